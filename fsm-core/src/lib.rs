@@ -1,0 +1,16 @@
+//! The arithmetic, timers and chance of the `.fsm` language.
+//!
+//! Generated code and the interpreter both call these, so they cannot disagree. Games reach them
+//! through `fsm-runtime`; they stand apart because the runtime depends on the compiler.
+
+#![no_std]
+#![warn(missing_docs)]
+
+pub mod arith;
+mod chance;
+mod queue;
+mod timer;
+
+pub use chance::Chance;
+pub use queue::Queue;
+pub use timer::{Timer, WideTimer};

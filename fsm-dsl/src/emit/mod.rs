@@ -1,0 +1,1 @@
+//! Prints a machine as Rust or as a diagram.

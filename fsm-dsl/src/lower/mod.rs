@@ -1,0 +1,1 @@
+//! A machine to a step program.

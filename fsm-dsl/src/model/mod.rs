@@ -1,0 +1,1 @@
+//! Imports, inheritance, names and types: a tree to a checked machine.

@@ -1,0 +1,189 @@
+//! Source files, and places in them.
+
+use std::collections::HashMap;
+use std::ops::{Index, Range};
+use std::path::{Component, Path, PathBuf};
+
+use index_vec::IndexVec;
+
+ids! {
+    /// A file in [`Sources`].
+    FileId
+}
+
+/// A range of bytes in one file's [`SourceFile::text`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// The file.
+    pub file: FileId,
+    /// The first byte.
+    pub start: usize,
+    /// One past the last byte.
+    pub end: usize,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span {
+            end: last.end,
+            ..self
+        }
+    }
+
+    /// The bytes, for slicing.
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// A place as people count it: from 1, and in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// One file's text.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// The path as messages show it.
+    pub path: PathBuf,
+    /// The text, with no byte-order mark and with LF line ends.
+    pub text: String,
+    line_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    /// Cleans `text` here, so that no later stage meets a byte-order mark or CRLF.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
+        let text = text
+            .strip_prefix('\u{feff}')
+            .unwrap_or(text)
+            .replace("\r\n", "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = [0].into_iter().chain(breaks).collect();
+        Self {
+            path: path.into(),
+            text,
+            line_starts,
+        }
+    }
+
+    /// Where a byte offset is.
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let column = self.text[self.line_starts[line - 1]..offset]
+            .chars()
+            .count()
+            + 1;
+        Position { line, column }
+    }
+
+    /// The bytes of a line, counted from 1, without its line end.
+    pub fn line_range(&self, line: usize) -> Option<Range<usize>> {
+        let start = *self.line_starts.get(line.checked_sub(1)?)?;
+        Some(
+            start
+                ..self
+                    .line_starts
+                    .get(line)
+                    .map_or(self.text.len(), |next| next - 1),
+        )
+    }
+}
+
+/// Every file that a compilation has read.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: IndexVec<FileId, SourceFile>,
+}
+
+impl Sources {
+    /// Adds a file.
+    pub fn add(&mut self, path: impl Into<PathBuf>, text: &str) -> FileId {
+        self.files.push(SourceFile::new(path, text))
+    }
+
+    /// The files, in the order read.
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        self.files.iter_enumerated()
+    }
+
+    /// The text under a span.
+    pub fn text(&self, span: Span) -> &str {
+        &self[span.file].text[span.range()]
+    }
+
+    /// Where a span starts.
+    pub fn position(&self, span: Span) -> Position {
+        self[span.file].position(span.start)
+    }
+}
+
+impl Index<FileId> for Sources {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileId) -> &SourceFile {
+        &self.files[file]
+    }
+}
+
+/// Where the compiler gets its text, since it does no I/O of its own.
+pub trait Loader {
+    /// The text of a file.
+    ///
+    /// # Errors
+    /// Why it cannot be read, as a phrase for a message.
+    fn read(&mut self, path: &Path) -> Result<String, String>;
+
+    /// A path that is equal for all spellings of one file.
+    fn identity(&mut self, path: &Path) -> PathBuf {
+        tidy_path(path)
+    }
+}
+
+/// Files held in memory.
+impl Loader for HashMap<PathBuf, String> {
+    fn read(&mut self, path: &Path) -> Result<String, String> {
+        self.get(&tidy_path(path))
+            .cloned()
+            .ok_or_else(|| "there is no such file".to_owned())
+    }
+}
+
+/// Folds `.` and `..` away without looking at the disk.
+pub fn tidy_path(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match (component, tidy.components().next_back()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = tidy.pop(),
+            _ => tidy.push(component),
+        }
+    }
+    tidy
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_saved_on_windows_reads_like_a_clean_one() {
+        let file = SourceFile::new("a.fsm", "\u{feff}a\r\né b\r\n");
+        assert_eq!(file.text, "a\né b\n");
+        assert_eq!(file.position(5), Position { line: 2, column: 3 });
+        assert_eq!(file.line_range(2), Some(2..6));
+    }
+
+    #[test]
+    fn tidy_paths_keep_a_leading_parent() {
+        assert_eq!(
+            tidy_path(Path::new("../a/./b/../c.fsm")),
+            Path::new("../a/c.fsm")
+        );
+    }
+}
