@@ -23,3 +23,6 @@ pub mod analysis;
 pub mod interpret;
 
 pub mod emit;
+
+#[cfg(feature = "tools")]
+pub mod render;
