@@ -10,6 +10,7 @@
 mod ids;
 
 pub mod diagnostic;
+pub mod limits;
 pub mod source;
 
 pub mod syntax;

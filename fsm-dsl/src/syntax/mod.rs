@@ -1,1 +1,3 @@
 //! Text to a tree, with spans, comments and recovery.
+
+pub mod tree;

@@ -1,0 +1,12 @@
+//! How much input the compiler takes. Each limit is far above real use, and past it the refusal
+//! is an `error[limit]`.
+
+/// The bytes of one file or script.
+pub const FILE_BYTES: usize = 8 << 20;
+
+/// How deep brackets of all kinds nest. Each `else if` counts as one more level.
+pub const NESTING: usize = 64;
+
+/// How deep the operators of one expression nest. Each `+` of a sum is one more level, while a
+/// chain of `&&` or of `||` is one level however long it is.
+pub const EXPRESSION_DEPTH: usize = 128;
