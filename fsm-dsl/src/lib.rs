@@ -27,3 +27,7 @@ pub mod emit;
 
 #[cfg(feature = "tools")]
 pub mod render;
+
+pub mod compile;
+
+pub use compile::{Compilation, compile, compile_script, compile_text};

@@ -3,13 +3,17 @@
 mod expr;
 mod machine;
 mod op;
+mod references;
 mod script;
 mod states;
+mod unit;
 mod value;
 
 pub use expr::*;
 pub use machine::*;
 pub use op::*;
+pub use references::{Member, Reference, References, Symbol};
 pub use script::*;
 pub use states::*;
+pub use unit::{Branch, Family, Unit};
 pub use value::*;

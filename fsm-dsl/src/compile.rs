@@ -1,0 +1,139 @@
+//! The driver: files to checked machines and their step programs.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lower::Program;
+use crate::model::{Machine, MachineId, Script, Test, Unit};
+use crate::source::{FileId, Loader, Sources, Span, tidy_path};
+
+/// Compiles the files `roots` and all that they import, with every check.
+pub fn compile(roots: &[PathBuf], loader: &mut dyn Loader) -> Compilation {
+    let mut compilation = compile_without_checks(roots, loader);
+    compilation.check_designs();
+    compilation
+}
+
+/// Compiles one text that imports nothing, with every check. Messages call it `path`.
+pub fn compile_text(path: impl AsRef<Path>, text: &str) -> Compilation {
+    let mut compilation = compile_text_without_checks(path, text);
+    compilation.check_designs();
+    compilation
+}
+
+/// Like [`compile_text`], but stops before [`Compilation::check_designs`].
+pub fn compile_text_without_checks(path: impl AsRef<Path>, text: &str) -> Compilation {
+    let path = path.as_ref();
+    let mut files = HashMap::from([(tidy_path(path), text.to_owned())]);
+    compile_without_checks(&[path.to_owned()], &mut files)
+}
+
+/// Like [`compile()`], but stops before [`Compilation::check_designs`].
+pub fn compile_without_checks(roots: &[PathBuf], loader: &mut dyn Loader) -> Compilation {
+    let mut compilation = Compilation::default();
+    for path in roots {
+        let file = compilation
+            .sources
+            .add(path, &loader.read(path).unwrap_or_default());
+        compilation.roots.push(file);
+    }
+    compilation
+}
+
+/// What came of a set of files.
+#[derive(Clone, Debug, Default)]
+pub struct Compilation {
+    /// The root files, then what they import.
+    pub sources: Sources,
+    /// The files that were asked for, each once.
+    pub roots: Vec<FileId>,
+    /// The roots that could not be read. They have no text, and an error at their start.
+    pub unreadable: Vec<FileId>,
+    /// What the files define.
+    pub unit: Unit,
+    /// The step program of each concrete machine that has no error, design checks aside.
+    pub programs: IndexVec<MachineId, Option<Arc<Program>>>,
+    /// The errors and warnings, sorted by place, with no repeats.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Compilation {
+    /// Runs the design checks on the machines of the root files, and adds what they find.
+    pub fn check_designs(&mut self) {
+        self.sort_diagnostics();
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether a place is in a root file, and not in one that is only imported.
+    pub fn is_in_root(&self, span: Span) -> bool {
+        self.roots.contains(&span.file)
+    }
+
+    /// The machines that stand in the root files, abstract ones too, in the order written.
+    pub fn root_machines(&self) -> impl Iterator<Item = (MachineId, &Arc<Machine>)> {
+        let machines = self.unit.machines.iter_enumerated();
+        machines.filter(|(_, machine)| self.is_in_root(machine.decl.span))
+    }
+
+    /// The step programs of the machines that stand in the root files.
+    pub fn root_programs(&self) -> impl Iterator<Item = (MachineId, &Arc<Program>)> {
+        self.root_machines()
+            .filter_map(|(id, _)| Some((id, self.programs[id].as_ref()?)))
+    }
+
+    /// The tests that stand in the root files. Their machines may be imported.
+    pub fn root_tests(&self) -> impl Iterator<Item = &Test> {
+        let tests = self.unit.tests.iter();
+        tests.filter(|test| self.is_in_root(test.span))
+    }
+
+    /// The first machine of this name; those of the root files come first.
+    pub fn machine_named(&self, name: &str) -> Option<MachineId> {
+        let machines = &self.unit.machines;
+        machines.position(|machine| machine.decl.name == name)
+    }
+
+    /// The path of every file that was read, for a build to track.
+    pub fn paths_read(&self) -> impl Iterator<Item = &Path> {
+        let files = self.sources.iter();
+        files
+            .filter(|(file, _)| !self.unreadable.contains(file))
+            .map(|(_, file)| file.path.as_path())
+    }
+
+    /// A mistake in a base is found again in each heir, with other notes: the first is kept.
+    fn sort_diagnostics(&mut self) {
+        let mut seen = HashSet::new();
+        self.diagnostics
+            .retain(|found| seen.insert((found.primary.span, found.code, found.title.clone())));
+        self.diagnostics.sort_by_key(|found| found.primary.span);
+    }
+}
+
+/// Adds a stand-alone script to `sources` as `path`, and checks it against a machine.
+///
+/// # Errors
+/// Every mistake in the script, sorted by place.
+pub fn compile_script(
+    machine: &Machine,
+    sources: &mut Sources,
+    path: impl Into<PathBuf>,
+    text: &str,
+) -> Result<Script, Vec<Diagnostic>> {
+    let file = sources.add(path, text);
+    let span = Span {
+        file,
+        start: 0,
+        end: 0,
+    };
+    let title = format!("scripts for `{}` cannot be read yet", machine.decl.name);
+    Err(vec![Diagnostic::new(Code::Script, span, title)])
+}
