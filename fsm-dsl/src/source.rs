@@ -1,10 +1,13 @@
 //! Source files, and places in them.
 
 use std::collections::HashMap;
+use std::io::{self, Read};
 use std::ops::{Index, Range};
 use std::path::{Component, Path, PathBuf};
 
 use index_vec::IndexVec;
+
+use crate::limits::FILE_BYTES;
 
 ids! {
     /// A file in [`Sources`].
@@ -154,6 +157,33 @@ impl Loader for HashMap<PathBuf, String> {
     }
 }
 
+/// The text of what the caller has tried to open, for a [`Loader`]. It stops reading at
+/// [`FILE_BYTES`].
+///
+/// # Errors
+/// Why there is no text, as a phrase for a message.
+pub fn read_text(opened: io::Result<impl Read>) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    opened
+        .and_then(|reader| reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => "there is no such file".to_owned(),
+            io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
+            _ => error.to_string(),
+        })?;
+    if bytes.len() > FILE_BYTES {
+        return Err(format!("it is larger than {} MiB", FILE_BYTES >> 20));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let (valid, rest) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
+        if matches!(rest, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            return "it is UTF-16 text; save it as UTF-8".to_owned();
+        }
+        let line = valid.split(|&byte| byte == b'\n').count();
+        format!("line {line} is not UTF-8 text; save the file as UTF-8")
+    })
+}
+
 /// Folds `.` and `..` away without looking at the disk.
 pub fn tidy_path(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
@@ -177,6 +207,16 @@ mod tests {
         assert_eq!(file.text, "a\né b\n");
         assert_eq!(file.position(5), Position { line: 2, column: 3 });
         assert_eq!(file.line_range(2), Some(2..6));
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused_with_the_cause() {
+        let read = |bytes: &[u8]| read_text(Ok(bytes));
+        assert_eq!(read("é".as_bytes()).unwrap(), "é");
+        assert!(read(b"a\n\xe9").unwrap_err().starts_with("line 2 is not"));
+        assert!(read(b"\xff\xfea\0").unwrap_err().contains("UTF-16"));
+        let endless = read_text(Ok(io::repeat(b' ')));
+        assert_eq!(endless.unwrap_err(), "it is larger than 8 MiB");
     }
 
     #[test]

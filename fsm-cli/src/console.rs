@@ -1,0 +1,53 @@
+//! Standard output and standard error. Colours reach only a terminal, and nothing here panics.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use fsm_dsl::diagnostic::Diagnostic;
+use fsm_dsl::render;
+use fsm_dsl::source::Sources;
+
+use crate::outcome::{Failure, Outcome};
+
+/// The colour of bad news.
+pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
+
+/// Writes a result to standard output, byte for byte.
+pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
+    write(io::stdout().lock(), bytes.as_ref())
+}
+
+fn write(mut output: impl Write, bytes: &[u8]) -> Outcome {
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        // A reader such as `head` may leave early. The work goes on, so the exit status stays true.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Error(format!(
+            "cannot write to standard output: {error}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error.
+pub fn say(line: &str) {
+    // If this fails there is nowhere left to say so.
+    _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Shows an error that has no place in a file.
+pub fn error(reason: &str) {
+    say(&format!("{BAD}error{BAD:#}: {reason}"));
+}
+
+/// Shows a diagnostic, and an empty line after it.
+pub fn report(diagnostic: &Diagnostic, sources: &Sources) {
+    say(&render::render(
+        diagnostic,
+        sources,
+        render::Style::Coloured,
+    ));
+}
+
+/// `1 error`, `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,30 @@
+//! How a command ends.
+
+use std::process::ExitCode;
+
+use crate::console;
+
+/// What a command gives.
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+pub enum Failure {
+    /// The input has errors or a test failed, and the user has been told.
+    Reported,
+    /// The work cannot be done, for this reason.
+    Error(String),
+}
+
+/// Tells the user what is still untold, and gives the exit status.
+pub fn exit_code(outcome: Outcome) -> ExitCode {
+    let Err(failure) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    if let Failure::Error(reason) = &failure {
+        console::error(reason);
+    }
+    match failure {
+        Failure::Reported | Failure::Error(_) => ExitCode::from(1),
+    }
+}
