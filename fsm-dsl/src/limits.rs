@@ -10,3 +10,6 @@ pub const NESTING: usize = 64;
 /// How deep the operators of one expression nest. Each `+` of a sum is one more level, while a
 /// chain of `&&` or of `||` is one level however long it is.
 pub const EXPRESSION_DEPTH: usize = 128;
+
+/// How many events one search can set off, counting those that raised events raise in turn.
+pub const RAISED_EVENTS: usize = 1024;

@@ -28,7 +28,7 @@ pub enum Stmt {
     /// Ends the procedure.
     Return,
 
-    /// Moves a lane's cursor straight up, exiting the nodes passed, or straight down, entering them.
+    /// Moves a lane's cursor straight up, exiting the nodes passed, or one node down, entering it.
     SetCursor(LaneId, Option<NodeId>),
     /// Copies its lane's cursor into a memory.
     Remember(MemoryId),

@@ -1,7 +1,44 @@
 //! A machine to a step program: the one place where the semantics live.
+//!
+//! `lanes` and `timers` lay out the storage. `step` puts a step together from `sense` and `rules`;
+//! a rule's move comes from `moves`, which joins `exits`, `entries` and `clips`.
 
+mod bounds;
+mod builder;
+mod clips;
 mod code;
+mod entries;
+mod exits;
+mod exprs;
+mod lanes;
+mod moves;
 mod program;
+mod queue;
+mod reach;
+mod routes;
+mod rules;
+mod sense;
+mod step;
+mod timers;
 
-pub use code::*;
-pub use program::*;
+use std::sync::Arc;
+
+pub use code::{Block, Expr, Note, Place, Stmt, Subject, Wait, walk_block};
+pub use program::{
+    Cell, CellId, Entries, FlagId, Function, FunctionId, FunctionRole, Lane, LaneId, Memory,
+    MemoryId, Phases, Proc, ProcId, Program, RouteId, Routes, Temp, TempId, TempRole, Timer,
+    TimerId, TimerRole,
+};
+
+use crate::diagnostic::Diagnostic;
+use crate::model::Machine;
+
+/// Lowers a concrete machine that has no errors.
+///
+/// # Errors
+/// If its raised events have no bound, which only the exits and entries of its moves can tell.
+pub fn lower(machine: Arc<Machine>) -> Result<Program, Diagnostic> {
+    let reach = reach::of_rules(&machine);
+    let queue_capacity = queue::capacity(&machine, &reach)?;
+    Ok(builder::Builder::new(&machine, &reach, queue_capacity).finish())
+}

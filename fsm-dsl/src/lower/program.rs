@@ -1,5 +1,6 @@
 //! The step program: storage and procedures that say exactly what a step does.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -51,7 +52,9 @@ pub struct Program {
     pub memories: IndexVec<MemoryId, Memory>,
     /// The clocks, waits and cooldowns.
     pub timers: IndexVec<TimerId, Timer>,
-    /// Their storage.
+    /// The timer in each role.
+    pub timer_of: BTreeMap<TimerRole, TimerId>,
+    /// The timers' storage.
     pub cells: IndexVec<CellId, Cell>,
     /// For each flag, the `after` rules that share it. No two are in nodes active together.
     pub flags: IndexVec<FlagId, Vec<RuleId>>,
@@ -102,7 +105,8 @@ pub struct Entries {
 /// The parts of [`Entries::tick`], for fast paths and checks to be derived from.
 ///
 /// On a machine that has started and is not done, a tick in which `poll` passes no
-/// [`Note::Fired`](super::Note::Fired) and `update` does nothing has just the effect of `sense`.
+/// [`Note::Fired`](super::Note::Fired) and no [`Stmt::Pick`](super::Stmt::Pick), and `update`
+/// does nothing, has just the effect of `sense`.
 #[derive(Clone, Copy, Debug)]
 pub struct Phases {
     /// Advances timers, updates latches and samples `for` phrases.
@@ -238,3 +242,15 @@ pub struct Proc {
 
 /// A run of [`Program::routes`].
 pub type Routes = Range<RouteId>;
+
+impl Program {
+    /// The longest time that a timer's cell holds.
+    #[inline]
+    pub fn span(&self, timer: TimerId) -> fsm_core::arith::Micros {
+        if self.cells[self.timers[timer].cell].is_wide {
+            fsm_core::WideTimer::SPAN
+        } else {
+            fsm_core::Timer::SPAN
+        }
+    }
+}

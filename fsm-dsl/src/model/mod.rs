@@ -8,6 +8,7 @@ mod script;
 mod states;
 mod unit;
 mod value;
+mod walk;
 
 pub use expr::*;
 pub use machine::*;

@@ -83,3 +83,10 @@ pub enum OutputPattern {
     /// A clip.
     Played(ClipId),
 }
+
+impl CommandKind {
+    /// Whether it is a `tick`, `wait` or `send`.
+    pub fn is_step(&self) -> bool {
+        matches!(self, CommandKind::Tick { .. } | CommandKind::Send(_))
+    }
+}

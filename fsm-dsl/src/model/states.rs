@@ -189,6 +189,16 @@ pub struct ChoiceArm {
     pub span: Span,
 }
 
+impl Destination {
+    /// A state with its initial children.
+    pub fn initial(state: NodeId) -> Self {
+        Self {
+            state,
+            history: History::None,
+        }
+    }
+}
+
 impl Node {
     /// Whether it is a state, and not the machine or a region.
     pub fn is_state(&self) -> bool {

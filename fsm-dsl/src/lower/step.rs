@@ -1,0 +1,122 @@
+//! The order of a step.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::builder::{Builder, Pass, branch};
+use super::rules::Tried;
+use super::{Block, Entries, Expr, Phases, ProcId, Program, Stmt};
+use crate::model::{ClipId, Destination, EventId, NodeId, Trigger};
+
+impl Builder<'_> {
+    pub fn finish(mut self) -> Program {
+        self.define_functions();
+        let poll = self.searches();
+        let done = self.program.done[NodeId::ROOT].clone();
+        let stop_if_done = branch(done.clone(), vec![Stmt::Return], Vec::new());
+        let offer_raised = if self.program.queue_capacity == 0 {
+            Vec::new()
+        } else {
+            vec![Stmt::OfferRaised(done)]
+        };
+
+        let mut starting = self.enter_toward(NodeId::ROOT, Destination::initial(NodeId::ROOT));
+        starting.extend(
+            self.clip_after_start()
+                .into_iter()
+                .chain(offer_raised.clone()),
+        );
+        let starting = self.proc("enter initial states".to_owned(), None, starting);
+        let start = branch(
+            !Expr::In(NodeId::ROOT),
+            vec![Stmt::Run(starting)],
+            Vec::new(),
+        );
+
+        let lateness = self.note_lateness();
+        let (sense, update) = (self.sense(), self.update());
+        let sense = self.proc("sense".to_owned(), None, sense);
+        let update = self.proc("update".to_owned(), None, update);
+
+        let mut tick = [start.clone(), stop_if_done.clone(), lateness].concat();
+        tick.extend([self.run(sense), self.run(poll), offer_raised.clone()].concat());
+        if !self.run(update).is_empty() {
+            tick.extend([stop_if_done.clone(), self.run(update), offer_raised.clone()].concat());
+        }
+        let send = [
+            start.clone(),
+            stop_if_done,
+            vec![Stmt::OfferSent],
+            offer_raised,
+        ]
+        .concat();
+
+        self.program.phases = Phases {
+            sense,
+            poll,
+            update,
+        };
+        self.program.entries = Entries {
+            start: self.proc("start".to_owned(), None, start),
+            tick: self.proc("tick".to_owned(), None, tick),
+            send: self.proc("send".to_owned(), None, send),
+        };
+        self.program
+    }
+
+    /// Builds the search for each event and clip end, and gives the one for a tick.
+    fn searches(&mut self) -> ProcId {
+        let machine = self.machine;
+        let mut polled = Tried::new();
+        let mut by_event: IndexVec<EventId, _> = index_vec![Tried::new(); machine.events.len()];
+        let mut by_clip: IndexVec<ClipId, _> = index_vec![Tried::new(); machine.clips.len()];
+        for (id, node) in machine.nodes.iter_enumerated() {
+            for &rule in &node.rules {
+                let tried = match (&machine.rules[rule].trigger, node.clip) {
+                    (Trigger::Event(event), _) => &mut by_event[*event],
+                    (Trigger::AnimEnd, Some(clip)) => &mut by_clip[clip],
+                    (Trigger::AnimEnd, None) => continue,
+                    (
+                        Trigger::When(_) | Trigger::Else | Trigger::After(_) | Trigger::Every(_),
+                        _,
+                    ) => &mut polled,
+                };
+                tried.entry(id).or_default().push(rule);
+            }
+        }
+        for (event, tried) in by_event.iter_enumerated() {
+            let verb = format!("on {}", machine.events[event].decl.name);
+            let search = (!tried.is_empty()).then(|| self.search(&verb, Some(event), tried));
+            self.program.on_event.push(search);
+        }
+        for (clip, tried) in by_clip.iter_enumerated() {
+            let verb = format!("on end of {}", machine.clips[clip].decl.name);
+            let search = (!tried.is_empty()).then(|| self.search(&verb, None, tried));
+            self.program.on_anim_end.push(search);
+        }
+        self.search("poll", None, &polled)
+    }
+
+    fn update(&mut self) -> Block {
+        let nodes = &self.machine.nodes;
+        let updated: Vec<_> = nodes
+            .indices()
+            .filter(|&node| !nodes[node].update.is_empty())
+            .collect();
+        let pass = Pass {
+            verb: "update",
+            event: None,
+            is_search: false,
+        };
+        self.over_active(&pass, NodeId::ROOT, &updated, &mut |this, node| {
+            this.block(&nodes[node].update)
+        })
+    }
+
+    fn run(&self, proc: ProcId) -> Block {
+        if self.program.procs[proc].body.is_empty() {
+            Vec::new()
+        } else {
+            vec![Stmt::Run(proc)]
+        }
+    }
+}
