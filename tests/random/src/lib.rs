@@ -1,0 +1,72 @@
+//! Seeded random machines and scripts, as text, for property tests.
+//!
+//! A machine's syntax, names, types and structure are always right. Some fail a design check that
+//! is an error, such as `cycle` or `no_band`, so a test that needs a program passes over those.
+
+mod exprs;
+mod machine;
+mod rules;
+mod script;
+mod tree;
+
+use fastrand::Rng;
+
+/// What kind of machine to make.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// About how many states it has.
+    pub states: usize,
+    /// Whether it has clocks, cooldowns and durations.
+    pub time: bool,
+    /// Whether numbers are computed and stored, and not only compared with small constants.
+    pub arithmetic: bool,
+}
+
+impl Shape {
+    /// Every construct of the language.
+    pub const FULL: Shape = Shape {
+        states: 8,
+        time: true,
+        arithmetic: true,
+    };
+    /// Few enough situations to search them all.
+    pub const SMALL: Shape = Shape {
+        states: 5,
+        time: false,
+        arithmetic: false,
+    };
+}
+
+/// A machine, and the abstract machine that it may extend.
+#[derive(Clone, Debug)]
+pub struct RandomMachine {
+    /// `M` and the seed.
+    pub name: String,
+    /// The text of its base, or nothing.
+    pub base: String,
+    /// Its own text.
+    pub own: String,
+    interface: exprs::Interface,
+}
+
+impl RandomMachine {
+    /// The machine for a seed.
+    pub fn new(seed: u64, shape: Shape) -> Self {
+        machine::generate(format!("M{seed}"), Rng::with_seed(seed), shape)
+    }
+
+    /// Everything as one file.
+    pub fn text(&self) -> String {
+        format!("{}{}", self.base, self.own)
+    }
+
+    /// A script of about this many steps, with no `expect`.
+    pub fn script(&self, seed: u64, steps: usize) -> String {
+        script::generate(&self.interface, &mut Rng::with_seed(seed), steps)
+    }
+}
+
+/// One of several things, evenly.
+fn one_of<T: Clone>(rng: &mut Rng, things: &[T]) -> T {
+    things[rng.usize(..things.len())].clone()
+}

@@ -1,0 +1,34 @@
+//! Scripts that stir a machine's inputs, time and events.
+
+use fastrand::Rng;
+
+use crate::exprs::{Interface, Type};
+use crate::one_of;
+
+pub fn generate(interface: &Interface, rng: &mut Rng, steps: usize) -> String {
+    let mut lines = vec![format!("seed {}", rng.u32(..))];
+    for step in 0..steps {
+        for (name, ty) in &interface.inputs {
+            if step == 0 || rng.u8(..4) == 0 {
+                lines.push(format!("set {name} = {}", ty.wild_literal(rng)));
+            }
+        }
+        lines.push(match rng.u8(..10) {
+            0..3 if !interface.events.is_empty() => {
+                let (name, fields) = one_of(rng, &interface.events);
+                let payload: Vec<_> = fields.iter().map(|ty| ty.wild_literal(rng)).collect();
+                if payload.is_empty() {
+                    format!("send {name}")
+                } else {
+                    format!("send {name}({})", payload.join(", "))
+                }
+            }
+            3 if !interface.clips.is_empty() => {
+                format!("send anim_end({})", one_of(rng, &interface.clips))
+            }
+            4..7 => format!("tick {}", Type::Duration.wild_literal(rng)),
+            _ => "tick".to_owned(),
+        });
+    }
+    lines.join("\n") + "\n"
+}
