@@ -10,6 +10,7 @@ mod code;
 mod entries;
 mod exits;
 mod exprs;
+pub mod fast;
 mod lanes;
 mod moves;
 mod program;

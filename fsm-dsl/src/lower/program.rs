@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use fsm_core::arith::Micros;
 use index_vec::IndexVec;
 
 use super::{Block, Expr};
@@ -151,6 +152,8 @@ pub struct Timer {
     pub owner: NodeId,
     /// Its storage, shared with timers whose owners are never active together with its own.
     pub cell: CellId,
+    /// The longest time that a rule can tell from a longer one.
+    pub horizon: Micros,
 }
 
 /// What a [`Timer`] measures.
@@ -244,13 +247,17 @@ pub struct Proc {
 pub type Routes = Range<RouteId>;
 
 impl Program {
-    /// The longest time that a timer's cell holds.
+    /// The longest time that a timer holds. A clock counts down from here.
     #[inline]
-    pub fn span(&self, timer: TimerId) -> fsm_core::arith::Micros {
-        if self.cells[self.timers[timer].cell].is_wide {
-            fsm_core::WideTimer::SPAN
-        } else {
-            fsm_core::Timer::SPAN
+    pub fn span(&self, timer: TimerId) -> Micros {
+        // A clock starts its horizon above a common mark, so that the waits of all the states that
+        // share a cell are one comparison.
+        const MARK: Micros = 1 << 31;
+        let timer = &self.timers[timer];
+        match timer.role {
+            _ if self.cells[timer.cell].is_wide => fsm_core::WideTimer::SPAN,
+            TimerRole::Wait(_) | TimerRole::Cooldown(_) => fsm_core::Timer::SPAN,
+            _ => fsm_core::Timer::SPAN.min(MARK + timer.horizon),
         }
     }
 }

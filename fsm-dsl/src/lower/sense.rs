@@ -8,7 +8,7 @@ use crate::model::{Comparison, NodeId, Op, Phrase, RuleId, Trigger};
 impl Builder<'_> {
     /// Notes how late each `every` that is about to fall due will be, which its countdown cannot
     /// tell once it has stopped at zero.
-    pub fn note_lateness(&mut self) -> Block {
+    fn note_lateness(&mut self) -> Block {
         self.over_active_rules("note lateness", |this, rule| {
             let Trigger::Every(_) = this.machine.rules[rule].trigger else {
                 return Vec::new();
@@ -21,7 +21,7 @@ impl Builder<'_> {
     }
 
     pub fn sense(&mut self) -> Block {
-        let mut block = Vec::new();
+        let mut block = self.note_lateness();
         if self
             .program
             .temps

@@ -32,12 +32,11 @@ impl Builder<'_> {
             Vec::new(),
         );
 
-        let lateness = self.note_lateness();
         let (sense, update) = (self.sense(), self.update());
         let sense = self.proc("sense".to_owned(), None, sense);
         let update = self.proc("update".to_owned(), None, update);
 
-        let mut tick = [start.clone(), stop_if_done.clone(), lateness].concat();
+        let mut tick = [start.clone(), stop_if_done.clone()].concat();
         tick.extend([self.run(sense), self.run(poll), offer_raised.clone()].concat());
         if !self.run(update).is_empty() {
             tick.extend([stop_if_done.clone(), self.run(update), offer_raised.clone()].concat());

@@ -68,7 +68,8 @@ impl Layout<'_> {
         let node = &self.machine.nodes[id];
         let first_timer = self.result.timers.len();
         let mut own_end = start;
-        for (role, is_wide) in self.timers_of(id) {
+        for (role, horizon) in self.timers_of(id) {
+            let is_wide = is_wide(horizon);
             let cell = CellId::from_usize(own_end.cells);
             match self.result.cells.get_mut(cell) {
                 Some(shared) => shared.is_wide |= is_wide,
@@ -78,6 +79,7 @@ impl Layout<'_> {
                 role,
                 owner: id,
                 cell,
+                horizon,
             });
             own_end.cells += 1;
         }
@@ -111,8 +113,9 @@ impl Layout<'_> {
         end
     }
 
-    /// Wide ones come first, so that those of sibling states fall in the same cells.
-    fn timers_of(&self, id: NodeId) -> Vec<(TimerRole, bool)> {
+    /// Each with its horizon. Wide ones come first and waits last, so that like timers of sibling
+    /// states fall in the same cells.
+    fn timers_of(&self, id: NodeId) -> Vec<(TimerRole, Micros)> {
         let machine = self.machine;
         let longest = |duration: &Expr| *self.bounds.of(duration).end();
         let mut timers = Vec::new();
@@ -161,11 +164,12 @@ impl Layout<'_> {
         }
         timers.extend(horizon.map(|horizon| (TimerRole::Elapsed(id), horizon)));
 
-        let mut timers: Vec<_> = timers
-            .into_iter()
-            .map(|(role, span)| (role, span >= fsm_core::Timer::SPAN))
-            .collect();
-        timers.sort_by_key(|&(_, is_wide)| Reverse(is_wide));
+        timers.sort_by_key(|&(role, horizon)| {
+            (
+                Reverse(is_wide(horizon)),
+                matches!(role, TimerRole::Wait(_)),
+            )
+        });
         timers
     }
 
@@ -179,4 +183,8 @@ impl Layout<'_> {
         matches!(rule.trigger, Trigger::After(_))
             && (rule.target.is_none() || reach.can_stay || leads_inside)
     }
+}
+
+fn is_wide(horizon: Micros) -> bool {
+    horizon >= fsm_core::Timer::SPAN
 }
