@@ -64,6 +64,8 @@ pub struct Compilation {
 impl Compilation {
     /// Runs the design checks on the machines of the root files, and adds what they find.
     pub fn check_designs(&mut self) {
+        let clashes = crate::emit::rust::find_name_clashes(self);
+        self.diagnostics.extend(clashes);
         self.sort_diagnostics();
     }
 

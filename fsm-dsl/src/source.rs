@@ -110,6 +110,11 @@ impl Sources {
         self.files.push(SourceFile::new(path, text))
     }
 
+    /// Changes the path that messages show for a file.
+    pub fn rename(&mut self, file: FileId, path: impl Into<PathBuf>) {
+        self.files[file].path = path.into();
+    }
+
     /// The files, in the order read.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
         self.files.iter_enumerated()

@@ -1,4 +1,49 @@
-//! The one crate that a game depends on.
+//! Game enemies as `.fsm` state machines, checked at build time and compiled to `enum` and `match`.
+//!
+//! This is the one crate that a game depends on. [`fsm!`] compiles the machines, and [`Machine`]
+//! lets one system drive any of them. By default it needs neither `std` nor an allocator.
 
 #![no_std]
 #![warn(missing_docs)]
+
+mod machine;
+
+pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
+#[doc(hidden)]
+pub use fsm_macro::expand as __expand;
+pub use machine::{Machine, Seeded};
+
+/// Compiles `.fsm` files, or text written in place, to Rust.
+///
+/// Each machine `Door` becomes `pub mod door`, which holds its `Inputs`, `Event`, `Action` and
+/// `State`, and `pub use door::Door`. Each `test` becomes a `#[test]`.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// fsm_runtime::fsm! {
+///     machine Door {
+///         input near: bool
+///         action creak()
+///
+///         state Shut { when near -> Open { creak() } }
+///         state Open { after 2s if !near -> Shut }
+///     }
+/// }
+///
+/// let mut door = Door::new();
+/// let mut heard = Vec::new();
+/// let inputs = door::Inputs { near: true };
+/// door.tick(Duration::from_millis(16), &inputs, |action| heard.push(action));
+/// assert_eq!(door.state(), door::State::Open);
+/// assert_eq!(heard, [door::Action::Creak]);
+/// ```
+///
+/// Files are named by paths from the crate's `Cargo.toml`, and editing one, or one that it
+/// imports, rebuilds the crate. Attributes before them go on the machine types:
+/// `fsm!(#[derive(Component)] "enemies/grunt.fsm", "enemies/dragon.fsm")`.
+#[macro_export]
+macro_rules! fsm {
+    // `$crate` finds this crate under whatever name the game has given it.
+    ($($arguments:tt)*) => { $crate::__expand! { $crate $($arguments)* } };
+}

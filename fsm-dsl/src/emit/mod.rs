@@ -1,1 +1,3 @@
 //! Prints a machine as Rust or as a diagram.
+
+pub mod rust;

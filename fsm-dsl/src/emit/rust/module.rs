@@ -1,0 +1,119 @@
+//! The frame of one generated module.
+
+use super::family::Family;
+use super::literal::doc;
+use super::output::{Output, Piece};
+use super::plan::{Module, Role};
+use super::printer::Printer;
+use super::types;
+use crate::Compilation;
+use crate::model::Type;
+
+/// Lints on parts that a machine happens not to need, and on what its designer wrote: a guard is
+/// judged by the language's own checks, which point at its text.
+const ALLOWED: &str = "#[allow(
+    dead_code, invalid_nan_comparisons, private_interfaces, unreachable_code, unreachable_patterns,
+    unused_comparisons, unused_imports,
+    clippy::absurd_extreme_comparisons, clippy::approx_constant, clippy::doc_markdown,
+    clippy::eq_op, clippy::float_cmp, clippy::match_same_arms, clippy::needless_bitwise_bool,
+    clippy::nonminimal_bool, clippy::struct_excessive_bools, clippy::too_many_lines,
+    clippy::trivially_copy_pass_by_ref, clippy::unreadable_literal, clippy::unused_self,
+)]";
+
+/// Prints a module, and what stands beside it.
+pub(super) fn print(out: &mut Output, compilation: &Compilation, module: &Module) {
+    let (name, ty) = (&module.name, module.type_name());
+    if module.role == Role::Tests {
+        put!(out.text, "#[cfg(test)] {ALLOWED} mod {name}");
+        return out.braces(|out| contents(out, compilation, module));
+    }
+    for (host, home) in &module.types {
+        if let (Type::Host(id), None) = (host, home) {
+            let alias = types::host_alias(module, *host);
+            put!(out.text, "#[allow(non_camel_case_types)] type {alias} =");
+            out.piece(Piece::Host(*id));
+            out.text.push_str(";\n");
+        }
+    }
+    put!(
+        out.text,
+        "/// The machine `{}` and its types.",
+        module.machine.decl.name
+    );
+    put!(out.text, "{ALLOWED} pub mod {name}");
+    out.braces(|out| contents(out, compilation, module));
+    put!(out.text, "#[allow(unused_imports)] pub use {name}::{ty};");
+}
+
+fn contents(out: &mut Output, compilation: &Compilation, module: &Module) {
+    out.text.push_str("use ");
+    out.piece(Piece::Runtime);
+    put!(
+        out.text,
+        "as rt;\npub use self::data::{};",
+        module.type_name()
+    );
+    types::define(&mut out.text, module);
+
+    if let Role::Family(members) = module.role {
+        let family = Family::new(compilation, module, members);
+        data(out, module, &family.definition());
+        return logic(&mut out.text, module, |out| family.api(out));
+    }
+
+    let program = compilation.programs[module.id].as_ref();
+    let program = program.expect("a machine without errors has been lowered");
+    let printer = Printer::new(module, program, &compilation.sources);
+    let mut definition = format!("pub struct {} {{", module.type_name());
+    for field in &printer.storage.fields {
+        put!(definition, "pub(super) {}: {},", field.name, field.ty);
+    }
+    data(out, module, &(definition + "}"));
+    logic(&mut out.text, module, |out| {
+        printer.api(out);
+        printer.storage.define_cursors(out);
+        printer.step(out);
+    });
+
+    let has_hosts = (module.interface.types()).any(|ty| matches!(ty, Type::Host(_)));
+    if has_hosts && module.role != Role::Tests && !module.tests.is_empty() {
+        print(out, compilation, &module.for_tests("opaque".to_owned()));
+    } else {
+        printer.tests(&mut out.text);
+    }
+}
+
+fn data(out: &mut Output, module: &Module, definition: &str) {
+    out.text.push_str("mod data");
+    out.braces(|out| {
+        let is_exported = module.role != Role::Tests;
+        if is_exported {
+            put!(out.text, "#[allow(clippy::wildcard_imports)] use super::super::*;");
+            put!(out.text, "use ::core::primitive::{{bool, f32, i32, u64}};");
+        }
+        put!(
+            out.text,
+            "{}#[derive(
+                ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq,
+            )]",
+            doc(&module.machine.decl, "machine")
+        );
+        if is_exported {
+            out.piece(Piece::Attributes);
+        }
+        out.text.push_str(definition);
+    });
+}
+
+fn logic(out: &mut String, module: &Module, items: impl FnOnce(&mut String)) {
+    let shared = module.interface.names();
+    put!(
+        out,
+        "mod logic {{ use ::core::time::Duration; use super::{{rt, {shared}}};"
+    );
+    items(out);
+    if module.interface_home.is_none() {
+        types::implement(out, module.interface, &module.machine.types);
+    }
+    out.push_str("}\n");
+}

@@ -1,0 +1,40 @@
+use core::fmt::Debug;
+use core::time::Duration;
+
+/// What all machines can do, so that one generic system can drive any of them.
+///
+/// Each generated type has the same methods of its own, which need no import.
+pub trait Machine {
+    /// What the game gives at each step.
+    type Inputs: Copy + Debug + PartialEq;
+    /// What the game sends.
+    type Event: Copy + Debug + PartialEq;
+    /// What the game is asked to do.
+    type Action: Copy + Debug + PartialEq;
+
+    /// Enters the initial states now, and not at the first step. Later calls do nothing.
+    fn start(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action));
+
+    /// Lets `dt` pass and tries the polled and timed rules. True if anything moved.
+    fn tick(&mut self, dt: Duration, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) -> bool;
+
+    /// Tries the rules for an event. True if any fired.
+    fn send(
+        &mut self,
+        event: Self::Event,
+        inputs: &Self::Inputs,
+        act: impl FnMut(Self::Action),
+    ) -> bool;
+
+    /// Whether it has finished, and ignores every further step.
+    fn is_done(&self) -> bool;
+
+    /// The names of the active states, in the order written.
+    fn active(&self) -> impl Iterator<Item = &'static str>;
+}
+
+/// A machine that generic code can make. The enum of a family is not one.
+pub trait Seeded: Machine {
+    /// A machine that has not started. One that uses no chance ignores the seed.
+    fn from_seed(seed: u64) -> Self;
+}
