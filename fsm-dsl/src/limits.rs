@@ -13,3 +13,6 @@ pub const EXPRESSION_DEPTH: usize = 128;
 
 /// How many events one search can set off, counting those that raised events raise in turn.
 pub const RAISED_EVENTS: usize = 1024;
+
+/// The syntax errors that are shown for one file.
+pub const SYNTAX_ERRORS: usize = 100;

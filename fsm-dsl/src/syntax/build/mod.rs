@@ -1,0 +1,267 @@
+//! Builds the tree from the outline.
+
+mod expr;
+mod item;
+mod literal;
+mod member;
+mod rule;
+mod script;
+mod stmt;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub(super) use self::item::refused_file;
+pub(super) use self::script::lost_script;
+use super::grammar::Rule;
+use super::outline::{Outline, Part};
+use super::report::Report;
+use super::token::{Token, Tokens};
+use super::tree::{Attributes, Name};
+use crate::source::Span;
+
+pub(super) struct Builder<'a> {
+    tokens: &'a Tokens<'a>,
+    outline: &'a Outline,
+    report: &'a mut Report,
+    lost_words: BTreeSet<String>,
+    /// The blocks around the part being built, as [`NESTING`](crate::limits::NESTING) counts them.
+    nesting: usize,
+}
+
+/// A part of the outline.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    parts: &'a [Part],
+    index: usize,
+}
+
+impl<'a> At<'a> {
+    fn part(self) -> &'a Part {
+        &self.parts[self.index]
+    }
+
+    fn rule(self) -> Rule {
+        self.parts[self.index].rule
+    }
+
+    fn has_trouble(self) -> bool {
+        self.part().has_trouble
+    }
+
+    fn children(self) -> Children<'a> {
+        Children {
+            parts: self.parts,
+            index: self.index + 1,
+            end: self.part().next,
+        }
+    }
+
+    /// The first child that matched this rule.
+    fn child(self, rule: Rule) -> Option<At<'a>> {
+        self.children().find_rule(rule)
+    }
+
+    fn all(self, rule: Rule) -> impl Iterator<Item = At<'a>> {
+        self.children().filter(move |child| child.rule() == rule)
+    }
+}
+
+struct Children<'a> {
+    parts: &'a [Part],
+    index: usize,
+    end: usize,
+}
+
+impl<'a> Children<'a> {
+    fn peek(&self) -> Option<At<'a>> {
+        let (parts, index) = (self.parts, self.index);
+        if index < self.end {
+            Some(At { parts, index })
+        } else {
+            None
+        }
+    }
+
+    /// Goes on to the next child that matched this rule.
+    fn find_rule(&mut self, rule: Rule) -> Option<At<'a>> {
+        loop {
+            match self.next() {
+                Some(child) if child.rule() as u8 != rule as u8 => {}
+                found => return found,
+            }
+        }
+    }
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = At<'a>;
+
+    fn next(&mut self) -> Option<At<'a>> {
+        let child = self.peek();
+        if child.is_some() {
+            self.index = self.parts[self.index].next;
+        }
+        child
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(tokens: &'a Tokens<'a>, outline: &'a Outline, report: &'a mut Report) -> Self {
+        Self {
+            tokens,
+            outline,
+            report,
+            lost_words: BTreeSet::new(),
+            nesting: 0,
+        }
+    }
+
+    fn root(&self) -> At<'a> {
+        At {
+            parts: &self.outline.parts,
+            index: 0,
+        }
+    }
+
+    fn first_token(&self, at: At<'_>) -> &'a Token<'a> {
+        &self.tokens.list[at.part().tokens.start]
+    }
+
+    /// The bytes of some tokens; for none, the place just after the token before.
+    fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        let list = &self.tokens.list[..];
+        let end = if tokens.end == 0 {
+            0
+        } else {
+            list[tokens.end - 1].end
+        };
+        if tokens.start < tokens.end {
+            list[tokens.start].start..end
+        } else {
+            end..end
+        }
+    }
+
+    fn span(&self, at: At<'_>) -> Span {
+        let Range { start, end } = at.part().tokens;
+        self.report.span(self.bytes(start..end))
+    }
+
+    /// The place just after a part.
+    fn end_of(&self, at: At<'_>) -> Span {
+        let end = at.part().tokens.end;
+        self.report.span(self.bytes(end..end))
+    }
+
+    /// Whether a mistake comes directly after a part, which may so be only half of what was meant.
+    fn is_cut_short(&self, at: At<'_>) -> bool {
+        let cuts = &self.outline.cuts;
+        !cuts.is_empty() && cuts.binary_search(&at.part().tokens.end).is_ok()
+    }
+
+    /// Gives up on a part, and remembers its words.
+    fn lose(&mut self, at: At<'_>) {
+        for token in &self.tokens.list[at.part().tokens.clone()] {
+            if token.is_word() {
+                self.lost_words.insert(token.text.to_owned());
+            }
+        }
+    }
+
+    fn name(&mut self, at: At<'_>) -> Name {
+        if self.is_cut_short(at) {
+            self.lose(at);
+        }
+        let token = self.first_token(at);
+        Name {
+            text: token.text.to_owned(),
+            span: self.report.span(token.range()),
+        }
+    }
+
+    /// The first name directly inside a part.
+    fn name_in(&mut self, at: At<'_>) -> Option<Name> {
+        Some(self.name(at.child(Rule::name)?))
+    }
+
+    /// The names in `(a, b)`.
+    fn names(&mut self, at: At<'_>) -> Vec<Name> {
+        let names = at.children();
+        let names = names.filter(|child| matches!(child.rule(), Rule::name | Rule::placeholder));
+        names.map(|name| self.name(name)).collect()
+    }
+
+    /// Builds the entries of a list, each with its attributes. `build` gives `None` to give up on
+    /// one, and then `lost` may put something in its place.
+    fn entries<T>(
+        &mut self,
+        list: At<'a>,
+        build: fn(&mut Self, At<'a>, Attributes) -> Option<T>,
+        lost: fn(&Self, At<'a>) -> Option<T>,
+    ) -> Vec<T> {
+        let mut entries = Vec::new();
+        let mut allowed = Vec::new();
+        let mut first_attribute = None;
+        for entry in list.children() {
+            if matches!(entry.rule(), Rule::attribute) {
+                first_attribute.get_or_insert(entry);
+                if let Some(names) = entry.child(Rule::names) {
+                    allowed.extend(self.names(names));
+                }
+                continue;
+            }
+            let attributes = Attributes {
+                doc: self.doc(first_attribute.take().unwrap_or(entry), entry),
+                allowed: std::mem::take(&mut allowed),
+            };
+            let built = if entry.part().is_debris {
+                None
+            } else {
+                build(self, entry, attributes)
+            };
+            match built {
+                Some(built) => entries.push(built),
+                None => {
+                    self.lose(entry);
+                    entries.extend(lost(self, entry));
+                }
+            }
+        }
+        if let Some(dangling) = first_attribute.filter(|attribute| !attribute.has_trouble()) {
+            let range = self.span(dangling).range();
+            let help = "put it before what it is for";
+            self.report
+                .advise(range, "nothing follows this attribute", help);
+        }
+        entries
+    }
+
+    /// The doc comments from just before `first` up to `entry`.
+    fn doc(&self, first: At<'_>, entry: At<'_>) -> String {
+        let comments = &self.tokens.comments[..];
+        let before = first.part().tokens.start;
+        let (start, end) = (
+            self.bytes(before..before).end,
+            self.first_token(entry).start,
+        );
+        if comments.is_empty() || start == end {
+            return String::new();
+        }
+        let first = comments.partition_point(|comment| comment.range.start < start);
+        let lines: Vec<&str> = comments[first..]
+            .iter()
+            .take_while(|comment| comment.range.start < end)
+            .filter_map(|comment| comment.doc.as_deref())
+            .collect();
+        lines.join("\n")
+    }
+
+    /// The attributes of something that takes only docs.
+    fn docs_of(&self, at: At<'_>) -> Attributes {
+        Attributes {
+            doc: self.doc(at, at),
+            allowed: Vec::new(),
+        }
+    }
+}

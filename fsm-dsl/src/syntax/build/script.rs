@@ -1,0 +1,72 @@
+//! The commands of a script.
+
+use super::{At, Builder};
+use crate::syntax::grammar::Rule;
+use crate::syntax::tree::{Attributes, Command, CommandKind, Output, Script};
+
+/// Stands for a script of which nothing could be read.
+pub(in crate::syntax) fn lost_script() -> Script {
+    Script {
+        commands: Vec::new(),
+        has_errors: true,
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn script_file(mut self) -> Script {
+        Script {
+            commands: self.commands(self.root()),
+            has_errors: !self.report.is_empty(),
+        }
+    }
+
+    pub(super) fn script(&mut self, at: At<'a>) -> Script {
+        Script {
+            commands: self.commands(at),
+            has_errors: self.has_errors(at),
+        }
+    }
+
+    fn commands(&mut self, at: At<'a>) -> Vec<Command> {
+        self.entries(at, Self::command, |builder, at| {
+            Some(Command {
+                kind: CommandKind::Error,
+                span: builder.span(at),
+            })
+        })
+    }
+
+    fn command(&mut self, at: At<'a>, _: Attributes) -> Option<Command> {
+        // A script has no `lost_words` to excuse a half-typed name.
+        if at.has_trouble() || self.is_cut_short(at) {
+            return None;
+        }
+        let kind = match at.rule() {
+            Rule::seed => CommandKind::Seed(self.count(at.child(Rule::number)?)?),
+            Rule::set => CommandKind::Set(self.settings(at)),
+            Rule::tick => CommandKind::Tick(self.expr_in(at)),
+            Rule::wait => CommandKind::Wait(self.needed_expr(at)),
+            Rule::send => CommandKind::Send(self.call_in(at)?),
+            Rule::expect => CommandKind::Expect(self.needed_expr(at)),
+            _ => CommandKind::ExpectOutput {
+                negated: at.child(Rule::negated).is_some(),
+                output: self.output(at)?,
+                times: match at.child(Rule::number) {
+                    Some(number) => Some(self.count(number)?),
+                    None => None,
+                },
+            },
+        };
+        let span = self.span(at);
+        Some(Command { kind, span })
+    }
+
+    fn output(&mut self, at: At<'a>) -> Option<Output> {
+        let Some(called) = at.child(Rule::called) else {
+            return Some(Output::Played(self.name_in(at.child(Rule::played)?)?));
+        };
+        let call = self.call_in(called)?;
+        let arguments = called.child(Rule::arguments).map(|_| call.arguments);
+        Some(Output::Called(call.name, arguments))
+    }
+}

@@ -1,0 +1,142 @@
+//! Turns what the grammar missed or stepped over into errors: one for each mistake.
+
+mod junk;
+mod missing;
+
+use super::grammar::Rule;
+use super::outline::{Outline, Part};
+use super::report::{Report, with_replacement};
+use super::token::{Token, TokenKind, Tokens};
+
+/// Whether a rule matches only where the text is wrong.
+pub(super) fn is_mistake(rule: Rule) -> bool {
+    matches!(rule, Rule::junk | Rule::lone_equals) || missing::expected(rule).is_some()
+}
+
+/// Reports the mistakes, and notes in the outline what they leave in doubt.
+pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Report) {
+    let list = &tokens.list[..];
+    // The wake of the latest mistake. What goes wrong in it is put down to that mistake.
+    let mut wake: Option<Wake> = None;
+    for index in 1..outline.parts.len() {
+        let part = &outline.parts[index];
+        let parent = outline.parts[part.parent].rule;
+        let at = part.tokens.start;
+        if part.rule == Rule::lone_equals {
+            let error = report.error(list[at].range(), "`=` assigns, and cannot compare");
+            if wake.is_none() {
+                report.push(with_replacement(error, "=="));
+            }
+        } else if is_mistake(part.rule) {
+            let is_junk = part.rule == Rule::junk;
+            if is_junk && list[at].is_supplied() && list[at].is(";") {
+                continue;
+            }
+            let begins_line = is_junk && list[at].starts_line && list[at].is_word();
+            if !begins_line {
+                outline.cuts.push(at);
+            }
+            let is_new = wake.as_ref().is_none_or(|wake| {
+                begins_line && (at > wake.end || list[at].indent <= wake.indent)
+            });
+            let indent = match wake {
+                Some(wake) if !is_new => wake.indent,
+                _ if is_junk => list[at].indent,
+                _ => list[at - 1].indent,
+            };
+            if is_new && is_junk {
+                report.push(junk::error(list, at, parent, report));
+            } else if is_new && !is_blamed_already(list, at, report) {
+                report.push(missing::error(list, at, part.rule, parent, report));
+            }
+            let end = part.tokens.end;
+            wake = Some(Wake { end, indent });
+        } else if let (Rule::stray | Rule::stray_head, Some(wake)) = (part.rule, &mut wake) {
+            wake.end = part.tokens.end;
+        } else if is_list(parent)
+            && let Some(Wake { end, .. }) = &mut wake
+        {
+            if at > *end || list[at].starts_line {
+                wake = None;
+            } else if !is_unmistakable(part) {
+                *end = part.tokens.end;
+                outline.parts[index].is_debris = true;
+            }
+        }
+    }
+    // The second reading goes by lines, and so could accept what the first would not.
+    if report.is_empty() {
+        report.advise(0..0, "this text can be read in two ways", AMBIGUITY_HELP);
+    }
+}
+
+const AMBIGUITY_HELP: &str = "put a `;` at the end of any line whose last word is also a keyword";
+
+struct Wake {
+    /// The first token after it.
+    end: usize,
+    /// That of the line with the mistake.
+    indent: usize,
+}
+
+/// Whether the parts of this rule each stand alone.
+fn is_list(rule: Rule) -> bool {
+    matches!(
+        rule,
+        Rule::file
+            | Rule::script_file
+            | Rule::body
+            | Rule::block
+            | Rule::script
+            | Rule::arms
+            | Rule::variants
+            | Rule::chances
+    )
+}
+
+fn is_unmistakable(part: &Part) -> bool {
+    matches!(
+        part.rule,
+        Rule::node | Rule::machine | Rule::variant | Rule::odds
+    )
+}
+
+/// Whether the text stops here because of a mistake that has its own error.
+fn is_blamed_already(tokens: &[Token<'_>], at: usize, report: &Report) -> bool {
+    tokens[at - 1].kind == TokenKind::BadString
+        || match tokens.get(at) {
+            Some(token) => token.is_supplied() && !token.is(";"),
+            None => report.ends_early,
+        }
+}
+
+/// A token as a message shows it.
+fn shown(token: &Token<'_>) -> String {
+    const LONGEST: usize = 40;
+    match (token.kind, token.text.char_indices().nth(LONGEST)) {
+        (TokenKind::String | TokenKind::BadString, _) => "a string".to_owned(),
+        (TokenKind::RustType, _) => "a type".to_owned(),
+        (_, Some((cut, _))) => format!("`{}..`", &token.text[..cut]),
+        (_, None) => format!("`{}`", token.text),
+    }
+}
+
+/// What to write in place of a symbol that other languages use and this one does not.
+fn advice_on_symbol(tokens: &[Token<'_>], at: usize) -> Option<&'static str> {
+    let next = tokens.get(at + 1).map_or("", |next| next.text);
+    let previous = at.checked_sub(1).map_or("", |at| tokens[at].text);
+    Some(match (previous, tokens.get(at)?.text, next) {
+        ("->", ..) => return None,
+        (_, ".", _) => {
+            "there are no fields or methods: a state goes by its own name wherever it is, and a \
+             variant is written `Facing::Up`"
+        }
+        (_, "?", _) => "there is no `?`: write two rules, or an `if` in a block",
+        (_, "^", _) | ("*", "*", _) => "there are no powers: write `x * x`",
+        (_, "+", "+") | ("+", "+", _) => "write `+= 1`",
+        (_, "*" | "/" | "%", "=") => "only `=`, `+=` and `-=` assign: write `x = x * 2`",
+        (_, "[", _) => "there are no lists, and a guard is written `if CONDITION`",
+        (_, "as", _) => "there are no casts: an `i32` widens to `f32` by itself",
+        _ => return None,
+    })
+}
