@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::lower::Program;
+use crate::diagnostic::Diagnostic;
+use crate::lower::{Program, lower};
+use crate::model::build::{self, Files};
 use crate::model::{Machine, MachineId, Script, Test, Unit};
 use crate::source::{FileId, Loader, Sources, Span, tidy_path};
+use crate::syntax::{self, tree};
 
 /// Compiles the files `roots` and all that they import, with every check.
 pub fn compile(roots: &[PathBuf], loader: &mut dyn Loader) -> Compilation {
@@ -34,13 +36,38 @@ pub fn compile_text_without_checks(path: impl AsRef<Path>, text: &str) -> Compil
 
 /// Like [`compile()`], but stops before [`Compilation::check_designs`].
 pub fn compile_without_checks(roots: &[PathBuf], loader: &mut dyn Loader) -> Compilation {
-    let mut compilation = Compilation::default();
-    for path in roots {
-        let file = compilation
-            .sources
-            .add(path, &loader.read(path).unwrap_or_default());
-        compilation.roots.push(file);
-    }
+    let files = build::load(roots, loader);
+    let (unit, errors) = build::build(&files);
+    let Files {
+        sources,
+        trees,
+        roots,
+        unreadable,
+        mut diagnostics,
+        ..
+    } = files;
+    diagnostics.extend(errors);
+    let programs = unit.machines.iter().map(|machine| {
+        if machine.is_abstract || machine.has_errors {
+            return None;
+        }
+        let lowered = lower(Arc::clone(machine));
+        lowered
+            .map(Arc::new)
+            .map_err(|error| diagnostics.push(error))
+            .ok()
+    });
+    let programs = programs.collect();
+    let mut compilation = Compilation {
+        sources,
+        trees,
+        roots,
+        unreadable,
+        unit,
+        programs,
+        diagnostics,
+    };
+    compilation.sort_diagnostics();
     compilation
 }
 
@@ -49,6 +76,8 @@ pub fn compile_without_checks(roots: &[PathBuf], loader: &mut dyn Loader) -> Com
 pub struct Compilation {
     /// The root files, then what they import.
     pub sources: Sources,
+    /// The syntax tree of each file.
+    pub trees: IndexVec<FileId, tree::File>,
     /// The files that were asked for, each once.
     pub roots: Vec<FileId>,
     /// The roots that could not be read. They have no text, and an error at their start.
@@ -131,11 +160,13 @@ pub fn compile_script(
     text: &str,
 ) -> Result<Script, Vec<Diagnostic>> {
     let file = sources.add(path, text);
-    let span = Span {
-        file,
-        start: 0,
-        end: 0,
-    };
-    let title = format!("scripts for `{}` cannot be read yet", machine.decl.name);
-    Err(vec![Diagnostic::new(Code::Script, span, title)])
+    let (written, mut errors) = syntax::parse_script(sources, file);
+    let (script, mistakes) = build::check_script(machine, &written);
+    errors.extend(mistakes);
+    errors.sort_by_key(|error| error.primary.span);
+    if errors.is_empty() {
+        Ok(script)
+    } else {
+        Err(errors)
+    }
 }

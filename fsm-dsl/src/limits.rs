@@ -16,3 +16,22 @@ pub const RAISED_EVENTS: usize = 1024;
 
 /// The syntax errors that are shown for one file.
 pub const SYNTAX_ERRORS: usize = 100;
+
+/// The files that one compilation reads through `import`.
+pub const IMPORTED_FILES: usize = 1024;
+
+/// How many ancestors a machine has through `extends`.
+pub const ANCESTORS: usize = 32;
+
+/// The bytes that all heirs of one compilation inherit, a base counting once for each heir.
+pub const INHERITED_BYTES: usize = 8 << 20;
+
+/// How deep the operators of an expression nest once each `let` in it is written out.
+pub const EXPANDED_DEPTH: usize = 160;
+
+/// How many parts an expression gains when each `let` in it is written out, and a target when
+/// each choice is.
+pub const EXPANDED_SIZE: usize = 10_000;
+
+/// The steps of one script: over four hours of `wait`.
+pub const SCRIPT_STEPS: u64 = 1_000_000;

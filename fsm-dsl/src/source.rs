@@ -34,6 +34,11 @@ impl Span {
         }
     }
 
+    /// Whether all of `inner` lies in this span.
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// The bytes, for slicing.
     pub fn range(self) -> Range<usize> {
         self.start..self.end
@@ -113,6 +118,11 @@ impl Sources {
     /// Changes the path that messages show for a file.
     pub fn rename(&mut self, file: FileId, path: impl Into<PathBuf>) {
         self.files[file].path = path.into();
+    }
+
+    /// Whether `file` has been added.
+    pub fn has(&self, file: FileId) -> bool {
+        self.files.get(file).is_some()
     }
 
     /// The files, in the order read.

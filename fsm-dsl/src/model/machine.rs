@@ -138,6 +138,30 @@ pub struct Let {
     pub value: Expr,
     /// Whether it reads an input, itself or through another `let`. If so it has no getter.
     pub reads_input: bool,
+    /// Whether a constant names it. That is a use, of which only the value is left.
+    pub is_in_constant: bool,
+    /// How large it is with each `let` in it written out.
+    pub extent: Extent,
+}
+
+/// How large an expression or a target is.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// How deep its parts nest.
+    pub depth: usize,
+    /// How many parts it has.
+    pub size: usize,
+}
+
+impl Extent {
+    /// One part with nothing inside it.
+    pub const LEAF: Extent = Extent { depth: 1, size: 1 };
+
+    /// Grows by a part that stands directly inside.
+    pub fn hold(&mut self, part: Extent) {
+        self.depth = self.depth.max(part.depth + 1);
+        self.size = self.size.saturating_add(part.size);
+    }
 }
 
 /// `latch close = ON until OFF`.
@@ -176,6 +200,15 @@ pub struct Message {
     pub decl: Decl,
     /// The payload.
     pub fields: Vec<Field>,
+}
+
+impl Message {
+    /// As it is declared: `hit(amount: i32)`.
+    pub fn signature(&self, types: &Types) -> String {
+        let fields = self.fields.iter();
+        let fields = fields.map(|field| format!("{}: {}", field.decl.name, types.name(field.ty)));
+        format!("{}({})", self.decl.name, Vec::from_iter(fields).join(", "))
+    }
 }
 
 /// One field of a payload.

@@ -1,5 +1,6 @@
 //! Imports, inheritance, names and types: a tree to a checked machine.
 
+pub(crate) mod build;
 mod expr;
 mod machine;
 mod op;

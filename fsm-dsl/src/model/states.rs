@@ -187,6 +187,19 @@ pub struct ChoiceArm {
     pub target: Target,
     /// Its text.
     pub span: Span,
+    /// Where it comes from and what it silences.
+    pub origin: Origin,
+}
+
+impl NodeKind {
+    /// The word that declares such a node.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            NodeKind::Root => "machine",
+            NodeKind::State { .. } => "state",
+            NodeKind::Region { .. } => "region",
+        }
+    }
 }
 
 impl Destination {

@@ -24,8 +24,8 @@ pub struct Unit {
 /// Machines that share one `Inputs`, `Event`, `Action` and `Clip`.
 ///
 /// A machine belongs to the family of its outermost abstract ancestor, however many machines lie
-/// between. Each table holds the base's entries and then those that the members add; a member's
-/// entry is the one of the same name.
+/// between. Each table holds the first member's entries and then those that the others add; a
+/// member's entry is the one of the same name.
 #[derive(Clone, Debug)]
 pub struct Family {
     /// The outermost abstract machine. It may stand in an imported file.
