@@ -1,1 +1,15 @@
-//! The reference enemies.
+//! The reference enemies, compiled. `cargo test` runs the `test` blocks in their files.
+
+fsm_runtime::fsm!("enemies/grunt.fsm");
+fsm_runtime::fsm!("enemies/dragon.fsm");
+fsm_runtime::fsm!("enemies/guard.fsm");
+fsm_runtime::fsm!("enemies/turret.fsm");
+fsm_runtime::fsm!("enemies/boss.fsm");
+
+// Heirs named in one call share their types, and an enum that holds any of them.
+fsm_runtime::fsm!("enemies/brawler.fsm", "enemies/archer.fsm");
+fsm_runtime::fsm!(
+    "enemies/fighter.fsm",
+    "enemies/mage.fsm",
+    "enemies/troll.fsm"
+);
