@@ -20,6 +20,8 @@ mod routes;
 mod rules;
 mod sense;
 mod step;
+#[cfg(test)]
+mod tests;
 mod timers;
 
 use std::sync::Arc;

@@ -136,8 +136,9 @@ impl Rules<'_> {
         match rng.u8(..8) {
             0 => one_of(rng, &["10ms..80ms", "0s..0.2s", "50ms..2h"]).to_owned(),
             1 => match self.scope.name_of(rng, Type::Duration) {
-                Some(name) => format!("20ms..{name}"),
-                None => "20ms..40ms".to_owned(),
+                // A `let` may be a constant, and a constant range must not be empty.
+                Some(name) if !name.starts_with('n') => format!("20ms..{name}"),
+                _ => "20ms..40ms".to_owned(),
             },
             _ => self.scope.duration(rng),
         }

@@ -1,0 +1,155 @@
+//! Writes random machines to files, and the Rust that compiles them and the scenarios with `fsm!`.
+
+use std::error::Error;
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use fsm_dsl::compile::compile_text_without_checks;
+use fsm_dsl::model::{Field, Machine};
+use fsm_random::{RandomMachine, Shape};
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+const RANDOM_MACHINES: usize = 200;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=scenarios");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("random.rs"), random(&out)?)?;
+    let (scenarios, tests) = scenarios()?;
+    fs::write(out.join("scenarios.rs"), scenarios)?;
+    fs::write(out.join("scenario_tests.rs"), tests)?;
+    Ok(())
+}
+
+fn random(out: &Path) -> Result<String, Box<dyn Error>> {
+    let (mut rust, mut visits) = (String::new(), String::new());
+    let compiled = (0..RANDOM_MACHINES as u64 * 4).filter_map(|seed| {
+        let random = RandomMachine::new(seed, Shape::FULL);
+        let compilation = fsm_dsl::compile_text("random.fsm", &random.text());
+        let program = compilation
+            .root_programs()
+            .next()
+            .filter(|_| !compilation.has_errors())?
+            .1
+            .clone();
+        Some((seed, random, program))
+    });
+    for (seed, random, program) in compiled.take(RANDOM_MACHINES) {
+        let path = out.join(format!("m{seed}.fsm"));
+        let mut text = random.own;
+        if !random.base.is_empty() {
+            fs::write(out.join(format!("base{seed}.fsm")), random.base)?;
+            text = format!("import \"base{seed}.fsm\"\n\n{text}");
+        }
+        fs::write(&path, text)?;
+        writeln!(
+            rust,
+            "pub mod s{seed} {{\nfsm_runtime::fsm!({path:?});\n{}}}",
+            glue(&program.machine, program.uses_chance)
+        )?;
+        writeln!(
+            visits,
+            "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
+        )?;
+    }
+    Ok(format!(
+        "{rust}/// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::Visitor) {{\n{visits}}}\n"
+    ))
+}
+
+fn scenarios() -> Result<(String, String), Box<dyn Error>> {
+    let (mut rust, mut tests) = (String::new(), String::new());
+    let mut paths = fs::read_dir("scenarios")?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        let file = path.file_stem().unwrap_or_default().display();
+        writeln!(rust, "pub mod {file} {{\nfsm_runtime::fsm!({path:?});")?;
+        let compilation = compile_text_without_checks(&path, &fs::read_to_string(&path)?);
+        for (_, program) in compilation.root_programs() {
+            let name = &program.machine.decl.name;
+            rust += &glue(&program.machine, program.uses_chance);
+            let test = name.to_snake_case();
+            writeln!(
+                tests,
+                "#[test] fn {test}() {{ follow::<scenarios::{file}::{name}>({path:?}, {name:?}); }}"
+            )?;
+        }
+        rust += "}\n";
+    }
+    Ok((rust, tests))
+}
+
+/// `impl Subject`, which joins the generated types to the interpreter's values.
+fn glue(machine: &Machine, uses_chance: bool) -> String {
+    let name = &machine.decl.name;
+    let module = name.to_snake_case();
+    let variant = |name: &str| name.to_upper_camel_case();
+    let list = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
+    let payload = |name: &str, fields: &[Field]| {
+        format!(
+            "{} {{ {} }}",
+            variant(name),
+            list(&mut fields.iter().map(|field| field.decl.name.clone()))
+        )
+    };
+    let enums = list(&mut machine.types.enums.iter().map(|declared| {
+        let variants = list(
+            &mut declared
+                .variants
+                .iter()
+                .map(|variant| variant.decl.name.clone()),
+        );
+        format!("{} {{ {variants} }}", declared.decl.name)
+    }));
+    let inputs = list(&mut machine.inputs.iter().map(|input| input.decl.name.clone()));
+    let events = list(
+        &mut machine
+            .events
+            .iter()
+            .map(|event| payload(&event.decl.name, &event.fields)),
+    );
+    let actions = list(
+        &mut machine
+            .actions
+            .iter()
+            .map(|action| payload(&action.decl.name, &action.fields)),
+    );
+    let clips = list(&mut machine.clips.iter().map(|clip| variant(&clip.decl.name)));
+    let clips = if clips.is_empty() {
+        clips
+    } else {
+        format!("clips: [{clips}],")
+    };
+    let getters = list(
+        &mut (machine.params.iter().map(|param| &param.decl))
+            .chain(machine.vars.iter().map(|var| &var.decl))
+            .chain(machine.latches.iter().map(|latch| &latch.decl))
+            .chain(
+                machine
+                    .lets
+                    .iter()
+                    .filter(|named| !named.reads_input)
+                    .map(|named| &named.decl),
+            )
+            .map(|decl| decl.name.clone())
+            .chain(
+                machine
+                    .nodes
+                    .iter()
+                    .filter(|node| node.is_state())
+                    .map(|node| format!("in_{}", node.decl.name.to_snake_case())),
+            ),
+    );
+    let create = if uses_chance {
+        format!("{name}::seeded")
+    } else {
+        format!("|_| {name}::new()")
+    };
+    format!(
+        "subject! {{ {module}::{name}, create: {create}, enums: [{enums}], inputs: [{inputs}], \
+         events: [{events}], actions: [{actions}], getters: [{getters}], {clips} }}\n"
+    )
+}

@@ -1,0 +1,173 @@
+//! A random machine's step program, and random steps for it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fsm_core::arith::Micros;
+use fsm_dsl::compile::compile_text_without_checks;
+use fsm_dsl::diagnostic::Code;
+use fsm_dsl::interpret::{Happening, Instance, Player};
+use fsm_dsl::lower::{Expr, Place, Program};
+use fsm_dsl::model::{CommandKind, Signal, Value};
+use fsm_dsl::render::{Style, render};
+use fsm_dsl::source::Sources;
+use fsm_random::{RandomMachine, Shape};
+use index_vec::Idx;
+
+use crate::{Output, Subject};
+
+/// A random machine, lowered.
+pub struct Case {
+    /// Its text.
+    pub random: RandomMachine,
+    /// Its step program.
+    pub program: Arc<Program>,
+}
+
+/// A run of a machine.
+pub struct Steps {
+    /// The seed of its chance.
+    pub seed: u64,
+    /// Its steps.
+    pub steps: Vec<Step>,
+}
+
+/// One `tick` or `send`.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Which of the two.
+    pub input: Input,
+    /// A value for each of the machine's inputs.
+    pub values: Vec<Value>,
+}
+
+/// What a [`Step`] gives the machine.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// Time.
+    Tick(Micros),
+    /// An event or the end of a clip.
+    Send(Signal),
+}
+
+impl Case {
+    /// The machine for a seed that is known to give one.
+    pub fn random(seed: u64) -> Self {
+        Self::of_shape(seed, Shape::FULL).expect("the build script took this seed")
+    }
+
+    /// The machine for a seed, unless its raised events form a cycle.
+    pub fn of_shape(seed: u64, shape: Shape) -> Option<Self> {
+        let random = RandomMachine::new(seed, shape);
+        let compilation = compile_text_without_checks("random.fsm", &random.text());
+        if let Some(error) = compilation
+            .diagnostics
+            .iter()
+            .find(|found| found.code != Code::Cycle)
+        {
+            panic!(
+                "{}\n{}",
+                render(error, &compilation.sources, Style::Plain),
+                random.text()
+            );
+        }
+        let program = compilation.root_programs().next()?.1.clone();
+        Some(Self { random, program })
+    }
+
+    /// A random run. Some of its inputs are NaN, and its host values differ.
+    pub fn steps(&self, seed: u64, count: usize) -> Steps {
+        let text = self.random.script(seed, count);
+        let script = fsm_dsl::compile_script(
+            &self.program.machine,
+            &mut Sources::default(),
+            "random",
+            &text,
+        );
+        let script = script.unwrap_or_else(|errors| panic!("{errors:?}\n{text}"));
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut values = Player::new(&self.program, 0).inputs.raw;
+        let mut steps = Vec::new();
+        for command in script.commands {
+            let input = match command.kind {
+                CommandKind::Tick { dt, .. } => Input::Tick(dt),
+                CommandKind::Send(signal) => Input::Send(signal),
+                CommandKind::Set(set) => {
+                    for (input, value) in set {
+                        values[input.index()] = match value {
+                            Value::Float(_) if rng.u8(..20) == 0 => Value::Float(f32::NAN),
+                            Value::Host(_) => Value::Host(rng.u32(..4)),
+                            _ => value,
+                        };
+                    }
+                    continue;
+                }
+                CommandKind::Expect(_) | CommandKind::ExpectOutput { .. } => continue,
+            };
+            steps.push(Step {
+                input,
+                values: values.clone(),
+            });
+        }
+        Steps {
+            seed: script.seed,
+            steps,
+        }
+    }
+}
+
+/// What [`Subject::getters`] must give.
+pub fn getters(program: &Program, instance: &Instance) -> Vec<Value> {
+    let machine = &program.machine;
+    let lets = machine
+        .lets
+        .iter()
+        .zip(&program.lets)
+        .filter(|(named, _)| !named.reads_input);
+    (program.params.iter().map(|&param| Expr::Function(param)))
+        .chain(machine.vars.indices().map(|var| Expr::Get(Place::Var(var))))
+        .chain(
+            machine
+                .latches
+                .indices()
+                .map(|latch| Expr::Get(Place::Latch(latch))),
+        )
+        .chain(lets.map(|(_, &function)| Expr::Function(function)))
+        .chain(
+            machine
+                .nodes
+                .indices()
+                .filter(|&node| machine.nodes[node].is_state())
+                .map(Expr::In),
+        )
+        .map(|getter| instance.evaluate(program, &getter, &[]))
+        .collect()
+}
+
+impl Step {
+    /// Takes the step on the interpreter.
+    pub fn interpret(
+        &self,
+        program: &Program,
+        instance: &mut Instance,
+        observe: &mut dyn FnMut(Happening),
+    ) -> bool {
+        match &self.input {
+            Input::Tick(dt) => instance.tick(program, *dt, &self.values, observe),
+            Input::Send(signal) => instance.send(program, signal, &self.values, observe),
+        }
+    }
+
+    /// Takes the step on generated code. Gives what it returned, and what the game got.
+    pub fn run<M: Subject>(&self, machine: &mut M) -> (bool, Vec<Output>) {
+        let mut outputs = Vec::new();
+        // One type for both calls, and for other tests, keeps the build short.
+        let act: &mut dyn FnMut(M::Action) = &mut |action| outputs.push(M::output(action));
+        let inputs = M::inputs(&self.values);
+        let result = match &self.input {
+            Input::Tick(dt) => machine.tick(Duration::from_micros(*dt), &inputs, act),
+            Input::Send(signal) => machine.send(M::event(signal), &inputs, act),
+        };
+        (result, outputs)
+    }
+}

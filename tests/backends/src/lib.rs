@@ -1,0 +1,29 @@
+//! Machines compiled by `fsm!`, each beside its step program, for tests that compare the two.
+
+#[macro_use]
+mod subject;
+mod case;
+
+pub use case::{Case, Input, Step, Steps, getters};
+pub use subject::{Native, Output, Subject};
+
+/// Something to do with each compiled machine.
+pub trait Visitor {
+    /// Does it with `M`, which was compiled from the same text as `case`.
+    fn visit<M: Subject>(&mut self, case: &Case);
+}
+
+/// Seeded random machines.
+#[allow(deprecated, reason = "the design checks have much to say about them")]
+pub mod random {
+    include!(concat!(env!("OUT_DIR"), "/random.rs"));
+}
+
+/// The machines in `scenarios/`.
+#[allow(
+    deprecated,
+    reason = "each shows one sentence of the manual, not a sound design"
+)]
+pub mod scenarios {
+    include!(concat!(env!("OUT_DIR"), "/scenarios.rs"));
+}

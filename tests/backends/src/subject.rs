@@ -1,0 +1,174 @@
+//! Drives a compiled machine with the interpreter's values.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use fsm_dsl::interpret::{Happening, trace_line};
+use fsm_dsl::model::{ActionId, ClipId, EnumId, Machine, Signal, Value};
+use index_vec::Idx;
+
+/// A compiled machine.
+pub trait Subject: fsm_runtime::Machine + Copy + PartialEq + Debug + 'static {
+    /// A machine that has not started.
+    fn create(seed: u64) -> Self;
+    /// Its inputs, from one value for each.
+    fn inputs(values: &[Value]) -> Self::Inputs;
+    /// Its event for a signal.
+    fn event(signal: &Signal) -> Self::Event;
+    /// An action of its own, as the interpreter would report it.
+    fn output(action: Self::Action) -> Output;
+    /// Its params, vars, latches, `let`s that read no input, and whether it is in each state.
+    fn getters(&self) -> Vec<Value>;
+}
+
+/// What the game gets.
+#[derive(Clone, Debug)]
+pub enum Output {
+    /// An action.
+    Called(ActionId, Vec<Value>),
+    /// `Action::Play`.
+    Played(ClipId),
+}
+
+impl Output {
+    /// What the game gets of a happening.
+    pub fn of(happening: Happening) -> Option<Self> {
+        match happening {
+            Happening::Called(action, values) => Some(Self::Called(action, values.to_vec())),
+            Happening::Played(clip) => Some(Self::Played(clip)),
+            _ => None,
+        }
+    }
+
+    /// Its line in a trace.
+    pub fn line(&self, machine: &Machine) -> Option<String> {
+        match self {
+            Self::Called(action, values) => trace_line(machine, Happening::Called(*action, values)),
+            Self::Played(clip) => trace_line(machine, Happening::Played(*clip)),
+        }
+    }
+}
+
+/// Compares as printed, so that NaN equals NaN and zero does not equal minus zero.
+impl PartialEq for Output {
+    fn eq(&self, other: &Self) -> bool {
+        format!("{self:?}") == format!("{other:?}")
+    }
+}
+
+/// A Rust type that generated code uses for a [`Value`].
+pub trait Native {
+    /// From the interpreter's value, which has this type.
+    fn from_value(value: Value) -> Self;
+    /// To the interpreter's value.
+    fn to_value(self) -> Value;
+}
+
+macro_rules! native {
+    ($($rust:ty: $variant:ident, $from:expr, $to:expr;)+) => {$(
+        impl Native for $rust {
+            fn from_value(value: Value) -> Self {
+                let Value::$variant(value) = value else { panic!("{value:?} is no {}", stringify!($rust)) };
+                $from(value)
+            }
+
+            fn to_value(self) -> Value {
+                Value::$variant($to(self))
+            }
+        }
+    )+};
+}
+
+native! {
+    bool: Bool, bool::from, bool::from;
+    i32: Int, i32::from, i32::from;
+    f32: Float, f32::from, f32::from;
+    Duration: Duration, Duration::from_micros, fsm_core::arith::micros;
+    Option<u8>: Host, |handle| (handle > 0).then_some(handle as u8), |host: Option<u8>| host.map_or(0, u32::from);
+}
+
+/// The position of `thing`, as a typed index.
+pub(crate) fn position<T: PartialEq, I: Idx>(things: &[T], thing: &T) -> I {
+    I::from_usize(
+        things
+            .iter()
+            .position(|other| other == thing)
+            .expect("every variant is listed"),
+    )
+}
+
+/// These machines declare one enum at most.
+pub(crate) fn only_enum() -> EnumId {
+    EnumId::from_usize(0)
+}
+
+macro_rules! subject {
+    (
+        $module:ident::$machine:ident, create: $create:expr,
+        enums: [$($enum:ident { $($variant:ident),* })?],
+        inputs: [$($input:ident),*],
+        events: [$($event:ident { $($event_field:ident),* }),*],
+        actions: [$($action:ident { $($action_field:ident),* }),*],
+        getters: [$($getter:ident),*],
+        $(clips: [$($clip:ident),+],)?
+    ) => {
+        #[allow(unused, reason = "not every machine has every part")]
+        const _: () = {
+            use fsm_dsl::model::{ActionId, Signal, Value};
+            use index_vec::Idx;
+            use $crate::subject::{Native, Output, only_enum, position};
+            use $module::{Action, Event, Inputs};
+
+            $(impl Native for $module::$enum {
+                fn from_value(value: Value) -> Self {
+                    let Value::Enum(_, variant) = value else { panic!("{value:?} is no variant") };
+                    [$(Self::$variant),*][variant.index()]
+                }
+
+                fn to_value(self) -> Value {
+                    Value::Enum(only_enum(), position(&[$(Self::$variant),*], &self))
+                }
+            })?
+
+            impl $crate::Subject for $machine {
+                fn create(seed: u64) -> Self {
+                    let create: fn(u64) -> Self = $create;
+                    create(seed)
+                }
+
+                fn inputs(values: &[Value]) -> Inputs {
+                    let &[$($input),*] = values else { panic!("one value for each input") };
+                    Inputs { $($input: Native::from_value($input)),* }
+                }
+
+                fn event(signal: &Signal) -> Event {
+                    let names: &[&str] = &[$(stringify!($event)),*];
+                    match signal {
+                        Signal::Event(event, payload) => match (names[event.index()], &payload[..]) {
+                            $((stringify!($event), &[$($event_field),*]) => {
+                                Event::$event { $($event_field: Native::from_value($event_field)),* }
+                            })*
+                            _ => panic!("{signal:?} has the wrong payload"),
+                        },
+                        $(Signal::AnimEnd(clip) => Event::AnimEnd([$($module::Clip::$clip),+][clip.index()]),)?
+                        _ => panic!("{signal:?} is for another machine"),
+                    }
+                }
+
+                fn output(action: Action) -> Output {
+                    let names: &[&str] = &[$(stringify!($action)),*];
+                    match action {
+                        $(Action::$action { $($action_field),* } => {
+                            Output::Called(position(names, &stringify!($action)), Vec::from([$($action_field.to_value()),*]))
+                        })*
+                        $(Action::Play(clip) => Output::Played(position(&[$($module::Clip::$clip),+], &clip)),)?
+                    }
+                }
+
+                fn getters(&self) -> Vec<Value> {
+                    Vec::from([$(self.$getter().to_value()),*])
+                }
+            }
+        };
+    };
+}

@@ -1,0 +1,485 @@
+//! The manual's "A step", followed word for word on the checked machine: a set of active states
+//! and a full-width clock for everything. It shares nothing with `lower`, whose shortcuts it checks.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use fsm_core::Chance;
+use fsm_core::arith::Micros;
+use fsm_dsl::interpret::{Happening, trace_line};
+use fsm_dsl::model::{
+    CooldownId, Destination, Expr, ExprKind, History, LatchId, Machine, NodeId, Phrase, RuleId,
+    Signal, Stmt, StmtKind, Target, TargetKind, Trigger, Value, VarId, Wait,
+};
+use index_vec::{Idx, IndexVec};
+
+pub struct Literal<'a> {
+    machine: &'a Machine,
+    pub inputs: Vec<Value>,
+    pub vars: IndexVec<VarId, Value>,
+    pub latches: IndexVec<LatchId, bool>,
+    pub chance: Chance,
+    pub lines: Vec<String>,
+    pub has_moved: bool,
+    pub has_fired: bool,
+    /// The most events raised before the queue was next empty.
+    pub most_raised: usize,
+    /// Each active node, with when and in which turn it was entered.
+    active: BTreeMap<NodeId, (u128, usize)>,
+    entries: usize,
+    now: u128,
+    dt: Micros,
+    /// What was active inside each node when it was last exited.
+    history: BTreeMap<NodeId, BTreeSet<NodeId>>,
+    ready_at: BTreeMap<CooldownId, u128>,
+    due_at: BTreeMap<RuleId, u128>,
+    spent: BTreeSet<RuleId>,
+    /// Since when each phrase's condition has been true, and its last sample.
+    phrases: BTreeMap<Sampled, (u128, bool)>,
+    raised: VecDeque<Signal>,
+    payload: Vec<Value>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sampled {
+    Rule(RuleId),
+    On(LatchId),
+    Off(LatchId),
+}
+
+impl<'a> Literal<'a> {
+    pub fn new(machine: &'a Machine, seed: u64) -> Self {
+        Self {
+            machine,
+            inputs: Vec::new(),
+            vars: machine.vars.iter().map(|var| var.initial).collect(),
+            latches: machine.latches.iter().map(|_| false).collect(),
+            chance: Chance::seeded(seed),
+            lines: Vec::new(),
+            has_moved: false,
+            has_fired: false,
+            most_raised: 0,
+            active: BTreeMap::new(),
+            entries: 0,
+            now: 0,
+            dt: 0,
+            history: BTreeMap::new(),
+            ready_at: BTreeMap::new(),
+            due_at: BTreeMap::new(),
+            spent: BTreeSet::new(),
+            phrases: BTreeMap::new(),
+            raised: VecDeque::new(),
+            payload: Vec::new(),
+        }
+    }
+
+    pub fn tick(&mut self, dt: Micros) {
+        if !self.begin() {
+            return;
+        }
+        let machine = self.machine;
+        self.dt = dt;
+        self.now += u128::from(dt);
+        for (id, latch) in machine.latches.iter_enumerated() {
+            self.sample(Sampled::On(id), &latch.on);
+            self.sample(Sampled::Off(id), &latch.off);
+            self.latches[id] = self.phrase(Sampled::On(id), &latch.on)
+                || (self.latches[id] && !self.phrase(Sampled::Off(id), &latch.off));
+        }
+        for &rule in self
+            .active_nodes()
+            .iter()
+            .flat_map(|&node| &machine.nodes[node].rules)
+        {
+            if let Trigger::When(phrase) = &machine.rules[rule].trigger {
+                self.sample(Sampled::Rule(rule), phrase);
+            }
+        }
+        self.search(NodeId::ROOT, None);
+        self.offer_raised();
+        if !self.is_done(NodeId::ROOT) {
+            self.active_nodes()
+                .into_iter()
+                .for_each(|node| self.run(&machine.nodes[node].update));
+            self.offer_raised();
+        }
+    }
+
+    pub fn send(&mut self, signal: &Signal) {
+        if self.begin() {
+            self.offer(signal);
+            self.offer_raised();
+        }
+    }
+
+    /// False if the step is to be ignored.
+    fn begin(&mut self) -> bool {
+        (self.dt, self.has_moved, self.has_fired) = (0, false, false);
+        if self.active.is_empty() {
+            self.enter(NodeId::ROOT, Destination::initial(NodeId::ROOT));
+            self.play_unless(None);
+            self.offer_raised();
+        }
+        !self.is_done(NodeId::ROOT)
+    }
+
+    fn offer_raised(&mut self) {
+        let mut offered = 0;
+        while let Some(signal) = self
+            .raised
+            .pop_front()
+            .filter(|_| !self.is_done(NodeId::ROOT))
+        {
+            self.offer(&signal);
+            offered += 1;
+        }
+        self.most_raised = self.most_raised.max(offered);
+    }
+
+    fn offer(&mut self, signal: &Signal) {
+        if let Signal::Event(_, payload) = signal {
+            self.payload.clone_from(payload);
+        }
+        self.search(NodeId::ROOT, Some(signal));
+    }
+
+    fn search(&mut self, node: NodeId, signal: Option<&Signal>) {
+        let machine = self.machine;
+        let visit = self.active[&node];
+        let is_inside = |to: &Destination| machine.strictly_contains(node, to.state);
+        let mut has_held = false;
+        for &id in &machine.nodes[node].rules {
+            let rule = &machine.rules[id];
+            if !self.matches(id, signal)
+                || rule
+                    .guard
+                    .as_ref()
+                    .is_some_and(|guard| !self.eval(guard).is_true())
+            {
+                continue;
+            }
+            let mut destination = None;
+            if let Some(target) = &rule.target {
+                let can_hold = matches!(rule.trigger, Trigger::When(_) | Trigger::Else);
+                let mut names_stay = false;
+                machine.walk_target(target, &mut |target| {
+                    names_stay |= matches!(target.kind, TargetKind::Stay)
+                });
+                if can_hold
+                    && has_held
+                    && !names_stay
+                    && machine.destinations(target).iter().all(is_inside)
+                {
+                    continue;
+                }
+                destination = self.resolve(target);
+                if can_hold
+                    && destination.is_some_and(|to| {
+                        self.active.contains_key(&to.state) || (has_held && is_inside(&to))
+                    })
+                {
+                    has_held = true;
+                    continue;
+                }
+            }
+            self.has_fired = true;
+            self.spent.insert(id);
+            match destination {
+                Some(destination) => self.make_move(destination, &rule.block),
+                None => self.run(&rule.block),
+            }
+            if let Trigger::Every(wait) = &rule.trigger
+                && self.active.get(&node) == Some(&visit)
+            {
+                let fell_due = self.due_at[&id];
+                let from = if fell_due + u128::from(self.dt) > self.now {
+                    fell_due
+                } else {
+                    self.now
+                };
+                let wait = self.draw(wait);
+                self.due_at.insert(id, from + wait);
+            }
+            if rule.target.is_some() {
+                return;
+            }
+        }
+        for child in self.active_children(node) {
+            if self.active.get(&node) == Some(&visit) && !self.is_done(NodeId::ROOT) {
+                self.search(child, signal);
+            }
+        }
+    }
+
+    fn matches(&self, id: RuleId, signal: Option<&Signal>) -> bool {
+        let rule = &self.machine.rules[id];
+        match (&rule.trigger, signal) {
+            (Trigger::Event(event), Some(Signal::Event(sent, _))) => event == sent,
+            (Trigger::AnimEnd, Some(Signal::AnimEnd(clip))) => {
+                self.machine.nodes[rule.node].clip == Some(*clip)
+                    && self
+                        .clip_owner()
+                        .is_some_and(|(owner, _)| owner == rule.node)
+            }
+            (Trigger::When(phrase), None) => self.phrase(Sampled::Rule(id), phrase),
+            (Trigger::Else, None) => true,
+            (Trigger::After(_), None) if self.spent.contains(&id) => false,
+            (Trigger::After(Wait::Exactly(wait)), None) => {
+                self.now - self.active[&rule.node].0 >= self.time(wait)
+            }
+            (Trigger::After(_) | Trigger::Every(_), None) => self.now >= self.due_at[&id],
+            _ => false,
+        }
+    }
+
+    fn resolve(&mut self, target: &Target) -> Option<Destination> {
+        match &target.kind {
+            TargetKind::State(destination) => Some(*destination),
+            TargetKind::Stay => None,
+            TargetKind::Choice(choice) => {
+                let mut arms = self.machine.choices[*choice].arms.iter();
+                let arm = arms.find(|arm| {
+                    arm.condition
+                        .as_ref()
+                        .is_none_or(|condition| self.eval(condition).is_true())
+                })?;
+                self.resolve(&arm.target)
+            }
+            TargetKind::Pick(arms) => {
+                let weigh = |(weight, _): &(Expr, Target)| {
+                    if let Value::Int(weight) = self.eval(weight) {
+                        weight
+                    } else {
+                        0
+                    }
+                };
+                let weights: Vec<_> = arms.iter().map(weigh).collect();
+                let drawn = self.chance.pick(&weights)?;
+                self.resolve(&arms[drawn].1)
+            }
+        }
+    }
+
+    fn make_move(&mut self, destination: Destination, block: &[Stmt]) {
+        let machine = self.machine;
+        let before = self.clip_owner();
+        let container = machine
+            .lineage(destination.state)
+            .skip(1)
+            .find(|node| self.active.contains_key(node))
+            .unwrap();
+        self.active_children(container)
+            .into_iter()
+            .for_each(|child| self.exit(child));
+        self.run(block);
+        self.enter(
+            machine.child_toward(container, destination.state).unwrap(),
+            destination,
+        );
+        self.play_unless(before);
+        self.has_moved = true;
+    }
+
+    fn exit(&mut self, node: NodeId) {
+        let inside = self
+            .active_nodes()
+            .into_iter()
+            .filter(|&inner| self.machine.contains(node, inner))
+            .collect();
+        self.history.insert(node, inside);
+        self.active_children(node)
+            .into_iter()
+            .rev()
+            .for_each(|child| self.exit(child));
+        self.run(&self.machine.nodes[node].exit);
+        self.active.remove(&node);
+        if self.machine.nodes[node].is_state() {
+            self.print(Happening::Exited(node));
+        }
+    }
+
+    fn enter(&mut self, id: NodeId, destination: Destination) {
+        let (machine, node) = (self.machine, &self.machine.nodes[id]);
+        self.entries += 1;
+        self.active.insert(id, (self.now, self.entries));
+        if node.is_state() {
+            self.print(Happening::Entered(id));
+        }
+        self.run(&node.enter);
+        for &rule in &node.rules {
+            self.spent.remove(&rule);
+            self.phrases.insert(Sampled::Rule(rule), (self.now, false));
+            if let Trigger::After(wait) | Trigger::Every(wait) = &machine.rules[rule].trigger {
+                let wait = self.draw(wait);
+                self.due_at.insert(rule, self.now + wait);
+            }
+        }
+        let Some(initial) = node.initial else {
+            return node
+                .children
+                .iter()
+                .for_each(|&region| self.enter(region, destination));
+        };
+        let is_first_level =
+            id == destination.state || (!node.is_state() && node.parent == Some(destination.state));
+        let resumes = destination.history == History::Deep
+            || (destination.history == History::Shallow && is_first_level);
+        let remembered = self.history.get(&destination.state).filter(|_| resumes);
+        let resumed = remembered.and_then(|nodes| {
+            node.children
+                .iter()
+                .copied()
+                .find(|child| nodes.contains(child))
+        });
+        self.enter(
+            machine
+                .child_toward(id, destination.state)
+                .or(resumed)
+                .unwrap_or(initial),
+            destination,
+        );
+    }
+
+    /// The innermost active node with a clip, and which entry made it active.
+    fn clip_owner(&self) -> Option<(NodeId, usize)> {
+        let mut inside_out = self.active.iter().rev();
+        inside_out
+            .find(|(node, _)| self.machine.nodes[**node].clip.is_some())
+            .map(|(node, visit)| (*node, visit.1))
+    }
+
+    fn play_unless(&mut self, before: Option<(NodeId, usize)>) {
+        if let Some((owner, _)) = self.clip_owner().filter(|&owner| Some(owner) != before) {
+            self.print(Happening::Played(self.machine.nodes[owner].clip.unwrap()));
+        }
+    }
+
+    fn run(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            match &stmt.kind {
+                StmtKind::Call(action, values) => {
+                    self.print(Happening::Called(*action, &self.eval_all(values)))
+                }
+                StmtKind::Raise(event, values) => self
+                    .raised
+                    .push_back(Signal::Event(*event, self.eval_all(values))),
+                StmtKind::Assign(var, value) => self.vars[*var] = self.eval(value),
+                StmtKind::Start(id) => {
+                    _ = self.ready_at.insert(
+                        *id,
+                        self.now + self.time(&self.machine.cooldowns[*id].duration),
+                    )
+                }
+                StmtKind::If(condition, then, otherwise) => {
+                    self.run(if self.eval(condition).is_true() {
+                        then
+                    } else {
+                        otherwise
+                    })
+                }
+            }
+        }
+    }
+
+    fn sample(&mut self, key: Sampled, phrase: &Phrase) {
+        let is_true = self.eval(&phrase.condition).is_true();
+        let (since, was_true) = self.phrases.entry(key).or_default();
+        (*since, *was_true) = (if is_true { *since } else { self.now }, is_true);
+    }
+
+    fn phrase(&self, key: Sampled, phrase: &Phrase) -> bool {
+        let (since, was_true) = self.phrases[&key];
+        match &phrase.lasting {
+            Some(lasting) => was_true && self.now - since >= self.time(lasting),
+            None => self.eval(&phrase.condition).is_true(),
+        }
+    }
+
+    fn draw(&mut self, wait: &Wait) -> u128 {
+        match wait {
+            Wait::Exactly(wait) => self.time(wait),
+            Wait::Between(low, high) => {
+                let (low, high) = (self.time(low) as Micros, self.time(high) as Micros);
+                self.chance.between(low, high).into()
+            }
+        }
+    }
+
+    fn eval(&self, expr: &Expr) -> Value {
+        let machine = self.machine;
+        match &expr.kind {
+            ExprKind::Const(value) => *value,
+            ExprKind::Input(input) => self.inputs[input.index()],
+            ExprKind::Var(var) => self.vars[*var],
+            ExprKind::Param(param) => {
+                let mut settings = self
+                    .active
+                    .keys()
+                    .rev()
+                    .flat_map(|&node| &machine.nodes[node].settings);
+                settings
+                    .find(|setting| setting.param == *param)
+                    .map_or(machine.params[*param].value, |setting| setting.value)
+            }
+            ExprKind::Let(named) => self.eval(&machine.lets[*named].value),
+            ExprKind::Latch(latch) => Value::Bool(self.latches[*latch]),
+            ExprKind::Payload(_, field) => self.payload[*field],
+            ExprKind::In(node) => Value::Bool(self.active.contains_key(node)),
+            ExprKind::Ready(cooldown) => {
+                Value::Bool(self.ready_at.get(cooldown).is_none_or(|&at| self.now >= at))
+            }
+            ExprKind::Dt => Value::Duration(self.dt),
+            ExprKind::Elapsed(node) => Value::Duration((self.now - self.active[node].0) as Micros),
+            ExprKind::Done(node) => Value::Bool(self.is_done(*node)),
+            ExprKind::Not(operand) => Value::Bool(!self.eval(operand).is_true()),
+            ExprKind::All(operands) => {
+                Value::Bool(self.eval_all(operands).into_iter().all(Value::is_true))
+            }
+            ExprKind::Any(operands) => {
+                Value::Bool(self.eval_all(operands).into_iter().any(Value::is_true))
+            }
+            ExprKind::Compare(comparison, sides) => {
+                Value::Bool(comparison.holds(self.eval(&sides[0]), self.eval(&sides[1])))
+            }
+            ExprKind::Apply(op, operands) => op.apply(&self.eval_all(operands)),
+            ExprKind::Error => unreachable!("the machine has no errors"),
+        }
+    }
+
+    fn eval_all(&self, exprs: &[Expr]) -> Vec<Value> {
+        exprs.iter().map(|expr| self.eval(expr)).collect()
+    }
+
+    fn time(&self, expr: &Expr) -> u128 {
+        let Value::Duration(time) = self.eval(expr) else {
+            unreachable!("a wait is a duration")
+        };
+        time.into()
+    }
+
+    fn is_done(&self, id: NodeId) -> bool {
+        let node = &self.machine.nodes[id];
+        if node.has_regions() {
+            return node.children.iter().all(|&region| self.is_done(region));
+        }
+        self.active_children(id)
+            .into_iter()
+            .any(|child| self.machine.nodes[child].is_final())
+    }
+
+    fn active_nodes(&self) -> Vec<NodeId> {
+        self.active.keys().copied().collect()
+    }
+
+    fn active_children(&self, node: NodeId) -> Vec<NodeId> {
+        self.machine.nodes[node]
+            .children
+            .iter()
+            .copied()
+            .filter(|child| self.active.contains_key(child))
+            .collect()
+    }
+
+    fn print(&mut self, happening: Happening) {
+        self.lines.extend(trace_line(self.machine, happening));
+    }
+}

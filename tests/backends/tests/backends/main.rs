@@ -1,0 +1,7 @@
+//! Generated code, the interpreter and the manual, held against one another.
+
+mod chance;
+mod compiled;
+mod literal;
+mod lowered;
+mod transcripts;

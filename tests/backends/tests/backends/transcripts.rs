@@ -1,0 +1,84 @@
+//! Each machine in `scenarios/` is followed by a comment with a script (`> tick`) and the trace
+//! that the manual says it gives. Both back ends must give that trace.
+
+use std::fs;
+
+use fsm_backends::{Input, Output, Step, Subject, scenarios};
+use fsm_dsl::compile::compile_text_without_checks;
+use fsm_dsl::interpret::{Player, run_script};
+use fsm_dsl::model::{CommandKind, Value};
+use fsm_dsl::render::{Style, render, render_all};
+
+include!(concat!(env!("OUT_DIR"), "/scenario_tests.rs"));
+
+/// Takes a step; gives what the game got, the active states and the getters.
+type Compiled<'a> = &'a mut dyn FnMut(&Step) -> (Vec<Output>, Vec<&'static str>, Vec<Value>);
+
+fn follow<M: Subject>(path: &str, name: &str) {
+    let mut machine = M::create(0);
+    follow_both(path, name, &mut |step| {
+        (
+            step.run(&mut machine).1,
+            machine.active().collect(),
+            machine.getters(),
+        )
+    });
+}
+
+fn follow_both(path: &str, name: &str, compiled: Compiled) {
+    let mut compilation = compile_text_without_checks(path, &fs::read_to_string(path).unwrap());
+    let program = compilation.programs[compilation.machine_named(name).unwrap()]
+        .clone()
+        .unwrap();
+    let place = program.machine.decl.span;
+    let rest = compilation.sources[place.file].text[place.end..].to_owned();
+    let transcript = &rest[rest.find("/*").unwrap() + 2..rest.find("*/").unwrap()];
+    let (commands, mut expected): (Vec<_>, Vec<_>) = transcript
+        .trim()
+        .lines()
+        .map(str::trim)
+        .partition(|line| line.starts_with('>'));
+    let script = commands
+        .iter()
+        .map(|command| &command[1..])
+        .collect::<Vec<_>>()
+        .join("\n");
+    let sources = &mut compilation.sources;
+    let script = fsm_dsl::compile_script(&program.machine, sources, name, &script)
+        .unwrap_or_else(|errors| panic!("{}", render_all(&errors, sources, Style::Plain)));
+
+    let mut lines = Vec::new();
+    run_script(&program, &script, &mut |line| lines.push(line))
+        .unwrap_or_else(|failure| panic!("{}", render(&failure, sources, Style::Plain)));
+    assert_eq!(lines, expected, "interpreted");
+
+    // The `expect`s held on the interpreter, so they hold on code whose getters agree with it.
+    let mut player = Player::new(&program, 0);
+    let mut lines = Vec::new();
+    for command in &script.commands {
+        player.run(command, &mut |_| {}).unwrap();
+        let (input, count) = match &command.kind {
+            CommandKind::Tick { dt, count } => (Input::Tick(*dt), *count),
+            CommandKind::Send(signal) => (Input::Send(signal.clone()), 1),
+            _ => continue,
+        };
+        let step = Step {
+            input,
+            values: player.inputs.raw.clone(),
+        };
+        for remaining in (0..count).rev() {
+            let (outputs, active, getters) = compiled(&step);
+            lines.extend(
+                outputs
+                    .iter()
+                    .filter_map(|output| output.line(&program.machine)),
+            );
+            if remaining == 0 {
+                lines.push([&["="], &active[..]].concat().join(" "));
+                assert_eq!(getters, fsm_backends::getters(&program, &player.instance));
+            }
+        }
+    }
+    expected.retain(|line| !line.starts_with("enter ") && !line.starts_with("exit "));
+    assert_eq!(lines, expected, "compiled");
+}
