@@ -122,10 +122,9 @@ impl<'t> Builder<'_, 't> {
         let mut names = HashMap::new();
         let mut fields = Vec::new();
         for field in &written.fields {
-            let mut decl = plain_decl(&field.name, &field.attributes, self.report);
+            let decl = plain_decl(&field.name, &field.attributes, self.report);
             if let Some(first) = names.insert(&field.name.text, field.name.span) {
                 self.report.error(declared_twice(&field.name, first));
-                decl.name = format!("{}_again_{}", decl.name, fields.len());
             }
             let ty = self.types.resolve(field.ty.as_ref(), self.report);
             fields.push(Field { decl, ty });

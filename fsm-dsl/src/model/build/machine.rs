@@ -70,7 +70,6 @@ impl Builder<'_, '_> {
         let unresolved = mem::take(&mut self.report.unresolved_targets);
         self.check_targets(&unresolved);
         self.check_parallel_regions(&outline);
-        self.name_stand_ins(&outline);
         (self.machine, self.scope)
     }
 

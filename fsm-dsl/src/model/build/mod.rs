@@ -27,6 +27,8 @@ mod scope;
 mod script;
 mod stmt;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 
 use super::draft::{Allowed, DraftChoice, DraftClip, DraftNode, DraftNodeId, joined};
 use super::machine::Builder;
@@ -204,18 +204,6 @@ impl<'a, 't> Builder<'a, 't> {
                     .related(name.span, "declared `final` here")
                     .help("remove `final`, or leave it by a rule on its parent: `when done -> ..`"),
             );
-        }
-    }
-
-    /// Makes the names of the nodes unique, so that an API can still be generated.
-    pub fn name_stand_ins(&mut self, outline: &Outline) {
-        for (id, (draft, _)) in outline.nodes.iter_enumerated().skip(1) {
-            let name = draft.heading.name;
-            if let Some(&first) = self.draft.places.get(name.text.as_str())
-                && self.draft.heading(first).name.span != name.span
-            {
-                self.machine.nodes[id].decl.name = format!("{}Again{}", name.text, id.index());
-            }
         }
     }
 }

@@ -266,7 +266,7 @@ impl Checker<'_> {
             .find_map(|space| space.get(&name.text));
         if let Some(&(member, definition)) = elsewhere {
             let other = self.wrong_kind(want, name, member, definition);
-            if other.fix.is_some() || error.fix.is_none() {
+            if other.help.is_some() || error.fix.is_none() {
                 error = other;
             }
         }
