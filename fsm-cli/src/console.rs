@@ -11,10 +11,17 @@ use crate::outcome::{Failure, Outcome};
 
 /// The colour of bad news.
 pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
+/// The colour of good news.
+pub const GOOD: Style = AnsiColor::Green.on_default();
 
 /// Writes a result to standard output, byte for byte.
 pub fn print(bytes: impl AsRef<[u8]>) -> Outcome {
     write(io::stdout().lock(), bytes.as_ref())
+}
+
+/// Writes a result that may hold colours to standard output.
+pub fn print_styled(text: &str) -> Outcome {
+    write(anstream::stdout().lock(), text.as_bytes())
 }
 
 fn write(mut output: impl Write, bytes: &[u8]) -> Outcome {
@@ -45,6 +52,12 @@ pub fn report(diagnostic: &Diagnostic, sources: &Sources) {
         sources,
         render::Style::Coloured,
     ));
+}
+
+/// Shows errors that end a command.
+pub fn fail(errors: &[Diagnostic], sources: &Sources) -> Failure {
+    errors.iter().for_each(|error| report(error, sources));
+    Failure::Reported
 }
 
 /// `1 error`, `2 errors`.

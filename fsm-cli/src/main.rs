@@ -3,9 +3,15 @@
 mod check;
 mod completions;
 mod console;
+mod dot;
+mod expand;
 mod files;
+mod graphviz;
 mod outcome;
 mod project;
+mod run;
+mod studio;
+mod test;
 
 use std::process::ExitCode;
 
@@ -31,12 +37,22 @@ Exit status: 0 fine, 1 the input has errors or a test failed, 2 wrong usage.";
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Test(test::Args),
+    Run(run::Args),
+    Dot(dot::Args),
+    Expand(expand::Args),
+    Studio(studio::Args),
     Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Dot(args) => dot::run(&args),
+        Command::Expand(args) => expand::run(&args),
+        Command::Studio(args) => studio::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     outcome::exit_code(outcome)

@@ -14,6 +14,8 @@ pub enum Failure {
     Reported,
     /// The work cannot be done, for this reason.
     Error(String),
+    /// The arguments make no sense together, for this reason.
+    Usage(String),
 }
 
 /// Tells the user what is still untold, and gives the exit status.
@@ -21,10 +23,11 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
     let Err(failure) = outcome else {
         return ExitCode::SUCCESS;
     };
-    if let Failure::Error(reason) = &failure {
+    if let Failure::Error(reason) | Failure::Usage(reason) = &failure {
         console::error(reason);
     }
     match failure {
         Failure::Reported | Failure::Error(_) => ExitCode::from(1),
+        Failure::Usage(_) => ExitCode::from(2),
     }
 }

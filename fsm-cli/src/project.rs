@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use fsm_dsl::compile::{Compilation, compile_without_checks};
 use fsm_dsl::diagnostic::Diagnostic;
+use fsm_dsl::lower::Program;
 use fsm_dsl::source::{Loader, Sources};
 
+use crate::console;
 use crate::files::{Disk, discover};
-use crate::outcome::Outcome;
+use crate::outcome::{Failure, Outcome};
 
 /// The files that a command works on.
 pub struct Project {
@@ -53,4 +56,63 @@ impl Project {
                 seen.insert((file, span.range(), &found.title))
             })
     }
+
+    /// Shows the errors, if there are any, and then goes no further.
+    pub fn without_errors(self) -> Outcome<Self> {
+        if !self.compilations.iter().any(Compilation::has_errors) {
+            return Ok(self);
+        }
+        for (error, sources) in self.diagnostics().filter(|(found, _)| found.is_error()) {
+            console::report(error, sources);
+        }
+        Err(Failure::Reported)
+    }
+}
+
+/// A machine that can run, and the compilation that it is from.
+pub type Runnable<'a> = (&'a Arc<Program>, &'a Compilation);
+
+/// The machines of the root files that can run: the one called `name`, or else all. At least one.
+pub fn select<'a>(
+    compilations: &'a [Compilation],
+    name: Option<&str>,
+) -> Outcome<Vec<Runnable<'a>>> {
+    let all: Vec<Runnable> = compilations
+        .iter()
+        .flat_map(|unit| {
+            unit.root_programs()
+                .map(move |(_, program)| (program, unit))
+        })
+        .collect();
+    if all.is_empty() {
+        let reason = "there is no machine here that can run; an abstract one needs an heir";
+        return Err(Failure::Error(reason.to_owned()));
+    }
+    let Some(name) = name else { return Ok(all) };
+    let mut chosen = all.clone();
+    chosen.retain(|(program, _)| program.machine.decl.name == name);
+    if chosen.is_empty() {
+        let reason = format!("there is no machine `{name}` to run, only {}", names(&all));
+        return Err(Failure::Usage(reason));
+    }
+    Ok(chosen)
+}
+
+/// The machine, if there is just one.
+pub fn only<'a>(machines: &[Runnable<'a>]) -> Outcome<Runnable<'a>> {
+    match machines {
+        [machine] => Ok(*machine),
+        _ => Err(Failure::Usage(format!(
+            "choose one of {} with `--machine NAME`",
+            names(machines)
+        ))),
+    }
+}
+
+fn names(machines: &[Runnable]) -> String {
+    let names: Vec<String> = machines
+        .iter()
+        .map(|(program, _)| format!("`{}`", program.machine.decl.name))
+        .collect();
+    names.join(", ")
 }

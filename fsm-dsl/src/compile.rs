@@ -132,6 +132,14 @@ impl Compilation {
         machines.position(|machine| machine.decl.name == name)
     }
 
+    /// The last machine that begins before a place in its file: for a member, the one that holds it.
+    pub fn machine_at(&self, span: Span) -> Option<&Arc<Machine>> {
+        let machines = self.unit.machines.iter();
+        machines
+            .filter(|machine| machine.decl.span.file == span.file && machine.decl.span <= span)
+            .max_by_key(|machine| machine.decl.span)
+    }
+
     /// The path of every file that was read, for a build to track.
     pub fn paths_read(&self) -> impl Iterator<Item = &Path> {
         let files = self.sources.iter();

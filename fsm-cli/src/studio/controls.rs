@@ -1,0 +1,111 @@
+//! Chooses a widget, a range and a first value for each input and each field of a payload.
+
+use fsm_dsl::interpret::Instance;
+use fsm_dsl::lower::Program;
+use fsm_dsl::model::{Decl, Type, Types, Value};
+
+use super::protocol::{Control, Event, Mark, Widget};
+use super::situation::{Knob, Situation, from_number, to_number};
+use super::thresholds::Thresholds;
+
+/// The controls of a machine, and where they stand at first.
+#[derive(Default)]
+pub struct Controls {
+    pub inputs: Vec<Control>,
+    pub events: Vec<Event>,
+    pub first_inputs: Vec<Value>,
+    pub first_payloads: Vec<Vec<Value>>,
+}
+
+impl Controls {
+    /// Fits the controls to the thresholds of a machine that has not started.
+    pub fn new(program: &Program, thresholds: &Thresholds) -> Self {
+        let machine = &program.machine;
+        let inputs: Vec<Value> = (machine.inputs.iter())
+            .map(|input| input.default.unwrap_or(input.ty.zero()))
+            .collect();
+        let payloads: Vec<Vec<Value>> = (machine.events.iter())
+            .map(|event| event.fields.iter().map(|field| field.ty.zero()).collect())
+            .collect();
+        let marks = thresholds.marks(Situation {
+            program,
+            instance: &Instance::new(program, 0),
+            inputs: &inputs,
+            payloads: &payloads,
+        });
+        let fit = |knob, decl: &Decl, ty, default: Option<Value>| {
+            let marks = marks.get(&knob).map_or(&[][..], Vec::as_slice);
+            let widget = widget(ty, &machine.types, marks, default.map_or(0.0, to_number));
+            // The far end is the calm one for most numbers: a distant player, full health.
+            let first = default.unwrap_or(match widget {
+                Widget::Slider { max, .. } => from_number(max, ty, &machine.types),
+                _ => ty.zero(),
+            });
+            let (name, doc) = (decl.name.clone(), decl.doc.clone());
+            (Control { name, doc, widget }, first)
+        };
+
+        let mut controls = Self::default();
+        (controls.inputs, controls.first_inputs) = (machine.inputs.iter_enumerated())
+            .map(|(id, input)| fit(Knob::Input(id), &input.decl, input.ty, input.default))
+            .unzip();
+        for (id, event) in machine.events.iter_enumerated() {
+            let (fields, payload) = (event.fields.iter().enumerate())
+                .map(|(at, field)| fit(Knob::Field(id, at), &field.decl, field.ty, None))
+                .unzip();
+            let (name, doc) = (event.decl.name.clone(), event.decl.doc.clone());
+            controls.events.push(Event { name, doc, fields });
+            controls.first_payloads.push(payload);
+        }
+        controls
+    }
+}
+
+fn widget(ty: Type, types: &Types, marks: &[Mark], default: f64) -> Widget {
+    match ty {
+        Type::Bool => Widget::Switch,
+        Type::Host(_) | Type::Error => Widget::Opaque,
+        Type::Enum(id) => {
+            let variants = types.enums[id].variants.iter();
+            let options = variants.map(|variant| variant.decl.name.clone()).collect();
+            Widget::Menu { options }
+        }
+        Type::Int | Type::Float | Type::Duration => slider(ty, marks, default),
+    }
+}
+
+/// A range that reaches a little past every mark.
+fn slider(ty: Type, marks: &[Mark], default: f64) -> Widget {
+    let furthest = marks.iter().fold(0.0, |most, mark| mark.at.abs().max(most));
+    let sizes = [furthest * 1.2, default.abs() * 2.0];
+    let size = sizes.into_iter().find(|size| size.is_normal());
+    let max = size.map_or(10.0, round_up);
+    let is_signed = marks.iter().any(|mark| mark.at < 0.0)
+        || default < 0.0
+        || (size.is_none() && !marks.is_empty());
+    let (max, step) = match ty {
+        Type::Int => (max.ceil(), 1.0),
+        _ => (max, decimal(1.0, max.log10().floor() - 2.0)),
+    };
+    Widget::Slider {
+        min: if is_signed && ty != Type::Duration {
+            -max
+        } else {
+            0.0
+        },
+        max,
+        step,
+        unit: if ty == Type::Duration { "s" } else { "" },
+    }
+}
+
+fn round_up(size: f64) -> f64 {
+    let round = [1.0, 1.2, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0];
+    let mut candidates = (round.into_iter()).map(|digits| decimal(digits, size.log10().floor()));
+    candidates.find(|&round| round >= size).unwrap_or(size)
+}
+
+/// The nearest number to `digits` times ten to a power, which multiplying would miss.
+fn decimal(digits: f64, power: f64) -> f64 {
+    format!("{digits}e{power}").parse().unwrap_or(digits)
+}

@@ -1,0 +1,64 @@
+//! `fsm studio`: a page on which to try a machine with no game.
+//!
+//! The page in `page/` only shows things. It sends a [`protocol::Command`] to the [`server`], whose
+//! [`session`] keeps a [`run`] on the interpreter and answers with a [`view`] of it.
+
+mod bench;
+mod carry;
+mod controls;
+mod export;
+mod protocol;
+mod reasons;
+mod run;
+mod server;
+mod session;
+mod situation;
+#[cfg(test)]
+mod tests;
+mod thresholds;
+mod view;
+mod watch;
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+
+use crate::console;
+use crate::outcome::{Failure, Outcome};
+use session::Session;
+
+/// Tried first, so that an open tab finds the studio again when it is restarted.
+const USUAL_PORT: u16 = 7878;
+
+/// Try a machine in the browser, with no game
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fsm studio grunt.fsm
+  fsm studio mage.fsm --machine BlindMage --port 8000")]
+pub struct Args {
+    /// The file that holds the machine; the page follows it as it is saved
+    file: PathBuf,
+    /// The machine to show first, if there are several
+    #[arg(long, value_name = "NAME")]
+    machine: Option<String>,
+    /// The port on 127.0.0.1 [default: 7878, or any that is free]
+    #[arg(long)]
+    port: Option<u16>,
+}
+
+/// Runs the command, until it is interrupted.
+pub fn run(args: &Args) -> Outcome {
+    let session = Session::open(&args.file, args.machine.as_deref())?;
+    let listen = |port| tiny_http::Server::http((Ipv4Addr::LOCALHOST, port));
+    let listener = match args.port {
+        Some(port) => listen(port),
+        None => listen(USUAL_PORT).or_else(|_| listen(0)),
+    }
+    .map_err(|error| Failure::Error(format!("cannot listen on 127.0.0.1: {error}")))?;
+    let address = listener.server_addr().to_ip();
+    let port = address.expect("it listens on an IP address").port();
+    console::print(format!("http://127.0.0.1:{port}/\n"))?;
+    console::say("Open that address in a browser. Ctrl-C stops the studio.");
+    server::serve(&listener, port, session);
+    Err(Failure::Error("the studio can no longer listen".to_owned()))
+}

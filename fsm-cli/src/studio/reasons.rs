@@ -1,0 +1,228 @@
+//! Why each rule of the active states fires or does not.
+//!
+//! Whether it fires is never reasoned out: a copy of the machine takes the step. Only the cause is
+//! then looked for, in the rule's clock, its guard and the rules before it.
+
+use fsm_dsl::emit::diagram::as_written;
+use fsm_dsl::lower::{self, Note, TimerRole};
+use fsm_dsl::model::{
+    DEFAULT_TICK, Expr, ExprKind, NodeId, Rule, RuleId, Signal, Trigger, Value, Wait,
+};
+use fsm_dsl::source::Sources;
+use index_vec::Idx;
+
+use super::protocol::{Reason, StateRules, Status};
+use super::run::{Cause, Effect};
+use super::situation::{Situation, show_time};
+
+/// The rules of these active nodes, in the order tried.
+pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<StateRules> {
+    let machine = &now.program.machine;
+    let mut started = now.instance.clone();
+    started.start(now.program, now.inputs, &mut |_| {});
+    let now = Situation {
+        instance: &started,
+        ..now
+    };
+
+    let mut ticked = started.clone();
+    let on_tick = Cause::TICK.apply(now.program, &mut ticked, now.inputs);
+    // A tick updates the latches before it tries the rules.
+    let mut sensed = started.clone();
+    sensed.latches = ticked.latches;
+
+    let explain = |&id: &RuleId| {
+        let rule = &machine.rules[id];
+        let judge = Judge {
+            now,
+            sources,
+            id,
+            rule,
+        };
+        let (status, why) = match (&rule.trigger, machine.nodes[rule.node].clip) {
+            _ if started.is_done(now.program) => (Status::Waits, "the machine is done".to_owned()),
+            (&Trigger::Event(event), _) => {
+                let signal = Signal::Event(event, now.payloads[event.index()].clone());
+                judge.on(signal, &machine.events[event].decl.name)
+            }
+            (Trigger::AnimEnd, Some(clip)) => {
+                let name = format!("the end of {}", machine.clips[clip].decl.name);
+                judge.on(Signal::AnimEnd(clip), &name)
+            }
+            (Trigger::AnimEnd, None) => (Status::Waits, "the state has no clip".to_owned()),
+            _ => {
+                let now = Situation {
+                    instance: &sensed,
+                    ..now
+                };
+                Judge { now, ..judge }.polled(&on_tick)
+            }
+        };
+        let text = headline(rule, sources);
+        Reason { text, status, why }
+    };
+    let nodes = active.iter().map(|&node| &machine.nodes[node]);
+    nodes
+        .filter(|node| !node.rules.is_empty())
+        .map(|node| StateRules {
+            state: node.decl.name.clone(),
+            rules: node.rules.iter().map(explain).collect(),
+        })
+        .collect()
+}
+
+/// A rule as written, up to its block if it has a target.
+pub fn headline(rule: &Rule, sources: &Sources) -> String {
+    let target = rule.target.as_ref();
+    as_written(
+        sources,
+        target.map_or(rule.span, |target| rule.head.to(target.span)),
+    )
+}
+
+struct Judge<'a> {
+    now: Situation<'a>,
+    sources: &'a Sources,
+    id: RuleId,
+    rule: &'a Rule,
+}
+
+impl Judge<'_> {
+    fn on(&self, signal: Signal, name: &str) -> (Status, String) {
+        let Situation {
+            program,
+            instance,
+            inputs,
+            ..
+        } = self.now;
+        let effects = Cause::Send(signal).apply(program, &mut instance.clone(), inputs);
+        let why = if notes(&effects).any(|note| note == Note::Fired(self.id)) {
+            format!("waits for {name}")
+        } else {
+            let obstacle = self.false_guard().unwrap_or_else(|| self.rival(&effects));
+            format!("waits for {name}, but then {obstacle}")
+        };
+        (Status::Waits, why)
+    }
+
+    fn polled(&self, effects: &[Effect]) -> (Status, String) {
+        if notes(effects).any(|note| note == Note::Fired(self.id)) {
+            return (Status::Fires, "fires on the next tick".to_owned());
+        }
+        if notes(effects).any(|note| note == Note::Held(self.id)) {
+            return (Status::Holds, "holds: its target is active".to_owned());
+        }
+        let obstacle = self.unmet_trigger().or_else(|| self.false_guard());
+        (
+            Status::Waits,
+            obstacle.unwrap_or_else(|| self.rival(effects)),
+        )
+    }
+
+    fn unmet_trigger(&self) -> Option<String> {
+        let Situation {
+            program, instance, ..
+        } = self.now;
+        let mut flags = program.flags.iter().zip(&instance.flags);
+        if flags.any(|(rules, &is_set)| is_set && rules.contains(&self.id)) {
+            return Some("has fired in this visit".to_owned());
+        }
+        let timer = |role| program.timer_of.get(&role).copied();
+        let time_left = |wait: &Expr, role| {
+            let passed = self.time(&lower::Expr::Elapsed(timer(role)?));
+            Some(self.time(&program.expr(wait)).saturating_sub(passed))
+        };
+        let countdown = timer(TimerRole::Wait(self.id));
+        let (words, left) = match (&self.rule.trigger, countdown) {
+            (Trigger::When(phrase), _) if !self.now.value(&phrase.condition).is_true() => {
+                return Some(self.blame(&phrase.condition, false));
+            }
+            (Trigger::When(phrase), _) => (
+                "must stay true for another",
+                time_left(phrase.lasting.as_ref()?, TimerRole::Lasting(self.id))?,
+            ),
+            (_, Some(countdown)) => ("due in", instance.left(program, countdown)),
+            (Trigger::After(Wait::Exactly(wait)), _) => (
+                "due in",
+                time_left(wait, TimerRole::Elapsed(self.rule.node))?,
+            ),
+            _ => return None,
+        };
+        (left > DEFAULT_TICK).then(|| format!("{words} {}", show_time(left)))
+    }
+
+    fn time(&self, duration: &lower::Expr) -> u64 {
+        match self.now.evaluate(duration) {
+            Value::Duration(micros) => micros,
+            _ => 0,
+        }
+    }
+
+    fn false_guard(&self) -> Option<String> {
+        let guard = self.rule.guard.as_ref()?;
+        (!self.now.value(guard).is_true()).then(|| self.blame(guard, false))
+    }
+
+    /// The rule that kept this one from being tried.
+    fn rival(&self, effects: &[Effect]) -> String {
+        let machine = &self.now.program.machine;
+        let winners = notes(effects).filter_map(|note| match note {
+            Note::Fired(rule) | Note::Held(rule) => Some(&machine.rules[rule]),
+            _ => None,
+        });
+        // The nearest one around this rule, or else one in a region beside it.
+        let winner = winners
+            .filter(|winner| winner.target.is_some())
+            .max_by_key(|winner| machine.contains(winner.node, self.rule.node));
+        match winner {
+            Some(winner) => format!("“{}” comes first", headline(winner, self.sources)),
+            None if matches!(self.rule.trigger, Trigger::AnimEnd) => {
+                "an inner state's clip is playing".to_owned()
+            }
+            None => "its condition is false by the time it is tried".to_owned(),
+        }
+    }
+
+    /// The smallest parts of a condition that give it the answer that it has.
+    fn blame(&self, condition: &Expr, answer: bool) -> String {
+        match &condition.kind {
+            ExprKind::Not(operand) => self.blame(operand, !answer),
+            ExprKind::All(operands) | ExprKind::Any(operands) => {
+                let culprits: Vec<String> = (operands.iter())
+                    .filter(|operand| self.now.value(operand).is_true() == answer)
+                    .map(|operand| self.blame(operand, answer))
+                    .collect();
+                culprits.join("; ")
+            }
+            _ => {
+                let text = as_written(self.sources, condition.span);
+                format!("{text} is {answer}{}", self.readings(condition))
+            }
+        }
+    }
+
+    /// The values of the names inside a condition, in brackets.
+    fn readings(&self, condition: &Expr) -> String {
+        let mut readings = Vec::new();
+        let mut read = |expr: &Expr| {
+            if expr.operands().is_empty() && !matches!(expr.kind, ExprKind::Const(_)) {
+                let (name, value) = (as_written(self.sources, expr.span), self.now.value(expr));
+                let reading = format!("{name} = {}", self.now.show(value));
+                if !readings.contains(&reading) {
+                    readings.push(reading);
+                }
+            }
+        };
+        for operand in condition.operands() {
+            operand.walk(&mut read);
+        }
+        if readings.is_empty() {
+            return String::new();
+        }
+        format!(" ({})", readings.join(", "))
+    }
+}
+
+fn notes(effects: &[Effect]) -> impl Iterator<Item = Note> {
+    effects.iter().filter_map(Effect::note)
+}

@@ -1,0 +1,216 @@
+//! A run of one machine, recorded so that it can be gone through in either direction.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fsm_dsl::diagnostic::Diagnostic;
+use fsm_dsl::interpret::{Happening, Instance, Player, trace_line};
+use fsm_dsl::lower::{Note, Program};
+use fsm_dsl::model::{
+    ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, NodeId, Script, Signal, Value,
+};
+
+/// The most steps of a run: an hour at 60 Hz.
+pub const MOST_STEPS: usize = 216_000;
+
+/// Going back replays from the nearest copy of the machine, and a copy is kept this often.
+const CHECKPOINT_STEPS: usize = 256;
+
+/// A machine, the steps that it has been through, and the place among them that is shown.
+pub struct Run {
+    pub program: Arc<Program>,
+    pub seed: u64,
+    pub steps: Vec<Step>,
+    /// How many of the steps `instance` has taken.
+    pub position: usize,
+    pub instance: Instance,
+    /// What the controls show, and a new step gets.
+    pub inputs: Rc<[Value]>,
+    checkpoints: Vec<Instance>,
+}
+
+/// One step, and what came of it.
+pub struct Step {
+    pub cause: Cause,
+    pub inputs: Rc<[Value]>,
+    /// The microseconds from the start of the run to the end of this step.
+    pub time: u64,
+    pub effects: Vec<Effect>,
+}
+
+/// What the game did.
+#[derive(Clone, PartialEq)]
+pub enum Cause {
+    Tick(u64),
+    Send(Signal),
+}
+
+/// A [`Happening`] that can be kept.
+pub enum Effect {
+    Entered(NodeId),
+    Exited(NodeId),
+    /// An action, and its line of the trace.
+    Called(ActionId, String),
+    Played(ClipId),
+    Noted(Note),
+}
+
+impl Cause {
+    /// A tick of 1/60 s.
+    pub const TICK: Cause = Cause::Tick(DEFAULT_TICK);
+
+    /// The microseconds that it takes.
+    pub fn dt(&self) -> u64 {
+        match self {
+            Cause::Tick(dt) => *dt,
+            Cause::Send(_) => 0,
+        }
+    }
+
+    /// Steps a machine.
+    pub fn apply(
+        &self,
+        program: &Program,
+        instance: &mut Instance,
+        inputs: &[Value],
+    ) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        let mut observe = |happening: Happening| {
+            effects.push(match happening {
+                Happening::Entered(state) => Effect::Entered(state),
+                Happening::Exited(state) => Effect::Exited(state),
+                Happening::Called(action, _) => {
+                    let line = trace_line(&program.machine, happening);
+                    Effect::Called(action, line.unwrap_or_default())
+                }
+                Happening::Played(clip) => Effect::Played(clip),
+                Happening::Noted(note) => Effect::Noted(note),
+                Happening::Raised(..) => return,
+            });
+        };
+        match self {
+            Cause::Tick(dt) => instance.tick(program, *dt, inputs, &mut observe),
+            Cause::Send(signal) => instance.send(program, signal, inputs, &mut observe),
+        };
+        effects
+    }
+}
+
+impl Run {
+    /// A run of no steps.
+    pub fn new(program: Arc<Program>, seed: u64, inputs: Rc<[Value]>) -> Self {
+        let instance = Instance::new(&program, seed);
+        Self {
+            program,
+            seed,
+            steps: Vec::new(),
+            position: 0,
+            checkpoints: vec![instance.clone()],
+            instance,
+            inputs,
+        }
+    }
+
+    /// The run of a script, shown at its start, and each `expect` that failed with its step.
+    pub fn of_script(program: &Arc<Program>, script: &Script) -> (Self, Vec<(usize, Diagnostic)>) {
+        let mut player = Player::new(program, script.seed);
+        let mut run = Self::new(program.clone(), script.seed, player.inputs.raw[..].into());
+        let mut failures = Vec::new();
+        for command @ Command { kind, .. } in &script.commands {
+            let is_kept = match kind {
+                CommandKind::Tick { dt, count } => (0..*count).all(|_| run.push(Cause::Tick(*dt))),
+                CommandKind::Send(signal) => run.push(Cause::Send(signal.clone())),
+                _ => true,
+            };
+            if !is_kept {
+                break;
+            }
+            if let Err(failure) = player.run(command, &mut |_| {}) {
+                failures.push((run.position, failure));
+            }
+            if let CommandKind::Set(_) = kind {
+                run.inputs = player.inputs.raw[..].into();
+            }
+        }
+        run.seek(0);
+        (run, failures)
+    }
+
+    /// The steps up to the place that is shown.
+    pub fn past(&self) -> &[Step] {
+        &self.steps[..self.position]
+    }
+
+    /// The microseconds up to the place that is shown.
+    pub fn time(&self) -> u64 {
+        self.past().last().map_or(0, |step| step.time)
+    }
+
+    /// Forgets the steps after the place that is shown.
+    pub fn branch(&mut self) {
+        self.steps.truncate(self.position);
+        (self.checkpoints).truncate(self.position / CHECKPOINT_STEPS + 1);
+    }
+
+    /// Takes a new step in place of any that followed. False if the run is full.
+    pub fn push(&mut self, cause: Cause) -> bool {
+        if self.position >= MOST_STEPS {
+            return false;
+        }
+        self.branch();
+        self.steps.push(Step {
+            effects: cause.apply(&self.program, &mut self.instance, &self.inputs),
+            inputs: self.inputs.clone(),
+            time: self.time().saturating_add(cause.dt()),
+            cause,
+        });
+        self.position += 1;
+        if self.position.is_multiple_of(CHECKPOINT_STEPS) {
+            self.checkpoints.push(self.instance.clone());
+        }
+        true
+    }
+
+    /// Takes the next recorded step, or else a new tick. False if the run is full.
+    pub fn advance(&mut self) -> bool {
+        if self.position == self.steps.len() {
+            return self.push(Cause::TICK);
+        }
+        self.seek(self.position + 1);
+        true
+    }
+
+    /// Shows the run after this many steps, with the inputs of the last of them.
+    pub fn seek(&mut self, position: usize) {
+        let position = position.min(self.steps.len());
+        let checkpoint = position / CHECKPOINT_STEPS;
+        if !(checkpoint * CHECKPOINT_STEPS..=position).contains(&self.position) {
+            self.position = checkpoint * CHECKPOINT_STEPS;
+            self.instance = self.checkpoints[checkpoint].clone();
+        }
+        for step in &self.steps[self.position..position] {
+            (step.cause).apply(&self.program, &mut self.instance, &step.inputs);
+        }
+        self.position = position;
+        if let Some(step) = self.steps.get(position.saturating_sub(1)) {
+            self.inputs = step.inputs.clone();
+        }
+    }
+}
+
+impl Effect {
+    /// The note, if it is one.
+    pub fn note(&self) -> Option<Note> {
+        match self {
+            Effect::Noted(note) => Some(*note),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    /// Whether it entered a state.
+    pub fn has_moved(&self) -> bool {
+        (self.effects.iter()).any(|effect| matches!(effect, Effect::Entered(_)))
+    }
+}

@@ -1,0 +1,123 @@
+//! Answers the browser: the page's own files, the diagram and commands, and nothing else.
+
+use std::io::{Cursor, Read};
+use std::thread;
+
+use fsm_dsl::limits::FILE_BYTES;
+use tiny_http::{Header, Method, Request, Server};
+
+use super::session::Session;
+use crate::graphviz;
+
+type Response = tiny_http::Response<Cursor<Vec<u8>>>;
+
+const TEXT: &str = "text/plain";
+const JSON: &str = "application/json";
+const SCRIPT: &str = "text/javascript";
+
+/// The address, the type and the text of each file of the page.
+const ASSETS: [(&str, &str, &str); 9] = [
+    ("/", "text/html", include_str!("page/index.html")),
+    ("/studio.css", "text/css", include_str!("page/studio.css")),
+    ("/main.js", SCRIPT, include_str!("page/main.js")),
+    ("/controls.js", SCRIPT, include_str!("page/controls.js")),
+    ("/diagram.js", SCRIPT, include_str!("page/diagram.js")),
+    ("/dialogs.js", SCRIPT, include_str!("page/dialogs.js")),
+    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
+    ("/panels.js", SCRIPT, include_str!("page/panels.js")),
+    ("/timeline.js", SCRIPT, include_str!("page/timeline.js")),
+];
+
+/// The page runs only its own scripts, and no other page may frame it or embed its parts.
+const HEADERS: [(&str, &str); 4] = [
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Cache-Control", "no-store"),
+];
+
+/// Room for the longest script, with every line break escaped.
+const BODY_BYTES: u64 = 2 * FILE_BYTES as u64;
+
+/// Answers requests for as long as the listener works.
+pub fn serve(listener: &Server, port: u16, mut session: Session) {
+    for mut request in listener.incoming_requests() {
+        let path = request.url().split('?').next().unwrap_or_default();
+        let response = match (request.method(), path) {
+            _ if !is_own(&request, port) => reply(403, TEXT, "this is not the studio's own page"),
+            (Method::Post, "/command") => command(&mut request, &mut session),
+            (Method::Get, "/diagram.svg") => {
+                // The controls keep working while Graphviz thinks.
+                let dot = session.dot();
+                thread::spawn(move || request.respond(diagram(dot)));
+                continue;
+            }
+            (method, path) => match ASSETS.iter().find(|(address, ..)| *address == path) {
+                Some((_, kind, text)) if *method == Method::Get => reply(200, kind, *text),
+                _ => reply(404, TEXT, "the studio has no such page"),
+            },
+        };
+        // A browser that has gone away needs no answer.
+        _ = request.respond(response);
+    }
+}
+
+/// Any web page can make a browser call loopback, under its own name too if it controls its DNS.
+fn is_own(request: &Request, port: u16) -> bool {
+    let is_here = |authority: &str| {
+        let (name, given) = authority.rsplit_once(':').unwrap_or((authority, "80"));
+        matches!(name, "127.0.0.1" | "localhost") && given == port.to_string()
+    };
+    let Some(host) = header(request, "Host").filter(|host| is_here(host)) else {
+        return false;
+    };
+    // An image or a script is fetched with no `Origin`. A link may lead to the page itself.
+    let site = header(request, "Sec-Fetch-Site");
+    let is_link = request.url() == "/" && header(request, "Sec-Fetch-Dest") == Some("document");
+    header(request, "Origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
+        && (is_link || matches!(site, None | Some("none" | "same-origin")))
+}
+
+fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
+    let found = request.headers().iter().find(|any| any.field.equiv(name));
+    found.map(|header| header.value.as_str())
+}
+
+fn command(request: &mut Request, session: &mut Session) -> Response {
+    if header(request, "Content-Type") != Some(JSON) {
+        return reply(415, TEXT, "a command is JSON");
+    }
+    let mut body = Vec::new();
+    let read = request.as_reader().take(BODY_BYTES).read_to_end(&mut body);
+    if body.len() as u64 == BODY_BYTES {
+        return reply(413, TEXT, "the script is too long");
+    }
+    let answer = read
+        .map_err(serde_json::Error::io)
+        .and_then(|_| serde_json::from_slice(&body))
+        .and_then(|request| serde_json::to_vec(&session.answer(request)));
+    match answer {
+        Ok(json) => reply(200, JSON, json),
+        Err(error) => reply(400, TEXT, format!("this is not a command: {error}")),
+    }
+}
+
+fn diagram(dot: Result<String, String>) -> Response {
+    match dot.and_then(|dot| graphviz::draw(&dot, "svg")) {
+        Ok(svg) => reply(200, "image/svg+xml", svg),
+        Err(reason) => reply(503, TEXT, format!("No diagram: {reason}")),
+    }
+}
+
+fn reply(status: u16, kind: &str, body: impl Into<Vec<u8>>) -> Response {
+    let kind = format!("{kind}; charset=utf-8");
+    let mut response = Response::from_data(body).with_status_code(status);
+    for (name, value) in HEADERS.into_iter().chain([("Content-Type", &*kind)]) {
+        response.add_header(Header::from_bytes(name, value).expect("the headers are ASCII"));
+    }
+    // In one piece: small chunks would each wait for the browser's acknowledgement.
+    response.with_chunked_threshold(usize::MAX)
+}

@@ -1,0 +1,209 @@
+//! The file that the studio follows, and the answer to each command.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+use std::{ptr, slice};
+
+use fsm_dsl::compile::{Compilation, compile};
+use fsm_dsl::diagnostic::Diagnostic;
+use fsm_dsl::emit::diagram::describe;
+use fsm_dsl::emit::dot;
+use fsm_dsl::render::{Style, render};
+
+use super::bench::Bench;
+use super::export::as_test;
+use super::protocol::{Command, Design, Problem, Reply, Request};
+use super::run::MOST_STEPS;
+use super::watch::Watch;
+use crate::console;
+use crate::outcome::Outcome;
+use crate::project::select;
+
+/// Graphviz can take minutes over more arrows than this, and would start again at each save.
+const MOST_ARROWS: usize = 400;
+/// The most errors and warnings that the page lists.
+const MOST_PROBLEMS: usize = 100;
+
+/// What the studio holds. Every tab shows the same one.
+pub struct Session {
+    file: PathBuf,
+    watch: Watch,
+    /// What came of the file as it is now.
+    latest: Rc<Compilation>,
+    /// The chosen machine, from the last version of the file in which it could run.
+    bench: Option<Bench>,
+    /// The machine that the user asked for.
+    wanted: Option<String>,
+    /// When it was opened, so that a tab can tell one studio's revisions from another's.
+    opened: SystemTime,
+    revision: u64,
+}
+
+impl Session {
+    /// Opens a file. It may have errors, but it must be there.
+    pub fn open(file: &Path, machine: Option<&str>) -> Outcome<Self> {
+        let mut watch = Watch::new();
+        let latest = compile(&[file.to_owned()], &mut watch);
+        if !latest.unreadable.is_empty() {
+            return Err(console::fail(&latest.diagnostics, &latest.sources));
+        }
+        if machine.is_some() && !latest.has_errors() {
+            select(slice::from_ref(&latest), machine)?;
+        }
+        let mut session = Self {
+            file: file.to_owned(),
+            watch,
+            latest: Rc::new(latest),
+            bench: None,
+            wanted: machine.map(ToOwned::to_owned),
+            opened: SystemTime::now(),
+            revision: 0,
+        };
+        session.set_up();
+        Ok(session)
+    }
+
+    /// Carries a command out, and says how things then stand.
+    pub fn answer(&mut self, request: Request) -> Reply {
+        let mut reply = Reply::default();
+        // From a page that shows another design, positions would name the wrong things.
+        let has_positions = matches!(
+            request.command,
+            Command::Set { .. }
+                | Command::Fill { .. }
+                | Command::Send { .. }
+                | Command::EndClip { .. }
+                | Command::LoadTest { .. }
+        );
+        if !has_positions || request.revision == self.revision() {
+            self.obey(request.command, &mut reply);
+        }
+        if self.watch.has_changed() {
+            self.watch = Watch::new();
+            self.latest = Rc::new(compile(slice::from_ref(&self.file), &mut self.watch));
+            self.set_up();
+        }
+        reply.revision = self.revision();
+        reply.design = (request.revision != reply.revision).then(|| self.design());
+        reply.view = self.bench.as_ref().map(Bench::view);
+        reply.notice = self.notice();
+        reply
+    }
+
+    /// The diagram of the machine on the bench, or the reason why there is none.
+    pub fn dot(&self) -> Result<String, String> {
+        let bench = self.bench.as_ref().ok_or("there is no machine")?;
+        let diagram = describe(&bench.run.program.machine, &bench.compilation);
+        if diagram.arrows.len() > MOST_ARROWS {
+            return Err(format!(
+                "the studio draws at most {MOST_ARROWS} arrows; `fsm dot` has no limit"
+            ));
+        }
+        Ok(dot::print(&diagram))
+    }
+
+    fn revision(&self) -> String {
+        format!("{:?} {}", self.opened, self.revision)
+    }
+
+    fn obey(&mut self, command: Command, reply: &mut Reply) {
+        let Some(bench) = &mut self.bench else {
+            reply.has_stopped = true;
+            return;
+        };
+        match command {
+            Command::Look => {}
+            Command::Step => _ = bench.run.advance(),
+            Command::Back => bench.run.seek(bench.run.position.saturating_sub(1)),
+            Command::Play { micros } => reply.has_stopped = !bench.play(micros),
+            Command::Seek { step } => bench.run.seek(step),
+            Command::Restart { seed } => bench.restart(&seed),
+            Command::Set { input, value } => _ = bench.set(input, value),
+            Command::Fill {
+                event,
+                field,
+                value,
+            } => _ = bench.fill(event, field, value),
+            Command::Send { event } => _ = bench.send(event),
+            Command::EndClip { clip } => _ = bench.end_clip(clip),
+            Command::Load { script } => reply.refusal = bench.load(&script).err(),
+            Command::LoadTest { test } => _ = bench.load_test(test),
+            Command::Export => reply.test = Some(as_test(&bench.run)),
+            Command::Choose { machine } => {
+                self.wanted = Some(machine);
+                self.set_up();
+            }
+        }
+    }
+
+    /// Puts the wanted machine of the latest version on the bench, if it can run.
+    fn set_up(&mut self) {
+        self.revision += 1;
+        let programs = || self.latest.root_programs().map(|(_, program)| program);
+        let wanted = programs().find(|any| Some(&any.machine.decl.name) == self.wanted.as_ref());
+        // A machine that is missing from a file with errors is likely to come back.
+        let is_gone = self.wanted.is_none() || !self.latest.has_errors();
+        let Some(program) = wanted.or_else(|| programs().next().filter(|_| is_gone)) else {
+            return;
+        };
+        let name = &program.machine.decl.name;
+        let earlier = self.bench.as_ref().filter(|bench| bench.name() == name);
+        let earlier = earlier.map(|bench| &bench.run);
+        self.bench = Some(Bench::new(self.latest.clone(), program.clone(), earlier));
+        self.wanted = Some(name.clone());
+    }
+
+    fn is_stale(&self) -> bool {
+        (self.bench.as_ref()).is_some_and(|bench| !ptr::eq(&*bench.compilation, &*self.latest))
+    }
+
+    fn notice(&self) -> String {
+        match &self.bench {
+            None => "The file has no machine that can run yet.".to_owned(),
+            Some(_) if self.is_stale() => {
+                "The machine cannot run as it is saved. This is the last version that could."
+                    .to_owned()
+            }
+            Some(bench) if bench.run.steps.len() >= MOST_STEPS => {
+                format!(
+                    "A run ends at {MOST_STEPS} steps. Restart, or go back and change something."
+                )
+            }
+            Some(bench) => bench.notice.clone(),
+        }
+    }
+
+    fn design(&self) -> Design {
+        let shown = self.bench.as_ref().map(|bench| &bench.compilation);
+        let programs = shown.unwrap_or(&self.latest).root_programs();
+        let mut found = Vec::from_iter(&self.latest.diagnostics);
+        found.sort_by_key(|found| found.code.level());
+        found.truncate(MOST_PROBLEMS);
+        Design {
+            file: self.file.display().to_string(),
+            problems: found.into_iter().map(|found| self.problem(found)).collect(),
+            machines: programs
+                .map(|(_, program)| program.machine.decl.name.clone())
+                .collect(),
+            is_stale: self.is_stale(),
+            outline: self.bench.as_ref().map(Bench::outline),
+        }
+    }
+
+    fn problem(&self, found: &Diagnostic) -> Problem {
+        let owner = self.latest.machine_at(found.primary.span);
+        let rendered = render(found, &self.latest.sources, Style::Plain);
+        let (title, text) = rendered.split_once('\n').unwrap_or((&rendered, ""));
+        Problem {
+            is_error: found.is_error(),
+            title: title.to_owned(),
+            text: text.to_owned(),
+            evidence: found.evidence.clone(),
+            machine: (owner.filter(|machine| {
+                !machine.is_abstract && self.latest.is_in_root(machine.decl.span)
+            }))
+            .map(|machine| machine.decl.name.clone()),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Evaluates a machine's expressions between steps, and turns values into numbers and back.
+
+use fsm_dsl::interpret::Instance;
+use fsm_dsl::lower::{Expr, Program};
+use fsm_dsl::model::{self, EventId, InputId, Type, Types, Value, VariantId};
+use index_vec::Idx;
+
+/// What a control sets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Knob {
+    Input(InputId),
+    Field(EventId, usize),
+}
+
+/// All that an expression can read.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub program: &'a Program,
+    pub instance: &'a Instance,
+    pub inputs: &'a [Value],
+    /// For each event, what its button would send.
+    pub payloads: &'a [Vec<Value>],
+}
+
+impl Situation<'_> {
+    /// The value of an expression.
+    pub fn value(&self, expr: &model::Expr) -> Value {
+        let mut lowered = self.program.expr(expr);
+        self.bind(&mut lowered);
+        self.evaluate(&lowered)
+    }
+
+    /// The value of a lowered expression that reads no payload.
+    pub fn evaluate(&self, expr: &Expr) -> Value {
+        self.instance.evaluate(self.program, expr, self.inputs)
+    }
+
+    /// A value for people: durations in hundredths of a second.
+    pub fn show(&self, value: Value) -> String {
+        match value {
+            Value::Duration(micros) => show_time(micros),
+            _ => self.program.machine.types.show(value),
+        }
+    }
+
+    /// Gives a value to what has none between steps: a payload, and an inactive state's clock.
+    fn bind(&self, expr: &mut Expr) {
+        let operands = match expr {
+            Expr::Payload(event, field) => {
+                *expr = Expr::Const(self.payloads[event.index()][*field]);
+                return;
+            }
+            Expr::Elapsed(clock) => {
+                let owner = self.program.timers[*clock].owner;
+                if !self.instance.is_in(self.program, owner) {
+                    *expr = Expr::Const(Value::Duration(0));
+                }
+                return;
+            }
+            Expr::Not(operand) => std::slice::from_mut(&mut **operand),
+            Expr::Compare(_, sides) => &mut sides[..],
+            Expr::All(operands) | Expr::Any(operands) | Expr::Apply(_, operands) => operands,
+            _ => return,
+        };
+        for operand in operands {
+            self.bind(operand);
+        }
+    }
+}
+
+/// Microseconds as seconds.
+pub fn seconds(micros: u64) -> f64 {
+    micros as f64 / 1e6
+}
+
+/// `1.50s`.
+pub fn show_time(micros: u64) -> String {
+    format!("{:.2}s", seconds(micros))
+}
+
+/// A value as it travels to the page.
+pub fn to_number(value: Value) -> f64 {
+    match value {
+        Value::Bool(value) => f64::from(value),
+        Value::Int(value) => f64::from(value),
+        // By way of its shortest digits, so that 0.1 does not become 0.10000000149.
+        Value::Float(value) => value.to_string().parse().unwrap_or(f64::NAN),
+        Value::Duration(micros) => seconds(micros),
+        Value::Enum(_, variant) => variant.index() as f64,
+        Value::Host(_) => 0.0,
+    }
+}
+
+/// The value of a type that is nearest to a number.
+pub fn from_number(number: f64, ty: Type, types: &Types) -> Value {
+    match ty {
+        Type::Bool => Value::Bool(number != 0.0),
+        Type::Int => Value::Int(number.round() as i32),
+        Type::Float => Value::Float(number as f32),
+        Type::Duration => Value::Duration((number * 1e6).round() as u64),
+        Type::Enum(id) => {
+            let last = types.enums[id].variants.len() - 1;
+            Value::Enum(id, VariantId::from_usize(last.min(number as usize)))
+        }
+        Type::Host(_) | Type::Error => ty.zero(),
+    }
+}

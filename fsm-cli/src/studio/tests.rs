@@ -1,0 +1,246 @@
+//! The bench, without a server or a browser.
+
+use std::rc::Rc;
+
+use fsm_dsl::compile::compile_text_without_checks;
+use fsm_dsl::interpret::run_script;
+use fsm_random::{RandomMachine, Shape};
+
+use super::bench::Bench;
+use super::export::as_test;
+use super::protocol::Widget;
+use super::run::{MOST_STEPS, Run};
+
+fn try_bench(text: &str, earlier: Option<&Run>) -> Option<Bench> {
+    let compilation = Rc::new(compile_text_without_checks("a.fsm", text));
+    let program = compilation.root_programs().next()?.1.clone();
+    Some(Bench::new(compilation, program, earlier))
+}
+
+/// The bench of a machine with these members, at the end of a script.
+fn after(members: &str, script: &str) -> Bench {
+    let mut bench = try_bench(&format!("machine M {{ {members} }}"), None).unwrap();
+    bench.load(script).unwrap();
+    bench.run.seek(usize::MAX);
+    bench
+}
+
+fn reasons(bench: &Bench) -> Vec<String> {
+    let rules = bench.view().rules.into_iter().flat_map(|state| state.rules);
+    rules.map(|rule| rule.why).collect()
+}
+
+#[test]
+fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
+    let mut tried = 0;
+    for seed in 0..30 {
+        let random = RandomMachine::new(seed, Shape::FULL);
+        let text = random.text();
+        let Some(mut bench) = try_bench(&text, None) else {
+            continue;
+        };
+        tried += 1;
+        bench.load(&random.script(seed, 25)).unwrap();
+        let steps = bench.run.steps.len().min(600);
+        let mut seen = vec![bench.run.instance.clone()];
+        for _ in 0..steps {
+            bench.run.advance();
+            seen.push(bench.run.instance.clone());
+        }
+        for position in [steps / 2, 0, 256.min(steps), 255.min(steps), steps] {
+            bench.run.seek(position);
+            assert_eq!(bench.run.instance, seen[position], "seed {seed}");
+            assert_eq!(bench.view().step, position);
+        }
+
+        let test = as_test(&bench.run);
+        let reloaded = try_bench(&text, Some(&bench.run)).unwrap();
+        assert_eq!(reloaded.run.instance, bench.run.instance, "seed {seed}");
+
+        let with_test = compile_text_without_checks("a.fsm", &(text + &test));
+        assert!(!with_test.has_errors(), "seed {seed}: {test}");
+        let script = &with_test.root_tests().last().unwrap().script;
+        let verdict = run_script(
+            with_test.root_programs().next().unwrap().1,
+            script,
+            &mut drop,
+        );
+        assert_eq!(verdict, Ok(()), "seed {seed}: {test}");
+
+        bench.load(&test).unwrap();
+        bench.run.seek(usize::MAX);
+        assert_eq!(as_test(&bench.run), test, "seed {seed}");
+    }
+    assert!(tried >= 15, "only {tried} machines compiled");
+}
+
+#[test]
+fn an_exported_test_expects_each_move_and_action() {
+    let machine = "input d: f32  event hit(n: i32)  action shoot()
+        state A { after 0.5s -> B }
+        state B { every 0.2s { shoot() }  on hit -> A }";
+    let bench = after(
+        machine,
+        "set d = 0.1  wait 1s  set d = 2  send hit(3)  tick 1ms",
+    );
+    let expected = r#"test "a run from the studio" for M {
+    set d = 0.1
+    tick
+    expect in(A)
+    wait 480ms
+    expect in(B)
+    wait 500ms
+    expect called shoot 2 times
+    set d = 2.0
+    send hit(3)
+    expect in(A)
+    tick 1ms
+    expect in(A)
+}
+"#;
+    assert_eq!(as_test(&bench.run), expected);
+}
+
+#[test]
+fn each_rule_says_what_keeps_it_from_firing() {
+    let machine = "input d: f32  input sees: bool  event hit(n: i32)  action act()  cooldown c = 9s
+        state Outer {
+            enter { start(c) }
+            on hit(n) if n <= 0 -> End
+            on hit -> End
+            when sees -> A
+            else -> B
+            state A {
+                on hit -> B
+                when d < 2 && sees && ready(c) -> B
+                when !sees || d > 2 * 4 -> B
+                when sees for 3s -> B
+                after 0.5s { act() }
+                after 2.5s -> B
+                every 4s { act() }
+                after 1.01s -> B
+                after 1.01s -> End
+            }
+            state B {}
+        }
+        state End {}";
+    let bench = after(machine, "set d = 5, sees = true  tick 1s");
+    let expected = [
+        "waits for hit, but then n <= 0 is false (n = 10)",
+        "waits for hit",
+        "holds: its target is active",
+        "“when sees -> A” comes first",
+        "waits for hit, but then “on hit -> End” comes first",
+        "d < 2 is false (d = 5.0); ready(c) is false",
+        "sees is true; d > 2 * 4 is false (d = 5.0)",
+        "must stay true for another 2.00s",
+        "has fired in this visit",
+        "due in 1.50s",
+        "due in 3.00s",
+        "fires on the next tick",
+        "“after 1.01s -> B” comes first",
+    ];
+    assert_eq!(reasons(&bench), expected);
+}
+
+#[test]
+fn marks_are_found_through_arithmetic_and_follow_the_other_values() {
+    let machine = "input angle: f32  input hp: i32  input most: i32 = 80  param cone: f32 = 30
+        let share = hp / most
+        state A { when abs(angle) < cone || share < 0.25 -> B }
+        state B { with cone = 35  when angle * angle > 4 -> A }";
+    let marks = |bench: &Bench, input: usize| {
+        let marks = bench.view().inputs.swap_remove(input).marks;
+        Vec::from_iter(marks.iter().map(|mark| mark.at))
+    };
+    let calm = after(machine, "set angle = 90, hp = 40  tick");
+    assert_eq!(marks(&calm, 0), [-30.0, 30.0]);
+    assert_eq!(marks(&calm, 1), [20.0]);
+    assert_eq!(marks(&calm, 2), [160.0]);
+    assert_eq!(
+        marks(&after(machine, "set angle = 1, hp = 40  tick"), 0),
+        [-35.0, 35.0]
+    );
+    let Widget::Slider { min, max, step, .. } = calm.outline().inputs[0].widget else {
+        panic!("a number gets a slider")
+    };
+    assert_eq!([min, max, step], [-40.0, 40.0, 0.1]);
+}
+
+#[test]
+fn a_run_is_carried_over_by_name() {
+    let old = "enum E { X, Y }  input e: E  input gone: bool  event a  event b(n: i32)  state S {}";
+    let bench = after(old, "set e = E::Y  tick  send a  send b(4)");
+    let new = "machine M { enum E { Y, X }  input new: i32 = 7  input e: E = E::X  event b(flag: bool, n: f32)  state S {} }";
+    let carried = try_bench(new, Some(&bench.run)).unwrap();
+    let test = as_test(&carried.run);
+    let commands = test
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with("se"));
+    assert_eq!(
+        Vec::from_iter(commands),
+        ["set e = E::Y", "send b(false, 4.0)"]
+    );
+    assert!(carried.notice.contains("lost the sends"));
+}
+
+#[test]
+fn a_change_in_the_past_replaces_what_followed() {
+    let mut bench = after(
+        "input go: bool  state A { when go -> B }  state B {}",
+        "wait 10s",
+    );
+    bench.run.seek(300);
+    bench.set(0, 1.0).unwrap();
+    assert!(bench.play(5_000_000));
+    let view = bench.view();
+    assert_eq!(view.visits, [[[1, 301]], [[301, 600]]]);
+    let end = bench.run.instance.clone();
+    bench.run.seek(0);
+    assert!(
+        !bench.play(u32::MAX),
+        "playing stops at the end of what was recorded"
+    );
+    assert_eq!(bench.run.instance, end);
+}
+
+#[test]
+fn clocks_count_the_first_tick_only_for_initial_states() {
+    let bench = after(
+        "state A { state A1 { else -> A2 }  state A2 {} }",
+        "tick 1s  tick 2s",
+    );
+    let clocks = bench.view().values.into_iter().map(|clock| clock.value);
+    assert_eq!(Vec::from_iter(clocks), ["3.00s", "2.00s"]);
+}
+
+#[test]
+fn a_loaded_test_says_where_it_fails() {
+    let bench = after("state A {}  state B {}", "tick  tick  expect in(B)");
+    assert!(
+        bench.notice.contains("After step 2, “expect in(B)”"),
+        "{}",
+        bench.notice
+    );
+}
+
+#[test]
+fn a_run_has_an_end() {
+    let mut bench = after("state A {}", "wait 61min");
+    assert_eq!(bench.run.steps.len(), MOST_STEPS);
+    assert!(!bench.play(100_000));
+}
+
+#[test]
+fn a_control_that_is_not_there_does_nothing() {
+    let mut bench = after("event e  state A {}", "");
+    let outcomes = [
+        bench.set(0, 1.0),
+        bench.fill(0, 0, 1.0),
+        bench.send(1),
+        bench.end_clip(0),
+        bench.load_test(0),
+    ];
+    assert_eq!(outcomes, [None; 5]);
+}

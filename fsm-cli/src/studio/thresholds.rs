@@ -1,0 +1,155 @@
+//! The values at which a slider changes the answer of a comparison.
+
+use std::collections::HashMap;
+
+use fsm_dsl::emit::diagram::as_written;
+use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Trigger, Type, walk_block};
+use fsm_dsl::source::Sources;
+use index_vec::Idx;
+
+use super::protocol::Mark;
+use super::situation::{Knob, Situation, from_number, to_number};
+
+/// The marks are worked out for every frame, so a huge machine gets only its first ones.
+const MOST_COMPARISONS: usize = 400;
+/// How many parts of one comparison are looked at, those of its `let`s included.
+const MOST_PARTS: usize = 64;
+
+/// The comparisons of numbers in a machine: the two sides and the text of each.
+pub struct Thresholds(Vec<([Expr; 2], String)>);
+
+impl Thresholds {
+    /// Collects them.
+    pub fn new(machine: &Machine, sources: &Sources) -> Self {
+        let mut comparisons = Vec::new();
+        for expr in conditions(machine) {
+            expr.walk(&mut |part| {
+                if let ExprKind::Compare(_, sides) = &part.kind
+                    && matches!(sides[0].ty, Type::Int | Type::Float | Type::Duration)
+                    && comparisons.len() < MOST_COMPARISONS
+                {
+                    comparisons.push(((**sides).clone(), as_written(sources, part.span)));
+                }
+            });
+        }
+        Self(comparisons)
+    }
+
+    /// The sorted marks of each control, with everything else as it is now.
+    pub fn marks(&self, now: Situation) -> HashMap<Knob, Vec<Mark>> {
+        let mut marks = HashMap::<Knob, Vec<Mark>>::new();
+        for (sides, text) in &self.0 {
+            for (knob, at) in solutions(sides, now) {
+                // Four digits are all that fit under a slider. Adding zero drops the sign of -0.
+                let at = format!("{at:.3e}").parse().unwrap_or(at) + 0.0;
+                let marks = marks.entry(knob).or_default();
+                match marks.binary_search_by(|mark| mark.at.total_cmp(&at)) {
+                    Ok(same) if marks[same].why.lines().any(|line| line == text) => {}
+                    Ok(same) => marks[same].why += &format!("\n{text}"),
+                    Err(place) => marks.insert(
+                        place,
+                        Mark {
+                            at,
+                            why: text.clone(),
+                        },
+                    ),
+                }
+            }
+        }
+        marks
+    }
+}
+
+/// Every expression that can steer the machine.
+fn conditions(machine: &Machine) -> Vec<&Expr> {
+    let mut found: Vec<&Expr> = machine.lets.iter().map(|named| &named.value).collect();
+    for latch in &machine.latches {
+        found.extend([&latch.on.condition, &latch.off.condition]);
+    }
+    for rule in &machine.rules {
+        if let Trigger::When(phrase) = &rule.trigger {
+            found.push(&phrase.condition);
+        }
+        found.extend(&rule.guard);
+    }
+    let arms = machine.choices.iter().flat_map(|choice| &choice.arms);
+    found.extend(arms.filter_map(|arm| arm.condition.as_ref()));
+    let blocks = (machine.nodes.iter()).flat_map(|node| [&node.enter, &node.update, &node.exit]);
+    for block in blocks.chain(machine.rules.iter().map(|rule| &rule.block)) {
+        walk_block(block, &mut |stmt| {
+            if let StmtKind::If(condition, ..) = &stmt.kind {
+                found.push(condition);
+            }
+        });
+    }
+    found
+}
+
+/// The settings of single controls that make two sides equal, found by undoing the arithmetic.
+fn solutions([left, right]: &[Expr; 2], now: Situation) -> Vec<(Knob, f64)> {
+    let number = |expr| to_number(now.value(expr));
+    let mut found = Vec::new();
+    let mut pending = vec![(right, number(left)), (left, number(right))];
+    for _ in 0..MOST_PARTS {
+        let Some((expr, wanted)) = pending.pop() else {
+            break;
+        };
+        match &expr.kind {
+            ExprKind::Input(input) => found.push((Knob::Input(*input), wanted)),
+            ExprKind::Payload(event, field) => found.push((Knob::Field(*event, *field), wanted)),
+            ExprKind::Let(named) => pending.push((&now.program.machine.lets[*named].value, wanted)),
+            ExprKind::Apply(op, operands) => pending.extend(match (op, &operands[..]) {
+                (Op::Widen | Op::Secs, [a]) => vec![(a, wanted)],
+                (Op::NegInt | Op::NegFloat, [a]) => vec![(a, -wanted)],
+                (Op::AbsInt | Op::AbsFloat, [a]) => vec![(a, -wanted), (a, wanted)],
+                (Op::AddInt | Op::AddFloat | Op::AddTime, [a, b]) => {
+                    vec![(a, wanted - number(b)), (b, wanted - number(a))]
+                }
+                (Op::SubInt | Op::SubFloat | Op::SubTime, [a, b]) => {
+                    vec![(a, wanted + number(b)), (b, number(a) - wanted)]
+                }
+                (Op::MulInt | Op::MulFloat | Op::MulTimeInt | Op::MulTimeFloat, [a, b]) => {
+                    vec![(a, wanted / number(b)), (b, wanted / number(a))]
+                }
+                (Op::DivFloat | Op::DivTimeInt | Op::DivTimeFloat | Op::Ratio, [a, b]) => {
+                    vec![(a, wanted * number(b)), (b, number(a) / wanted)]
+                }
+                // `min`, `max` and `clamp` pass an operand on; a wrong guess is weeded out below.
+                _ => operands.iter().map(|operand| (operand, wanted)).collect(),
+            }),
+            _ => {}
+        }
+    }
+    found.retain(|&(knob, at)| at.is_finite() && is_crossing([left, right], knob, at, now));
+    found
+}
+
+/// Undoing the arithmetic goes wrong where a control is read twice, so each answer is tried.
+fn is_crossing([left, right]: [&Expr; 2], knob: Knob, at: f64, now: Situation) -> bool {
+    let machine = &now.program.machine;
+    let (mut inputs, mut payloads) = (now.inputs.to_vec(), now.payloads.to_vec());
+    let ty = match knob {
+        Knob::Input(input) => machine.inputs[input].ty,
+        Knob::Field(event, field) => machine.events[event].fields[field].ty,
+    };
+    let margin = if ty == Type::Int {
+        1.0
+    } else {
+        1e-4 * at.abs().max(0.1)
+    };
+    let [below, above] = [at - margin, at + margin].map(|number| {
+        let value = from_number(number, ty, &machine.types);
+        match knob {
+            Knob::Input(input) => inputs[input.index()] = value,
+            Knob::Field(event, field) => payloads[event.index()][field] = value,
+        }
+        let (inputs, payloads) = (&inputs[..], &payloads[..]);
+        let tried = Situation {
+            inputs,
+            payloads,
+            ..now
+        };
+        tried.value(left).partial_cmp(&tried.value(right))
+    });
+    below != above
+}

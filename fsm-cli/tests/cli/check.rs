@@ -1,0 +1,55 @@
+use insta::assert_snapshot;
+
+use crate::sandbox::{DOOR, Sandbox};
+
+#[test]
+fn a_clean_file_gets_one_line() {
+    let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
+    assert_eq!(
+        sandbox.fsm(&["check", "door.fsm"]).to_string(),
+        "status 0\n--- stderr\nchecked 1 file: 0 errors, 0 warnings\n"
+    );
+}
+
+#[test]
+fn every_mistake_is_reported_in_one_run() {
+    let text = DOOR
+        .replace("when near", "when naer")
+        .replace("-> Shut", "-> Shot");
+    let sandbox = Sandbox::with(&[("door.fsm", &text)]);
+    assert_snapshot!(sandbox.fsm(&["check", "door.fsm"]));
+}
+
+#[test]
+fn json_has_one_diagnostic_to_a_line() {
+    let sandbox = Sandbox::with(&[("door.fsm", &DOOR.replace("when near", "/* é */ when naer"))]);
+    let finished = sandbox.fsm(&["check", "door.fsm", "--format", "json"]);
+    assert_eq!((finished.status, &*finished.stderr), (1, ""));
+    assert_eq!(finished.stdout.lines().count(), 1);
+    let found: serde_json::Value = serde_json::from_str(&finished.stdout).unwrap();
+    assert_snapshot!(format!("{found:#}"));
+}
+
+#[test]
+fn folders_are_searched_and_may_use_the_same_names() {
+    let sandbox = Sandbox::with(&[
+        ("one/door.fsm", DOOR),
+        ("two/deep/door.fsm", DOOR),
+        ("two/notes.txt", "?"),
+        ("target/copy.fsm", "?"),
+        (".git/copy.fsm", "?"),
+    ]);
+    let finished = sandbox.fsm(&["check", ".", "one/../one/door.fsm"]);
+    finished.assert_refused(0, "checked 2 files: 0 errors");
+}
+
+#[test]
+fn a_mistake_in_a_file_that_two_folders_import_is_shown_once() {
+    let sandbox = Sandbox::with(&[
+        ("base.fsm", &DOOR.replace("when near", "when naer")),
+        ("one/a.fsm", "import \"../base.fsm\""),
+        ("two/b.fsm", "import \"../base.fsm\""),
+    ]);
+    let finished = sandbox.fsm(&["check", "."]);
+    finished.assert_refused(1, "checked 3 files: 1 error,");
+}

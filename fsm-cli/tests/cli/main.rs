@@ -1,0 +1,12 @@
+//! The `fsm` binary, from end to end.
+
+mod check;
+mod dot;
+mod expand;
+mod gallery;
+mod graphviz;
+mod run;
+mod sandbox;
+mod studio;
+mod surroundings;
+mod test;

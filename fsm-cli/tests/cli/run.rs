@@ -1,0 +1,63 @@
+use insta::assert_snapshot;
+
+use crate::sandbox::{DOOR, Sandbox};
+
+const SCRIPT: &str = "set near = true\ntick\nset near = false\nwait 1s\n";
+const TRACE: &str = "\
+enter Shut
+exit Shut
+call creak()
+enter Open
+= Open
+exit Open
+enter Shut
+= Shut
+";
+
+#[test]
+fn the_script_comes_from_standard_input_or_a_file() {
+    let sandbox = Sandbox::with(&[("door.fsm", DOOR), ("visit.txt", SCRIPT)]);
+    assert_eq!(
+        sandbox.fsm_reading(&["run", "door.fsm"], SCRIPT).success(),
+        TRACE
+    );
+    let from_file = sandbox.fsm(&["run", "door.fsm", "--script", "visit.txt"]);
+    assert_eq!(from_file.success(), TRACE);
+}
+
+#[test]
+fn a_script_with_a_mistake_does_not_start() {
+    let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
+    assert_snapshot!(
+        sandbox.fsm_reading(&["run", "door.fsm"], "set near = true\ntick\nsend knock\n")
+    );
+}
+
+#[test]
+fn a_failed_expect_ends_the_trace() {
+    let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
+    assert_snapshot!(sandbox.fsm_reading(&["run", "door.fsm"], "tick\nexpect in(Open)\ntick\n"));
+}
+
+#[test]
+fn one_of_several_machines_is_chosen_by_name() {
+    let sandbox = Sandbox::with(&[(
+        "two.fsm",
+        &format!("{DOOR} machine Wall {{ state Solid {{}} }}"),
+    )]);
+    let run = |more: &[&str]| sandbox.fsm_reading(&[&["run", "two.fsm"], more].concat(), "tick");
+    run(&[]).assert_refused(2, "choose one of `Door`, `Wall` with `--machine NAME`");
+    run(&["--machine", "Gate"]).assert_refused(2, "no machine `Gate` to run, only `Door`, `Wall`");
+    assert_eq!(
+        run(&["--machine", "Wall"]).success(),
+        "enter Solid\n= Solid\n"
+    );
+}
+
+#[test]
+fn an_abstract_machine_does_not_run() {
+    let sandbox = Sandbox::with(&[("base.fsm", &format!("abstract {DOOR}"))]);
+    sandbox
+        .fsm(&["run", "base.fsm"])
+        .assert_refused(1, "needs an heir");
+}

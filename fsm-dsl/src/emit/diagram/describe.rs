@@ -1,0 +1,280 @@
+//! A machine to a [`Diagram`].
+
+use std::collections::HashMap;
+
+use index_vec::{Idx, IndexVec};
+
+use super::legend::legend;
+use super::text::{as_written, one_line};
+use super::{Arrow, Caption, Card, Diagram, End, Junction, JunctionId, Kind, Subject};
+use crate::Compilation;
+use crate::model::{
+    ChoiceId, EventId, History, Machine, Node, NodeId, NodeKind, Origin, Rule, RuleId, Stmt,
+    Target, TargetKind, Trigger,
+};
+use crate::source::Span;
+
+/// Says what to draw for a machine that has no errors.
+pub fn describe<'a>(machine: &'a Machine, compilation: &Compilation) -> Diagram<'a> {
+    let diagram = Diagram {
+        machine,
+        cards: IndexVec::new(),
+        junctions: IndexVec::new(),
+        arrows: Vec::new(),
+        legend: legend(machine, &compilation.sources),
+    };
+    let mut describer = Describer {
+        machine,
+        compilation,
+        diagram,
+    };
+    describer.choices();
+    for (id, node) in machine.nodes.iter_enumerated() {
+        let card = describer.card(node);
+        describer.diagram.cards.push(card);
+        describer.rules(id, node);
+    }
+    describer.diagram
+}
+
+struct Describer<'a, 's> {
+    machine: &'a Machine,
+    compilation: &'s Compilation,
+    diagram: Diagram<'a>,
+}
+
+/// Rules compete only with those that are tried in the same step.
+#[derive(PartialEq, Eq, Hash)]
+enum Occasion {
+    Tick,
+    Event(EventId),
+    AnimEnd,
+}
+
+impl Describer<'_, '_> {
+    fn card(&self, node: &Node) -> Card {
+        let machine = self.machine;
+        let origin = &node.decl.origin;
+        let role = match node.kind {
+            NodeKind::Region { one_way: true } => Some("one-way region".to_owned()),
+            NodeKind::Region { one_way: false } => Some("region".to_owned()),
+            NodeKind::State { is_final } => is_final.then(|| "final".to_owned()),
+            NodeKind::Root => None,
+        };
+        let is_root = node.kind == NodeKind::Root;
+        let base = (origin.inherited_from.iter())
+            .filter(|_| !is_root)
+            .map(|base| format!("from {base}"));
+        let remarks: Vec<String> = role.into_iter().chain(base).collect();
+        let doc = if is_root {
+            &machine.decl.doc
+        } else {
+            &node.decl.doc
+        };
+        Card {
+            remark: remarks.join(", "),
+            doc: one_line(doc.split("\n\n").next().unwrap_or_default()),
+            lines: self.lines(node),
+            is_inherited: !is_root && is_inherited(origin),
+        }
+    }
+
+    /// A state's clip, settings and blocks. What an heir added to them gets a line of its own.
+    fn lines(&self, node: &Node) -> Vec<Caption> {
+        let mut lines = Vec::new();
+        if let Some(clip) = node.clip.map(|clip| &self.machine.clips[clip]) {
+            let verb = if clip.is_looping { "loop" } else { "play" };
+            let is_old = is_inherited(&node.decl.origin) && is_inherited(&clip.decl.origin);
+            lines.push(plain(format!("{verb} {}", clip.decl.name), is_old));
+        }
+        let is_old = |span| {
+            self.compilation
+                .machine_at(span)
+                .is_some_and(|owner| owner.decl.span != self.machine.decl.span)
+        };
+        for run in node
+            .settings
+            .chunk_by(|a, b| is_old(a.span) == is_old(b.span))
+        {
+            let settings = self.joined(run.iter().map(|setting| setting.span), ", ");
+            lines.push(plain(format!("with {settings}"), is_old(run[0].span)));
+        }
+        for (keyword, block) in [
+            ("enter", &node.enter),
+            ("update", &node.update),
+            ("exit", &node.exit),
+        ] {
+            for run in block.chunk_by(|a, b| is_old(a.span) == is_old(b.span)) {
+                lines.push(plain(
+                    format!("{keyword} {}", self.block(run)),
+                    is_old(run[0].span),
+                ));
+            }
+        }
+        lines
+    }
+
+    fn rules(&mut self, id: NodeId, node: &Node) {
+        let rules = &self.machine.rules;
+        let mut rivals = HashMap::<Occasion, usize>::new();
+        for &rule in &node.rules {
+            *rivals.entry(occasion(&rules[rule])).or_default() += 1;
+        }
+        let mut turns = 1..;
+        for &rule_id in &node.rules {
+            let rule = &rules[rule_id];
+            let turn = (rivals[&occasion(rule)] > 1).then(|| turns.next());
+            let mut caption = self.caption(rule_id, turn.flatten());
+            match &rule.target {
+                Some(target) if !matches!(target.kind, TargetKind::Stay) => {
+                    self.arrow(End::Node(id), target, caption);
+                }
+                target => {
+                    if target.is_some() {
+                        caption.text += " -> stay";
+                    }
+                    self.diagram.cards[id].lines.push(caption);
+                }
+            }
+        }
+    }
+
+    fn caption(&self, id: RuleId, turn: Option<usize>) -> Caption {
+        let rule = &self.machine.rules[id];
+        Caption {
+            kind: match rule.trigger {
+                Trigger::Event(_) | Trigger::AnimEnd => Kind::Event,
+                Trigger::When(_) | Trigger::Else => Kind::Polled,
+                Trigger::After(_) | Trigger::Every(_) => Kind::Timed,
+            },
+            turn,
+            text: as_written(&self.compilation.sources, rule.head),
+            effect: self.block(&rule.block),
+            subject: Some(Subject::Rule(id)),
+            is_inherited: is_inherited(&rule.origin),
+        }
+    }
+
+    fn choices(&mut self) {
+        let choices = &self.machine.choices;
+        for choice in choices {
+            let targets = choice.arms.iter().map(|arm| &arm.target);
+            let home = self.box_around(targets).unwrap_or(NodeId::ROOT);
+            self.diagram.junctions.push(Junction {
+                name: choice.decl.name.clone(),
+                forks: true,
+                home,
+                is_inherited: is_inherited(&choice.decl.origin),
+            });
+        }
+        for (id, choice) in choices.iter_enumerated() {
+            for (position, arm) in choice.arms.iter().enumerate() {
+                let text = match &arm.condition {
+                    Some(condition) => format!(
+                        "when {}",
+                        as_written(&self.compilation.sources, condition.span)
+                    ),
+                    None => "else".to_owned(),
+                };
+                let mut caption = plain(text, is_inherited(&arm.origin));
+                // One `when` and its `else` need no numbers.
+                caption.turn = (choice.arms.len() > 2).then_some(position + 1);
+                caption.subject = Some(Subject::Arm(id, position));
+                self.arrow(junction_of(id), &arm.target, caption);
+            }
+        }
+    }
+
+    fn arrow(&mut self, from: End, target: &Target, mut caption: Caption) {
+        let is_inherited = caption.is_inherited;
+        let to = match &target.kind {
+            TargetKind::State(destination) => {
+                let resume = match destination.history {
+                    History::None => "",
+                    History::Shallow => "resume shallow",
+                    History::Deep => "resume",
+                };
+                caption.effect = one_line(&format!("{} {resume}", caption.effect));
+                End::Node(destination.state)
+            }
+            TargetKind::Choice(choice) => junction_of(*choice),
+            TargetKind::Stay | TargetKind::Pick(_) => self.waypoint(from, target, is_inherited),
+        };
+        self.diagram.arrows.push(Arrow { from, to, caption });
+        if let TargetKind::Pick(arms) = &target.kind {
+            for (weight, arm) in arms {
+                let text = format!(
+                    "weight {}",
+                    as_written(&self.compilation.sources, weight.span)
+                );
+                self.arrow(to, arm, plain(text, is_inherited));
+            }
+        }
+    }
+
+    /// The innermost box that holds every state that the targets lead to.
+    fn box_around<'t>(&self, targets: impl Iterator<Item = &'t Target>) -> Option<NodeId> {
+        targets
+            .flat_map(|target| self.machine.destinations(target))
+            .map(|destination| self.diagram.home(End::Node(destination.state)))
+            .reduce(|a, b| self.machine.common_ancestor(a, b))
+    }
+
+    /// Adds the junction of a `pick` or a `stay`.
+    fn waypoint(&mut self, from: End, target: &Target, is_inherited: bool) -> End {
+        let start = match from {
+            End::Node(node) if self.diagram.is_group(node) => node,
+            _ => self.diagram.home(from),
+        };
+        let home = self.box_around([target].into_iter()).unwrap_or(start);
+        let forks = matches!(target.kind, TargetKind::Pick(_));
+        End::Junction(self.diagram.junctions.push(Junction {
+            name: if forks { "pick" } else { "stay" }.to_owned(),
+            forks,
+            home,
+            is_inherited,
+        }))
+    }
+
+    fn block(&self, block: &[Stmt]) -> String {
+        if block.is_empty() {
+            return String::new();
+        }
+        let statements = self.joined(block.iter().map(|stmt| stmt.span), "; ");
+        format!("{{ {statements} }}")
+    }
+
+    fn joined(&self, spans: impl Iterator<Item = Span>, separator: &str) -> String {
+        let texts: Vec<String> = spans
+            .map(|span| as_written(&self.compilation.sources, span))
+            .collect();
+        texts.join(separator)
+    }
+}
+
+fn junction_of(choice: ChoiceId) -> End {
+    End::Junction(JunctionId::from_usize(choice.index()))
+}
+
+fn occasion(rule: &Rule) -> Occasion {
+    match rule.trigger {
+        Trigger::Event(event) => Occasion::Event(event),
+        Trigger::AnimEnd => Occasion::AnimEnd,
+        _ => Occasion::Tick,
+    }
+}
+
+fn is_inherited(origin: &Origin) -> bool {
+    origin.inherited_from.is_some()
+}
+
+fn plain(text: String, is_inherited: bool) -> Caption {
+    Caption {
+        kind: Kind::Plain,
+        turn: None,
+        text,
+        effect: String::new(),
+        subject: None,
+        is_inherited,
+    }
+}

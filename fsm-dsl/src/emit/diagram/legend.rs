@@ -1,0 +1,40 @@
+//! What the names in the guards stand for.
+
+use super::{Definition, as_written};
+use crate::model::{Decl, Machine, Phrase};
+use crate::source::Sources;
+
+/// The latches, lets, cooldowns and params of a machine.
+pub fn legend(machine: &Machine, sources: &Sources) -> Vec<Definition> {
+    let mut rows = Vec::new();
+    let mut define = |keyword, decl: &Decl, value| {
+        rows.push(Definition {
+            keyword,
+            name: decl.name.clone(),
+            value,
+            is_inherited: decl.origin.inherited_from.is_some(),
+        });
+    };
+    let phrase = |phrase: &Phrase| {
+        let condition = as_written(sources, phrase.condition.span);
+        match &phrase.lasting {
+            Some(lasting) => format!("{condition} for {}", as_written(sources, lasting.span)),
+            None => condition,
+        }
+    };
+    for latch in &machine.latches {
+        let value = format!("{} until {}", phrase(&latch.on), phrase(&latch.off));
+        define("latch", &latch.decl, value);
+    }
+    for named in &machine.lets {
+        define("let", &named.decl, as_written(sources, named.value.span));
+    }
+    for cooldown in &machine.cooldowns {
+        let duration = as_written(sources, cooldown.duration.span);
+        define("cooldown", &cooldown.decl, duration);
+    }
+    for param in &machine.params {
+        define("param", &param.decl, machine.types.show(param.value));
+    }
+    rows
+}
