@@ -1,0 +1,4 @@
+fsm_runtime::fsm!();
+fsm_runtime::fsm!("bat.fsm" "owl.fsm");
+
+fn main() {}

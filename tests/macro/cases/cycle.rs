@@ -1,0 +1,15 @@
+fsm_runtime::fsm! {
+    machine Bat {
+        input distance: f32
+        let near = distance < 2.0 && !far
+        let far = !near
+        state Roost { when near -> Swoop }
+        state Swoop { after 1s -> Roost }
+    }
+}
+
+fn main() {
+    let mut bat = Bat::new();
+    bat.start(&bat::Inputs { distance: 1.0 }, |_| {});
+    assert_eq!(bat.state(), bat::State::Roost);
+}

@@ -1,0 +1,13 @@
+fsm_runtime::fsm! {
+    machine Bat {
+        input distance: f32
+        state Roost { when distnace < 2.0 -> Swoop }
+        state Swoop { after 1s -> Roots }
+    }
+}
+
+fn main() {
+    let mut bat = Bat::new();
+    bat.start(&bat::Inputs { distance: 1.0 }, |_| {});
+    assert_eq!(bat.state(), bat::State::Roost);
+}

@@ -1,0 +1,14 @@
+fsm_runtime::fsm! {
+    machine Bat {
+        input distance: f32
+        action fly_off()
+        action flyOff()
+        state Roost { when distance < 2.0 { fly_off(); flyOff() } }
+    }
+}
+
+fn main() {
+    let mut bat = Bat::new();
+    bat.start(&bat::Inputs { distance: 1.0 }, |_| {});
+    assert_eq!(bat.state(), bat::State::Roost);
+}
