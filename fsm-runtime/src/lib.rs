@@ -6,8 +6,17 @@
 #![no_std]
 #![warn(missing_docs)]
 
+#[cfg(feature = "crowd")]
+extern crate alloc;
+
+#[cfg(feature = "crowd")]
+mod crowd;
+#[doc(hidden)]
+pub mod fast;
 mod machine;
 
+#[cfg(feature = "crowd")]
+pub use crowd::{Columnar, Crowd};
 pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
 pub use fsm_macro::expand as __expand;
@@ -46,4 +55,12 @@ pub use machine::{Machine, Seeded};
 macro_rules! fsm {
     // `$crate` finds this crate under whatever name the game has given it.
     ($($arguments:tt)*) => { $crate::__expand! { $crate $($arguments)* } };
+}
+
+/// Without the feature `crowd`, a machine has no `Crowd`.
+#[cfg(not(feature = "crowd"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! crowd {
+    ($($machine:tt)*) => {};
 }

@@ -18,6 +18,24 @@ pub trait Machine {
     /// Lets `dt` pass and tries the polled and timed rules. True if anything moved.
     fn tick(&mut self, dt: Duration, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) -> bool;
 
+    /// Ticks every machine with the inputs at its index, which `act` is given too.
+    ///
+    /// Each machine's actions keep their order; the order between machines is not specified.
+    ///
+    /// # Panics
+    /// If the slices differ in length, before any machine is touched.
+    #[track_caller]
+    fn tick_all(
+        machines: &mut [Self],
+        dt: Duration,
+        inputs: &[Self::Inputs],
+        act: impl FnMut(usize, Self::Action),
+    ) where
+        Self: Sized,
+    {
+        crate::fast::tick_each(machines, dt, inputs, act);
+    }
+
     /// Tries the rules for an event. True if any fired.
     fn send(
         &mut self,

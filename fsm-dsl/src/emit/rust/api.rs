@@ -73,7 +73,7 @@ impl Printer<'_> {
             START.head(),
             self.run_step(entries.start, "0")
         );
-        self.tick(out);
+        self.tick_methods(out);
         put!(
             out,
             "{} {{ {} step.fired }}",
@@ -98,11 +98,6 @@ impl Printer<'_> {
             "impl rt::Seeded for super::{ty} {{ fn from_seed({seed}: u64) -> Self {{ {make} }} }}"
         );
         machine_trait(out, &ty);
-    }
-
-    fn tick(&self, out: &mut String) {
-        let step = self.run_step(self.program.entries.tick, "rt::arith::micros(dt)");
-        put!(out, "{} {{ {step} step.moved }}", TICK.head());
     }
 
     /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
@@ -157,6 +152,10 @@ pub(super) fn machine_trait(out: &mut String, ty: &str) {
     put!(
         out,
         "#[inline] fn is_done(&self) -> bool {{ Self::is_done(self) }}
+        #[inline] #[track_caller]
+        fn tick_all(machines: &mut [Self], dt: Duration, inputs: &[Inputs], act: impl FnMut(usize, Action)) {{
+            Self::tick_all(machines, dt, inputs, act);
+        }}
         fn active(&self) -> impl Iterator<Item = &'static str> {{ Self::active(self) }}
         }}"
     );

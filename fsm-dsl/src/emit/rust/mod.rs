@@ -20,6 +20,7 @@ mod api;
 mod clash;
 mod expr;
 mod family;
+mod fast;
 mod getters;
 mod literal;
 mod module;

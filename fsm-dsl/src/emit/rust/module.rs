@@ -73,7 +73,11 @@ fn contents(out: &mut Output, compilation: &Compilation, module: &Module) {
         printer.api(out);
         printer.storage.define_cursors(out);
         printer.step(out);
+        printer.fast_tick(out);
     });
+    if module.role == Role::Machine {
+        printer.crowd(&mut out.text);
+    }
 
     let has_hosts = (module.interface.types()).any(|ty| matches!(ty, Type::Host(_)));
     if has_hosts && module.role != Role::Tests && !module.tests.is_empty() {

@@ -7,6 +7,7 @@ use super::names::{self, Namespace, camel, snake};
 use super::ordinal::Ordinal;
 use super::plan::Module;
 use super::storage::Storage;
+use crate::lower::fast::FastTick;
 use crate::lower::{
     Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole, walk_block,
 };
@@ -29,6 +30,7 @@ pub(super) struct Printer<'a> {
     /// Fields of `Step`.
     pub temps: IndexVec<TempId, String>,
     pub routes: Ordinal,
+    pub fast: Option<FastTick>,
 }
 
 /// The method for a shared expression.
@@ -70,6 +72,7 @@ impl<'a> Printer<'a> {
             functions: functions(program, &mut methods),
             procs: procs(program),
             temps: temps(program),
+            fast: FastTick::derive(program),
             routes: Ordinal::new("Route".to_owned(), routes),
         }
     }

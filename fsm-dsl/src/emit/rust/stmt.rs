@@ -109,13 +109,8 @@ impl Printer<'_> {
                 );
             }
 
-            Stmt::Call(id, values) => {
-                let action = self.message("Action", &self.machine.actions[*id], values, scope);
-                put!(out, "({step}act)({action});");
-            }
-            Stmt::Play(clip) => {
-                let clip = camel(&self.machine.clips[*clip].decl.name);
-                put!(out, "({step}act)(Action::Play(Clip::{clip}));");
+            Stmt::Call(..) | Stmt::Play(_) => {
+                put!(out, "({step}act)({});", self.action(stmt, scope))
             }
             Stmt::Raise(id, values) => {
                 let event = self.message("Event", &self.machine.events[*id], values, scope);
@@ -223,7 +218,22 @@ impl Printer<'_> {
         put!(out, "{} = {ty}::armed({wait});", self.timer(timer, scope));
     }
 
-    fn cursor(&self, lane: LaneId, scope: &Scope) -> String {
+    /// The `Action` that a `Call` or `Play` gives the game.
+    pub fn action(&self, stmt: &Stmt, scope: &Scope) -> String {
+        match stmt {
+            Stmt::Call(id, values) => {
+                self.message("Action", &self.machine.actions[*id], values, scope)
+            }
+            Stmt::Play(clip) => format!(
+                "Action::Play(Clip::{})",
+                camel(&self.machine.clips[*clip].decl.name)
+            ),
+            _ => unreachable!("{stmt:?} is no action"),
+        }
+    }
+
+    /// The field that holds a lane's cursor.
+    pub fn cursor(&self, lane: LaneId, scope: &Scope) -> String {
         format!("{}.{}", scope.machine, self.storage.cursors[lane].field)
     }
 

@@ -1,0 +1,40 @@
+//! Measures fsm beside its peers. `docs/performance.md` has the method.
+//!
+//! `cargo run --release -p fsm-benches -- [WORD..]` prints the table of steps, or only the rows
+//! that the words name, as in `lecture calm 100000 inlined`. `build` measures build times instead.
+
+mod boss;
+mod brawler;
+mod build_time;
+mod contender;
+mod lecture;
+mod measure;
+mod periodic;
+#[expect(dead_code, reason = "the build script uses the other notations")]
+mod synthetic;
+mod table;
+mod tally;
+mod wide;
+mod workload;
+mod world;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let workloads = [
+        table::workload::<lecture::Grunt>(),
+        table::workload::<brawler::Brawler>(),
+        table::workload::<boss::Boss>(),
+        table::workload::<wide::Wide>(),
+    ];
+    let result = if words == ["build"] {
+        build_time::print().map_err(|error| error.to_string())
+    } else {
+        table::print(&workloads, words)
+    };
+    if let Err(reason) = &result {
+        eprintln!("error: {reason}");
+    }
+    ExitCode::from(u8::from(result.is_err()))
+}

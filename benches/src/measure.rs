@@ -1,0 +1,85 @@
+//! One row of the table: every contender takes the same rounds, in turn.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use crate::contender::ours;
+use crate::workload::Workload;
+use crate::world::{Regime, World};
+
+/// Long enough for the waits to have spread the horde over its states.
+const WARM_UP_ROUNDS: usize = 100;
+
+pub struct Row {
+    /// The share of ticks that moved.
+    pub moved: f32,
+    /// Each contender's median nanoseconds per step.
+    pub times: Vec<(&'static str, f64)>,
+}
+
+/// Fails if a contender's actions or states ever differ from the hand-written `match`'s.
+pub fn measure<W: Workload, const INLINE: bool>(
+    regime: Regime,
+    count: usize,
+) -> Result<Row, String> {
+    let mut world = World::<W>::new(regime, count);
+    let mut entries = W::peers::<INLINE>(count);
+    entries.extend(ours::<W, INLINE>(count));
+    let rounds = (4_000_000 / count).clamp(15, 400);
+    let clock = clock_cost();
+    let mut samples = vec![Vec::new(); entries.len()];
+    let mut moved = 0.0;
+    for number in 0..WARM_UP_ROUNDS + rounds {
+        let round = world.round();
+        let mut checksums = vec![None; entries.len()];
+        for turn in 0..entries.len() {
+            let index = (turn + number) % entries.len();
+            let contender = &mut entries[index].1;
+            let is_timed = number >= WARM_UP_ROUNDS;
+            let states = if is_timed {
+                contender.look(&round)
+            } else {
+                None
+            };
+            let (ticked, tick_time) = timed(|| contender.ticks(&round));
+            let (sent, send_time) = timed(|| contender.sends(&round));
+            checksums[index] = states.map(|states| [states, ticked, sent]);
+            let (time, steps) = match regime {
+                Regime::Send => (send_time, round.after.len()),
+                _ => (tick_time, round.inputs.len()),
+            };
+            samples[index].extend(is_timed.then_some((time - clock) / steps as f64));
+        }
+        let differs = |checksum: &Option<_>| checksum.is_some() && *checksum != checksums[0];
+        if let Some(index) = checksums.iter().position(differs) {
+            let name = entries[index].0;
+            return Err(format!(
+                "{name} and the hand-written match disagree in round {number}"
+            ));
+        }
+        if number >= WARM_UP_ROUNDS {
+            moved += round.moved / rounds as f32;
+        }
+    }
+    let names = entries.iter().map(|(name, _)| *name);
+    Ok(Row {
+        moved,
+        times: names.zip(samples.into_iter().map(median)).collect(),
+    })
+}
+
+/// The result, and the nanoseconds that it took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    let result = black_box(work());
+    (result, start.elapsed().as_secs_f64() * 1e9)
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+fn clock_cost() -> f64 {
+    median((0..1_000).map(|_| timed(|| ()).1).collect())
+}

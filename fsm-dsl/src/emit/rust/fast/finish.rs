@@ -1,0 +1,98 @@
+//! `FastTick::finish`.
+
+use fsm_core::arith::Micros;
+
+use super::super::expr::Scope;
+use super::super::literal::{list, unsigned};
+use super::super::printer::Printer;
+use crate::lower::fast::{Ending, FastTick, Shape, Store};
+use crate::lower::{CellId, Place};
+
+const SCOPE: Scope<'static> = Scope {
+    step: Some("step."),
+    ..Scope::between_steps("step.machine", "step.inputs")
+};
+
+impl Printer<'_> {
+    pub(super) fn finish(&self, out: &mut String, fast: &FastTick) {
+        put!(
+            out,
+            "#[allow(unused_mut, clippy::match_single_binding, clippy::single_match_else)] #[inline(always)]
+            fn finish(&mut self, outcome: u8, tick_dt: u64, inputs: &Inputs, act: impl FnMut(Action)) -> bool {{
+                let mut step = Step::new(self, inputs, tick_dt, act);
+                match outcome {{"
+        );
+        let mut first = 1;
+        for shape in &fast.shapes {
+            match shape.endings.len() {
+                1 => put!(out, "{first} => {{"),
+                count => put!(out, "{first}..={} => {{", first + count - 1),
+            }
+            self.block(out, &shape.code, &SCOPE);
+            self.endings(out, shape, first);
+            put!(
+                out,
+                "{} }}",
+                if shape.moves { "true" } else { "step.moved" }
+            );
+            first += shape.endings.len();
+        }
+        put!(
+            out,
+            "_ => rt::fast::fall_back(step.machine, tick_dt, inputs, step.act), }} }}"
+        );
+    }
+
+    /// Prints the stores and actions. A constant in which the endings differ is looked up.
+    fn endings(&self, out: &mut String, shape: &Shape, first: usize) {
+        let endings: Vec<_> = shape.endings.iter().map(|it| self.constants(it)).collect();
+        let value = |position: usize| {
+            let values = endings.iter().map(|constants| &constants[position]);
+            let lone = &endings[0][position];
+            if values.clone().all(|value| value == lone) {
+                return lone.clone();
+            }
+            let values = list(values.cloned());
+            format!("(const {{ &[{values}] }})[usize::from(outcome) - {first}]")
+        };
+        let Ending { stores, actions } = &shape.endings[0];
+        for (position, store) in stores.iter().enumerate() {
+            put!(out, "{} = {};", self.target(*store), value(position));
+        }
+        for position in stores.len()..stores.len() + actions.len() {
+            put!(out, "(step.act)({});", value(position));
+        }
+    }
+
+    pub(super) fn armed(&self, cell: CellId, wait: Micros) -> String {
+        format!(
+            "{}::armed({})",
+            self.storage.cell_type(cell),
+            unsigned(wait)
+        )
+    }
+
+    fn target(&self, store: Store) -> String {
+        match store {
+            Store::Cursor(lane, _) => self.cursor(lane, &SCOPE),
+            Store::Cell(cell, _) => format!("{}.{}", SCOPE.machine, self.storage.cells[cell]),
+            Store::Flag(flag, _) => self.place(Place::Flag(flag), &SCOPE),
+        }
+    }
+
+    fn constants(&self, ending: &Ending) -> Vec<String> {
+        let stored = ending.stores.iter().map(|store| match *store {
+            Store::Cursor(lane, node) => self.storage.cursor_at(lane, node),
+            Store::Cell(cell, wait) => self.armed(cell, wait),
+            Store::Flag(_, value) => value.to_string(),
+        });
+        stored
+            .chain(
+                ending
+                    .actions
+                    .iter()
+                    .map(|action| self.action(action, &SCOPE)),
+            )
+            .collect()
+    }
+}

@@ -1,0 +1,216 @@
+//! Many machines of one type, stored field by field.
+
+mod columnar;
+mod vectors;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+pub use columnar::{Columnar, LANES};
+pub use vectors::tick_crowd_in_vectors;
+
+/// Many machines of one type, stored in columns and ticked with vector instructions.
+///
+/// Each machine's module names its own as `Crowd`. A tick gives exactly what ticking each machine
+/// would. Only [`push`](Self::push) allocates.
+pub struct Crowd<M: Columnar> {
+    /// The lanes of the last one beyond `len` are never read.
+    blocks: Vec<M::Block>,
+    /// Room for a chunk of blocks as they were before a tick.
+    before: Vec<M::Block>,
+    len: usize,
+}
+
+impl<M: Columnar> Crowd<M> {
+    /// A crowd of none.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self {
+            blocks: Vec::new(),
+            before: Vec::new(),
+            len: 0,
+        }
+    }
+
+    /// How many machines it holds.
+    #[must_use]
+    pub const fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it holds none.
+    #[must_use]
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds a machine, whose index is the length until now.
+    pub fn push(&mut self, machine: M) {
+        if self.len.is_multiple_of(LANES) {
+            self.blocks.push(M::block_of(machine));
+            if self.before.len() < self.blocks.len().min(vectors::CHUNK_BLOCKS) {
+                self.before.push(M::block_of(machine));
+            }
+        }
+        self.len += 1;
+        self.set(self.len - 1, machine);
+    }
+
+    /// Removes a machine, and moves the last one to its index.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[track_caller]
+    pub fn swap_remove(&mut self, index: usize) -> M {
+        let removed = self.get(index);
+        self.set(index, self.get(self.len - 1));
+        self.len -= 1;
+        self.blocks.truncate(self.len.div_ceil(LANES));
+        removed
+    }
+
+    /// A copy of a machine. Only the fields that the caller goes on to use are read.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn get(&self, index: usize) -> M {
+        self.check_index(index);
+        M::load(&self.blocks[index / LANES], index % LANES)
+    }
+
+    /// Replaces a machine.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline]
+    #[track_caller]
+    pub fn set(&mut self, index: usize, machine: M) {
+        self.check_index(index);
+        machine.store(&mut self.blocks[index / LANES], index % LANES);
+    }
+
+    /// Copies of the machines, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = M> {
+        (0..self.len).map(|index| self.get(index))
+    }
+
+    /// Sends one machine an event. True if any rule fired.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[inline]
+    #[track_caller]
+    pub fn send(
+        &mut self,
+        index: usize,
+        event: M::Event,
+        inputs: &M::Inputs,
+        act: impl FnMut(M::Action),
+    ) -> bool {
+        self.check_index(index);
+        let block = &mut self.blocks[index / LANES];
+        let mut machine = M::load(block, index % LANES);
+        let fired = machine.send(event, inputs, act);
+        machine.store(block, index % LANES);
+        fired
+    }
+
+    /// Ticks every machine with the inputs at its index, which `act` is given too.
+    ///
+    /// Each machine's actions keep their order; the order between machines is not specified.
+    ///
+    /// # Panics
+    /// If a column's length is not the crowd's, before any machine is touched.
+    #[inline]
+    #[track_caller]
+    pub fn tick(
+        &mut self,
+        dt: Duration,
+        columns: M::Columns<'_>,
+        act: impl FnMut(usize, M::Action),
+    ) {
+        for length in M::lengths(&columns) {
+            crate::fast::check_lengths(self.len, length);
+        }
+        M::tick_crowd(self, dt, columns, act);
+    }
+
+    #[inline]
+    #[track_caller]
+    fn check_index(&self, index: usize) {
+        let len = self.len;
+        assert!(
+            index < len,
+            "there are {len} enemies, so none has the index {index}"
+        );
+    }
+
+    #[inline]
+    fn tick_from(
+        &mut self,
+        first: usize,
+        dt: Duration,
+        columns: M::Columns<'_>,
+        mut act: impl FnMut(usize, M::Action),
+    ) {
+        for index in first..self.len {
+            let block = &mut self.blocks[index / LANES];
+            let mut machine = M::load(block, index % LANES);
+            machine.tick(dt, &M::inputs(&columns, index), |action| act(index, action));
+            machine.store(block, index % LANES);
+        }
+    }
+}
+
+/// [`Crowd::tick`] for a machine that has no fast tick.
+#[inline]
+pub fn tick_crowd_in_turn<M: Columnar>(
+    crowd: &mut Crowd<M>,
+    dt: Duration,
+    columns: M::Columns<'_>,
+    act: impl FnMut(usize, M::Action),
+) {
+    crowd.tick_from(0, dt, columns, act);
+}
+
+impl<M: Columnar> Default for Crowd<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M: Columnar> Clone for Crowd<M> {
+    fn clone(&self) -> Self {
+        self.iter().collect()
+    }
+}
+
+impl<M: Columnar + fmt::Debug> fmt::Debug for Crowd<M> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl<M: Columnar + PartialEq> PartialEq for Crowd<M> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl<M: Columnar> Extend<M> for Crowd<M> {
+    fn extend<I: IntoIterator<Item = M>>(&mut self, machines: I) {
+        machines.into_iter().for_each(|machine| self.push(machine));
+    }
+}
+
+impl<M: Columnar> FromIterator<M> for Crowd<M> {
+    fn from_iter<I: IntoIterator<Item = M>>(machines: I) -> Self {
+        let mut crowd = Self::new();
+        crowd.extend(machines);
+        crowd
+    }
+}
