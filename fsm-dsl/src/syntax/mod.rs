@@ -6,6 +6,8 @@
 //! not spill into the lines after it.
 
 mod build;
+#[cfg(feature = "tools")]
+mod format;
 #[allow(dead_code, reason = "pest generates more than is needed")]
 mod grammar;
 mod mend;
@@ -21,6 +23,8 @@ pub mod tree;
 pub mod words;
 
 use self::build::Builder;
+#[cfg(feature = "tools")]
+pub use self::format::format;
 use self::grammar::Rule;
 use self::outline::Outline;
 use self::report::Report;

@@ -79,6 +79,92 @@ impl Outline {
     pub fn has_trouble(&self) -> bool {
         self.parts[0].has_trouble
     }
+
+    pub fn root(&self) -> At<'_> {
+        At {
+            parts: &self.parts,
+            index: 0,
+        }
+    }
+}
+
+/// A part of the outline.
+#[derive(Clone, Copy)]
+pub(super) struct At<'a> {
+    parts: &'a [Part],
+    index: usize,
+}
+
+impl<'a> At<'a> {
+    pub fn part(self) -> &'a Part {
+        &self.parts[self.index]
+    }
+
+    pub fn rule(self) -> Rule {
+        self.parts[self.index].rule
+    }
+
+    pub fn has_trouble(self) -> bool {
+        self.part().has_trouble
+    }
+
+    pub fn children(self) -> Children<'a> {
+        Children {
+            parts: self.parts,
+            index: self.index + 1,
+            end: self.part().next,
+        }
+    }
+
+    /// The first child that matched this rule.
+    pub fn child(self, rule: Rule) -> Option<At<'a>> {
+        self.children().find_rule(rule)
+    }
+
+    pub fn all(self, rule: Rule) -> impl Iterator<Item = At<'a>> {
+        self.children().filter(move |child| child.rule() == rule)
+    }
+}
+
+/// The parts directly inside one.
+#[derive(Clone)]
+pub(super) struct Children<'a> {
+    parts: &'a [Part],
+    index: usize,
+    end: usize,
+}
+
+impl<'a> Children<'a> {
+    pub fn peek(&self) -> Option<At<'a>> {
+        let (parts, index) = (self.parts, self.index);
+        if index < self.end {
+            Some(At { parts, index })
+        } else {
+            None
+        }
+    }
+
+    /// Goes on to the next child that matched this rule.
+    pub fn find_rule(&mut self, rule: Rule) -> Option<At<'a>> {
+        loop {
+            match self.next() {
+                Some(child) if child.rule() as u8 != rule as u8 => {}
+                found => return found,
+            }
+        }
+    }
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = At<'a>;
+
+    fn next(&mut self) -> Option<At<'a>> {
+        let child = self.peek();
+        if child.is_some() {
+            self.index = self.parts[self.index].next;
+        }
+        child
+    }
 }
 
 /// The grammar's input, and the token that starts at each of its offsets.

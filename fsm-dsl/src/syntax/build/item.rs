@@ -27,7 +27,7 @@ fn lost_item(kind: ItemKind, span: Span) -> Item {
 
 impl<'a> Builder<'a> {
     pub fn file(mut self) -> File {
-        let mut items = self.entries(self.root(), Self::item, |builder, at| {
+        let mut items = self.entries(self.outline.root(), Self::item, |builder, at| {
             let is_import = at.rule() == Rule::import
                 || builder.first_token(at).is_any(&["use", "include"])
                 || builder.first_token(at).text.starts_with('"');
@@ -39,7 +39,10 @@ impl<'a> Builder<'a> {
             Some(lost_item(kind, builder.span(at)))
         });
         if self.report.ends_early {
-            items.push(lost_item(ItemKind::LostImport, self.end_of(self.root())));
+            items.push(lost_item(
+                ItemKind::LostImport,
+                self.end_of(self.outline.root()),
+            ));
         }
         let comments = self.tokens.comments.iter();
         File {

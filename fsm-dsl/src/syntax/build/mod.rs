@@ -14,7 +14,7 @@ use std::ops::Range;
 pub(super) use self::item::refused_file;
 pub(super) use self::script::lost_script;
 use super::grammar::Rule;
-use super::outline::{Outline, Part};
+use super::outline::{At, Children, Outline};
 use super::report::Report;
 use super::token::{Token, Tokens};
 use super::tree::{Attributes, Name};
@@ -29,83 +29,6 @@ pub(super) struct Builder<'a> {
     nesting: usize,
 }
 
-/// A part of the outline.
-#[derive(Clone, Copy)]
-struct At<'a> {
-    parts: &'a [Part],
-    index: usize,
-}
-
-impl<'a> At<'a> {
-    fn part(self) -> &'a Part {
-        &self.parts[self.index]
-    }
-
-    fn rule(self) -> Rule {
-        self.parts[self.index].rule
-    }
-
-    fn has_trouble(self) -> bool {
-        self.part().has_trouble
-    }
-
-    fn children(self) -> Children<'a> {
-        Children {
-            parts: self.parts,
-            index: self.index + 1,
-            end: self.part().next,
-        }
-    }
-
-    /// The first child that matched this rule.
-    fn child(self, rule: Rule) -> Option<At<'a>> {
-        self.children().find_rule(rule)
-    }
-
-    fn all(self, rule: Rule) -> impl Iterator<Item = At<'a>> {
-        self.children().filter(move |child| child.rule() == rule)
-    }
-}
-
-struct Children<'a> {
-    parts: &'a [Part],
-    index: usize,
-    end: usize,
-}
-
-impl<'a> Children<'a> {
-    fn peek(&self) -> Option<At<'a>> {
-        let (parts, index) = (self.parts, self.index);
-        if index < self.end {
-            Some(At { parts, index })
-        } else {
-            None
-        }
-    }
-
-    /// Goes on to the next child that matched this rule.
-    fn find_rule(&mut self, rule: Rule) -> Option<At<'a>> {
-        loop {
-            match self.next() {
-                Some(child) if child.rule() as u8 != rule as u8 => {}
-                found => return found,
-            }
-        }
-    }
-}
-
-impl<'a> Iterator for Children<'a> {
-    type Item = At<'a>;
-
-    fn next(&mut self) -> Option<At<'a>> {
-        let child = self.peek();
-        if child.is_some() {
-            self.index = self.parts[self.index].next;
-        }
-        child
-    }
-}
-
 impl<'a> Builder<'a> {
     pub fn new(tokens: &'a Tokens<'a>, outline: &'a Outline, report: &'a mut Report) -> Self {
         Self {
@@ -114,13 +37,6 @@ impl<'a> Builder<'a> {
             report,
             lost_words: BTreeSet::new(),
             nesting: 0,
-        }
-    }
-
-    fn root(&self) -> At<'a> {
-        At {
-            parts: &self.outline.parts,
-            index: 0,
         }
     }
 

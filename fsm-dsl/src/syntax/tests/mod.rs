@@ -1,3 +1,4 @@
+mod formatting;
 mod limits;
 mod mistakes;
 mod reading;
