@@ -6,6 +6,7 @@ mod console;
 mod dot;
 mod expand;
 mod files;
+mod fmt;
 mod graphviz;
 mod outcome;
 mod project;
@@ -42,6 +43,7 @@ enum Command {
     Dot(dot::Args),
     Expand(expand::Args),
     Studio(studio::Args),
+    Fmt(fmt::Args),
     Completions(completions::Args),
 }
 
@@ -53,6 +55,7 @@ fn main() -> ExitCode {
         Command::Dot(args) => dot::run(&args),
         Command::Expand(args) => expand::run(&args),
         Command::Studio(args) => studio::run(&args),
+        Command::Fmt(args) => fmt::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     outcome::exit_code(outcome)

@@ -18,14 +18,21 @@ pub enum Failure {
     Usage(String),
 }
 
-/// Tells the user what is still untold, and gives the exit status.
+impl Failure {
+    /// Tells the user what is still untold.
+    pub fn tell(&self) {
+        if let Failure::Error(reason) | Failure::Usage(reason) = self {
+            console::error(reason);
+        }
+    }
+}
+
+/// Reports a failure, and gives the exit status.
 pub fn exit_code(outcome: Outcome) -> ExitCode {
     let Err(failure) = outcome else {
         return ExitCode::SUCCESS;
     };
-    if let Failure::Error(reason) | Failure::Usage(reason) = &failure {
-        console::error(reason);
-    }
+    failure.tell();
     match failure {
         Failure::Reported | Failure::Error(_) => ExitCode::from(1),
         Failure::Usage(_) => ExitCode::from(2),

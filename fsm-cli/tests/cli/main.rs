@@ -3,6 +3,8 @@
 mod check;
 mod dot;
 mod expand;
+mod fmt;
+mod fmt_properties;
 mod gallery;
 mod graphviz;
 mod run;

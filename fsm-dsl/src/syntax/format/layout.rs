@@ -44,7 +44,11 @@ impl<'a> Layout<'a> {
             | Rule::chances
             | Rule::branch => self.group(at, Group::Plain),
             Rule::node => self.with_children(at, |layout, child| match child.rule() {
-                Rule::body => layout.group(child, Group::Aligned),
+                Rule::body if child.children().next().is_some() => {
+                    let keywords = &layout.tokens[tokens.start..child.part().tokens.start - 1];
+                    let width = keywords.iter().map(|word| word.text.len() + 1).sum();
+                    layout.group(child, Group::Aligned(width));
+                }
                 _ => layout.part(child),
             }),
             Rule::case => self.with_children(at, Self::part_of_branch),
@@ -191,7 +195,10 @@ impl<'a> Layout<'a> {
             if let Some(previous) = previous.filter(|_| !follows_attribute) {
                 let mut subjects = std::iter::once(entry).chain(rest.clone());
                 let subject = subjects.find(|it| it.rule() != Rule::attribute);
-                if stands_apart(previous) || subject.is_some_and(stands_apart) {
+                let between = self.tokens[previous.part().tokens.end - 1].end..start;
+                if (stands_apart(previous) || subject.is_some_and(stands_apart))
+                    && !has_blank_line(&self.text[between])
+                {
                     self.stream.push(Piece::Gap(Gap::BlankLine));
                 } else if padding > 0 || list.rule() == Rule::file {
                     self.stream.keep_blank_line(start);
@@ -224,23 +231,29 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A rule breaks first in its `pick` or block, then before its arrow, then in its condition.
+    /// A rule breaks first in its block, then before its arrow, then in its condition or `pick`.
     fn rule(&mut self, at: At<'a>) {
-        let is_tail = |child: &At<'a>| matches!(child.rule(), Rule::pick | Rule::block);
-        let tail = at.children().find(is_tail).map(|tail| self.start_of(tail));
+        let picks = at.child(Rule::pick).is_some();
+        let head_ends_at = at.child(if picks { Rule::arrow } else { Rule::block });
         self.open(at, Group::Plain);
         self.with_children(at, |layout, child| {
             let start = layout.start_of(child);
-            if child.rule() == Rule::arrow {
-                layout.continuation(start, |layout| layout.part(child));
-            } else {
-                if tail == Some(start) {
-                    layout.stream.push(Piece::Close);
+            if head_ends_at.is_some_and(|end| end.rule() == child.rule()) {
+                layout.stream.push(Piece::Close);
+            }
+            match child.rule() {
+                Rule::arrow if picks => {
+                    layout.stream.finish_line(start);
+                    layout.stream.push(Piece::Indent);
+                    layout.stream.push(Piece::Hang("-> pick {".len()));
+                    layout.part(child);
+                    layout.stream.push(Piece::Outdent);
                 }
-                layout.part(child);
+                Rule::arrow => layout.continuation(start, |layout| layout.part(child)),
+                _ => layout.part(child),
             }
         });
-        if tail.is_none() {
+        if head_ends_at.is_none() {
             self.stream.push(Piece::Close);
         }
     }
@@ -305,6 +318,11 @@ impl<'a> Layout<'a> {
         }
         self.stream.push(Piece::Close);
     }
+}
+
+fn has_blank_line(text: &str) -> bool {
+    let mut lines = text.split_inclusive('\n').skip(1);
+    lines.any(|line| line.ends_with('\n') && line.trim().is_empty())
 }
 
 fn stands_apart(at: At<'_>) -> bool {

@@ -14,6 +14,9 @@ pub(super) enum Piece<'a> {
     Gap(Gap),
     /// This many spaces if the group is on one line, and else a new line.
     Break(usize),
+    /// A space, or a new line if that keeps all up to the end of the next group on one line. The
+    /// number is how much must fit after the space.
+    Hang(usize),
     /// A comma, unless the group is on one line.
     LastComma,
     /// Starts a group, which goes on one line if it can.
@@ -35,8 +38,9 @@ pub(super) enum Group {
     Plain,
     /// Never on one line.
     Tall,
-    /// On one line, it starts in the same column as those on the lines next to it.
-    Aligned,
+    /// On one line, it starts in the same column as those on the lines next to it whose keywords
+    /// are as wide as its own.
+    Aligned(usize),
 }
 
 pub(super) fn print(pieces: &[Piece<'_>]) -> String {
@@ -57,16 +61,18 @@ pub(super) fn print(pieces: &[Piece<'_>]) -> String {
             Piece::Gap(gap) => page.gap = page.gap.max(gap),
             Piece::Break(spaces) if flat > 0 => page.gap = page.gap.max(Gap::Spaces(spaces)),
             Piece::Break(_) => page.gap = page.gap.max(Gap::Line),
+            Piece::Hang(_) if flat > 0 => page.gap = page.gap.max(Gap::Spaces(1)),
+            Piece::Hang(width) => page.hang(width, &pieces[at + 1..]),
             Piece::LastComma if flat > 0 => {}
             Piece::LastComma => page.write(","),
             Piece::Open(_) if flat > 0 => flat += 1,
             Piece::Open(group) => {
-                let Some(end) = page.end_on_one_line(&pieces[at..]) else {
+                let Some(end) = page.end_on_one_line(page.gap, &pieces[at..]) else {
                     continue;
                 };
                 flat = 1;
-                if group == Group::Aligned {
-                    rows.push(page.row(end));
+                if let Group::Aligned(keywords) = group {
+                    rows.push(page.row(keywords, end));
                 }
             }
             Piece::Close => flat = flat.saturating_sub(1),
@@ -91,6 +97,7 @@ struct Page {
 
 /// An aligned group on one line.
 struct Row {
+    keywords: usize,
     offset: usize,
     line: usize,
     column: usize,
@@ -115,9 +122,18 @@ impl Page {
         }
     }
 
-    /// The column where the line could next end, if the group that opens `pieces` fits on it.
-    fn end_on_one_line(&self, pieces: &[Piece<'_>]) -> Option<usize> {
-        let (mut column, mut owed) = match self.gap {
+    fn hang(&mut self, width: usize, pieces: &[Piece<'_>]) {
+        let space = self.gap.max(Gap::Spaces(1));
+        let fits_after = |gap| self.end_on_one_line(gap, pieces).is_some();
+        let breaks =
+            self.column + 1 + width > WIDTH || (!fits_after(space) && fits_after(Gap::Line));
+        self.gap = if breaks { space.max(Gap::Line) } else { space };
+    }
+
+    /// The column where the line could next end, if all up to the end of the first group in
+    /// `pieces` fits on it.
+    fn end_on_one_line(&self, gap: Gap, pieces: &[Piece<'_>]) -> Option<usize> {
+        let (mut column, mut owed) = match gap {
             Gap::Spaces(spaces) => (self.column, spaces),
             Gap::Line | Gap::BlankLine => (self.indent, 0),
         };
@@ -129,12 +145,14 @@ impl Page {
                 }
                 Piece::Gap(Gap::Spaces(spaces)) => owed = owed.max(*spaces),
                 Piece::Break(spaces) if is_inside => owed = owed.max(*spaces),
+                Piece::Hang(_) if is_inside => owed = owed.max(1),
                 Piece::Open(Group::Tall) | Piece::Text(_) | Piece::Remark(_) | Piece::Gap(_)
                     if is_inside =>
                 {
                     return None;
                 }
-                Piece::Text(_) | Piece::Remark(_) | Piece::Gap(_) | Piece::Break(_) => break,
+                Piece::Text(_) | Piece::Remark(_) | Piece::Gap(_) => break,
+                Piece::Break(_) | Piece::Hang(_) => break,
                 Piece::Open(_) if is_inside => depth += 1,
                 Piece::Close if is_inside => {
                     depth -= 1;
@@ -150,8 +168,9 @@ impl Page {
         Some(column)
     }
 
-    fn row(&self, end: usize) -> Row {
+    fn row(&self, keywords: usize, end: usize) -> Row {
         Row {
+            keywords,
             offset: self.text.len(),
             line: self.line,
             column: self.column,
@@ -164,7 +183,9 @@ impl Page {
 fn align(text: &str, rows: &[Row]) -> String {
     let mut aligned = String::with_capacity(text.len());
     let mut copied = 0;
-    for run in rows.chunk_by(|above, below| above.line + 1 == below.line) {
+    let go_together =
+        |above: &Row, below: &Row| above.line + 1 == below.line && above.keywords == below.keywords;
+    for run in rows.chunk_by(go_together) {
         let column = run.iter().map(|row| row.column).max().unwrap_or(0);
         if run.iter().all(|row| column + row.width <= WIDTH) {
             for row in run {

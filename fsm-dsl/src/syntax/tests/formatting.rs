@@ -36,12 +36,24 @@ fn spacing() {
 }
 
 #[test]
+fn short_states_line_up_with_those_like_them() {
+    let text = "machine M {
+    state A      { play a }
+    state Longer { play b }
+    final state End { play c }
+}
+";
+    assert_eq!(formatted(text), text);
+}
+
+#[test]
 fn long_lines() {
     let text = "machine M {
         when LONG && LONG -> Somewhere
         when LONG && LONG && LONG || LONG && LONG || LONG -> A { f() }
         when LONG -> A { f(LONG) g(LONG) }
         on e -> pick { LONG: A, LONG: B, LONG: C }
+        when LONG -> pick { LONG: A, 1: B }
         latch l = LONG && LONG until LONG
         with a = LONG, b = LONG, c = LONG
         action f(LONG: i32, LONG: i32, LONG: i32)
