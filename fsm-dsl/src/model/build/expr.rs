@@ -61,6 +61,18 @@ impl Checker<'_> {
         self.coerce(expr, ty)
     }
 
+    /// One of a `pick`'s weights.
+    pub fn weight(&mut self, written: &tree::Expr) -> Expr {
+        let expr = self.any_expr(written);
+        if expr.ty != Type::Float {
+            return self.coerce(expr, Type::Int);
+        }
+        let error = Diagnostic::new(Code::Type, expr.span, "a weight is an `i32`, not an `f32`");
+        self.report
+            .error(error.help("write a chance of 0.3 as the weights 30 and 70"));
+        stand_in(Type::Int, expr.span)
+    }
+
     /// Gives an expression the type `ty`, or reports why not.
     pub fn coerce(&mut self, expr: Expr, ty: Type) -> Expr {
         match (expr.ty, ty) {

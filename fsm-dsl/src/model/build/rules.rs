@@ -141,10 +141,7 @@ impl<'a> Checker<'a> {
             tree::TargetKind::Pick(entries) => {
                 let mut arms = Vec::new();
                 for odds in entries {
-                    arms.push((
-                        self.expr(&odds.weight, Type::Int),
-                        self.target(&odds.target),
-                    ));
+                    arms.push((self.weight(&odds.weight), self.target(&odds.target)));
                 }
                 return Target {
                     kind: TargetKind::Pick(arms),

@@ -157,17 +157,16 @@ fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Report)
             Diagnostic::new(Code::Structure, target.span, title)
                 .related(stay, "it leads to this `stay`")
         };
-        let note = match rule.trigger {
-            Trigger::After(_) => {
-                "`after` fires once per visit, so after a `stay` nothing would roll again"
-            }
-            _ => "odds that are rolled on every tick depend on the frame rate",
-        };
-        report.error(
-            error
-                .note(note)
+        report.error(match rule.trigger {
+            Trigger::After(_) => error
+                .note("`after` fires once per visit, so after a `stay` nothing would roll again")
+                .help(
+                    "to roll once, name a state in place of `stay`; to keep rolling, use `every`",
+                ),
+            _ => error
+                .note("odds that are rolled on every tick depend on the frame rate")
                 .help("roll at a steady pace: `every 1s if .. -> pick { .. }`"),
-        );
+        });
     }
     if let Trigger::When(_) | Trigger::Else = rule.trigger {
         walk_picks(target, &mut |target| {

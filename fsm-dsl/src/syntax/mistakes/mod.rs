@@ -135,6 +135,9 @@ fn advice_on_symbol(tokens: &[Token<'_>], at: usize) -> Option<&'static str> {
         (_, "^", _) | ("*", "*", _) => "there are no powers: write `x * x`",
         (_, "+", "+") | ("+", "+", _) => "write `+= 1`",
         (_, "*" | "/" | "%", "=") => "only `=`, `+=` and `-=` assign: write `x = x * 2`",
+        ("=" | "(" | ",", "[", _) => {
+            "there are no lists: a `type` carries any Rust value, and a script writes `_` for one"
+        }
         (_, "[", _) => "there are no lists, and a guard is written `if CONDITION`",
         (_, "as", _) => "there are no casts: an `i32` widens to `f32` by itself",
         _ => return None,

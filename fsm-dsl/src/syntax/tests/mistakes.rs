@@ -68,6 +68,7 @@ fn habits_from_other_languages() {
         "enter { fire(power: 2) }",
         "if a -> A",
         "on hit [hp > 0] -> A",
+        "enter { go_to([1.0, 2.0]) }",
         "on hit(amount: i32) -> A",
         "entry { fire() }",
         "play a, when b -> A",
