@@ -1,0 +1,127 @@
+//! Fills the `$slots` of the templates with awkward names, and keeps those that the compiler takes.
+//!
+//! `FSM_NAMES=0..2000` tries more seeds than the usual few.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::fmt::Write as _;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use fastrand::Rng;
+use fsm_dsl::compile_text;
+use fsm_dsl::emit::rust;
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+const TEMPLATES: [&str; 3] = [
+    include_str!("flat.template"),
+    include_str!("nested.template"),
+    include_str!("family.template"),
+];
+
+/// The name in each slot. One that is left out has its own name.
+type Names<'a> = BTreeMap<&'a str, String>;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=FSM_NAMES");
+    let seeds = env::var("FSM_NAMES").unwrap_or("0..60".to_owned());
+    let (first, end) = seeds.split_once("..").ok_or("FSM_NAMES is not a range")?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let words = TEMPLATES.map(words_for);
+
+    let mut rust = String::new();
+    for seed in first.parse::<usize>()?..end.parse()? {
+        let (round, kind) = (seed / TEMPLATES.len(), seed % TEMPLATES.len());
+        let names = choose(TEMPLATES[kind], &words[kind], round);
+        let path = out.join(format!("{seed}.fsm"));
+        fs::write(&path, accepted(TEMPLATES[kind], names))?;
+        writeln!(rust, "pub mod s{seed} {{ fsm_runtime::fsm!({path:?}); }}")?;
+    }
+    Ok(fs::write(out.join("machines.rs"), rust)?)
+}
+
+/// The listed words, and every word of the Rust that a template becomes.
+fn words_for(template: &str) -> Vec<String> {
+    let plain = compile_text("plain.fsm", &fill(template, &Names::new()).0);
+    assert!(!plain.has_errors(), "{:#?}", plain.diagnostics);
+    let rust = rust::text(&plain);
+    let code = rust.lines().flat_map(|line| line.split("//").next());
+    let generated = code.flat_map(|line| line.split(|next| !is_in_word(next)));
+    let words = generated
+        .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
+        .chain(include_str!("words.txt").split_whitespace());
+    let distinct = BTreeSet::from_iter(words.map(str::to_owned));
+    let mut words = Vec::from_iter(distinct);
+    Rng::with_seed(0).shuffle(&mut words);
+    words
+}
+
+/// Even rounds go through the words, so that in time each has stood in each slot. Odd rounds use
+/// a few words over and over, in several spellings, to set the slots against each other.
+fn choose<'a>(template: &'a str, words: &[String], round: usize) -> Names<'a> {
+    let mut rng = Rng::with_seed(round as u64);
+    let slots = BTreeSet::from_iter(template.split('$').skip(1).map(|part| slot_of(part).0));
+    let stride = words.len() / slots.len();
+    let few = [(); 6].map(|()| &words[rng.usize(..words.len())]);
+    let names = slots.into_iter().enumerate().map(|(index, slot)| {
+        if round.is_multiple_of(2) {
+            return (
+                slot,
+                words[(round / 2 + index * stride) % words.len()].clone(),
+            );
+        }
+        let [word, other] = [(); 2].map(|()| few[rng.usize(..few.len())]);
+        let name = match rng.u8(..8) {
+            0 => word.to_upper_camel_case(),
+            1 => word.to_snake_case(),
+            2 => word.to_uppercase(),
+            3 => format!("_{word}"),
+            4 => format!("{word}2"),
+            5 => format!("{word}_{other}"),
+            _ => word.clone(),
+        };
+        (slot, name)
+    });
+    names.collect()
+}
+
+/// The template with as many of the names as the compiler takes.
+fn accepted(template: &str, mut names: Names) -> String {
+    loop {
+        let (text, places) = fill(template, &names);
+        let compilation = compile_text("names.fsm", &text);
+        let Some(error) = compilation.diagnostics.iter().find(|it| it.is_error()) else {
+            return text;
+        };
+        let distance = |place: &Range<usize>| place.start.abs_diff(error.primary.span.start);
+        let nearest = places.iter().min_by_key(|(_, place)| distance(place));
+        names.remove(nearest.expect("the plain template has no error").0);
+    }
+}
+
+/// The text, and where each of `names` went.
+fn fill<'a>(template: &'a str, names: &Names) -> (String, Vec<(&'a str, Range<usize>)>) {
+    let mut parts = template.split('$');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    let mut places = Vec::new();
+    for (slot, rest) in parts.map(slot_of) {
+        if let Some(name) = names.get(slot) {
+            places.push((slot, text.len()..text.len() + name.len()));
+            text += name;
+        } else {
+            text += slot;
+        }
+        text += rest;
+    }
+    (text, places)
+}
+
+/// Splits what follows a `$` into the slot and the rest.
+fn slot_of(part: &str) -> (&str, &str) {
+    part.split_at(part.find(|next| !is_in_word(next)).unwrap_or(part.len()))
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
