@@ -4,7 +4,7 @@
 //! through `fsm-runtime`; they stand apart because the runtime depends on the compiler.
 
 #![no_std]
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 pub mod arith;
 mod chance;

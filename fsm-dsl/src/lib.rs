@@ -4,7 +4,7 @@
 //! into a step program, [`analysis`] looks for design bugs, and [`interpret`] and [`emit`] run or
 //! print the result.
 
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 #[macro_use]
 mod ids;
@@ -31,3 +31,7 @@ pub mod render;
 pub mod compile;
 
 pub use compile::{Compilation, compile, compile_script, compile_text};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

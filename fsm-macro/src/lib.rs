@@ -2,6 +2,8 @@
 //!
 //! Use it through `fsm-runtime`.
 
+#![deny(missing_docs)]
+
 mod arguments;
 mod files;
 mod inline;

@@ -4,7 +4,7 @@
 //! lets one system drive any of them. By default it needs neither `std` nor an allocator.
 
 #![no_std]
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 #[cfg(feature = "crowd")]
 extern crate alloc;
@@ -64,3 +64,7 @@ macro_rules! fsm {
 macro_rules! crowd {
     ($($machine:tt)*) => {};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

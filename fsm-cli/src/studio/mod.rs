@@ -1,7 +1,7 @@
 //! `fsm studio`: a page on which to try a machine with no game.
 //!
 //! The page in `page/` only shows things. It sends a [`protocol::Command`] to the [`server`], whose
-//! [`session`] keeps a [`run`] on the interpreter and answers with a [`view`] of it.
+//! [`session`] keeps a [`run`](mod@run) on the interpreter and answers with a [`view`] of it.
 
 mod bench;
 mod carry;
