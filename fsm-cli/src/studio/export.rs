@@ -20,6 +20,7 @@ pub fn as_test(run: &Run) -> String {
         lines.extend(set(machine, inputs, &stretch[0].inputs));
         inputs = Some(&stretch[0].inputs);
         lines.push(match (&stretch[0].cause, stretch.len() as u64) {
+            (Cause::Start, _) => "start".to_owned(),
             (Cause::Send(signal), _) => send(machine, signal),
             (Cause::Tick(DEFAULT_TICK), 1) => "tick".to_owned(),
             (Cause::Tick(dt), 1) => format!("tick {}", show_duration(*dt)),

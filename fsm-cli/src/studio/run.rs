@@ -41,6 +41,7 @@ pub struct Step {
 /// What the game did.
 #[derive(Clone, PartialEq)]
 pub enum Cause {
+    Start,
     Tick(u64),
     Send(Signal),
 }
@@ -63,7 +64,7 @@ impl Cause {
     pub fn dt(&self) -> u64 {
         match self {
             Cause::Tick(dt) => *dt,
-            Cause::Send(_) => 0,
+            Cause::Start | Cause::Send(_) => 0,
         }
     }
 
@@ -89,9 +90,10 @@ impl Cause {
             });
         };
         match self {
-            Cause::Tick(dt) => instance.tick(program, *dt, inputs, &mut observe),
-            Cause::Send(signal) => instance.send(program, signal, inputs, &mut observe),
-        };
+            Cause::Start => instance.start(program, inputs, &mut observe),
+            Cause::Tick(dt) => _ = instance.tick(program, *dt, inputs, &mut observe),
+            Cause::Send(signal) => _ = instance.send(program, signal, inputs, &mut observe),
+        }
         effects
     }
 }
@@ -119,6 +121,7 @@ impl Run {
         for command @ Command { kind, .. } in &script.commands {
             let is_kept = match kind {
                 CommandKind::Tick { dt, count } => (0..*count).all(|_| run.push(Cause::Tick(*dt))),
+                CommandKind::Start => run.push(Cause::Start),
                 CommandKind::Send(signal) => run.push(Cause::Send(signal.clone())),
                 _ => true,
             };

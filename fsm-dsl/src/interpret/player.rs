@@ -82,6 +82,10 @@ impl<'a> Player<'a> {
                     .for_each(|&(input, value)| inputs[input] = value);
                 None
             }
+            CommandKind::Start => {
+                instance.start(program, &inputs.raw, &mut record);
+                None
+            }
             CommandKind::Tick { dt, count } => {
                 (0..*count).for_each(|_| _ = instance.tick(program, *dt, &inputs.raw, &mut record));
                 None

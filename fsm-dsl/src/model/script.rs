@@ -44,6 +44,8 @@ pub struct Command {
 pub enum CommandKind {
     /// `set`.
     Set(Vec<(InputId, Value)>),
+    /// `start`.
+    Start,
     /// `tick` or `wait`.
     Tick {
         /// The duration of each tick.
@@ -85,8 +87,11 @@ pub enum OutputPattern {
 }
 
 impl CommandKind {
-    /// Whether it is a `tick`, `wait` or `send`.
+    /// Whether it is a `start`, `tick`, `wait` or `send`.
     pub fn is_step(&self) -> bool {
-        matches!(self, CommandKind::Tick { .. } | CommandKind::Send(_))
+        matches!(
+            self,
+            CommandKind::Start | CommandKind::Tick { .. } | CommandKind::Send(_)
+        )
     }
 }

@@ -25,7 +25,7 @@ pub const MEMBERS: &[&str] = &[
 ];
 
 /// The words that begin a command of a script.
-pub const COMMANDS: &[&str] = &["seed", "set", "tick", "wait", "send", "expect"];
+pub const COMMANDS: &[&str] = &["seed", "set", "start", "tick", "wait", "send", "expect"];
 
 /// The symbols that stand between two operands.
 pub const OPERATORS: &[&str] = &[

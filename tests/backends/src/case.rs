@@ -102,7 +102,9 @@ impl Case {
                     }
                     continue;
                 }
-                CommandKind::Expect(_) | CommandKind::ExpectOutput { .. } => continue,
+                CommandKind::Start | CommandKind::Expect(_) | CommandKind::ExpectOutput { .. } => {
+                    continue;
+                }
             };
             steps.push(Step {
                 input,

@@ -9,7 +9,7 @@ use super::names::snake;
 use super::ordinal::Ordinal;
 use super::printer::Printer;
 use crate::lower::{Expr, FunctionId, Place, TimerId};
-use crate::model::{EventId, NodeId, Op, Value};
+use crate::model::{Comparison, EventId, NodeId, Op, Value};
 
 /// How the code being printed reaches what an expression reads.
 #[derive(Clone, Copy)]
@@ -110,19 +110,20 @@ impl Printer<'_> {
                 return (format!("{span} - {field}.left()"), Binding::Sum);
             }
             (Expr::Left(timer), _) => format!("{}.left()", self.timer(*timer, scope)),
-            (Expr::In(node), _) => return self.is_active(*node, scope),
+            (Expr::In(node), _) => return self.is_active(*node, true, scope),
             (Expr::RouteIn(routes), step) => {
                 let route = format!("{}route", step.unwrap_or_default());
                 return in_run(
                     &self.routes,
                     &route,
                     routes.start.index()..routes.end.index(),
+                    true,
                 );
             }
             (Expr::ByState(cases, otherwise), _) => {
                 return (self.by_state(cases, *otherwise, scope), Binding::Branch);
             }
-            (Expr::Not(operand), _) => return self.prefix('!', operand, scope),
+            (Expr::Not(operand), _) => return self.negation(operand, scope),
             (Expr::All(operands), _) => return self.logic(" && ", " & ", operands, scope),
             (Expr::Any(operands), _) => return self.logic(" || ", " | ", operands, scope),
             (Expr::Compare(comparison, operands), _) => {
@@ -153,6 +154,20 @@ impl Printer<'_> {
                 )
             }
         }
+    }
+
+    /// Only `==` and `!=` have opposites: `!(a < b)` is not `a >= b` where one is NaN.
+    fn negation(&self, operand: &Expr, scope: &Scope) -> (String, Binding) {
+        let is_replaced = scope
+            .replace
+            .is_some_and(|replace| replace(operand).is_some());
+        let (symbol, sides) = match operand {
+            Expr::Compare(Comparison::Equal, sides) if !is_replaced => ("!=", sides),
+            Expr::Compare(Comparison::NotEqual, sides) if !is_replaced => ("==", sides),
+            Expr::In(node) if !is_replaced => return self.is_active(*node, false, scope),
+            _ => return self.prefix('!', operand, scope),
+        };
+        self.infix(symbol, Binding::Comparison, &sides[..], scope)
     }
 
     fn prefix(&self, symbol: char, operand: &Expr, scope: &Scope) -> (String, Binding) {
@@ -196,17 +211,15 @@ impl Printer<'_> {
         (texts.join(symbol), binding)
     }
 
-    fn is_active(&self, node: NodeId, scope: &Scope) -> (String, Binding) {
+    /// Whether a node's being active is as `wanted`.
+    fn is_active(&self, node: NodeId, wanted: bool, scope: &Scope) -> (String, Binding) {
         let (lane, run) = self.storage.run(node);
         let cursor = &self.storage.cursors[lane];
         let subject = format!("{}.{}", scope.machine, cursor.field);
-        if run.start == 1 {
-            return (
-                format!("{subject} != {}", cursor.ty.at(0)),
-                Binding::Comparison,
-            );
+        match run.start {
+            1 => in_run(&cursor.ty, &subject, 0..1, !wanted),
+            _ => in_run(&cursor.ty, &subject, run, wanted),
         }
-        in_run(&cursor.ty, &subject, run)
     }
 
     /// One `match` for each stretch of cases that one cursor decides.
@@ -273,12 +286,17 @@ impl Printer<'_> {
 
 const LONGEST_CHAIN: usize = 32;
 
-fn in_run(ty: &Ordinal, subject: &str, run: Range<usize>) -> (String, Binding) {
-    match run.len() {
-        1 => (
+fn in_run(ty: &Ordinal, subject: &str, run: Range<usize>, wanted: bool) -> (String, Binding) {
+    match (run.len(), wanted) {
+        (1, true) => (
             format!("{subject} == {}", ty.at(run.start)),
             Binding::Comparison,
         ),
-        _ => (ty.test(subject, run), Binding::Atom),
+        (1, false) => (
+            format!("{subject} != {}", ty.at(run.start)),
+            Binding::Comparison,
+        ),
+        (_, true) => (ty.test(subject, run), Binding::Atom),
+        (_, false) => (format!("!{}", ty.test(subject, run)), Binding::Prefix),
     }
 }

@@ -9,15 +9,21 @@ use super::types;
 use crate::Compilation;
 use crate::model::Type;
 
-/// Lints on parts that a machine happens not to need, and on what its designer wrote: a guard is
-/// judged by the language's own checks, which point at its text.
+/// Lints on parts that a machine happens not to need, on names and guards that its designer chose,
+/// and on shapes that follow the rules one for one. None could be mended where it is reported.
 const ALLOWED: &str = "#[allow(
-    dead_code, invalid_nan_comparisons, private_interfaces, unreachable_code, unreachable_patterns,
+    unknown_lints, dead_code, invalid_nan_comparisons, private_interfaces, unreachable_code, unreachable_patterns,
     unused_comparisons, unused_imports,
-    clippy::absurd_extreme_comparisons, clippy::approx_constant, clippy::doc_markdown,
-    clippy::eq_op, clippy::float_cmp, clippy::match_same_arms, clippy::needless_bitwise_bool,
-    clippy::nonminimal_bool, clippy::struct_excessive_bools, clippy::too_many_lines,
-    clippy::trivially_copy_pass_by_ref, clippy::unreadable_literal, clippy::unused_self,
+    clippy::absurd_extreme_comparisons, clippy::approx_constant, clippy::collapsible_if,
+    clippy::collapsible_match, clippy::default_trait_access, clippy::derivable_impls,
+    clippy::doc_markdown, clippy::duration_suboptimal_units, clippy::enum_variant_names,
+    clippy::eq_op, clippy::float_cmp, clippy::if_not_else,
+    clippy::match_same_arms, clippy::match_single_binding,
+    clippy::match_wildcard_for_single_variants, clippy::needless_bitwise_bool,
+    clippy::neg_cmp_op_on_partial_ord, clippy::nonminimal_bool, clippy::should_implement_trait,
+    clippy::single_match, clippy::struct_excessive_bools, clippy::struct_field_names,
+    clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::unreadable_literal,
+    clippy::unused_self,
 )]";
 
 /// Prints a module, and what stands beside it.

@@ -4,7 +4,7 @@ use super::expr::Scope;
 use super::literal::{list, unsigned};
 use super::names::{Namespace, camel, snake};
 use super::printer::Printer;
-use super::types::{construct, default_inputs};
+use super::types::{construct, default_inputs, pattern};
 use crate::model::{Command, CommandKind, Message, OutputPattern, Signal, Value};
 
 impl Printer<'_> {
@@ -56,6 +56,7 @@ impl Printer<'_> {
                     put!(out, "inputs.{} = {value};", snake(&input.decl.name));
                 }
             }
+            CommandKind::Start => put!(out, "actions.clear(); machine.start({GIVEN});"),
             CommandKind::Tick { dt, count } => {
                 let tick = format!(
                     "machine.tick(Duration::from_micros({}), {GIVEN});",
@@ -122,8 +123,8 @@ impl Printer<'_> {
                 )
             }
             OutputPattern::Called(id, None) => {
-                let variant = camel(&machine.actions[*id].decl.name);
-                format!("::core::matches!(action, Action::{variant} {{ .. }})")
+                let pattern = pattern("Action", &machine.actions[*id], &[]);
+                format!("::core::matches!(action, {pattern})")
             }
             OutputPattern::Played(id) => {
                 format!(

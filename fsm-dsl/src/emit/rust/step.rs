@@ -4,6 +4,7 @@ use super::expr::Scope;
 use super::literal::{from_public, list};
 use super::names::camel;
 use super::printer::Printer;
+use super::types::pattern;
 
 impl Printer<'_> {
     /// Prints `Step`, which `Step::new(machine, inputs, tick_dt, act)` makes.
@@ -76,20 +77,12 @@ impl Printer<'_> {
         );
         for (id, proc) in program.on_event.iter_enumerated() {
             let Some(proc) = *proc else { continue };
-            let event = &machine.events[id];
-            let (mut bindings, mut arguments) = (String::new(), Vec::new());
-            for &field in &self.procs[proc].takes_fields {
-                let name = self.payload(id, field);
-                put!(bindings, "{name},");
-                arguments.push(from_public(event.fields[field].ty, name));
-            }
-            let variant = camel(&event.decl.name);
-            let fields = match event.fields[..] {
-                [] => String::new(),
-                _ => format!("{{ {bindings} .. }}"),
-            };
-            let call = format!("{}({})", self.procs[proc].name, list(arguments));
-            put!(out, "Event::{variant} {fields} => self.{call},");
+            let (event, proc) = (&machine.events[id], &self.procs[proc]);
+            let fields = proc.takes_fields.iter();
+            let arguments =
+                fields.map(|&at| from_public(event.fields[at].ty, self.payload(id, at)));
+            let pattern = pattern("Event", event, &proc.takes_fields);
+            put!(out, "{pattern} => self.{}({}),", proc.name, list(arguments));
         }
         for (clip, proc) in machine.clips.iter().zip(&program.on_anim_end) {
             if let Some(proc) = *proc {

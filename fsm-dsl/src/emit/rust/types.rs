@@ -212,3 +212,16 @@ pub(super) fn construct(
     });
     format!("{ty}::{variant} {{ {} }}", list(fields))
 }
+
+/// A pattern for a variant of `Event` or `Action`, which binds these fields to their own names.
+pub(super) fn pattern(ty: &str, message: &Message, bound: &[usize]) -> String {
+    let variant = camel(&message.decl.name);
+    if message.fields.is_empty() {
+        return format!("{ty}::{variant}");
+    }
+    let names = bound
+        .iter()
+        .map(|&field| snake(&message.fields[field].decl.name));
+    let rest = (bound.len() < message.fields.len()).then(|| "..".to_owned());
+    format!("{ty}::{variant} {{ {} }}", list(names.chain(rest)))
+}

@@ -99,6 +99,10 @@ impl Checker<'_> {
                     .filter_map(|it| self.set(it, progress))
                     .collect(),
             ),
+            tree::CommandKind::Start => {
+                self.step(1, span, progress);
+                CommandKind::Start
+            }
             tree::CommandKind::Tick(dt) => {
                 self.step(1, span, progress);
                 let dt = dt.as_ref().map_or(DEFAULT_TICK, |dt| self.duration(dt));

@@ -44,6 +44,7 @@ impl<'a> Builder<'a> {
         let kind = match at.rule() {
             Rule::seed => CommandKind::Seed(self.count(at.child(Rule::number)?)?),
             Rule::set => CommandKind::Set(self.settings(at)),
+            Rule::starting => CommandKind::Start,
             Rule::tick => CommandKind::Tick(self.expr_in(at)),
             Rule::wait => CommandKind::Wait(self.needed_expr(at)),
             Rule::send => CommandKind::Send(self.call_in(at)?),

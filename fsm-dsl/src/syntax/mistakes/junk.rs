@@ -102,7 +102,7 @@ fn form(list: Rule) -> Option<&'static str> {
     match list {
         Rule::block => Some("a statement is `action()`, `var = VALUE`, `raise event` or `if`"),
         Rule::script | Rule::script_file => {
-            Some("the commands are `seed`, `set`, `tick`, `wait`, `send` and `expect`")
+            Some("the commands are `seed`, `set`, `start`, `tick`, `wait`, `send` and `expect`")
         }
         _ => None,
     }

@@ -28,6 +28,8 @@ pub enum CommandKind {
     Seed(u64),
     /// `set sees = true, distance = 1.5`.
     Set(Vec<Setting>),
+    /// `start`.
+    Start,
     /// `tick` or `tick 250ms`.
     Tick(Option<Expr>),
     /// `wait 2s`.
