@@ -218,14 +218,19 @@ impl Body {
         }
     }
 
-    /// Hurts the player if just ahead.
-    pub(crate) fn strike(&self, reach: f32, damage: i32, scene: &mut Scene) {
-        let sweep = Sweep {
+    /// The ground that a blow of its would cover.
+    pub fn blow(&self) -> Sweep {
+        Sweep {
             from: self.position,
-            reach: self.heading * reach,
+            reach: self.heading * (0.5 + self.kind.radius() * 2.7),
             spread: 1.1,
             stimulus: None,
-        };
+        }
+    }
+
+    /// Hurts the player if just ahead.
+    pub(crate) fn strike(&self, damage: i32, scene: &mut Scene) {
+        let sweep = self.blow();
         if sweep.covers(scene.player.position) {
             scene.player.hurt(damage);
         }

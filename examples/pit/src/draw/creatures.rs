@@ -9,7 +9,7 @@ use pit_sim::player::Player;
 
 use super::effects::flame;
 use super::pen::{Arc, BLOOD, BONE, FIRE, GOLD, LEAF, NIGHT, Pen, SKY, STEEL, VIOLET, WOOD};
-use super::pen::{disc, glow, mix};
+use super::pen::{disc, fan, glow, mix};
 
 pub fn player(player: &Player, time: f32) {
     let pen = Pen {
@@ -53,6 +53,14 @@ pub fn enemy(body: &Body, time: f32) {
         }
         _ => 0.0,
     };
+    if wind_up > 0.0 && (matches!(body.clip, "melee" | "swing") || body.kind == Kind::Fighter) {
+        let warning = Arc::from(body.blow()).points();
+        fan(
+            body.position,
+            &warning,
+            BLOOD.with_alpha(0.1 + 0.2 * wind_up),
+        );
+    }
     if body.kind != Kind::Turret {
         figure(pen, color, stride);
     }

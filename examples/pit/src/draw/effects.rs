@@ -42,9 +42,8 @@ pub fn in_the_air(scene: &Scene) {
         };
         let spent = age / SWEEP_LIFE;
         let arc = Arc {
-            middle: sweep.from,
             reach: sweep.reach * (0.65 + 0.3 * spent.sqrt()),
-            spread: sweep.spread,
+            ..Arc::from(*sweep)
         };
         fan(
             sweep.from,

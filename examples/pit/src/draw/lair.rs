@@ -168,14 +168,17 @@ fn dragon(body: &Body, time: f32) {
     }
     pen.oval((0.0, 0.0), (0.7, 0.4), SCALES);
     pen.oval((0.65, 0.0), (0.35, 0.18), SCALES);
-    pen.oval((1.0, 0.0), (0.28, 0.24), SCALES);
-    pen.oval((1.25, 0.0), (0.2, 0.14), wing);
+    pen.oval((1.0, 0.0), (0.33, 0.29), dark);
+    pen.oval((1.28, 0.0), (0.27, 0.18), dark);
+    pen.oval((1.0, 0.0), (0.29, 0.25), SCALES);
+    pen.oval((1.28, 0.0), (0.23, 0.14), SCALES);
     for side in [-1.0, 1.0] {
         pen.shape(
-            &[(0.55, 0.36 * side), (0.95, 0.2 * side), (0.85, 0.08 * side)],
+            &[(0.6, 0.38 * side), (0.95, 0.23 * side), (0.86, 0.13 * side)],
             BONE,
         );
-        pen.disc((1.08, 0.13 * side), 0.05, GOLD);
+        pen.oval((1.1, 0.14 * side), (0.08, 0.05), GOLD);
+        pen.disc((1.42, 0.06 * side), 0.025, NIGHT);
     }
     for x in [-0.55, -0.25, 0.05, 0.35] {
         pen.shape(&[(x - 0.15, 0.0), (x + 0.1, 0.1), (x + 0.1, -0.1)], dark);

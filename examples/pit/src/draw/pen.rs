@@ -6,6 +6,7 @@ use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
 use macroquad::shapes::{draw_ellipse, draw_line, draw_poly, draw_rectangle, draw_triangle};
 use macroquad::text::{TextParams, draw_text_ex, measure_text};
+use pit_sim::scene::Sweep;
 
 use super::PIXELS_PER_TILE;
 
@@ -58,6 +59,16 @@ pub struct Arc {
     pub middle: Vec2,
     pub reach: Vec2,
     pub spread: f32,
+}
+
+impl From<Sweep> for Arc {
+    fn from(sweep: Sweep) -> Self {
+        Self {
+            middle: sweep.from,
+            reach: sweep.reach,
+            spread: sweep.spread,
+        }
+    }
 }
 
 impl Arc {

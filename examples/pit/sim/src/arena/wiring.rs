@@ -133,7 +133,7 @@ impl Wiring for Platformer {
         let body = &mut enemy.body;
         match action {
             platformer::Action::Turn => body.heading = -body.heading,
-            platformer::Action::Strike => body.strike(1.8, 1, scene),
+            platformer::Action::Strike => body.strike(1, scene),
             platformer::Action::LeapBack => body.shove = body.heading * -4.0,
             platformer::Action::Shoot => body.shoot(Missile::Arrow, scene),
             platformer::Action::Play(clip) => {
@@ -189,7 +189,7 @@ impl Wiring for Squad {
             squad::Action::Flock => _ = body.walk_to(body.rally, 1.6, speed, &scene.map),
             squad::Action::Focus => body.focused = true,
             squad::Action::DropFocus => body.focused = false,
-            squad::Action::Slash => body.strike(1.7, 1, scene),
+            squad::Action::Slash => body.strike(1, scene),
             squad::Action::ThrowFireball => {
                 body.launch(Missile::Fireball, body.to_player(scene), scene);
             }
@@ -228,7 +228,7 @@ impl Wiring for Boss {
         let body = &mut enemy.body;
         match action {
             boss::Action::BeginPhase { number } => scene.announce(format!("Phase {number}")),
-            boss::Action::Slash => body.strike(2.8, 2, scene),
+            boss::Action::Slash => body.strike(2, scene),
             boss::Action::Leap => {
                 body.shove = body.to_player(scene);
                 scene.pools.push(Pool {
