@@ -20,7 +20,7 @@ pub fn player(player: &Player, time: f32) {
     glow(player.position, 1.6, SKY.with_alpha(0.5));
     figure(
         pen,
-        if blinks { BLOOD } else { SKY },
+        if blinks { BONE } else { SKY },
         (time * 14.0).sin() * player.loudness,
     );
     sword(pen.limb((0.3, 0.8), -0.15), 1.4);

@@ -15,6 +15,8 @@ use crate::game::Game;
 const PANEL: f32 = 17.0;
 const MARGIN: f32 = 0.5;
 const LINE: f32 = 0.45;
+/// States that only hold others, and would make a tag long.
+const GROUPS: [&str; 4] = ["Alive", "Attacking", "Combat", "Pacing"];
 
 pub fn draw(game: &Game) {
     block(vec2(0.0, PANEL), vec2(VIEW.x, VIEW.y - PANEL), NIGHT);
@@ -111,13 +113,16 @@ fn arena_notes(arena: &Arena) {
         1.0 - arena.shield_rest,
         GOLD,
     );
+}
 
+/// Each enemy's health and states.
+pub fn tags(arena: &Arena) {
     for foe in arena.foes().filter(|foe| foe.body().is_alive()) {
         let body = foe.body();
         let top = body.position - vec2(0.0, body.kind.radius() + 0.4);
         bar(top, 1.0, body.hp as f32 / body.kind.max_hp() as f32, LEAF);
         let mut states = foe.states();
-        states.retain(|&state| state != "Alive");
+        states.retain(|state| !GROUPS.contains(state));
         let text = format!("{:?}: {}", body.kind, states.join(" "));
         Text::Small.label(&text, top - vec2(0.0, 0.3), BONE);
     }

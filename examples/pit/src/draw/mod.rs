@@ -41,6 +41,7 @@ pub fn frame(game: &Game) {
             for foe in arena.foes() {
                 creatures::enemy(foe.body(), scene.time);
             }
+            hud::tags(arena);
         }
     }
     creatures::player(&scene.player, scene.time);
