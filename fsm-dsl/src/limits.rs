@@ -20,6 +20,13 @@ pub const SYNTAX_ERRORS: usize = 100;
 /// The files that one compilation reads through `import`.
 pub const IMPORTED_FILES: usize = 1024;
 
+/// The machines, and the types at the top of files, in one compilation. Each machine's module
+/// names each such enum.
+pub const DEFINITIONS: usize = 2048;
+
+/// The regions of one state. Each move into it enters them all.
+pub const REGIONS: usize = 256;
+
 /// How many ancestors a machine has through `extends`.
 pub const ANCESTORS: usize = 32;
 
@@ -32,6 +39,9 @@ pub const EXPANDED_DEPTH: usize = 160;
 /// How many parts an expression gains when each `let` in it is written out, and a target when
 /// each choice is.
 pub const EXPANDED_SIZE: usize = 10_000;
+
+/// How many parts all the targets of one machine gain together when each choice is written out.
+pub const EXPANDED_TARGETS: usize = 1_000_000;
 
 /// The steps of one script: over four hours of `wait`.
 pub const SCRIPT_STEPS: u64 = 1_000_000;

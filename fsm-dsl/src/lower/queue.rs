@@ -1,5 +1,7 @@
 //! Bounds the events that one search can set off, and finds those that raise themselves.
 
+use std::collections::BTreeMap;
+
 use index_vec::{IndexVec, index_vec};
 
 use super::reach::{Reach, containers};
@@ -28,8 +30,10 @@ pub(super) fn capacity(
         return Ok(0);
     };
 
+    let tried = rules_by_occasion(machine);
     let mut counter = Counter {
         machine,
+        tried: &tried,
         reach,
         totals: index_vec![None; machine.events.len()],
         exits: index_vec![None; machine.nodes.len()],
@@ -54,6 +58,39 @@ pub(super) fn capacity(
     Ok(most)
 }
 
+/// What starts a search.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Occasion {
+    Tick,
+    AnimEnd,
+    Event(EventId),
+}
+
+/// The rules that each search tries, sorted by node.
+fn rules_by_occasion(machine: &Machine) -> BTreeMap<Occasion, Vec<RuleId>> {
+    let mut tried = BTreeMap::<_, Vec<_>>::new();
+    for &id in machine.nodes.iter().flat_map(|node| &node.rules) {
+        let occasion = match machine.rules[id].trigger {
+            Trigger::Event(event) => Occasion::Event(event),
+            Trigger::AnimEnd => Occasion::AnimEnd,
+            Trigger::When(_) | Trigger::Else | Trigger::After(_) | Trigger::Every(_) => {
+                Occasion::Tick
+            }
+        };
+        tried.entry(occasion).or_default().push(id);
+    }
+    tried
+}
+
+/// How the counts of a node's children combine: the sum over regions, or the most over states.
+fn join(machine: &Machine, node: NodeId) -> fn(usize, usize) -> usize {
+    if machine.nodes[node].has_regions() {
+        usize::saturating_add
+    } else {
+        usize::max
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Raise {
     event: EventId,
@@ -65,6 +102,7 @@ type Count = Result<usize, Raise>;
 
 struct Counter<'a> {
     machine: &'a Machine,
+    tried: &'a BTreeMap<Occasion, Vec<RuleId>>,
     reach: &'a IndexVec<RuleId, Reach>,
     /// Each event, with all that it sets off.
     totals: IndexVec<EventId, Option<usize>>,
@@ -80,10 +118,8 @@ impl Counter<'_> {
             .last()
             .filter(|last| self.totals[last.event].is_none())
         {
-            match self.search(
-                NodeId::ROOT,
-                &|trigger| matches!(trigger, Trigger::Event(id) if *id == event),
-            ) {
+            let rules = self.tried.get(&Occasion::Event(event));
+            match self.search(NodeId::ROOT, rules.map_or(&[], Vec::as_slice)) {
                 Ok(count) => {
                     self.totals[event] = Some(count.saturating_add(1));
                     chain.pop();
@@ -117,30 +153,27 @@ impl Counter<'_> {
 
     fn most_in_a_step(&mut self) -> Count {
         let root = NodeId::ROOT;
-        let polled = |trigger: &Trigger| !matches!(trigger, Trigger::Event(_) | Trigger::AnimEnd);
         let mut most = self.entry(root, Destination::initial(root))?;
-        most = most
-            .max(self.update(root)?)
-            .max(self.search(root, &polled)?);
-        most = most.max(self.search(root, &|trigger| matches!(trigger, Trigger::AnimEnd))?);
-        for event in self.machine.events.indices() {
-            most = most.max(self.search(
-                root,
-                &|trigger| matches!(trigger, Trigger::Event(id) if *id == event),
-            )?);
+        most = most.max(self.update(root)?);
+        for rules in self.tried.values() {
+            most = most.max(self.search(root, rules)?);
         }
         Ok(most)
     }
 
-    fn search(&mut self, node: NodeId, is_tried: &dyn Fn(&Trigger) -> bool) -> Count {
+    /// `rules` are those tried in and inside `node`. Only the nodes on the way to them are visited.
+    fn search(&mut self, node: NodeId, rules: &[RuleId]) -> Count {
         let machine = self.machine;
-        let mut passing = 0_usize;
-        let mut ending = self.children(node, |counter, child| counter.search(child, is_tried))?;
-        for &id in &machine.nodes[node].rules {
+        let branch = |id: RuleId| machine.child_toward(node, machine.rules[id].node);
+        let (own, inside) =
+            rules.split_at(rules.partition_point(|&id| machine.rules[id].node == node));
+        let (mut passing, mut ending) = (0_usize, 0);
+        for rules in inside.chunk_by(|&a, &b| branch(a) == branch(b)) {
+            let child = branch(rules[0]).unwrap_or(node);
+            ending = join(machine, node)(ending, self.search(child, rules)?);
+        }
+        for &id in own {
             let rule = &machine.rules[id];
-            if !is_tried(&rule.trigger) {
-                continue;
-            }
             let block = self.block(&rule.block)?;
             if rule.target.is_none() {
                 passing = passing.saturating_add(block);
@@ -231,21 +264,14 @@ impl Counter<'_> {
             .saturating_add(inner))
     }
 
-    /// The sum over regions, or the most over child states.
     fn children(
         &mut self,
         node: NodeId,
         mut count: impl FnMut(&mut Self, NodeId) -> Count,
     ) -> Count {
-        let node = &self.machine.nodes[node];
-        let join = if node.has_regions() {
-            usize::saturating_add
-        } else {
-            usize::max
-        };
-        node.children
-            .iter()
-            .try_fold(0, |total, &child| Ok(join(total, count(self, child)?)))
+        let join = join(self.machine, node);
+        let mut children = self.machine.nodes[node].children.iter();
+        children.try_fold(0, |total, &child| Ok(join(total, count(self, child)?)))
     }
 
     fn block(&self, block: &[Stmt]) -> Count {

@@ -56,6 +56,9 @@ use crate::syntax::tree::{self, ItemKind, Name};
 pub fn build(files: &Files) -> (Unit, Vec<Diagnostic>) {
     let sight = Sight::new(files);
     let items = || files.trees.iter().flat_map(|file| &file.items);
+    if let Some(error) = too_many_definitions(items()) {
+        return (Unit::default(), vec![error]);
+    }
     let mut compiler = Compiler {
         table: TypeTable::new(&sight),
         types: Arc::default(),
@@ -92,6 +95,22 @@ pub fn build(files: &Files) -> (Unit, Vec<Diagnostic>) {
         },
         diagnostics,
     )
+}
+
+fn too_many_definitions<'t>(items: impl Iterator<Item = &'t tree::Item>) -> Option<Diagnostic> {
+    let mut names = items.filter_map(|item| match &item.kind {
+        ItemKind::Machine(machine) => Some(&machine.name),
+        ItemKind::Enum(declared) => Some(&declared.name),
+        ItemKind::HostType(host) => Some(&host.name),
+        _ => None,
+    });
+    let excess = names.nth(limits::DEFINITIONS)?;
+    let title = format!(
+        "more than {} machines and types are compiled together",
+        limits::DEFINITIONS
+    );
+    let help = "spread them over several folders, each with its own `fsm!`";
+    Some(Diagnostic::new(Code::Limit, excess.span, title).help(help))
 }
 
 struct Compiler<'t> {

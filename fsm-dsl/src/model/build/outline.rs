@@ -7,6 +7,7 @@ use index_vec::IndexVec;
 use super::draft::{Allowed, DraftChoice, DraftClip, DraftNode, DraftNodeId, joined};
 use super::machine::Builder;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
 use crate::model::{Choice, ChoiceId, Clip, ClipId, Member, Node, NodeId, NodeKind, Symbol};
 use crate::syntax::tree::Hook;
 
@@ -176,6 +177,13 @@ impl<'a, 't> Builder<'a, 't> {
                     )
                     .help("put the states in a region of their own")
             });
+        }
+        if holds_regions && let Some(&excess) = draft.children.get(limits::REGIONS) {
+            let span = self.draft.nodes[excess].heading.name.span;
+            let title = format!("one state holds more than {} regions", limits::REGIONS);
+            let help = "make each part a machine of its own, and let the game keep a list of them";
+            self.report
+                .error(Diagnostic::new(Code::Limit, span, title).help(help));
         }
         let may_gain_states =
             self.machine.is_abstract || self.machine.has_errors || draft.heading.is_stand_in;

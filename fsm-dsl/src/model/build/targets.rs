@@ -65,12 +65,15 @@ impl Builder<'_, '_> {
             survey.choices[id] = is_bounded(reach, choice.decl.span, self.report).then_some(reach);
         }
         let mut rules = mem::take(&mut self.machine.rules);
+        let mut gained = 0;
         for rule in &mut rules {
             let Some(target) = &mut rule.target else {
                 continue;
             };
             let reach = survey.reach(target, false);
-            if !is_bounded(reach, target.span, self.report) {
+            if !is_bounded(reach, target.span, self.report)
+                || !fits_beside(&mut gained, reach, target.span, self.report)
+            {
                 target.kind = TargetKind::Stay;
             }
             check_rule(rule, reach, &self.machine, self.report);
@@ -139,6 +142,23 @@ fn is_bounded(reach: Reach, span: Span, report: &mut Report) -> bool {
         Diagnostic::new(Code::Limit, span, title).help("let a state take part of the decision"),
     );
     false
+}
+
+/// Adds to what the machine's targets have `gained`, and reports the first that is too much.
+fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Report) -> bool {
+    let most = limits::EXPANDED_TARGETS;
+    if *gained > most {
+        return false;
+    }
+    *gained += reach.gained;
+    if *gained > most {
+        let title = format!(
+            "with each choice written out, this machine's decisions have more than {most} parts"
+        );
+        let help = "let one rule on a parent state lead to the choice";
+        report.error(Diagnostic::new(Code::Limit, span, title).help(help));
+    }
+    *gained <= most
 }
 
 fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Report) {

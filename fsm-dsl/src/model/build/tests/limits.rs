@@ -117,6 +117,38 @@ fn ancestors() {
 }
 
 #[test]
+fn definitions() {
+    assert_limit(limits::DEFINITIONS - 1, |count| {
+        repeated(count, |index| format!("enum E{index} {{ A }}")) + "machine M {}"
+    });
+}
+
+#[test]
+fn regions() {
+    assert_limit(limits::REGIONS, |count| {
+        let regions = repeated(count, |index| {
+            format!("region R{index} {{ state S{index} {{}} }}")
+        });
+        format!("machine M {{ {regions} }}")
+    });
+}
+
+#[test]
+fn many_rules_that_lead_to_a_large_choice() {
+    let choices = repeated(12, |index| {
+        format!(
+            "choice C{} {{ when x -> C{index}  else -> C{index} }}",
+            index + 1
+        )
+    });
+    let parts = (1 << 13) - 1;
+    assert_limit(limits::EXPANDED_TARGETS / parts, |count| {
+        let states = repeated(count, |index| format!("state S{index} {{ on e -> C12 }}"));
+        format!("machine M {{ input x: bool  event e  {choices}  {states}  state C0 {{}} }}")
+    });
+}
+
+#[test]
 fn inherited_text() {
     let base = format!(
         "machine Base {{ /*{}*/ }}",
