@@ -1,6 +1,7 @@
 //! Finds and reads `.fsm` files.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -38,22 +39,29 @@ pub fn discover(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
 }
 
 fn search(folder: &Path) -> Outcome<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry)) {
-        let entry = entry.map_err(|error| {
+    let files: Vec<_> = sources_in(folder, usize::MAX)
+        .collect::<Result<_, _>>()
+        .map_err(|error| {
             Failure::Error(format!("cannot search `{}`: {error}", folder.display()))
         })?;
-        let path = entry.path();
-        if is_source(path) && path.is_file() {
-            files.push(path.strip_prefix(".").unwrap_or(path).to_owned());
-        }
-    }
     if files.is_empty() {
         let reason = format!("there is no .fsm file in `{}`", folder.display());
         return Err(Failure::Error(reason));
     }
     Ok(files)
+}
+
+/// The `.fsm` files in a folder, down to a depth. Those directly in it are at depth 1.
+pub fn sources_in(
+    folder: &Path,
+    depth: usize,
+) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
+    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name();
+    walk.into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()))
+        .map(|entry| entry.map(DirEntry::into_path))
+        .filter(|path| !matches!(path, Ok(path) if !(is_source(path) && path.is_file())))
+        .map(|path| path.map(|path| path.strip_prefix(".").unwrap_or(&path).to_owned()))
 }
 
 /// Whether a path ends in `.fsm`.
@@ -62,7 +70,6 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// Hidden entries and build folders hold copies, not sources.
-fn is_passed_over(entry: &DirEntry) -> bool {
-    let name = entry.file_name();
+pub fn is_passed_over(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "target" || name == "node_modules"
 }

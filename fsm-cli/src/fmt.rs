@@ -94,12 +94,17 @@ pub fn encoded_like(original: &str, text: &str) -> String {
     }
 }
 
+/// Compares two texts, line by line.
+pub fn changed_lines<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, 'a, str> {
+    TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_lines(old, new)
+}
+
 /// A unified diff, which `patch -p0` applies.
 fn difference(path: &Path, old: &str, new: &str) -> String {
     let name = path.to_string_lossy();
-    let lines = TextDiff::configure()
-        .timeout(DIFF_TIME)
-        .diff_lines(old, new);
+    let lines = changed_lines(old, new);
     let plain = lines.unified_diff().header(&name, &name).to_string();
     let coloured = plain.split_terminator('\n').map(|line| {
         let style = match line.as_bytes() {

@@ -8,6 +8,7 @@ mod expand;
 mod files;
 mod fmt;
 mod graphviz;
+mod lsp;
 mod outcome;
 mod project;
 mod run;
@@ -44,6 +45,7 @@ enum Command {
     Expand(expand::Args),
     Studio(studio::Args),
     Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         Command::Expand(args) => expand::run(&args),
         Command::Studio(args) => studio::run(&args),
         Command::Fmt(args) => fmt::run(&args),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     outcome::exit_code(outcome)

@@ -82,12 +82,15 @@ impl SourceFile {
 
     /// Where a byte offset is.
     pub fn position(&self, offset: usize) -> Position {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        let column = self.text[self.line_starts[line - 1]..offset]
-            .chars()
-            .count()
-            + 1;
+        let (line, start) = self.line_of(offset);
+        let column = self.text[start..offset].chars().count() + 1;
         Position { line, column }
+    }
+
+    /// The line that a byte offset is on, counted from 1, and the offset of its start.
+    pub fn line_of(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        (line, self.line_starts[line - 1])
     }
 
     /// The bytes of a line, counted from 1, without its line end.

@@ -7,6 +7,7 @@ mod fmt;
 mod fmt_properties;
 mod gallery;
 mod graphviz;
+mod lsp;
 mod run;
 mod sandbox;
 mod studio;

@@ -6,7 +6,7 @@ use super::builder::{Builder, Pass, always_returns, branch};
 use super::exprs::has_run_out;
 use super::reach::containers;
 use super::{Block, Expr, Note, Place, ProcId, Stmt, TempRole, TimerRole};
-use crate::model::{Comparison, EventId, NodeId, Rule, RuleId, TargetKind, Trigger, Wait};
+use crate::model::{Comparison, EventId, NodeId, RuleId, TargetKind, Trigger, Wait};
 
 /// The rules that one search tries, by node.
 pub(super) type Tried = BTreeMap<NodeId, Vec<RuleId>>;
@@ -75,12 +75,12 @@ impl Builder<'_> {
             .destinations
             .iter()
             .any(|to| machine.contains(to.state, rule.node));
-        self.can_be_passed_over(id) || (is_priority_rule(rule) && around)
+        self.can_be_passed_over(id) || (rule.trigger.holds() && around)
     }
 
     fn can_be_passed_over(&self, id: RuleId) -> bool {
         let (machine, rule) = (self.machine, &self.machine.rules[id]);
-        is_priority_rule(rule)
+        rule.trigger.holds()
             && self.reach[id]
                 .destinations
                 .iter()
@@ -224,9 +224,4 @@ impl Builder<'_> {
         }
         block
     }
-}
-
-/// Only these hold; the others re-enter a target that is already active.
-fn is_priority_rule(rule: &Rule) -> bool {
-    matches!(rule.trigger, Trigger::When(_) | Trigger::Else)
 }

@@ -202,6 +202,13 @@ impl NodeKind {
     }
 }
 
+impl Trigger {
+    /// Whether its rule holds, and does not move, when its target is already active.
+    pub fn holds(&self) -> bool {
+        matches!(self, Trigger::When(_) | Trigger::Else)
+    }
+}
+
 impl Destination {
     /// A state with its initial children.
     pub fn initial(state: NodeId) -> Self {
@@ -267,6 +274,16 @@ impl Machine {
         self.lineage(a)
             .find(|&node| self.contains(node, b))
             .unwrap_or(NodeId::ROOT)
+    }
+
+    /// The names of the parallel regions that hold two nodes, if they are in such.
+    pub fn parallel_regions(&self, a: NodeId, b: NodeId) -> Option<(&str, &str)> {
+        let common = self.common_ancestor(a, b);
+        if !self.nodes[common].has_regions() {
+            return None;
+        }
+        let region = |node| Some(self.name_of(self.child_toward(common, node)?));
+        region(a).zip(region(b))
     }
 
     /// Visits `target` and every target inside its picks and choices, each choice once.

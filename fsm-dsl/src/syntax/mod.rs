@@ -5,6 +5,8 @@
 //! finds a mistake are they used, to mend the tokens for a second reading, so that one mistake does
 //! not spill into the lines after it.
 
+#[cfg(feature = "tools")]
+pub mod assist;
 mod build;
 #[cfg(feature = "tools")]
 mod format;

@@ -88,6 +88,15 @@ impl Outline {
     }
 }
 
+#[cfg(feature = "tools")]
+impl Outline {
+    /// Every part, outer before inner.
+    pub fn parts(&self) -> impl Iterator<Item = At<'_>> {
+        let parts = &self.parts[..];
+        (0..parts.len()).map(move |index| At { parts, index })
+    }
+}
+
 /// A part of the outline.
 #[derive(Clone, Copy)]
 pub(super) struct At<'a> {
@@ -102,6 +111,13 @@ impl<'a> At<'a> {
 
     pub fn rule(self) -> Rule {
         self.parts[self.index].rule
+    }
+
+    /// The whole text is its own parent.
+    #[cfg(feature = "tools")]
+    pub fn parent(self) -> Self {
+        let index = self.part().parent;
+        Self { index, ..self }
     }
 
     pub fn has_trouble(self) -> bool {

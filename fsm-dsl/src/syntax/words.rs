@@ -27,6 +27,21 @@ pub const MEMBERS: &[&str] = &[
 /// The words that begin a command of a script.
 pub const COMMANDS: &[&str] = &["seed", "set", "start", "tick", "wait", "send", "expect"];
 
+/// The words that stand only inside a member, a statement, a command or the head of an item.
+const INNER: &[&str] = &[
+    "extends",
+    "for",
+    "until",
+    "never",
+    "can_reach",
+    "raise",
+    "not",
+    "called",
+    "played",
+    "times",
+    "allow",
+];
+
 /// The symbols that stand between two operands.
 pub const OPERATORS: &[&str] = &[
     "||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%",
@@ -41,6 +56,12 @@ pub fn member_starts() -> impl Iterator<Item = &'static str> {
         .into_iter()
         .flatten()
         .copied()
+}
+
+/// Every word that is a keyword somewhere. A few come twice.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    let others = [ITEMS, COMMANDS, TARGETS, INNER, RESERVED];
+    member_starts().chain(others.into_iter().flatten().copied())
 }
 
 /// The unit of a duration that a word most likely stands for.

@@ -33,6 +33,13 @@ fn operate(kind: &ExprKind, values: &[Value]) -> Option<Value> {
     })
 }
 
+impl Machine {
+    /// The value of one of its expressions, if that is known at build time.
+    pub fn constant_value(&self, expr: &Expr) -> Option<Value> {
+        evaluate(expr, self).ok()
+    }
+}
+
 /// The value of an expression, looking through `let`s, or else the part that is not constant.
 pub fn evaluate<'a>(expr: &'a Expr, machine: &'a Machine) -> Result<Value, &'a Expr> {
     if let ExprKind::Let(id) = expr.kind {

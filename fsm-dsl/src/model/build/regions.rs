@@ -9,22 +9,12 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Machine, NodeId, NodeKind, Target, TargetKind};
 use crate::source::Span;
 
-/// The names of the parallel regions that hold two nodes, if they are in such.
-fn parallel_regions(machine: &Machine, a: NodeId, b: NodeId) -> Option<(&str, &str)> {
-    let common = machine.common_ancestor(a, b);
-    if !machine.nodes[common].has_regions() {
-        return None;
-    }
-    let region = |node| Some(machine.name_of(machine.child_toward(common, node)?));
-    region(a).zip(region(b))
-}
-
 /// The first state that `target` can lead to in a region parallel to `region`, and where.
 fn trespass(machine: &Machine, region: NodeId, target: &Target) -> Option<(NodeId, Span)> {
     let mut found = None;
     machine.walk_target(target, &mut |target| {
         if let TargetKind::State(to) = target.kind
-            && parallel_regions(machine, region, to.state).is_some()
+            && machine.parallel_regions(region, to.state).is_some()
         {
             found.get_or_insert((to.state, target.span));
         }
@@ -65,7 +55,7 @@ impl Builder<'_, '_> {
                 let Some((earlier, earlier_span)) = latest.insert(param, (id, span)) else {
                     continue;
                 };
-                let Some((first, second)) = parallel_regions(machine, earlier, id) else {
+                let Some((first, second)) = machine.parallel_regions(earlier, id) else {
                     continue;
                 };
                 let (deed, help) = match param {
@@ -109,7 +99,7 @@ impl Builder<'_, '_> {
                     TargetKind::Stay | TargetKind::Pick(_) => None,
                 };
                 let Some((state, named)) = found else { return };
-                let Some((own, other)) = parallel_regions(machine, region, state) else {
+                let Some((own, other)) = machine.parallel_regions(region, state) else {
                     return;
                 };
                 let name = machine.name_of(state);

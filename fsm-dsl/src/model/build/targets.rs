@@ -188,7 +188,7 @@ fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Report)
                 .help("roll at a steady pace: `every 1s if .. -> pick { .. }`"),
         });
     }
-    if let Trigger::When(_) | Trigger::Else = rule.trigger {
+    if rule.trigger.holds() {
         walk_picks(target, &mut |target| {
             if let TargetKind::State(to) = target.kind
                 && machine.contains(to.state, rule.node)

@@ -80,7 +80,7 @@ struct Wake {
 }
 
 /// Whether the parts of this rule each stand alone.
-fn is_list(rule: Rule) -> bool {
+pub(super) fn is_list(rule: Rule) -> bool {
     matches!(
         rule,
         Rule::file

@@ -1,0 +1,208 @@
+//! The names that can play a role.
+
+use fsm_dsl::diagnostic::{Code, Level};
+use fsm_dsl::model::{EnumId, LetId, Machine, MachineId, Member, NodeId, Symbol};
+use fsm_dsl::syntax::assist::Role;
+use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind};
+
+use super::{Place, built_in, item};
+use crate::lsp::describe::describe;
+use crate::lsp::glossary;
+
+/// The declared names, and then the language's own.
+pub(super) fn offers(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
+    let mut items = Vec::new();
+    let offer = |symbol| {
+        let about = describe(place.view, symbol);
+        item(&about.decl.name, kind(symbol), &about.form, &about.decl.doc)
+    };
+    if let Some((id, machine)) = place.machine {
+        let event =
+            (machine.events).position(|it| Some(&it.decl.name) == place.around.event.as_ref());
+        let fields = event.map_or(0, |event| machine.events[event].fields.len());
+        let field = |index| {
+            let event = event.filter(|_| index < fields)?;
+            Some(offer(Symbol::Member(id, Member::Binding(event, index))))
+        };
+        let bindings = &place.around.bindings;
+        match role {
+            Role::Field => items.extend(field(bindings.len())),
+            Role::Value => {
+                let named = bindings.iter().cloned().zip(0..).filter(|it| it.0 != "_");
+                items.extend(named.filter_map(|(label, index)| {
+                    Some(CompletionItem {
+                        label,
+                        ..field(index)?
+                    })
+                }));
+            }
+            _ => {}
+        }
+        let members = members(place, machine, role).into_iter();
+        items.extend(members.map(|member| offer(Symbol::Member(id, member))));
+        items.retain(|item| Some(&item.label) != place.around.defining.as_ref());
+    }
+    items.extend(globals(place, role).into_iter().map(offer));
+    items.extend(own_words(place, role));
+    items
+}
+
+fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
+    let inputs = || machine.inputs.indices().map(Member::Input);
+    let vars = || machine.vars.indices().map(Member::Var);
+    let params = || machine.params.indices().map(Member::Param);
+    let lets = || machine.lets.indices().map(Member::Let);
+    let choices = || machine.choices.indices().map(Member::Choice);
+    let states = || (machine.nodes.indices()).filter(|&id| machine.nodes[id].is_state());
+    match role {
+        Role::Input => inputs().collect(),
+        Role::Var => vars().collect(),
+        Role::Param => params().collect(),
+        Role::Cooldown => machine.cooldowns.indices().map(Member::Cooldown).collect(),
+        Role::Event => machine.events.indices().map(Member::Event).collect(),
+        Role::Action => machine.actions.indices().map(Member::Action).collect(),
+        Role::Clip => {
+            let keyword = place.around.previous_word.as_str();
+            let clips = machine.clips.iter_enumerated().filter(|(_, clip)| {
+                let is_here = place.word.contains(clip.decl.span);
+                let other = if clip.is_looping { "play" } else { "loop" };
+                !is_here && keyword != other
+            });
+            clips.map(|(id, _)| Member::Clip(id)).collect()
+        }
+        Role::Value if place.is_constant() => {
+            let is_constant =
+                |id: &LetId| machine.constant_value(&machine.lets[*id].value).is_some();
+            let lets = machine.lets.indices().filter(is_constant);
+            lets.map(Member::Let).collect()
+        }
+        Role::Value => {
+            let latches = machine.latches.indices().map(Member::Latch);
+            let values = inputs().chain(latches).chain(lets());
+            values.chain(vars()).chain(params()).collect()
+        }
+        Role::State => states().map(Member::Node).collect(),
+        Role::Target => {
+            let holds = place.is_in(&["when", "else"]);
+            let is_target = |&state: &NodeId| {
+                machine.parallel_regions(place.node, state).is_none()
+                    && !(holds && machine.contains(state, place.node))
+            };
+            let targets = states().filter(is_target).map(Member::Node);
+            targets.chain(choices()).collect()
+        }
+        Role::Inherited => {
+            let machines = &place.view.compilation.unit.machines;
+            let Some(base) = machine.base.map(|base| &machines[base]) else {
+                return Vec::new();
+            };
+            let keyword = place.around.previous_word.as_str();
+            let nodes = machine.nodes.iter_enumerated().filter(|(_, node)| {
+                let mut inherited = base.nodes.iter().map(|it| &it.decl.name);
+                node.kind.keyword() == keyword && inherited.any(|name| *name == node.decl.name)
+            });
+            let choices = choices().filter(|_| keyword == "choice");
+            nodes
+                .map(|(id, _)| Member::Node(id))
+                .chain(choices)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn globals(place: &Place<'_>, role: Role) -> Vec<Symbol> {
+    let unit = &place.view.compilation.unit;
+    let own = place.machine.map(|(id, _)| id);
+    let lineage =
+        |from: Option<MachineId>| std::iter::successors(from, |&id| unit.machines[id].base);
+    let is_in_sight = |owner: &Option<String>| {
+        let mut names = lineage(own).map(|id| &unit.machines[id].decl.name);
+        (owner.as_ref()).is_none_or(|owner| names.any(|name| name == owner))
+    };
+    let enums = || {
+        let all = unit.types.enums.indices();
+        all.filter(|&id: &EnumId| is_in_sight(&unit.types.enums[id].owner))
+    };
+    let machines = unit.machines.indices();
+    match role {
+        Role::Base => {
+            let others = machines.filter(|&id| lineage(Some(id)).all(|it| Some(it) != own));
+            others.map(Symbol::Machine).collect()
+        }
+        Role::Tested => {
+            let concrete = machines.filter(|&id| !unit.machines[id].is_abstract);
+            concrete.map(Symbol::Machine).collect()
+        }
+        Role::Type => {
+            let hosts = unit.types.hosts.iter_enumerated();
+            let hosts = hosts.filter(|(_, host)| is_in_sight(&host.owner));
+            let hosts = hosts.map(|(id, _)| Symbol::Host(id));
+            enums().map(Symbol::Enum).chain(hosts).collect()
+        }
+        Role::Value => enums().map(Symbol::Enum).collect(),
+        Role::Variant => {
+            let all = &unit.types.enums;
+            let named = enums().filter(|&id| all[id].decl.name == place.around.previous_word);
+            let variants = |id: EnumId| {
+                all[id]
+                    .variants
+                    .indices()
+                    .map(move |it| Symbol::Variant(id, it))
+            };
+            named.flat_map(variants).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn own_words(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
+    let is_in_state = !place.around.is_move
+        && place.is_in(&["on", "when", "after", "every", "enter", "update", "exit"]);
+    let is_legal = |entry: &glossary::Entry| match entry.word {
+        "elapsed" => is_in_state,
+        "done" => is_in_state || place.is_in(&["assert", "expect"]),
+        "dt" | "in" | "ready" => !place.is_constant(),
+        "start" => {
+            !place.around.is_script
+                && place
+                    .machine
+                    .is_some_and(|(_, it)| !it.cooldowns.is_empty())
+        }
+        "anim_end" => place.around.previous_word != "raise",
+        _ => true,
+    };
+    let offers = |role, kind| {
+        let entries = glossary::entries(role).filter(is_legal);
+        entries.map(move |entry| built_in(&entry, kind))
+    };
+    match role {
+        Role::Value => {
+            (offers(role, Kind::Variable).chain(offers(Role::Function, Kind::Function))).collect()
+        }
+        Role::Type => offers(role, Kind::TypeParameter).collect(),
+        Role::Event => offers(role, Kind::Event).collect(),
+        Role::Action => offers(role, Kind::Function).collect(),
+        Role::Warning => {
+            let warnings = Code::ALL.iter().filter(|it| it.level() == Level::Warning);
+            (warnings.map(|code| item(code.name(), Kind::Value, "", ""))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn kind(symbol: Symbol) -> Kind {
+    match symbol {
+        Symbol::Machine(_) => Kind::Class,
+        Symbol::Enum(_) => Kind::Enum,
+        Symbol::Variant(..) => Kind::EnumMember,
+        Symbol::Host(_) => Kind::TypeParameter,
+        Symbol::Member(_, Member::Input(_)) => Kind::Property,
+        Symbol::Member(_, Member::Param(_)) => Kind::Constant,
+        Symbol::Member(_, Member::Event(_)) => Kind::Event,
+        Symbol::Member(_, Member::Action(_)) => Kind::Function,
+        Symbol::Member(_, Member::Clip(_)) => Kind::Value,
+        Symbol::Member(_, Member::Node(_) | Member::Choice(_)) => Kind::Struct,
+        Symbol::Member(..) => Kind::Variable,
+    }
+}

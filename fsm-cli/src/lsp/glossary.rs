@@ -1,0 +1,82 @@
+//! A line on each word of the language.
+
+use fsm_dsl::syntax::assist::Role;
+
+/// A word that the language gives a meaning to.
+pub struct Entry {
+    pub word: &'static str,
+    /// How it is written.
+    pub form: &'static str,
+    pub meaning: &'static str,
+}
+
+/// Under each role, lines of `WORD | FORM | MEANING`.
+const SECTIONS: [(Role, &str); 6] = [
+    (Role::Keyword, include_str!("keywords.txt")),
+    (
+        Role::Type,
+        "bool | bool | True or false.
+         i32 | i32 | A whole number. Its arithmetic saturates.
+         f32 | f32 | A number with a fraction.
+         duration | duration | A length of time, such as `250ms`, `1.5s`, `2min` or `1h`.",
+    ),
+    (
+        Role::Value,
+        "dt | dt: duration | The length of this step; zero in a send.
+         elapsed | elapsed: duration | The time since this state was entered.
+         done | done: bool | Whether this state's active child is `final`, in each of its regions.",
+    ),
+    (
+        Role::Function,
+        "in | in(State) | Whether a state is active.
+         ready | ready(cooldown) | Whether a cooldown has run out, or was never started.
+         abs | abs(x) | A number without its sign.
+         min | min(a, b) | The smaller of two numbers or durations.
+         max | max(a, b) | The larger of two numbers or durations.
+         clamp | clamp(x, low, high) | A number or duration, kept between two bounds.
+         secs | secs(duration) | A duration in seconds, as an `f32`.",
+    ),
+    (
+        Role::Action,
+        "start | start(cooldown) | Makes `ready(cooldown)` false for the cooldown's duration.",
+    ),
+    (
+        Role::Event,
+        "anim_end | anim_end | A clip has ended. A state hears only the end of its own.",
+    ),
+];
+
+/// The entries for one role.
+pub fn entries(role: Role) -> impl Iterator<Item = Entry> {
+    let sections = SECTIONS.iter().filter(move |(own, _)| *own == role);
+    let lines = sections.flat_map(|(_, lines)| lines.lines());
+    lines.filter_map(move |line| {
+        let mut cells = line.splitn(3, " | ").map(str::trim);
+        Some(Entry {
+            word: cells.next()?,
+            form: cells.next()?,
+            meaning: cells.next()?,
+        })
+    })
+}
+
+pub fn find(word: &str, role: Role) -> Option<Entry> {
+    entries(role).find(|entry| entry.word == word)
+}
+
+/// Whether a name is one that the language declares.
+pub fn is_built_in(word: &str, role: Role) -> bool {
+    role != Role::Keyword && find(word, role).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Role, find};
+
+    #[test]
+    fn every_keyword_is_explained() {
+        for keyword in fsm_dsl::syntax::words::keywords() {
+            assert!(find(keyword, Role::Keyword).is_some(), "{keyword}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Links the names in broken text, such as `when distance <`, which the model passes over.
+
+use std::collections::{BTreeSet, HashMap};
+
+use fsm_dsl::Compilation;
+use fsm_dsl::diagnostic::Code;
+use fsm_dsl::model::{MachineId, Member, Reference, Symbol};
+use fsm_dsl::source::Span;
+use fsm_dsl::syntax::assist::{Role, roles};
+use fsm_dsl::syntax::tree::ItemKind;
+use fsm_dsl::syntax::words;
+
+/// Adds a reference for each such name that its machine declares.
+pub fn link(compilation: &mut Compilation) {
+    let errors = compilation.diagnostics.iter();
+    let errors = errors.filter(|error| error.code == Code::Syntax);
+    let files: BTreeSet<_> = errors.map(|error| error.primary.span.file).collect();
+    if files.is_empty() {
+        return;
+    }
+    let (sources, known) = (&compilation.sources, &compilation.unit.references);
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for found in known.iter().filter(|found| found.span == found.definition) {
+        let namesakes = by_name.entry(sources.text(found.span));
+        namesakes.or_default().push(found);
+    }
+    let mut loose = Vec::new();
+    let mut bindings = Vec::new();
+    for (span, role) in files.into_iter().flat_map(|file| roles(sources, file)) {
+        let word = sources.text(span);
+        match role {
+            Role::Field => bindings.push(span),
+            Role::Keyword if words::member_starts().any(|it| it == word && it != "else") => {
+                bindings.clear();
+            }
+            _ if known
+                .at(span.file, span.start)
+                .iter()
+                .any(|it| it.span == span) => {}
+            _ => {
+                let binding = bindings.iter().find(|&&it| sources.text(it) == word);
+                let binding = binding.filter(|_| role == Role::Value);
+                let mut namesakes = by_name.get(word).into_iter().flatten();
+                let meaning = namesakes.find(|found| match (binding, found.symbol) {
+                    (Some(&binding), _) => found.span == binding,
+                    (None, Symbol::Member(machine, member)) => {
+                        can_play(member, role) && machine_at(compilation, span) == Some(machine)
+                    }
+                    (None, Symbol::Enum(_)) => role == Role::Type,
+                    _ => false,
+                });
+                loose.extend(meaning.map(|&&found| Reference { span, ..found }));
+            }
+        }
+    }
+    compilation.unit.references = known.iter().copied().chain(loose).collect();
+}
+
+fn can_play(member: Member, role: Role) -> bool {
+    match member {
+        Member::Input(_) => matches!(role, Role::Value | Role::Input),
+        Member::Var(_) => matches!(role, Role::Value | Role::Var),
+        Member::Param(_) => matches!(role, Role::Value | Role::Param),
+        Member::Let(_) | Member::Latch(_) => role == Role::Value,
+        Member::Cooldown(_) => role == Role::Cooldown,
+        Member::Event(_) => role == Role::Event,
+        Member::Action(_) => role == Role::Action,
+        Member::Clip(_) => role == Role::Clip,
+        Member::Node(_) | Member::Choice(_) => matches!(role, Role::State | Role::Target),
+        Member::Binding(..) => false,
+    }
+}
+
+/// The machine that a place is in, or that the test around it is for.
+fn machine_at(compilation: &Compilation, span: Span) -> Option<MachineId> {
+    let items = &compilation.trees[span.file].items;
+    let item = items[..items.partition_point(|item| item.span.start <= span.start)].last()?;
+    let name = match &item.kind {
+        ItemKind::Machine(machine) => &machine.name,
+        ItemKind::Test(test) => &test.machine,
+        _ => return None,
+    };
+    let meanings = compilation.unit.references.at(span.file, name.span.start);
+    meanings.iter().find_map(|found| match found.symbol {
+        Symbol::Machine(id) => Some(id),
+        _ => None,
+    })
+}

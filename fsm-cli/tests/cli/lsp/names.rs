@@ -1,0 +1,120 @@
+//! Definitions, references and renaming.
+
+use serde_json::{Value, json};
+
+use super::editor::Editor;
+use super::{ARCHER, BASE, SQUAD};
+
+fn squad() -> Editor {
+    let mut editor = Editor::with(&SQUAD);
+    editor.open("archer.fsm");
+    editor.open("lib/base.fsm");
+    editor
+}
+
+fn rename(editor: &mut Editor, name: &str, mark: &str, new: &str) -> Result<Value, String> {
+    let mut params = editor.at(name, mark);
+    params["newName"] = json!(new);
+    let answer = editor.request("textDocument/rename", params);
+    answer.map_err(|error| error.message)
+}
+
+#[test]
+fn definitions_are_found_through_extends() {
+    let mut editor = squad();
+    let mut definition = |name, mark| {
+        let found = editor.ask("definition", name, mark);
+        editor.show(&found).join(", ")
+    };
+    for (mark, place) in [
+        ("set ^distance", "lib/base.fsm:4 distance"),
+        ("in(Attack^)", "lib/base.fsm:12 Attack"),
+        ("extends Ba^se", "lib/base.fsm:2 Base"),
+        ("param ^reach", "lib/base.fsm:5 reach"),
+        ("lib/^base", "lib/base.fsm:1 "),
+    ] {
+        assert_eq!(definition("archer.fsm", mark), place);
+    }
+    let binding = definition("lib/base.fsm", "if ^amount");
+    assert_eq!(binding, "lib/base.fsm:8 amount");
+    assert_eq!(
+        definition("lib/base.fsm", "-> ^Recover"),
+        "archer.fsm:6 Recover, far away/mage é.fsm:3 Recover"
+    );
+}
+
+#[test]
+fn references_reach_files_that_are_not_open() {
+    let mut editor = squad();
+    let found = editor.ask("references", "archer.fsm", "param ^reach");
+    let expected = [
+        "archer.fsm:4 reach",
+        "far away/mage é.fsm:3 reach",
+        "lib/base.fsm:11 reach",
+        "lib/base.fsm:12 reach",
+        "lib/base.fsm:5 reach",
+    ];
+    assert_eq!(editor.show(&found), expected);
+    let mut uses = editor.at("archer.fsm", "param ^reach");
+    uses["context"]["includeDeclaration"] = json!(false);
+    let found = editor.request("textDocument/references", uses).unwrap();
+    assert_eq!(editor.show(&found), expected[1..4]);
+    let here = editor.ask("documentHighlight", "archer.fsm", "state ^Attack");
+    assert_eq!(here.as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn renaming_changes_the_family_and_no_stranger() {
+    for (name, mark, old) in [
+        ("archer.fsm", "param ^reach", "reach"),
+        ("archer.fsm", "in(^Attack)", "Attack"),
+        ("archer.fsm", "state ^Recover", "Recover"),
+        ("lib/base.fsm", "-> ^Recover", "Recover"),
+        ("lib/base.fsm", "state ^Idle", "Idle"),
+        ("lib/base.fsm", "machine ^Base", "Base"),
+    ] {
+        let mut editor = squad();
+        let range = editor.ask("prepareRename", name, mark);
+        assert_eq!(editor.quote(name, &range), old);
+        let edit = rename(&mut editor, name, mark, "Né").unwrap();
+        editor.apply_everywhere(&edit);
+        for (file, text) in SQUAD {
+            let new = if file == "stranger.fsm" { old } else { "Né" };
+            assert_eq!(editor.text(file), text.replace(old, new), "{mark}");
+        }
+    }
+}
+
+#[test]
+fn renaming_works_in_a_half_typed_file() {
+    let mut editor = squad();
+    let rules = "on hit(distance) if distance >\n        when distance <\n";
+    let half = ARCHER.replace("after 1s -> Idle }", rules);
+    editor.write("archer.fsm", &half);
+    let edit = rename(&mut editor, "archer.fsm", "when ^distance", "gap").unwrap();
+    editor.apply_everywhere(&edit);
+    let renamed = half
+        .replace("n distance", "n gap")
+        .replace("t distance", "t gap");
+    assert_eq!(editor.text("archer.fsm"), renamed);
+    assert_eq!(editor.text("lib/base.fsm"), BASE.replace("distance", "gap"));
+}
+
+#[test]
+fn a_name_that_would_break_or_change_a_machine_is_refused() {
+    let mut editor = squad();
+    editor.write("lib/base.fsm", &BASE.replace("> 2", "> distance"));
+    for (mark, new, reason) in [
+        ("state ^Idle", "two words", "`two words` is not a name"),
+        ("state ^Idle", "", "is not a name"),
+        ("state ^Idle", "Attack", "declared twice"),
+        ("state ^Idle", "Recover", "would not do"),
+        ("state ^Idle", "stay", "would not do"),
+        ("input ^distance", "if", "reserved word"),
+        ("if ^amount", "distance", "it means something else already"),
+        ("^state Idle", "a", "nothing here that can be renamed"),
+    ] {
+        let refusal = rename(&mut editor, "lib/base.fsm", mark, new).unwrap_err();
+        assert!(refusal.contains(reason), "{new}: {refusal}");
+    }
+}
