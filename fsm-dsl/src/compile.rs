@@ -7,6 +7,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::lower::{Program, lower};
 use crate::model::build::{self, Files};
 use crate::model::{Machine, MachineId, Script, Test, Unit};
@@ -153,14 +154,25 @@ impl Compilation {
         let mut seen = HashSet::new();
         self.diagnostics
             .retain(|found| seen.insert((found.primary.span, found.code, found.title.clone())));
+        let is_too_many = self.diagnostics.len() > limits::DIAGNOSTICS;
+        self.diagnostics
+            .sort_by_key(|found| (!found.is_error(), found.primary.span));
+        self.diagnostics.truncate(limits::DIAGNOSTICS);
         self.diagnostics.sort_by_key(|found| found.primary.span);
+
+        let note = "there are more errors or warnings than can be shown".to_owned();
+        if let Some(last) = self.diagnostics.last_mut().filter(|_| is_too_many)
+            && !last.notes.contains(&note)
+        {
+            last.notes.push(note);
+        }
     }
 }
 
 /// Adds a stand-alone script to `sources` as `path`, and checks it against a machine.
 ///
 /// # Errors
-/// Every mistake in the script, sorted by place.
+/// The mistakes in the script, sorted by place.
 pub fn compile_script(
     machine: &Machine,
     sources: &mut Sources,
@@ -172,6 +184,7 @@ pub fn compile_script(
     let (script, mistakes) = build::check_script(machine, &written);
     errors.extend(mistakes);
     errors.sort_by_key(|error| error.primary.span);
+    errors.truncate(limits::DIAGNOSTICS);
     if errors.is_empty() {
         Ok(script)
     } else {

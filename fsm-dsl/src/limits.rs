@@ -17,6 +17,9 @@ pub const RAISED_EVENTS: usize = 1024;
 /// The syntax errors that are shown for one file.
 pub const SYNTAX_ERRORS: usize = 100;
 
+/// The errors and warnings that are shown for one compilation, errors first.
+pub const DIAGNOSTICS: usize = 1000;
+
 /// The files that one compilation reads through `import`.
 pub const IMPORTED_FILES: usize = 1024;
 

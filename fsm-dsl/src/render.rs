@@ -1,7 +1,7 @@
 //! A [`Diagnostic`] as text in the manner of rustc.
 
 use annotate_snippets::{
-    Annotation, AnnotationKind, Group, Renderer, Snippet, normalize_untrusted_str as printable,
+    AnnotationKind, Element, Group, Origin, Renderer, Snippet, normalize_untrusted_str as printable,
 };
 
 use crate::diagnostic::{Diagnostic, Label, Level};
@@ -10,6 +10,9 @@ use crate::source::Sources;
 /// Places further apart get a snippet each, so that a message costs what it shows and not what
 /// lies between.
 const SNIPPET_REACH: usize = 4096;
+
+/// A longer line is not shown, since that would take time for all of it, once for each message.
+const LONGEST_LINE: usize = 4096;
 
 /// Whether the text carries colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +76,7 @@ pub fn render_all<'a>(
 }
 
 /// The places of a diagnostic, those near each other together, and the primary one first.
-fn snippets<'a>(
-    diagnostic: &'a Diagnostic,
-    sources: &'a Sources,
-) -> Vec<Snippet<'a, Annotation<'a>>> {
+fn snippets<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Element<'a>> {
     let related = diagnostic
         .related
         .iter()
@@ -97,15 +97,12 @@ fn snippets<'a>(
     });
     groups
         .into_iter()
-        .map(|group| snippet(group, sources))
+        .flat_map(|group| snippet(group, sources))
         .collect()
 }
 
 /// The whole lines under sorted places of one file.
-fn snippet<'a>(
-    places: &[(AnnotationKind, &'a Label)],
-    sources: &'a Sources,
-) -> Snippet<'a, Annotation<'a>> {
+fn snippet<'a>(places: &[(AnnotationKind, &'a Label)], sources: &'a Sources) -> Vec<Element<'a>> {
     let first = places[0].1.span;
     let file = &sources[first.file];
     let last = places
@@ -122,14 +119,38 @@ fn snippet<'a>(
         .find('\n')
         .map_or(shown.len(), |at| clamp(last) + at);
 
+    let path = printable(&file.path.to_string_lossy());
+    if shown[start..end]
+        .lines()
+        .any(|line| line.len() > LONGEST_LINE)
+    {
+        let mut places = places.to_vec();
+        places.sort_by_key(|(kind, _)| *kind != AnnotationKind::Primary);
+        let bare = places.into_iter().flat_map(|(_, label)| {
+            let at = file.position(label.span.start);
+            let origin = Origin::path(path.clone())
+                .line(at.line)
+                .char_column(at.column);
+            let text = annotate_snippets::Level::NOTE
+                .with_name("here")
+                .message(printable(&label.text));
+            [
+                Some(origin.into()),
+                (!label.text.is_empty()).then(|| text.into()),
+            ]
+        });
+        return bare.flatten().collect();
+    }
+
     let annotations = places.iter().map(|(kind, label)| {
         kind.span(clamp(label.span.start) - start..clamp(label.span.end) - start)
             .label((!label.text.is_empty()).then(|| printable(&label.text)))
     });
-    Snippet::source(&shown[start..end])
-        .path(printable(&file.path.to_string_lossy()))
+    let snippet = Snippet::source(&shown[start..end])
+        .path(path)
         .line_start(file.position(start).line)
-        .annotations(annotations)
+        .annotations(annotations);
+    vec![snippet.into()]
 }
 
 #[cfg(test)]

@@ -169,6 +169,21 @@ fn imported_files() {
 }
 
 #[test]
+fn a_flood_of_errors_is_cut_short() {
+    let rules = repeated(limits::DIAGNOSTICS + 1, |_| "when x {}".to_owned());
+    let errors = compiled(&format!("machine M {{ {rules} }}")).diagnostics;
+    assert_eq!(errors.len(), limits::DIAGNOSTICS);
+    assert!(errors.last().unwrap().notes[0].contains("more errors"));
+}
+
+#[test]
+fn an_endless_line_is_not_shown() {
+    let text = format!("machine M {{ event e {} event e }}", " ".repeat(4000));
+    let errors = shown(&compiled(&(text + &" ".repeat(100))));
+    insta::assert_snapshot!(errors);
+}
+
+#[test]
 fn a_long_cycle_is_one_short_error() {
     let lets = repeated(20_000, |index| {
         format!("let x{index} = x{}", (index + 1) % 20_000)
