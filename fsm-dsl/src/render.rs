@@ -109,8 +109,8 @@ fn snippet<'a>(places: &[(AnnotationKind, &'a Label)], sources: &'a Sources) -> 
         .iter()
         .fold(first.end, |last, (_, label)| last.max(label.span.end));
 
-    // The end of a file is shown on the line that it ends, which has text to look at.
-    let shown = file.text.strip_suffix('\n').unwrap_or(&file.text);
+    // The end of a file is shown on its last line that has text to look at.
+    let shown = file.text.trim_end_matches('\n');
     let clamp = |offset: usize| offset.min(shown.len());
     let start = shown[..clamp(first.start)]
         .rfind('\n')
@@ -243,7 +243,7 @@ mod tests {
             let primary = span();
             let diagnostic = Diagnostic::new(Code::Syntax, primary, "bad").related(span(), "too");
             let shown = render(&diagnostic, &sources, Style::Plain);
-            if primary.start < text.len() {
+            if primary.start < text.trim_end_matches('\n').len() {
                 let place = format!("--> a.fsm:{}:", sources.position(primary).line);
                 assert!(shown.contains(&place), "{text:?} {primary:?}\n{shown}");
             }

@@ -6,6 +6,7 @@ use std::ops::{Index, Range};
 use std::path::{Component, Path, PathBuf};
 
 use index_vec::IndexVec;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::FILE_BYTES;
 
@@ -65,12 +66,13 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// Cleans `text` here, so that no later stage meets a byte-order mark or CRLF.
+    /// Cleans `text` here, so that no later stage meets a byte-order mark or a carriage return.
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
         let text = text
             .strip_prefix('\u{feff}')
             .unwrap_or(text)
-            .replace("\r\n", "\n");
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = [0].into_iter().chain(breaks).collect();
         Self {
@@ -202,6 +204,15 @@ pub fn read_text(opened: io::Result<impl Read>) -> Result<String, String> {
     })
 }
 
+/// A name as rustc compares it, so that `é` is one letter however it was typed.
+pub(crate) fn normal_name(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_owned()
+    } else {
+        name.nfc().collect()
+    }
+}
+
 /// Folds `.` and `..` away without looking at the disk.
 pub fn tidy_path(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
@@ -225,6 +236,11 @@ mod tests {
         assert_eq!(file.text, "a\né b\n");
         assert_eq!(file.position(5), Position { line: 2, column: 3 });
         assert_eq!(file.line_range(2), Some(2..6));
+    }
+
+    #[test]
+    fn a_carriage_return_alone_ends_a_line() {
+        assert_eq!(SourceFile::new("a.fsm", "// a\rb\r").text, "// a\nb\n");
     }
 
     #[test]

@@ -43,7 +43,7 @@ struct Scanner<'a, 'r> {
 impl<'a> Scanner<'a, '_> {
     fn step(&mut self) {
         match (self.bytes[self.at], self.peek(1)) {
-            (b' ' | b'\t' | b'\r' | 0x0b | 0x0c, _) => self.at += 1,
+            (b' ' | b'\t' | 0x0b | 0x0c, _) => self.at += 1,
             (b'\n', _) => {
                 self.at += 1;
                 self.start_line();

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use crate::source::normal_name;
+
 /// The methods of a machine that do not come from its text. Those of every feature are here, so
 /// that switching one on cannot break a machine.
 pub(super) const METHODS: &[&str] = &[
@@ -63,6 +65,7 @@ pub(super) fn bare(identifier: &str) -> &str {
 fn identifier(mut name: String) -> String {
     if !name.is_ascii() {
         name.retain(is_xid_continue);
+        name = normal_name(&name);
     }
     match name.as_str() {
         "" | "_" => "__".to_owned(),

@@ -18,7 +18,7 @@ use super::outline::{At, Children, Outline};
 use super::report::Report;
 use super::token::{Token, Tokens};
 use super::tree::{Attributes, Name};
-use crate::source::Span;
+use crate::source::{Span, normal_name};
 
 pub(super) struct Builder<'a> {
     tokens: &'a Tokens<'a>,
@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
     fn lose(&mut self, at: At<'_>) {
         for token in &self.tokens.list[at.part().tokens.clone()] {
             if token.is_word() {
-                self.lost_words.insert(token.text.to_owned());
+                self.lost_words.insert(normal_name(token.text));
             }
         }
     }
@@ -91,7 +91,7 @@ impl<'a> Builder<'a> {
         }
         let token = self.first_token(at);
         Name {
-            text: token.text.to_owned(),
+            text: normal_name(token.text),
             span: self.report.span(token.range()),
         }
     }

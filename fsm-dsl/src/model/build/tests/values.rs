@@ -73,6 +73,12 @@ fn an_action_may_be_called_start() {
 }
 
 #[test]
+fn an_accent_is_the_same_however_it_was_typed() {
+    let machine = machine("machine M { input e\u{301}: bool  when \u{e9} {} }");
+    assert_eq!(machine.inputs.raw[0].decl.name, "\u{e9}");
+}
+
+#[test]
 fn a_when_may_hold_through_a_choice() {
     accepted("machine M { state A { else -> C }  choice C { else -> A } }");
 }
