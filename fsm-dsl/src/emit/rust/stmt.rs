@@ -15,8 +15,10 @@ use crate::model::{Message, NodeId, Value};
 impl Printer<'_> {
     /// Prints statements, with no braces around them.
     pub fn block(&self, out: &mut String, block: &[Stmt], scope: &Scope) {
-        for stmt in block {
-            self.stmt(out, stmt, scope);
+        for (position, stmt) in block.iter().enumerate() {
+            if !is_overwritten(stmt, &block[position + 1..]) {
+                self.stmt(out, stmt, scope);
+            }
         }
     }
 
@@ -268,4 +270,15 @@ impl Printer<'_> {
         }
         parameters
     }
+}
+
+/// Whether this moves a cursor that moves again before anything looks at it.
+fn is_overwritten(stmt: &Stmt, rest: &[Stmt]) -> bool {
+    let Stmt::SetCursor(lane, _) = stmt else {
+        return false;
+    };
+    let next = rest
+        .iter()
+        .find(|later| !matches!(later, Stmt::Clear(_) | Stmt::Restart(_)));
+    matches!(next, Some(Stmt::SetCursor(other, _)) if other == lane)
 }
