@@ -13,3 +13,13 @@ fsm_runtime::fsm!(
     "enemies/mage.fsm",
     "enemies/troll.fsm"
 );
+
+/// Pages whose Rust names the reference enemies by their paths.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+
+    #[doc = include_str!("../../docs/api.md")]
+    mod api {}
+}

@@ -1,0 +1,92 @@
+//! The manual's `.fsm` examples compile and pass, and its links lead somewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fsm_dsl::interpret::run_script;
+use fsm_dsl::render::{Style, render, render_all};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+/// A block marked `fsm` is a whole file without a warning. One marked `fsm,flicker` draws only that.
+#[test]
+fn examples_compile_and_pass() {
+    let mut examples = 0;
+    for (page, text) in pages() {
+        let mut events = Parser::new(&text);
+        while let Some(event) = events.next() {
+            let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else {
+                continue;
+            };
+            let mut words = info.split(',');
+            if words.next() != Some("fsm") {
+                continue;
+            }
+            let lines = events.by_ref().map_while(|event| {
+                if let Event::Text(line) = event {
+                    Some(line.into_string())
+                } else {
+                    None
+                }
+            });
+            check(
+                &page,
+                &lines.collect::<String>(),
+                &words.collect::<Vec<_>>(),
+            );
+            examples += 1;
+        }
+    }
+    assert!(examples > 0);
+}
+
+fn check(page: &Path, source: &str, expected: &[&str]) {
+    let compilation = fsm_dsl::compile_text(page, source);
+    let sources = &compilation.sources;
+    let mut codes: Vec<_> = compilation
+        .diagnostics
+        .iter()
+        .map(|found| found.code.name())
+        .collect();
+    codes.dedup();
+    assert_eq!(
+        codes,
+        expected,
+        "{source}\n{}",
+        render_all(&compilation.diagnostics, sources, Style::Plain)
+    );
+    for test in compilation.root_tests() {
+        let program = compilation.programs[test.machine].as_ref().unwrap();
+        if let Err(failure) = run_script(program, &test.script, &mut drop) {
+            panic!("{}", render(&failure, sources, Style::Plain));
+        }
+    }
+}
+
+#[test]
+fn links_lead_to_files() {
+    let mut broken = Vec::new();
+    for (page, text) in pages() {
+        for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            else {
+                continue;
+            };
+            let file = dest_url.split('#').next().unwrap();
+            if !file.contains("://") && !page.parent().unwrap().join(file).exists() {
+                broken.push(format!("{}: {dest_url}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let docs = fs::read_dir("../docs")
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.chain([PathBuf::from("../README.md")]).map(|page| {
+        let text = fs::read_to_string(&page).unwrap();
+        (page, text)
+    })
+}
