@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use fsm_dsl::compile::Compilation;
 use fsm_dsl::compile_script;
-use fsm_dsl::emit::diagram::End;
 use fsm_dsl::lower::Program;
-use fsm_dsl::model::{NodeId, Script, Signal, Test, Value};
+use fsm_dsl::model::{Script, Signal, Test, Value};
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
 use super::carry::carry_over;
 use super::controls::Controls;
-use super::protocol::{Clip, Outline, State, View};
+use super::protocol::{Clip, Outline, View};
 use super::run::{Cause, Run};
 use super::situation::from_number;
 use super::thresholds::Thresholds;
+use super::timeline::Rows;
 use super::view::view;
 
 /// A machine and its run.
@@ -29,6 +29,7 @@ pub struct Bench {
     pub notice: String,
     thresholds: Thresholds,
     controls: Controls,
+    rows: Rows,
     payloads: Vec<Vec<Value>>,
     /// Microseconds that were played and that no step has used yet.
     spare_time: u64,
@@ -49,6 +50,7 @@ impl Bench {
         };
         Self {
             compilation,
+            rows: Rows::new(&run.program.machine),
             run,
             notice,
             thresholds,
@@ -67,8 +69,7 @@ impl Bench {
     pub fn outline(&self) -> Outline {
         let machine = &self.run.program.machine;
         let clips = machine.clips.iter().enumerate();
-        let states = machine.nodes.iter_enumerated();
-        let is_state = |&node: &NodeId| machine.nodes[node].is_state();
+        let (states, rows) = self.rows.outline(machine);
         Outline {
             name: self.name().to_owned(),
             uses_chance: self.run.program.uses_chance,
@@ -80,13 +81,8 @@ impl Bench {
                     name: declared.decl.name.clone(),
                 })
                 .collect(),
-            states: (states.filter(|(_, node)| node.is_state()))
-                .map(|(id, node)| State {
-                    id: End::Node(id).id(),
-                    name: node.decl.name.clone(),
-                    depth: machine.lineage(id).skip(1).filter(is_state).count(),
-                })
-                .collect(),
+            states,
+            rows,
             tests: self.tests().map(|test| test.name.clone()).collect(),
         }
     }
@@ -94,11 +90,18 @@ impl Bench {
     /// The run at the place that is shown.
     pub fn view(&self) -> View {
         let sources = &self.compilation.sources;
-        view(&self.run, &self.payloads, &self.thresholds, sources)
+        view(
+            &self.run,
+            &self.payloads,
+            &self.thresholds,
+            &self.rows,
+            sources,
+        )
     }
 
-    /// Lets time pass. False at the end of what was recorded, and when the run is full.
-    pub fn play(&mut self, micros: u32) -> bool {
+    /// Lets time pass, and ends a clip that has lasted `clip_micros`. False at the end of what was
+    /// recorded, and when the run is full.
+    pub fn play(&mut self, micros: u32, clip_micros: Option<u64>) -> bool {
         let run = &mut self.run;
         self.spare_time += u64::from(micros);
         loop {
@@ -111,6 +114,11 @@ impl Bench {
             if !run.advance() || (recorded.is_some() && run.position == run.steps.len()) {
                 self.spare_time = 0;
                 return false;
+            }
+            if let (None, Some((clip, start)), Some(length)) = (recorded, run.clip(), clip_micros)
+                && run.time() - start >= length
+            {
+                run.push(Cause::Send(Signal::AnimEnd(clip)));
             }
         }
     }

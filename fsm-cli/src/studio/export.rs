@@ -21,7 +21,7 @@ pub fn as_test(run: &Run) -> String {
         inputs = Some(&stretch[0].inputs);
         lines.push(match (&stretch[0].cause, stretch.len() as u64) {
             (Cause::Start, _) => "start".to_owned(),
-            (Cause::Send(signal), _) => send(machine, signal),
+            (Cause::Send(signal), _) => format!("send {}", self::signal(machine, signal)),
             (Cause::Tick(DEFAULT_TICK), 1) => "tick".to_owned(),
             (Cause::Tick(dt), 1) => format!("tick {}", show_duration(*dt)),
             (Cause::Tick(_), ticks) => format!("wait {}", show_duration(roundest_wait(ticks))),
@@ -79,17 +79,17 @@ fn set(machine: &Machine, before: Option<&[Value]>, inputs: &[Value]) -> Option<
     (!changes.is_empty()).then(|| format!("set {}", changes.join(", ")))
 }
 
-/// The command that sends a signal.
-pub fn send(machine: &Machine, signal: &Signal) -> String {
+/// A signal as it is written after `send`.
+pub fn signal(machine: &Machine, signal: &Signal) -> String {
     match signal {
-        Signal::AnimEnd(clip) => format!("send anim_end({})", machine.clips[*clip].decl.name),
+        Signal::AnimEnd(clip) => format!("anim_end({})", machine.clips[*clip].decl.name),
         Signal::Event(event, payload) => {
             let name = &machine.events[*event].decl.name;
             if payload.is_empty() {
-                return format!("send {name}");
+                return name.clone();
             }
             let values: Vec<String> = payload.iter().map(|&any| machine.types.show(any)).collect();
-            format!("send {name}({})", values.join(", "))
+            format!("{name}({})", values.join(", "))
         }
     }
 }

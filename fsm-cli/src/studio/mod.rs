@@ -7,6 +7,7 @@ mod bench;
 mod carry;
 mod controls;
 mod export;
+mod log;
 mod protocol;
 mod reasons;
 mod run;
@@ -16,6 +17,7 @@ mod situation;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod timeline;
 mod view;
 mod watch;
 

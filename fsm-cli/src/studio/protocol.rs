@@ -20,8 +20,14 @@ pub enum Command {
     Look,
     Step,
     Back,
+    /// To the next step that moves, or the one before.
+    Leap {
+        is_forward: bool,
+    },
     Play {
         micros: u32,
+        /// How long a clip lasts, if it is to end by itself.
+        clip_micros: Option<u64>,
     },
     Seek {
         step: usize,
@@ -107,6 +113,8 @@ pub struct Outline {
     /// The clips that have an end.
     pub clips: Vec<Clip>,
     pub states: Vec<State>,
+    /// The rows of the timeline: a region's name where its rows begin, and otherwise nothing.
+    pub rows: Vec<String>,
     pub tests: Vec<String>,
 }
 
@@ -125,13 +133,11 @@ pub struct Clip {
     pub name: String,
 }
 
-/// A track of the timeline.
+/// A state on the timeline.
 #[derive(Serialize)]
 pub struct State {
-    /// Its class in the diagram.
-    pub id: String,
     pub name: String,
-    pub depth: usize,
+    pub row: usize,
 }
 
 /// What sets an input or a field of a payload.
@@ -173,14 +179,27 @@ pub struct View {
     pub active: Vec<String>,
     /// The diagram's classes of the rules and arms to light up.
     pub fired: Vec<String>,
+    /// The clip whose end has yet to be sent.
     pub clip: Option<usize>,
     pub inputs: Vec<Reading>,
     pub payloads: Vec<Vec<Reading>>,
     pub values: Vec<Named>,
     pub rules: Vec<StateRules>,
     pub log: Vec<Entry>,
-    /// For each of [`Outline::states`], the steps from which and up to which it was active.
-    pub visits: Vec<Vec<[usize; 2]>>,
+    pub timeline: Timeline,
+}
+
+/// The whole run, by steps.
+#[derive(Default, Serialize)]
+pub struct Timeline {
+    /// How many steps it has room for.
+    pub width: usize,
+    /// One of [`Outline::states`], and the steps from which and up to which it was active.
+    pub visits: Vec<[usize; 3]>,
+    /// The step and the name of each send.
+    pub sends: Vec<(usize, String)>,
+    /// The steps at which round times are reached.
+    pub times: Vec<(usize, String)>,
 }
 
 /// Where a control stands.
@@ -215,6 +234,8 @@ pub struct StateRules {
 /// A rule, and why it fires or does not.
 #[derive(Serialize)]
 pub struct Reason {
+    /// Its class in the diagram.
+    pub id: String,
     pub text: String,
     pub status: Status,
     pub why: String,
@@ -229,10 +250,20 @@ pub enum Status {
     Waits,
 }
 
-/// A line of the log.
+/// A step in the log.
 #[derive(Serialize)]
 pub struct Entry {
     pub step: usize,
     pub seconds: f64,
+    pub lines: Vec<Line>,
+}
+
+/// Something that happened.
+#[derive(Serialize)]
+pub struct Line {
+    /// `send`, `move`, `call` or `play`.
+    pub kind: &'static str,
     pub text: String,
+    /// The rule behind a move, or how often an action was called; may be empty.
+    pub remark: String,
 }

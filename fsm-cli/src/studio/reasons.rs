@@ -3,7 +3,7 @@
 //! Whether it fires is never reasoned out: a copy of the machine takes the step. Only the cause is
 //! then looked for, in the rule's clock, its guard and the rules before it.
 
-use fsm_dsl::emit::diagram::as_written;
+use fsm_dsl::emit::diagram::{Subject, as_written, statements};
 use fsm_dsl::lower::{self, Note, TimerRole};
 use fsm_dsl::model::{
     DEFAULT_TICK, Expr, ExprKind, NodeId, Rule, RuleId, Signal, Trigger, Value, Wait,
@@ -59,7 +59,13 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
             }
         };
         let text = headline(rule, sources);
-        Reason { text, status, why }
+        let id = Subject::Rule(id).id();
+        Reason {
+            id,
+            text,
+            status,
+            why,
+        }
     };
     let nodes = active.iter().map(|&node| &machine.nodes[node]);
     nodes
@@ -72,12 +78,12 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
 }
 
 /// A rule as written, up to its block if it has a target.
-pub fn headline(rule: &Rule, sources: &Sources) -> String {
-    let target = rule.target.as_ref();
-    as_written(
-        sources,
-        target.map_or(rule.span, |target| rule.head.to(target.span)),
-    )
+fn headline(rule: &Rule, sources: &Sources) -> String {
+    let Some(target) = &rule.target else {
+        let block = statements(sources, &rule.block).join("; ");
+        return format!("{} {{ {block} }}", as_written(sources, rule.head));
+    };
+    as_written(sources, rule.head.to(target.span))
 }
 
 struct Judge<'a> {
@@ -100,7 +106,7 @@ impl Judge<'_> {
             format!("waits for {name}")
         } else {
             let obstacle = self.false_guard().unwrap_or_else(|| self.rival(&effects));
-            format!("waits for {name}, but then {obstacle}")
+            format!("would not fire on {name}: {obstacle}")
         };
         (Status::Waits, why)
     }
@@ -185,6 +191,7 @@ impl Judge<'_> {
 
     /// The smallest parts of a condition that give it the answer that it has.
     fn blame(&self, condition: &Expr, answer: bool) -> String {
+        let machine = &self.now.program.machine;
         match &condition.kind {
             ExprKind::Not(operand) => self.blame(operand, !answer),
             ExprKind::All(operands) | ExprKind::Any(operands) => {
@@ -193,6 +200,28 @@ impl Judge<'_> {
                     .map(|operand| self.blame(operand, answer))
                     .collect();
                 culprits.join("; ")
+            }
+            ExprKind::Let(named) => {
+                let named = &machine.lets[*named];
+                let cause = self.blame(&named.value, answer);
+                format!("{} is {answer}, as {cause}", named.decl.name)
+            }
+            ExprKind::Latch(latch) => {
+                let latch = &machine.latches[*latch];
+                let release = if answer { &latch.off } else { &latch.on };
+                let end = release.lasting.as_ref().unwrap_or(&release.condition).span;
+                let until = as_written(self.sources, release.condition.span.to(end));
+                let readings = self.readings(&release.condition);
+                format!("{} is {answer} until {until}{readings}", latch.decl.name)
+            }
+            ExprKind::Ready(cooldown) if !answer => {
+                let program = self.now.program;
+                let left = self
+                    .now
+                    .instance
+                    .left(program, program.cooldowns[*cooldown]);
+                let name = &machine.cooldowns[*cooldown].decl.name;
+                format!("{name} is ready in {}", show_time(left))
             }
             _ => {
                 let text = as_written(self.sources, condition.span);

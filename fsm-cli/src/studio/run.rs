@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::interpret::{Happening, Instance, Player, trace_line};
+use fsm_dsl::interpret::{Happening, Instance, Player, show_call};
 use fsm_dsl::lower::{Note, Program};
 use fsm_dsl::model::{
     ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, NodeId, Script, Signal, Value,
@@ -36,6 +36,8 @@ pub struct Step {
     /// The microseconds from the start of the run to the end of this step.
     pub time: u64,
     pub effects: Vec<Effect>,
+    /// The clip whose end has yet to be sent, and the time at which it began.
+    clip: Option<(ClipId, u64)>,
 }
 
 /// What the game did.
@@ -50,7 +52,7 @@ pub enum Cause {
 pub enum Effect {
     Entered(NodeId),
     Exited(NodeId),
-    /// An action, and its line of the trace.
+    /// An action, and the call as it would be written.
     Called(ActionId, String),
     Played(ClipId),
     Noted(Note),
@@ -80,9 +82,8 @@ impl Cause {
             effects.push(match happening {
                 Happening::Entered(state) => Effect::Entered(state),
                 Happening::Exited(state) => Effect::Exited(state),
-                Happening::Called(action, _) => {
-                    let line = trace_line(&program.machine, happening);
-                    Effect::Called(action, line.unwrap_or_default())
+                Happening::Called(action, arguments) => {
+                    Effect::Called(action, show_call(&program.machine, action, arguments))
                 }
                 Happening::Played(clip) => Effect::Played(clip),
                 Happening::Noted(note) => Effect::Noted(note),
@@ -149,6 +150,23 @@ impl Run {
         self.past().last().map_or(0, |step| step.time)
     }
 
+    /// The clip whose end has yet to be sent at the place that is shown, and when it began.
+    pub fn clip(&self) -> Option<(ClipId, u64)> {
+        self.past().last()?.clip
+    }
+
+    /// Shows the nearest later or earlier step that entered a state, or else that end of the run.
+    pub fn leap(&mut self, is_forward: bool) {
+        let moves = |position: &usize| self.steps[position - 1].has_moved();
+        self.seek(if is_forward {
+            (self.position + 1..self.steps.len())
+                .find(moves)
+                .unwrap_or(self.steps.len())
+        } else {
+            (1..self.position).rfind(moves).unwrap_or(0)
+        });
+    }
+
     /// Forgets the steps after the place that is shown.
     pub fn branch(&mut self) {
         self.steps.truncate(self.position);
@@ -161,10 +179,20 @@ impl Run {
             return false;
         }
         self.branch();
+        let effects = cause.apply(&self.program, &mut self.instance, &self.inputs);
+        let time = self.time().saturating_add(cause.dt());
+        let played = effects.iter().rev().find_map(|effect| match effect {
+            Effect::Played(clip) => Some((*clip, time)),
+            _ => None,
+        });
+        let goes_on = |&(clip, _): &_| cause != Cause::Send(Signal::AnimEnd(clip));
+        let has_end = |&(clip, _): &(ClipId, _)| !self.program.machine.clips[clip].is_looping;
+        let clip = played.or(self.clip().filter(goes_on)).filter(has_end);
         self.steps.push(Step {
-            effects: cause.apply(&self.program, &mut self.instance, &self.inputs),
+            effects,
             inputs: self.inputs.clone(),
-            time: self.time().saturating_add(cause.dt()),
+            time,
+            clip,
             cause,
         });
         self.position += 1;

@@ -16,10 +16,11 @@ const JSON: &str = "application/json";
 const SCRIPT: &str = "text/javascript";
 
 /// The address, the type and the text of each file of the page.
-const ASSETS: [(&str, &str, &str); 9] = [
+const ASSETS: [(&str, &str, &str); 10] = [
     ("/", "text/html", include_str!("page/index.html")),
     ("/studio.css", "text/css", include_str!("page/studio.css")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
+    ("/camera.js", SCRIPT, include_str!("page/camera.js")),
     ("/controls.js", SCRIPT, include_str!("page/controls.js")),
     ("/diagram.js", SCRIPT, include_str!("page/diagram.js")),
     ("/dialogs.js", SCRIPT, include_str!("page/dialogs.js")),

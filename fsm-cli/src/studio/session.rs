@@ -20,8 +20,8 @@ use crate::console;
 use crate::outcome::Outcome;
 use crate::project::select;
 
-/// Graphviz can take minutes over more arrows than this, and would start again at each save.
-const MOST_ARROWS: usize = 400;
+/// Graphviz takes many seconds over more arrows than this, and would start again at each save.
+const MOST_ARROWS: usize = 1000;
 /// The most errors and warnings that the page lists.
 const MOST_PROBLEMS: usize = 100;
 
@@ -116,7 +116,11 @@ impl Session {
             Command::Look => {}
             Command::Step => _ = bench.run.advance(),
             Command::Back => bench.run.seek(bench.run.position.saturating_sub(1)),
-            Command::Play { micros } => reply.has_stopped = !bench.play(micros),
+            Command::Leap { is_forward } => bench.run.leap(is_forward),
+            Command::Play {
+                micros,
+                clip_micros,
+            } => reply.has_stopped = !bench.play(micros, clip_micros),
             Command::Seek { step } => bench.run.seek(step),
             Command::Restart { seed } => bench.restart(&seed),
             Command::Set { input, value } => _ = bench.set(input, value),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use fsm_dsl::compile::compile_text_without_checks;
+use fsm_dsl::emit::{diagram::describe, dot};
 use fsm_dsl::interpret::run_script;
 use fsm_random::{RandomMachine, Shape};
 
@@ -126,12 +127,12 @@ fn each_rule_says_what_keeps_it_from_firing() {
         state End {}";
     let bench = after(machine, "set d = 5, sees = true  tick 1s");
     let expected = [
-        "waits for hit, but then n <= 0 is false (n = 10)",
+        "would not fire on hit: n <= 0 is false (n = 10)",
         "waits for hit",
         "holds: its target is active",
         "“when sees -> A” comes first",
-        "waits for hit, but then “on hit -> End” comes first",
-        "d < 2 is false (d = 5.0); ready(c) is false",
+        "would not fire on hit: “on hit -> End” comes first",
+        "d < 2 is false (d = 5.0); c is ready in 8.00s",
         "sees is true; d > 2 * 4 is false (d = 5.0)",
         "must stay true for another 2.00s",
         "has fired in this visit",
@@ -141,6 +142,89 @@ fn each_rule_says_what_keeps_it_from_firing() {
         "“after 1.01s -> B” comes first",
     ];
     assert_eq!(reasons(&bench), expected);
+}
+
+#[test]
+fn a_latch_and_a_let_are_explained() {
+    let machine = "input d: f32  let far = d > 9  latch near = d < 2 for 1s until d > 3
+        state A { when far -> B  when near -> B }  state B { when !near -> A }";
+    let expected = [
+        "far is false, as d > 9 is false (d = 5.0)",
+        "near is false until d < 2 for 1s (d = 5.0)",
+    ];
+    assert_eq!(reasons(&after(machine, "set d = 5  tick")), expected);
+    let near = after(machine, "set d = 1  wait 2s");
+    assert_eq!(reasons(&near), ["near is true until d > 3 (d = 1.0)"]);
+}
+
+#[test]
+fn the_whole_path_of_a_move_is_lit() {
+    let machine = "state A { else -> pick { 1: C, 0: B } }  state B {}  state D {}
+        choice C { when false -> B  else -> pick { 0: B, 1: D } }";
+    let bench = after(machine, "tick");
+    let dot = dot::print(&describe(&bench.run.program.machine, &bench.compilation));
+    let fired = bench.view().fired;
+    assert_eq!(fired, ["c0_1", "c0_1_n3", "r0", "r0_j0"]);
+    for id in fired {
+        assert!(dot.contains(&format!("class=\"{id}\"")), "{id}");
+    }
+}
+
+#[test]
+fn the_log_tells_each_step_in_order_and_folds_repeated_calls() {
+    let machine = "event hit(n: i32)  action act(n: i32)
+        state A { on hit(n) if n > 0 -> B { act(n) } }
+        state B { play ouch  every 0.1s { act(0) }  region L { state X {} }  region R { state Y {} } }";
+    let log = after(machine, "tick  send hit(2)  wait 0.35s").view().log;
+    let lines = log.iter().flat_map(|entry| {
+        let lines = entry.lines.iter();
+        lines.map(|line| format!("{} {} {} {}", entry.step, line.kind, line.text, line.remark))
+    });
+    let expected = [
+        "20 call act(0) ×3",
+        "2 send hit(2) ",
+        "2 move X, Y on hit(n) if n > 0",
+        "2 call act(2) ",
+        "2 play ouch ",
+        "1 move A at the start",
+    ];
+    assert_eq!(Vec::from_iter(lines), expected);
+}
+
+#[test]
+fn regions_get_rows_of_their_own_and_a_long_run_stays_small() {
+    let machine = "state P {
+            region L { state X { state Deep {} } }
+            region R { state Y { else -> Z }  state Z { else -> Y } }
+        }
+        state Q {}";
+    let mut bench = after(machine, "wait 10min");
+    let outline = bench.outline();
+    assert_eq!(outline.rows, ["", "L", "", "R"]);
+    let rows = outline.states.iter().map(|state| state.row);
+    assert_eq!(Vec::from_iter(rows), [0, 0, 1, 1, 2, 3, 3, 3, 0]);
+    let timeline = bench.view().timeline;
+    assert!((900..1100).contains(&timeline.visits.len()));
+    assert_eq!(timeline.times[0], (3600, "60s".to_owned()));
+    bench.run.leap(false);
+    assert_eq!(bench.run.position, bench.run.steps.len() - 1);
+}
+
+#[test]
+fn a_clip_can_end_by_itself_and_does_so_once() {
+    let machine = "state A { play a  on anim_end -> B }  state B { play b }";
+    let mut bench = after(machine, "");
+    bench.play(900_000, Some(1_000_000));
+    assert_eq!(bench.view().clip, Some(0));
+    bench.play(9_000_000, Some(1_000_000));
+    let view = bench.view();
+    let sends = view
+        .timeline
+        .sends
+        .iter()
+        .map(|(step, name)| (*step, &**name));
+    assert_eq!(Vec::from_iter(sends), [(62, "end of a"), (123, "end of b")]);
+    assert_eq!(view.clip, None);
 }
 
 #[test]
@@ -193,13 +277,13 @@ fn a_change_in_the_past_replaces_what_followed() {
     );
     bench.run.seek(300);
     bench.set(0, 1.0).unwrap();
-    assert!(bench.play(5_000_000));
+    assert!(bench.play(5_000_000, None));
     let view = bench.view();
-    assert_eq!(view.visits, [[[1, 301]], [[301, 600]]]);
+    assert_eq!(view.timeline.visits, [[1, 1, 301], [2, 301, 600]]);
     let end = bench.run.instance.clone();
     bench.run.seek(0);
     assert!(
-        !bench.play(u32::MAX),
+        !bench.play(u32::MAX, None),
         "playing stops at the end of what was recorded"
     );
     assert_eq!(bench.run.instance, end);
@@ -229,7 +313,7 @@ fn a_loaded_test_says_where_it_fails() {
 fn a_run_has_an_end() {
     let mut bench = after("state A {}", "wait 61min");
     assert_eq!(bench.run.steps.len(), MOST_STEPS);
-    assert!(!bench.play(100_000));
+    assert!(!bench.play(100_000, None));
 }
 
 #[test]

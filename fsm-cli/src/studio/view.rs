@@ -1,34 +1,30 @@
 //! What the page shows of a run.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use fsm_dsl::emit::diagram::{End, Subject};
 use fsm_dsl::lower::{Expr, Note};
-use fsm_dsl::model::{ActionId, Decl, Machine, NodeId, Value};
+use fsm_dsl::model::{Decl, NodeId, Value};
 use fsm_dsl::source::Sources;
-use index_vec::{Idx, IndexVec};
+use index_vec::Idx;
 
-use super::export;
-use super::protocol::{Entry, Named, Reading, View};
-use super::reasons::{headline, reasons};
-use super::run::{Cause, Effect, Run, Step};
+use super::log::log;
+use super::protocol::{Named, Reading, View};
+use super::reasons::reasons;
+use super::run::{Effect, Run, Step};
 use super::situation::{Knob, Situation, seconds, show_time, to_number};
 use super::thresholds::Thresholds;
+use super::timeline::Rows;
 
-/// The lines of the log.
-const LOG_LINES: usize = 60;
-/// How many steps back the log looks.
-const LOG_STEPS: usize = 3600;
 /// For how many steps a rule that moves nothing stays lit.
 const GLOW_STEPS: usize = 12;
-/// Visits closer together than this part of the run are drawn as one.
-const TIMELINE_PARTS: usize = 2000;
 
 /// The run at the place that is shown.
 pub fn view(
     run: &Run,
     payloads: &[Vec<Value>],
     thresholds: &Thresholds,
+    rows: &Rows,
     sources: &Sources,
 ) -> View {
     let (program, machine) = (&*run.program, &*run.program.machine);
@@ -48,7 +44,6 @@ pub fn view(
         marks: marks.remove(&knob).unwrap_or_default(),
     };
     let inputs = machine.inputs.indices().zip(now.inputs);
-    let effects = run.past().iter().flat_map(|step| &step.effects);
     View {
         step: run.position,
         steps: run.steps.len(),
@@ -60,10 +55,7 @@ pub fn view(
             .map(|&node| End::Node(node).id())
             .collect(),
         fired: fired(run),
-        clip: effects.rev().find_map(|effect| match effect {
-            Effect::Played(clip) => Some(clip.index()),
-            _ => None,
-        }),
+        clip: run.clip().map(|(clip, _)| clip.index()),
         inputs: inputs
             .map(|(id, value)| read(Knob::Input(id), value))
             .collect(),
@@ -78,7 +70,7 @@ pub fn view(
         values: values(now, clocks(run, &states)),
         rules: reasons(now, &active, sources),
         log: log(run, sources),
-        visits: visits(run),
+        timeline: rows.timeline(run),
     }
 }
 
@@ -97,14 +89,22 @@ fn fired(run: &Run) -> Vec<String> {
     let mut ids = BTreeSet::new();
     for step in recent.chain(past.iter().rfind(moves)) {
         // A choice is made before its rule fires, and also when that rule only holds.
-        let mut arms = Vec::new();
+        let (mut chosen, mut path) = (Vec::new(), Vec::new());
         for note in step.effects.iter().filter_map(Effect::note) {
             match note {
-                Note::Chose(choice, arm) => arms.push(Subject::Arm(choice, arm)),
+                Note::Chose(choice, arm) => chosen.push((choice, arm)),
+                Note::Held(_) => chosen.clear(),
                 Note::Fired(rule) => {
-                    ids.extend(arms.drain(..).chain([Subject::Rule(rule)]).map(Subject::id));
+                    path = vec![Subject::Rule(rule)];
+                    for (choice, arm) in chosen.drain(..) {
+                        ids.extend(path.last().map(|by| by.id_of_odds(End::of_choice(choice))));
+                        path.push(Subject::Arm(choice, arm));
+                    }
+                    ids.extend(path.iter().copied().map(Subject::id));
                 }
-                Note::Held(_) | Note::Arrived(_) => arms.clear(),
+                Note::Arrived(state) => {
+                    ids.extend(path.last().map(|by| by.id_of_odds(End::Node(state))));
+                }
             }
         }
     }
@@ -180,77 +180,4 @@ fn values(now: Situation, clocks: Vec<(NodeId, u64)>) -> Vec<Named> {
         add("time in", &machine.nodes[state].decl, show_time(time));
     }
     values
-}
-
-/// Sends, moves, clips and actions, latest first. Between other lines, the calls of one action
-/// share a line, or an `update` would drown the rest.
-fn log(run: &Run, sources: &Sources) -> Vec<Entry> {
-    let machine = &run.program.machine;
-    let mut lines: Vec<(usize, String, usize)> = Vec::new();
-    let mut repeated = HashMap::<ActionId, usize>::new();
-    for (index, step) in run.past().iter().enumerate().rev().take(LOG_STEPS) {
-        for effect in step.effects.iter().rev() {
-            if let Effect::Called(action, text) = effect {
-                let line = *repeated.entry(*action).or_insert_with(|| {
-                    lines.push((index, text.clone(), 0));
-                    lines.len() - 1
-                });
-                lines[line].2 += 1;
-            } else if let Some(text) = describe(machine, effect, sources) {
-                lines.push((index, text, 1));
-                repeated.clear();
-            }
-        }
-        if let Cause::Send(signal) = &step.cause {
-            lines.push((index, export::send(machine, signal), 1));
-            repeated.clear();
-        }
-        if lines.len() >= LOG_LINES {
-            break;
-        }
-    }
-    let entry = |(index, text, count): (usize, String, usize)| Entry {
-        step: index + 1,
-        seconds: seconds(run.steps[index].time),
-        text: if count > 1 {
-            format!("{text} ×{count}")
-        } else {
-            text
-        },
-    };
-    lines.into_iter().map(entry).collect()
-}
-
-fn describe(machine: &Machine, effect: &Effect, sources: &Sources) -> Option<String> {
-    match *effect {
-        Effect::Entered(state) => Some(format!("enter {}", machine.name_of(state))),
-        Effect::Played(clip) => Some(format!("play {}", machine.clips[clip].decl.name)),
-        Effect::Noted(Note::Fired(rule)) if machine.rules[rule].target.is_some() => {
-            Some(headline(&machine.rules[rule], sources))
-        }
-        _ => None,
-    }
-}
-
-fn visits(run: &Run) -> Vec<Vec<[usize; 2]>> {
-    let nodes = &run.program.machine.nodes;
-    let mut visits: IndexVec<NodeId, Vec<[usize; 2]>> = nodes.iter().map(|_| Vec::new()).collect();
-    let (end, least_gap) = (run.steps.len() + 1, run.steps.len() / TIMELINE_PARTS);
-    for (position, step) in (1..).zip(&run.steps) {
-        for effect in &step.effects {
-            let (Effect::Entered(state) | Effect::Exited(state)) = *effect else {
-                continue;
-            };
-            match (effect, visits[state].last_mut()) {
-                (Effect::Exited(_), Some([_, to])) => *to = position,
-                (_, Some([_, to])) if position - *to < least_gap => *to = end,
-                _ => visits[state].push([position, end]),
-            }
-        }
-    }
-    let tracks = visits.into_iter().zip(nodes);
-    tracks
-        .filter(|(_, node)| node.is_state())
-        .map(|(visits, _)| visits)
-        .collect()
 }

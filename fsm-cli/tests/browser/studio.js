@@ -9,7 +9,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
+/** The repository. */
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
 /** The binary under test. */
 export const fsm = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "fsm");

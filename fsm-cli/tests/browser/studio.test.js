@@ -58,14 +58,14 @@ studioTest("a slider changes the state, and the page says why", "grunt.fsm", asy
   await provokeGrunt(page);
   await sees(page, "#diagram .node.fired", "when close");
   await sees(page, "#diagram .fired", "every 0.5s");
-  await sees(page, "#rules .rule", "when !close -> Approachclose is true");
-  await sees(page, "#log", "call shoot()");
+  await sees(page, "#rules .rule", "when !close -> Approachclose is true until distance > 2.5");
+  await sees(page, "#log", "shoot()");
 
   await slide(page, "hp", "0");
   await press(page, "damaged");
   await isLit(page, "Dead");
   await press(page, "die");
-  await sees(page, "#log", "call revive()");
+  await sees(page, "#log", "revive()");
 });
 
 studioTest("dragging along the timeline goes back, inputs and all", "grunt.fsm", async (page) => {
@@ -84,6 +84,19 @@ studioTest("dragging along the timeline goes back, inputs and all", "grunt.fsm",
   assert.equal(await page.getByRole("slider", { name: "distance" }).inputValue(), "3");
   await press(page, "Play");
   await isLit(page, "Attack");
+});
+
+studioTest("a clip can end by itself, and the diagram zooms", "grunt.fsm", async (page) => {
+  await page.locator("#clip-length").selectOption("after 0.5s");
+  await press(page, "damaged");
+  await sees(page, "#log .send", "anim_end(hurt)");
+
+  const width = async () => (await page.locator("#diagram svg").boundingBox())?.width ?? NaN;
+  const fitted = await width();
+  await press(page, "Zoom in");
+  assert.ok((await width()) > fitted * 1.2);
+  await press(page, "Fit");
+  assert.equal(await width(), fitted);
 });
 
 studioTest("it follows the file, and keeps the run through a mistake", "grunt.fsm", async (page, folder) => {
@@ -140,14 +153,6 @@ studioTest("a recording is loaded and stepped through", "grunt.fsm", async (page
   await isLit(page, "Patrol");
   await page.keyboard.press("ArrowRight");
   await isLit(page, "Hit");
-});
-
-studioTest("a check's evidence is loaded with one click", "grunt.fsm", async (page, folder) => {
-  edit(join(folder, "grunt.fsm"), "action shoot()", "action shoot()  assert never in(Dead)");
-  await press(page, "Load the evidence");
-  await sees(page, "#notice", "Loaded");
-  await press(page, "Play");
-  await isLit(page, "Dead");
 });
 
 studioTest("markup in a doc comment shows as text", "grunt.fsm", async (page, folder) => {

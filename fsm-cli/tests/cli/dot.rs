@@ -24,13 +24,13 @@ fn every_construct_in_mermaid() {
 #[test]
 fn the_extension_picks_the_format() {
     let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
-    for (file, start) in [
+    for (file, word) in [
         ("a.dot", "digraph"),
         ("b.GV", "digraph"),
         ("c.mmd", "flowchart"),
     ] {
         assert_eq!(sandbox.fsm(&["dot", "door.fsm", "-o", file]).success(), "");
-        assert!(sandbox.read(file).starts_with(start), "{file}");
+        assert!(sandbox.read(file).contains(word), "{file}");
     }
 }
 

@@ -8,6 +8,7 @@ mod fmt_properties;
 mod gallery;
 mod graphviz;
 mod lsp;
+mod manual;
 mod run;
 mod sandbox;
 mod studio;

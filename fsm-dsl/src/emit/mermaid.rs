@@ -8,15 +8,17 @@ use index_vec::IndexVec;
 use super::diagram::{Arrow, Caption, Diagram, End, JunctionId, Kind, palette, wrap};
 use crate::model::{NodeId, NodeKind};
 
-/// Mermaid itself wraps what is much longer.
-const WIDTH: usize = 28;
+/// The characters in a line.
+const WIDTH: usize = 24;
+/// The lines are broken already, so Mermaid is told to leave them whole.
+const OPENING: &str = "---\nconfig: { flowchart: { wrappingWidth: 400 } }\n---\nflowchart TB";
 
 /// Prints a diagram.
 pub fn print(diagram: &Diagram) -> String {
     let mut printer = Printer {
         diagram,
         junctions: diagram.cards.iter().map(|_| Vec::new()).collect(),
-        lines: vec!["flowchart TB".to_owned()],
+        lines: vec![OPENING.to_owned()],
     };
     for (id, junction) in diagram.junctions.iter_enumerated() {
         printer.junctions[junction.home].push(id);
@@ -54,14 +56,19 @@ impl Printer<'_> {
                 continue;
             }
             let id = End::Node(child).id();
-            let class = match diagram.machine.nodes[child].kind {
-                NodeKind::Region { .. } => "region",
-                _ => "group",
+            let (fill, dashes) = match diagram.machine.nodes[child].kind {
+                NodeKind::Region { .. } => (palette::PAPER, ",stroke-dasharray:6 4"),
+                _ => (palette::GROUP, ""),
             };
+            let border = palette::GROUP_BORDER;
             self.line(depth, &format!("subgraph {id}_box[\" \"]"));
+            self.line(depth + 1, "direction TB");
             self.contents(child, depth + 1);
             self.line(depth, "end");
-            self.line(depth, &format!("class {id}_box {class}"));
+            self.line(
+                depth,
+                &format!("style {id}_box fill:{fill},stroke:{border}{dashes}"),
+            );
         }
         for id in std::mem::take(&mut self.junctions[group]) {
             let junction = &diagram.junctions[id];
@@ -101,10 +108,7 @@ impl Printer<'_> {
 
     fn legend(&mut self) {
         let rows: Vec<String> = (self.diagram.legend.iter())
-            .map(|row| {
-                let (name, value) = (escape(&row.name), broken(&row.value));
-                format!("{} <b>{name}</b> = {value}", row.keyword)
-            })
+            .map(|row| format!("<b>{}</b> {}", row.keyword, broken(&row.text)))
             .collect();
         if !rows.is_empty() {
             self.line(1, &format!("legend[\"{}\"]:::note", rows.join("<br>")));
@@ -122,6 +126,17 @@ impl Printer<'_> {
             let (from, to) = (self.anchor(arrow, arrow.from), self.anchor(arrow, arrow.to));
             let words = caption(&arrow.caption);
             self.line(1, &format!("{from} {link}|\"{words}\"| {to}"));
+        }
+        for kind in [Kind::Event, Kind::Timed] {
+            let arrows = diagram.arrows.iter().enumerate();
+            let alike = arrows.filter(|(_, arrow)| arrow.caption.kind == kind);
+            let links = Vec::from_iter(alike.map(|(index, _)| index.to_string())).join(",");
+            if !links.is_empty() {
+                self.line(
+                    1,
+                    &format!("linkStyle {links} stroke:{}", palette::ink(kind)),
+                );
+            }
         }
         for (id, node) in diagram.machine.nodes.iter_enumerated() {
             let card = End::Node(id).id();
@@ -171,8 +186,6 @@ impl Printer<'_> {
         let classes = [
             (class(false), palette::card(false), ""),
             (class(true), palette::card(true), ""),
-            ("group", (palette::GROUP, border), ""),
-            ("region", (palette::PAPER, border), ",stroke-dasharray:6 4"),
             ("note", (palette::PAPER, border), ",text-align:left"),
         ];
         for (name, (fill, stroke), more) in classes {
@@ -190,7 +203,7 @@ fn class(is_inherited: bool) -> &'static str {
 }
 
 fn caption(caption: &Caption) -> String {
-    let text = broken(&format!("{} {}", caption.numbered(), caption.effect));
+    let text = joined(&caption.lines(WIDTH));
     if caption.is_inherited {
         format!("<i>{text}</i>")
     } else {
@@ -199,7 +212,11 @@ fn caption(caption: &Caption) -> String {
 }
 
 fn broken(text: &str) -> String {
-    wrap(text, WIDTH, escape).join("<br>")
+    joined(&wrap(text, WIDTH))
+}
+
+fn joined(lines: &[String]) -> String {
+    Vec::from_iter(lines.iter().map(|line| escape(line))).join("<br>")
 }
 
 /// A label may be read as HTML, Markdown, TeX, an icon or a directive, so only marks that mean
@@ -218,6 +235,10 @@ fn escape(text: &str) -> String {
             escaped.push(mark);
         } else {
             escaped += &format!("#{};", u32::from(mark));
+        }
+        // Even escaped, `$$` begins TeX and `fa:fa-` an icon. A word joiner parts them unseen.
+        if mark == '$' || (mark == ':' && rest.starts_with("fa-")) {
+            escaped += "#8288;";
         }
     }
     escaped

@@ -9,4 +9,4 @@ mod trace;
 pub use instance::Instance;
 pub use player::Player;
 pub use step::Happening;
-pub use trace::{run_script, trace_line};
+pub use trace::{run_script, show_call, trace_line};

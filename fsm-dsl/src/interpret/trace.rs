@@ -45,7 +45,8 @@ pub fn trace_line(machine: &Machine, happening: Happening) -> Option<String> {
     }
 }
 
-pub(super) fn show_call(machine: &Machine, action: ActionId, arguments: &[Value]) -> String {
+/// An action as it would be written: `fire(2.0)`.
+pub fn show_call(machine: &Machine, action: ActionId, arguments: &[Value]) -> String {
     let arguments: Vec<_> = arguments
         .iter()
         .map(|&argument| machine.types.show(argument))

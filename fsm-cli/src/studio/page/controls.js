@@ -103,9 +103,12 @@ function slider({ name, min, max, step }, set, frame) {
     if (!isTyping && number.value !== text) number.value = text;
     let lastUpper = -Infinity;
     const inRange = reading.marks.filter(({ at }) => min <= at && at <= max);
-    fill(marks, inRange, ({ at, why }) => {
+    const placed = inRange.map(({ at, why }) => {
       const isCrowded = at - lastUpper < (max - min) / 11;
       if (!isCrowded) lastUpper = at;
+      return { at, why, isCrowded };
+    });
+    fill(marks, placed, ({ at, why, isCrowded }) => {
       const label = make("b", {}, String(at));
       const mark = make("span", { title: why, className: isCrowded ? "lower" : "" }, label);
       mark.style.left = percent(at - min, max - min);

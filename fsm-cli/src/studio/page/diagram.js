@@ -1,14 +1,16 @@
 // The Graphviz picture, with the active states and the latest rules lit.
 
 /** @import { View } from "./protocol" */
+import { follow, reframe } from "./camera.js";
 import { find } from "./dom.js";
 
 const frame = find("diagram", HTMLElement);
-frame.onclick = () => frame.classList.toggle("zoomed");
 
 /** @type {View | undefined} */
 let latest;
 let requests = 0;
+/** @type {Map<string, string>} */
+const lit = new Map();
 
 /**
  * Fetches the picture. That can take a while, so the rest of the page does not wait for it.
@@ -27,25 +29,38 @@ export async function loadDiagram(isStale) {
   const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   // These are Graphviz's own names for things, which would show as tooltips.
   for (const title of svg.querySelectorAll("title")) title.remove();
-  frame.style.setProperty("--width", svg.getAttribute("width"));
   frame.replaceChildren(svg);
+  lit.clear();
   if (latest) lightDiagram(latest);
+  reframe();
 }
 
 /** @param {View} view */
 export function lightDiagram(view) {
   latest = view;
-  light("active", view.active);
   light("fired", view.fired);
+  if (light("active", view.active)) follow();
 }
 
 /**
+ * Singles out the rule that the pointer is on.
+ * @param {string[]} ids
+ */
+export function pointAt(ids) {
+  light("pointed", ids);
+}
+
+/**
+ * Gives a class to just these parts. False if they had it already.
  * @param {string} className
  * @param {string[]} ids
  */
 function light(className, ids) {
-  const parts = new Set(ids.flatMap((id) => [...frame.querySelectorAll(`.${id}, #a_${id}`)]));
+  if (lit.get(className) === ids.join()) return false;
+  lit.set(className, ids.join());
+  const parts = new Set(ids.flatMap((id) => [...frame.querySelectorAll(`.${id}, [id^="a_${id}-"]`)]));
   for (const part of [...frame.querySelectorAll(`.${className}`), ...parts]) {
     part.classList.toggle(className, parts.has(part));
   }
+  return true;
 }

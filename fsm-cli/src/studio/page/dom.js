@@ -27,22 +27,28 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** @type {WeakMap<Element, string>} */
+/** @type {WeakMap<Element, string[]>} */
 const shown = new WeakMap();
 
 /**
- * Fills an element from a list, unless it already shows that list: replacing it would drop a
- * selection, a tooltip or a click that is half done.
+ * Gives an element a child for each item. A child that already shows its item is kept: replacing
+ * it would drop a selection, a tooltip or a click that is half done.
  * @template T
  * @param {Element} parent
  * @param {T[]} items
- * @param {(item: T, index: number) => Node} build
+ * @param {(item: T) => Element} build
  */
 export function fill(parent, items, build) {
-  const key = JSON.stringify(items);
-  if (shown.get(parent) === key) return;
-  shown.set(parent, key);
-  parent.replaceChildren(...items.map(build));
+  const before = shown.get(parent) ?? [];
+  const keys = items.map((item, at) => {
+    const key = JSON.stringify(item);
+    const child = parent.children[at];
+    if (!child) parent.append(build(item));
+    else if (key !== before[at]) child.replaceWith(build(item));
+    return key;
+  });
+  while (parent.children.length > items.length) parent.lastElementChild?.remove();
+  shown.set(parent, keys);
 }
 
 /**

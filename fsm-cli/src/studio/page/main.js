@@ -1,12 +1,13 @@
 // The studio's page. It only shows things: the run lives in the server, on the Rust interpreter.
 
 /** @import { Command, Design, Outline, Reply, Send, View } from "./protocol" */
+import { resetCamera } from "./camera.js";
 import { buildControls } from "./controls.js";
 import { lightDiagram, loadDiagram } from "./diagram.js";
 import { connectDialogs, listTests } from "./dialogs.js";
 import { find } from "./dom.js";
 import { showPanels, showProblems } from "./panels.js";
-import { nearestMove, onScrub, showTimeline } from "./timeline.js";
+import { onScrub, showTimeline } from "./timeline.js";
 
 const PLAYING_PAUSE_MS = 25;
 const IDLE_PAUSE_MS = 250;
@@ -24,15 +25,31 @@ let machine;
 let view = null;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+/** @type {Command[]} */
+const unsent = [];
 
 /**
  * Sends commands one at a time, so that they happen in the order given.
  * @type {Send}
  */
 function send(command) {
-  const reply = queue.then(() => exchange(command));
+  unsent.push(command);
+  const reply = queue.then(() => {
+    unsent.shift();
+    return isOutdated(command, unsent[0]) ? undefined : exchange(command);
+  });
   queue = reply;
   return reply;
+}
+
+/**
+ * A drag gives commands faster than they are answered, and only its latest one matters.
+ * @param {Command} command
+ * @param {Command | undefined} next
+ */
+function isOutdated(command, next) {
+  if (command.do === "set") return next?.do === "set" && next.input === command.input;
+  return command.do === "seek" && next?.do === "seek";
 }
 
 /** @param {Command} command */
@@ -64,7 +81,8 @@ function show(reply) {
   const time = `${view.seconds.toFixed(2)}s, step ${String(view.step)} of ${String(view.steps)}`;
   find("clock", HTMLElement).textContent = view.is_done ? `${time}, done` : time;
   if (document.activeElement !== seed) seed.value = view.seed;
-  machine.showControls(view);
+  // This view knows nothing of a control that has been moved since, and would put it back.
+  if (unsent.length === 0) machine.showControls(view);
   lightDiagram(view);
   showPanels(view, seek);
   showTimeline(machine.outline, view);
@@ -83,6 +101,7 @@ function showDesign({ file, problems, machines: names, is_stale, outline }) {
   if (!outline) return;
   document.title = `${outline.name} · fsm studio`;
   machines.value = outline.name;
+  if (outline.name !== machine?.outline.name) resetCamera();
   machine = { outline, showControls: buildControls(outline, touch) };
   listTests(outline.tests);
   void loadDiagram(is_stale);
@@ -119,8 +138,7 @@ function seek(step) {
  * @param {boolean} toMove
  */
 function stride(isForward, toMove) {
-  if (toMove && view) seek(nearestMove(view, isForward));
-  else pauseAndSend({ do: isForward ? "step" : "back" });
+  pauseAndSend(toMove ? { do: "leap", is_forward: isForward } : { do: isForward ? "step" : "back" });
 }
 
 /** Lets time pass while playing, and otherwise asks now and then whether the file was saved. */
@@ -134,7 +152,8 @@ async function beat() {
     const passed = Math.min(performance.now() - last, wasPlaying ? IDLE_PAUSE_MS : PLAYING_PAUSE_MS);
     last = performance.now();
     const micros = Math.round(passed * 1000 * Number(find("speed", HTMLSelectElement).value));
-    const reply = await send(isPlaying ? { do: "play", micros } : { do: "look" });
+    const clip_micros = Number(find("clip-length", HTMLSelectElement).value) * 1e6 || null;
+    const reply = await send(isPlaying ? { do: "play", micros, clip_micros } : { do: "look" });
     if (reply?.has_stopped) setPlaying(false);
   }
 }

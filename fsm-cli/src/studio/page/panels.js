@@ -1,6 +1,7 @@
 // The lists: problems, values, rules and the log.
 
 /** @import { Problem, View } from "./protocol" */
+import { pointAt } from "./diagram.js";
 import { fill, find, make } from "./dom.js";
 
 /**
@@ -26,16 +27,21 @@ export function showProblems(problems, showEvidence) {
 export function showPanels(view, seek) {
   fill(find("values", HTMLElement), view.values, ({ kind, name, value }) => {
     const title = make("span", {}, make("small", {}, `${kind} `), make("code", {}, name));
-    return make("div", { className: "row" }, title, make("code", {}, value));
+    return make("div", { className: "row" }, title, make("code", { className: value === "true" ? "on" : "" }, value));
   });
-  fill(find("rules", HTMLElement), view.rules, ({ state, rules }) => {
-    const rows = rules.map(({ text, status, why }) =>
-      make("div", { className: `rule ${status}` }, make("code", {}, text), make("p", {}, why)),
+  const rules = view.rules.flatMap(({ state, rules }) => [state, ...rules]);
+  fill(find("rules", HTMLElement), rules, (rule) => {
+    if (typeof rule === "string") return make("h3", {}, rule);
+    const properties = { className: `rule ${rule.status}`, onpointerover: () => pointAt([rule.id]) };
+    return make("div", properties, make("code", {}, rule.text), make("p", {}, rule.why));
+  });
+  fill(find("log", HTMLElement), view.log, ({ step, seconds, lines }) => {
+    const rows = lines.map(({ kind, text, remark }) =>
+      make("div", { className: kind }, make("span", {}, text), " ", make("small", {}, remark)),
     );
-    return make("div", {}, make("h3", {}, state), ...rows);
-  });
-  fill(find("log", HTMLElement), view.log, ({ step, seconds, text }) => {
     const time = make("time", {}, `${seconds.toFixed(2)}s`);
-    return make("div", { className: "entry", onpointerdown: () => seek(step) }, time, text);
+    return make("div", { className: "entry", onpointerdown: () => seek(step) }, time, make("div", {}, ...rows));
   });
 }
+
+find("rules", HTMLElement).onpointerleave = () => pointAt([]);

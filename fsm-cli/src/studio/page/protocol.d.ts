@@ -2,7 +2,8 @@
 
 export type Command =
   | { do: "look" | "step" | "back" | "export" }
-  | { do: "play"; micros: number }
+  | { do: "leap"; is_forward: boolean }
+  | { do: "play"; micros: number; clip_micros: number | null }
   | { do: "seek"; step: number }
   | { do: "restart"; seed: string }
   | { do: "choose"; machine: string }
@@ -47,7 +48,8 @@ export interface Outline {
   inputs: Control[];
   events: { name: string; doc: string; fields: Control[] }[];
   clips: { clip: number; name: string }[];
-  states: { id: string; name: string; depth: number }[];
+  states: { name: string; row: number }[];
+  rows: string[];
   tests: string[];
 }
 
@@ -74,7 +76,12 @@ export interface View {
   inputs: Reading[];
   payloads: Reading[][];
   values: { kind: string; name: string; value: string }[];
-  rules: { state: string; rules: { text: string; status: string; why: string }[] }[];
-  log: { step: number; seconds: number; text: string }[];
-  visits: [number, number][][];
+  rules: { state: string; rules: { id: string; text: string; status: string; why: string }[] }[];
+  log: { step: number; seconds: number; lines: { kind: string; text: string; remark: string }[] }[];
+  timeline: {
+    width: number;
+    visits: [state: number, from: number, to: number][];
+    sends: [step: number, name: string][];
+    times: [step: number, time: string][];
+  };
 }

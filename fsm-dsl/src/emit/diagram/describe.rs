@@ -1,18 +1,18 @@
 //! A machine to a [`Diagram`].
 
 use std::collections::HashMap;
+use std::iter;
 
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 
 use super::legend::legend;
-use super::text::{as_written, one_line};
-use super::{Arrow, Caption, Card, Diagram, End, Junction, JunctionId, Kind, Subject};
+use super::text::{as_written, one_line, statements};
+use super::{Arrow, Caption, Card, Diagram, End, Junction, Kind, Subject};
 use crate::Compilation;
 use crate::model::{
-    ChoiceId, EventId, History, Machine, Node, NodeId, NodeKind, Origin, Rule, RuleId, Stmt,
-    Target, TargetKind, Trigger,
+    EventId, History, Machine, Node, NodeId, NodeKind, Origin, Rule, RuleId, Setting, Stmt, Target,
+    TargetKind, Trigger,
 };
-use crate::source::Span;
 
 /// Says what to draw for a machine that has no errors.
 pub fn describe<'a>(machine: &'a Machine, compilation: &Compilation) -> Diagram<'a> {
@@ -30,7 +30,7 @@ pub fn describe<'a>(machine: &'a Machine, compilation: &Compilation) -> Diagram<
     };
     describer.choices();
     for (id, node) in machine.nodes.iter_enumerated() {
-        let card = describer.card(node);
+        let card = describer.card(id, node);
         describer.diagram.cards.push(card);
         describer.rules(id, node);
     }
@@ -52,30 +52,40 @@ enum Occasion {
 }
 
 impl Describer<'_, '_> {
-    fn card(&self, node: &Node) -> Card {
+    fn card(&self, id: NodeId, node: &Node) -> Card {
         let machine = self.machine;
         let origin = &node.decl.origin;
-        let role = match node.kind {
-            NodeKind::Region { one_way: true } => Some("one-way region".to_owned()),
-            NodeKind::Region { one_way: false } => Some("region".to_owned()),
-            NodeKind::State { is_final } => is_final.then(|| "final".to_owned()),
-            NodeKind::Root => None,
+        let remark = match node.kind {
+            // Regions take turns in the order written, which a layout need not keep.
+            NodeKind::Region { one_way } => {
+                let siblings = &machine.nodes[self.diagram.home(End::Node(id))].children;
+                let turn = siblings.partition_point(|&sibling| sibling <= id);
+                format!("region {turn}{}", if one_way { ", one way" } else { "" })
+            }
+            NodeKind::State { .. } => String::new(),
+            NodeKind::Root => self.ancestry(),
         };
         let is_root = node.kind == NodeKind::Root;
-        let base = (origin.inherited_from.iter())
-            .filter(|_| !is_root)
-            .map(|base| format!("from {base}"));
-        let remarks: Vec<String> = role.into_iter().chain(base).collect();
         let doc = if is_root {
             &machine.decl.doc
         } else {
             &node.decl.doc
         };
         Card {
-            remark: remarks.join(", "),
+            remark,
             doc: one_line(doc.split("\n\n").next().unwrap_or_default()),
             lines: self.lines(node),
             is_inherited: !is_root && is_inherited(origin),
+        }
+    }
+
+    /// `extends Follower, Squad`, or nothing.
+    fn ancestry(&self) -> String {
+        let machines = &self.compilation.unit.machines;
+        let bases = iter::successors(self.machine.base, |&base| machines[base].base);
+        match Vec::from_iter(bases.map(|base| &*machines[base].decl.name)).join(", ") {
+            names if names.is_empty() => names,
+            names => format!("extends {names}"),
         }
     }
 
@@ -85,7 +95,7 @@ impl Describer<'_, '_> {
         if let Some(clip) = node.clip.map(|clip| &self.machine.clips[clip]) {
             let verb = if clip.is_looping { "loop" } else { "play" };
             let is_old = is_inherited(&node.decl.origin) && is_inherited(&clip.decl.origin);
-            lines.push(plain(format!("{verb} {}", clip.decl.name), is_old));
+            lines.push(Caption::plain(format!("{verb} {}", clip.decl.name), is_old));
         }
         let is_old = |span| {
             self.compilation
@@ -96,8 +106,12 @@ impl Describer<'_, '_> {
             .settings
             .chunk_by(|a, b| is_old(a.span) == is_old(b.span))
         {
-            let settings = self.joined(run.iter().map(|setting| setting.span), ", ");
-            lines.push(plain(format!("with {settings}"), is_old(run[0].span)));
+            let written = |setting: &Setting| as_written(&self.compilation.sources, setting.span);
+            let settings = Vec::from_iter(run.iter().map(written)).join(", ");
+            lines.push(Caption::plain(
+                format!("with {settings}"),
+                is_old(run[0].span),
+            ));
         }
         for (keyword, block) in [
             ("enter", &node.enter),
@@ -105,10 +119,10 @@ impl Describer<'_, '_> {
             ("exit", &node.exit),
         ] {
             for run in block.chunk_by(|a, b| is_old(a.span) == is_old(b.span)) {
-                lines.push(plain(
-                    format!("{keyword} {}", self.block(run)),
-                    is_old(run[0].span),
-                ));
+                lines.push(Caption {
+                    block: self.block(run),
+                    ..Caption::plain(keyword.to_owned(), is_old(run[0].span))
+                });
             }
         }
         lines
@@ -126,16 +140,26 @@ impl Describer<'_, '_> {
             let turn = (rivals[&occasion(rule)] > 1).then(|| turns.next());
             let mut caption = self.caption(rule_id, turn.flatten());
             match &rule.target {
-                Some(target) if !matches!(target.kind, TargetKind::Stay) => {
-                    self.arrow(End::Node(id), target, caption);
+                Some(target) if !self.is_kept_in_box(id, target) => {
+                    self.arrow(End::Node(id), target, caption, Subject::Rule(rule_id));
                 }
                 target => {
-                    if target.is_some() {
-                        caption.text += " -> stay";
+                    if let Some(target) = target {
+                        let sources = &self.compilation.sources;
+                        caption.text += &format!(" -> {}", as_written(sources, target.span));
                     }
                     self.diagram.cards[id].lines.push(caption);
                 }
             }
+        }
+    }
+
+    /// Whether a rule is a line in its box: it stays, or it would be a loop on a whole frame.
+    fn is_kept_in_box(&self, node: NodeId, target: &Target) -> bool {
+        match target.kind {
+            TargetKind::Stay => true,
+            TargetKind::State(to) => to.state == node && self.diagram.is_group(node),
+            TargetKind::Pick(_) | TargetKind::Choice(_) => false,
         }
     }
 
@@ -149,8 +173,9 @@ impl Describer<'_, '_> {
             },
             turn,
             text: as_written(&self.compilation.sources, rule.head),
-            effect: self.block(&rule.block),
-            subject: Some(Subject::Rule(id)),
+            block: self.block(&rule.block),
+            history: "",
+            id: Some(Subject::Rule(id).id()),
             is_inherited: is_inherited(&rule.origin),
         }
     }
@@ -176,30 +201,31 @@ impl Describer<'_, '_> {
                     ),
                     None => "else".to_owned(),
                 };
-                let mut caption = plain(text, is_inherited(&arm.origin));
+                let mut caption = Caption::plain(text, is_inherited(&arm.origin));
                 // One `when` and its `else` need no numbers.
                 caption.turn = (choice.arms.len() > 2).then_some(position + 1);
-                caption.subject = Some(Subject::Arm(id, position));
-                self.arrow(junction_of(id), &arm.target, caption);
+                let subject = Subject::Arm(id, position);
+                caption.id = Some(subject.id());
+                self.arrow(End::of_choice(id), &arm.target, caption, subject);
             }
         }
     }
 
-    fn arrow(&mut self, from: End, target: &Target, mut caption: Caption) {
+    fn arrow(&mut self, from: End, target: &Target, mut caption: Caption, subject: Subject) {
         let is_inherited = caption.is_inherited;
         let to = match &target.kind {
             TargetKind::State(destination) => {
-                let resume = match destination.history {
+                caption.history = match destination.history {
                     History::None => "",
                     History::Shallow => "resume shallow",
                     History::Deep => "resume",
                 };
-                caption.effect = one_line(&format!("{} {resume}", caption.effect));
                 End::Node(destination.state)
             }
-            TargetKind::Choice(choice) => junction_of(*choice),
+            TargetKind::Choice(choice) => End::of_choice(*choice),
             TargetKind::Stay | TargetKind::Pick(_) => self.waypoint(from, target, is_inherited),
         };
+        caption.id.get_or_insert_with(|| subject.id_of_odds(to));
         self.diagram.arrows.push(Arrow { from, to, caption });
         if let TargetKind::Pick(arms) = &target.kind {
             for (weight, arm) in arms {
@@ -207,7 +233,7 @@ impl Describer<'_, '_> {
                     "weight {}",
                     as_written(&self.compilation.sources, weight.span)
                 );
-                self.arrow(to, arm, plain(text, is_inherited));
+                self.arrow(to, arm, Caption::plain(text, is_inherited), subject);
             }
         }
     }
@@ -236,24 +262,9 @@ impl Describer<'_, '_> {
         }))
     }
 
-    fn block(&self, block: &[Stmt]) -> String {
-        if block.is_empty() {
-            return String::new();
-        }
-        let statements = self.joined(block.iter().map(|stmt| stmt.span), "; ");
-        format!("{{ {statements} }}")
+    fn block(&self, block: &[Stmt]) -> Vec<String> {
+        statements(&self.compilation.sources, block)
     }
-
-    fn joined(&self, spans: impl Iterator<Item = Span>, separator: &str) -> String {
-        let texts: Vec<String> = spans
-            .map(|span| as_written(&self.compilation.sources, span))
-            .collect();
-        texts.join(separator)
-    }
-}
-
-fn junction_of(choice: ChoiceId) -> End {
-    End::Junction(JunctionId::from_usize(choice.index()))
 }
 
 fn occasion(rule: &Rule) -> Occasion {
@@ -266,15 +277,4 @@ fn occasion(rule: &Rule) -> Occasion {
 
 fn is_inherited(origin: &Origin) -> bool {
     origin.inherited_from.is_some()
-}
-
-fn plain(text: String, is_inherited: bool) -> Caption {
-    Caption {
-        kind: Kind::Plain,
-        turn: None,
-        text,
-        effect: String::new(),
-        subject: None,
-        is_inherited,
-    }
 }

@@ -6,14 +6,20 @@ use crate::source::Sources;
 
 /// The latches, lets, cooldowns and params of a machine.
 pub fn legend(machine: &Machine, sources: &Sources) -> Vec<Definition> {
-    let mut rows = Vec::new();
-    let mut define = |keyword, decl: &Decl, value| {
-        rows.push(Definition {
-            keyword,
-            name: decl.name.clone(),
-            value,
-            is_inherited: decl.origin.inherited_from.is_some(),
-        });
+    let mut rows = Vec::<Definition>::new();
+    let mut define = |keyword, decl: &Decl, value: String| {
+        let text = format!("{} = {value}", decl.name);
+        let is_inherited = decl.origin.inherited_from.is_some();
+        match rows.last_mut() {
+            Some(row) if row.keyword == "param" && row.is_inherited == is_inherited => {
+                row.text += &format!(", {text}");
+            }
+            _ => rows.push(Definition {
+                keyword,
+                text,
+                is_inherited,
+            }),
+        }
     };
     let phrase = |phrase: &Phrase| {
         let condition = as_written(sources, phrase.condition.span);

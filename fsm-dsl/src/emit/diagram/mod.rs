@@ -1,5 +1,6 @@
 //! What a picture of a machine shows, whatever language it is then printed in.
 
+mod caption;
 mod describe;
 mod legend;
 pub(crate) mod palette;
@@ -7,11 +8,12 @@ mod text;
 
 use index_vec::{Idx, IndexVec};
 
-use crate::model::{ChoiceId, Machine, NodeId, RuleId};
+use crate::model::{ChoiceId, Machine, NodeId};
 
+pub use caption::{Caption, Kind, Subject};
 pub use describe::describe;
-pub use text::as_written;
 pub(crate) use text::wrap;
+pub use text::{as_written, statements};
 
 ids! {
     /// A [`Junction`] of a [`Diagram`].
@@ -36,7 +38,7 @@ pub struct Diagram<'a> {
 /// What is written in the box of a state, a region or the machine.
 #[derive(Clone, Debug)]
 pub struct Card {
-    /// Small print beside the name: `one-way region`, `from Squad`.
+    /// Small print beside the name: `region 2`, `extends Squad`.
     pub remark: String,
     /// The first paragraph of its doc comment.
     pub doc: String,
@@ -79,79 +81,23 @@ pub struct Arrow {
     pub caption: Caption,
 }
 
-/// The words of an arrow, or a line in a box.
-#[derive(Clone, Debug)]
-pub struct Caption {
-    /// What sets it off.
-    pub kind: Kind,
-    /// Its turn, from 1, if an earlier or later one of the same state competes with it.
-    pub turn: Option<usize>,
-    /// Its trigger and guard, as written.
-    pub text: String,
-    /// Its block and its `resume`; may be empty.
-    pub effect: String,
-    /// What it stands for, if that can fire.
-    pub subject: Option<Subject>,
-    /// Whether it comes from a base machine.
-    pub is_inherited: bool,
-}
-
-/// What a [`Caption`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    /// A rule.
-    Rule(RuleId),
-    /// The arm of a choice at this position.
-    Arm(ChoiceId, usize),
-}
-
-/// What sets a [`Caption`] off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// `on`.
-    Event,
-    /// `when` and `else`.
-    Polled,
-    /// `after` and `every`.
-    Timed,
-    /// Not a rule: an arm of a junction, a clip, a setting or a block.
-    Plain,
-}
-
 /// A row of the legend.
 #[derive(Clone, Debug)]
 pub struct Definition {
     /// `param`, `latch`, `let` or `cooldown`.
     pub keyword: &'static str,
-    /// What is defined.
-    pub name: String,
-    /// What follows the `=`.
-    pub value: String,
+    /// What follows the keyword. Params share a row.
+    pub text: String,
     /// Whether it comes from a base machine.
     pub is_inherited: bool,
 }
 
-impl Caption {
-    /// Its text, after its turn if it has one.
-    pub fn numbered(&self) -> String {
-        match self.turn {
-            Some(turn) => format!("{turn}. {}", self.text),
-            None => self.text.clone(),
-        }
-    }
-}
-
-impl Subject {
-    /// A name by which a page can find it in the picture.
-    pub fn id(self) -> String {
-        match self {
-            Subject::Rule(rule) => format!("r{}", rule.index()),
-            Subject::Arm(choice, arm) => format!("c{}_{arm}", choice.index()),
-        }
-    }
-}
-
 impl End {
+    /// The junction of a choice.
+    pub fn of_choice(choice: ChoiceId) -> End {
+        End::Junction(JunctionId::from_usize(choice.index()))
+    }
+
     /// A name for it that is safe in any language, as the user's names are not.
     pub fn id(self) -> String {
         match self {

@@ -7,6 +7,8 @@ use super::Kind;
 pub const INK: &str = "#1f2933";
 /// Remarks and doc comments.
 pub const FAINT: &str = "#616e7c";
+/// The line under a name.
+pub const RULE: &str = "#b6bfc9";
 /// The page.
 pub const PAPER: &str = "#ffffff";
 /// The inside of a group of states.

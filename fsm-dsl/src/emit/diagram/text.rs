@@ -3,6 +3,7 @@
 use textwrap::core::{Word, break_words};
 use textwrap::wrap_algorithms::wrap_first_fit;
 
+use crate::model::{Stmt, StmtKind};
 use crate::source::{Sources, Span};
 
 /// Whether a line may break at the space between these two texts.
@@ -12,13 +13,16 @@ type Joint = fn(&str, &str) -> bool;
 const JOINTS: &[Joint] = &[
     |before, after| {
         let is_setting = before.ends_with(',') && after.split(' ').nth(1) == Some("=");
-        let starts = ["if ", "until ", "{ ", "-> "];
+        let starts = ["if ", "until ", "{ ", "else ", "-> "];
         is_setting || before.ends_with(';') || starts.iter().any(|word| after.starts_with(word))
     },
     |_, after| after.starts_with("|| "),
     |_, after| after.starts_with("&& "),
-    |_, _| true,
+    |before, after| !before.ends_with('{') && !after.starts_with('}'),
 ];
+
+/// Only a word longer than this is broken.
+const LONGEST_WORD: usize = 60;
 
 /// The text under a span, on one line and without its comments.
 pub fn as_written(sources: &Sources, span: Span) -> String {
@@ -44,6 +48,29 @@ pub fn as_written(sources: &Sources, span: Span) -> String {
     one_line(&kept)
 }
 
+/// Each statement of a block on one line. Those inside an `if` get the `;` that a line break was.
+pub fn statements(sources: &Sources, block: &[Stmt]) -> Vec<String> {
+    let statement = |stmt: &Stmt| {
+        let StmtKind::If(condition, then, otherwise) = &stmt.kind else {
+            return as_written(sources, stmt.span);
+        };
+        let inner = |block| statements(sources, block).join("; ");
+        let start = format!(
+            "if {} {{ {} }}",
+            as_written(sources, condition.span),
+            inner(then)
+        );
+        match &otherwise[..] {
+            [] => start,
+            [only] if matches!(only.kind, StmtKind::If(..)) => {
+                format!("{start} else {}", inner(otherwise))
+            }
+            _ => format!("{start} else {{ {} }}", inner(otherwise)),
+        }
+    };
+    block.iter().map(statement).collect()
+}
+
 /// Single spaces in place of white space and of what XML cannot hold.
 pub fn one_line(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || c.is_control() || "\u{fffe}\u{ffff}".contains(c);
@@ -51,12 +78,12 @@ pub fn one_line(text: &str) -> String {
     words.join(" ")
 }
 
-/// Breaks text into lines of at most `width` characters, between clauses if it can, and escapes each.
-pub fn wrap(text: &str, width: usize, escape: fn(&str) -> String) -> Vec<String> {
-    let pieces = break_words(clauses(text, width, JOINTS), width);
+/// Breaks text into lines of about `width` characters, between clauses if it can.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let pieces = break_words(clauses(text, width, JOINTS), LONGEST_WORD.max(width));
     let join = |line: &[Word]| {
         let parts = line.iter().flat_map(|piece| [piece.word, piece.whitespace]);
-        escape(parts.collect::<String>().trim_end())
+        parts.collect::<String>().trim_end().to_owned()
     };
     wrap_first_fit(&pieces, &[width as f64])
         .into_iter()
@@ -97,9 +124,10 @@ mod tests {
 
     #[test]
     fn lines_break_between_clauses_then_words_then_letters() {
-        let lines = |text| wrap(text, 12, str::to_owned);
+        let lines = |text| wrap(text, 12);
         assert_eq!(lines("on hit if a > 10"), ["on hit", "if a > 10"]);
         assert_eq!(lines("when distance > 10"), ["when", "distance >", "10"]);
-        assert_eq!(lines("éééééééééééé_x"), ["éééééééééééé", "_x"]);
+        assert_eq!(lines("a_name_that_is_wide"), ["a_name_that_is_wide"]);
+        assert_eq!(wrap(&"é".repeat(61), 12), ["é".repeat(60), "é".to_owned()]);
     }
 }

@@ -1,25 +1,24 @@
 //! The words of a diagram, as Graphviz's HTML-like labels.
+//!
+//! Each line is a row of a table, since Graphviz sets the lines of one text too close.
 
-use crate::emit::diagram::{Caption, Card, Definition, Diagram, Kind, palette, wrap};
+use crate::emit::diagram::{Caption, Card, Diagram, Kind, palette, wrap};
 
 const ARROW_WIDTH: usize = 28;
-const CARD_WIDTH: usize = 40;
-const LEGEND_WIDTH: usize = 72;
-const LEFT: &str = r#"<br align="left"/>"#;
+const CARD_WIDTH: usize = 44;
+const REMARK_WIDTH: usize = 52;
+const LEGEND_WIDTH: usize = 64;
 
 /// Makes text safe in a label. Graphviz reads backslash escapes even there.
-pub fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('\\', r"\\")
 }
 
-fn font(size: u8, colour: &str, text: &str) -> String {
-    format!(r#"<font point-size="{size}" color="{colour}">{text}</font>"#)
-}
-
-fn slanted(is_inherited: bool, text: String) -> String {
+fn words(text: &str, colour: &str, is_inherited: bool) -> String {
+    let text = format!(r#"<font color="{colour}">{}</font>"#, escape(text));
     if is_inherited {
         format!("<i>{text}</i>")
     } else {
@@ -27,106 +26,132 @@ fn slanted(is_inherited: bool, text: String) -> String {
     }
 }
 
+fn row(attributes: &str, content: &str) -> String {
+    format!("<tr><td{attributes}>{content}</td></tr>")
+}
+
 fn table(rows: &str) -> String {
-    format!(r#"<table border="0" cellspacing="0" cellpadding="1">{rows}</table>"#)
+    let rule = palette::RULE;
+    format!(r#"<table border="0" cellspacing="0" cellpadding="1" color="{rule}">{rows}</table>"#)
+}
+
+/// The lines of one text, with all but the first set in.
+fn hanging(lines: Vec<String>) -> impl Iterator<Item = String> {
+    let indents = std::iter::once("").chain(std::iter::repeat("    "));
+    indents.zip(lines).map(|(gap, line)| format!("{gap}{line}"))
 }
 
 /// The words on an arrow.
 pub fn arrow(caption: &Caption) -> String {
-    let mut lines = wrap(&caption.numbered(), ARROW_WIDTH, escape);
-    if !caption.effect.is_empty() {
-        lines.extend(wrap(&caption.effect, ARROW_WIDTH, escape));
-    }
-    slanted(caption.is_inherited, lines.join("<br/>"))
+    let colour = palette::ink(caption.kind);
+    let lines = caption.lines(ARROW_WIDTH).into_iter();
+    let rows = lines.map(|line| row("", &words(&line, colour, caption.is_inherited)));
+    table(&String::from_iter(rows))
+}
+
+/// The same with room at their left, where a loop passes.
+pub fn beside(caption: &Caption) -> String {
+    table(&format!("<tr><td></td><td>{}</td></tr>", arrow(caption)))
+}
+
+/// The name of a junction.
+pub fn junction(name: &str) -> String {
+    Vec::from_iter(wrap(name, CARD_WIDTH).iter().map(|line| escape(line))).join("<br/>")
 }
 
 /// The name of a box, in letters of this size, and all that is written under it.
 pub fn card(name: &str, size: u8, card: &Card) -> String {
-    let name = wrap(name, CARD_WIDTH, escape).join("<br/>");
-    let mut rows = vec![font(size, palette::INK, &format!("<b>{name}</b>"))];
+    let name = junction(name);
+    let mut rows = row(
+        "",
+        &format!(r#"<font point-size="{size}"><b>{name}</b></font>"#),
+    );
     for remark in [&card.remark, &card.doc] {
-        if !remark.is_empty() {
-            let lines = wrap(remark, CARD_WIDTH, escape).join("<br/>");
-            rows.push(font(10, palette::FAINT, &lines));
+        for line in wrap(remark, REMARK_WIDTH) {
+            if !line.is_empty() {
+                rows += &row("", &words(&line, palette::FAINT, false));
+            }
         }
     }
-    let mut rows: String = (rows.iter())
-        .map(|row| format!("<tr><td>{row}</td></tr>"))
-        .collect();
-    for line in &card.lines {
-        let text = format!("{} {}", line.numbered(), line.effect);
-        let lines = wrap(&text, CARD_WIDTH, escape).join(&format!("{LEFT}    ")) + LEFT;
-        let words = font(
-            11,
-            palette::ink(line.kind),
-            &slanted(line.is_inherited, lines),
-        );
-        // Graphviz keeps a cell's id only if it has a link or a target.
-        let id = (line.subject.iter())
-            .map(|subject| format!(r#" id="{}" target="_self""#, subject.id()));
-        let id: String = id.collect();
-        rows += &format!(r#"<tr><td align="left"{id}>{words}</td></tr>"#);
+    if !card.lines.is_empty() {
+        rows += &format!("{}<hr/>{0}", row(r#" height="2""#, ""));
+    }
+    for caption in &card.lines {
+        let mut attributes = r#" align="left""#.to_owned();
+        if card.is_inherited && !caption.is_inherited {
+            attributes += &format!(r#" bgcolor="{}""#, palette::card(false).0);
+        }
+        for (at, line) in hanging(caption.lines(CARD_WIDTH)).enumerate() {
+            // Graphviz keeps a cell's id only if it also has a target and a tooltip.
+            let anchor = caption.id.iter().map(|id| {
+                let meaning = meaning(caption.kind);
+                format!(r#" id="{id}-{at}" target="_self" tooltip="{meaning}""#)
+            });
+            rows += &row(
+                &(attributes.clone() + &String::from_iter(anchor)),
+                &words(&line, palette::ink(caption.kind), caption.is_inherited),
+            );
+        }
     }
     table(&rows)
 }
 
 /// The definitions, and beside them a key to the marks that this diagram uses.
-pub fn legend(diagram: &Diagram) -> String {
-    let (definitions, key) = (definitions(diagram), key(diagram));
-    let mut rows = String::new();
-    for row in 0..definitions.len().max(key.len()) {
-        let [keyword, text] = definitions.get(row).cloned().unwrap_or_default();
-        let [mark, meaning] = key.get(row).cloned().unwrap_or_default();
-        let cells = [
-            ("right", keyword),
-            ("left", text),
-            ("right", mark),
-            ("left", meaning),
-        ];
-        let cells =
-            cells.map(|(side, text)| format!(r#"<td align="{side}" valign="top">{text}</td>"#));
-        let (left, right) = (cells[..2].concat(), cells[2..].concat());
-        rows += &format!(r#"<tr>{left}<td width="24"></td>{right}</tr>"#);
-    }
-    if rows.is_empty() { rows } else { table(&rows) }
+pub fn legend(diagram: &Diagram) -> Option<String> {
+    let columns = [definitions(diagram), key(diagram)];
+    let height = columns[0].len().max(columns[1].len());
+    let rows = (0..height).map(|at| {
+        let [left, right] = columns.each_ref().map(|column| {
+            let [mark, text] = column.get(at).cloned().unwrap_or_default();
+            format!(r#"<td align="right">{mark}</td><td></td><td align="left">{text}</td>"#)
+        });
+        format!(r#"<tr>{left}<td width="28"></td>{right}</tr>"#)
+    });
+    (height > 0).then(|| table(&String::from_iter(rows)))
 }
 
 fn definitions(diagram: &Diagram) -> Vec<[String; 2]> {
-    let cells = |row: &Definition| {
-        let text = format!("{} = {}", row.name, row.value);
-        let lines = wrap(&text, LEGEND_WIDTH, escape).join(&format!("{LEFT}    ")) + LEFT;
-        let keyword = font(11, palette::FAINT, &format!("{} ", row.keyword));
-        [
-            keyword,
-            font(11, palette::INK, &slanted(row.is_inherited, lines)),
-        ]
-    };
-    diagram.legend.iter().map(cells).collect()
+    let mut rows = Vec::new();
+    for definition in &diagram.legend {
+        let mut keyword = words(definition.keyword, palette::FAINT, false);
+        for line in wrap(&definition.text, LEGEND_WIDTH) {
+            let text = words(&line, palette::INK, definition.is_inherited);
+            rows.push([std::mem::take(&mut keyword), text]);
+        }
+    }
+    rows
 }
 
 fn key(diagram: &Diagram) -> Vec<[String; 2]> {
     let mut rows = Vec::new();
-    let mut explain = |mark: &str, colour, meaning| {
-        rows.push([
-            font(11, colour, &format!("{mark} ")),
-            font(11, palette::FAINT, meaning),
-        ]);
+    let mut explain = |mark: &str, meaning| {
+        rows.push([mark.to_owned(), words(meaning, palette::FAINT, false)]);
     };
-    let kinds = [
-        (Kind::Event, "━━━", "on an event"),
-        (Kind::Polled, "───", "tried every tick"),
-        (Kind::Timed, "– – –", "after a time"),
-    ];
-    for (kind, mark, meaning) in kinds {
+    for (kind, look) in [
+        (Kind::Event, r#"border="2""#),
+        (Kind::Polled, r#"border="1""#),
+        (Kind::Timed, r#"border="1" style="dashed""#),
+    ] {
         if diagram.captions().any(|caption| caption.kind == kind) {
-            explain(mark, palette::ink(kind), meaning);
+            let colour = palette::ink(kind);
+            let stroke = format!(r#" {look} sides="b" color="{colour}" width="30""#);
+            explain(&table(&(row(&stroke, "") + &row("", ""))), meaning(kind));
         }
     }
     if diagram.captions().any(|caption| caption.turn.is_some()) {
-        explain("1. 2.", palette::INK, "tried in order, outer frame first");
+        explain("1. 2.", "in this order, outer frame first");
     }
     if diagram.machine.base.is_some() {
-        explain("<i>grey, italic</i>", palette::INK, "inherited");
+        let grey = format!(r#" bgcolor="{}""#, palette::card(true).0);
+        explain(&table(&row(&grey, "<i>italic</i>")), "inherited");
     }
     rows
+}
+
+fn meaning(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Event => "on an event",
+        Kind::Timed => "after a time",
+        Kind::Polled | Kind::Plain => "tried every tick",
+    }
 }

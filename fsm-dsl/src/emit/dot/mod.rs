@@ -3,35 +3,24 @@
 //! Graphviz routes edges around nodes but not around labels, so all words are nodes: an arrow is
 //! two edges with its caption between them, and a group's name is a tab that hangs from its top
 //! border. In SVG, the parts of a state or an arrow have the class that [`End::id`] or
-//! [`Subject::id`](super::diagram::Subject::id) gives, and a rule in a box has that id after `a_`.
+//! [`Subject::id`](super::diagram::Subject::id) gives, and line 0 of rule `r3` in a box has the id
+//! `a_r3-0`.
 
 mod label;
+mod layout;
 mod order;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use index_vec::IndexVec;
-
-use super::diagram::{Arrow, Diagram, End, JunctionId, Kind, palette, wrap};
+use super::diagram::{Arrow, Diagram, End, JunctionId, Kind, palette};
 use crate::model::{NodeId, NodeKind};
-use order::Order;
+use layout::Layout;
 
 /// Prints a diagram.
 pub fn print(diagram: &Diagram) -> String {
-    let mut traffic = HashMap::new();
-    let mut captions: IndexVec<NodeId, Vec<usize>> =
-        diagram.cards.iter().map(|_| Vec::new()).collect();
-    for (index, arrow) in diagram.arrows.iter().enumerate() {
-        captions[diagram.span_of(arrow)].push(index);
-        for end in [arrow.from, arrow.to] {
-            *traffic.entry(end).or_default() += 1;
-        }
-    }
     let mut printer = Printer {
         diagram,
-        order: Order::new(diagram),
-        captions,
-        traffic,
+        layout: &Layout::new(diagram),
         text: String::new(),
         depth: 0,
     };
@@ -41,11 +30,7 @@ pub fn print(diagram: &Diagram) -> String {
 
 struct Printer<'a> {
     diagram: &'a Diagram<'a>,
-    order: Order,
-    /// The arrows whose captions stand in each group.
-    captions: IndexVec<NodeId, Vec<usize>>,
-    /// How many arrows meet each box.
-    traffic: HashMap<End, usize>,
+    layout: &'a Layout,
     text: String,
     depth: usize,
 }
@@ -63,25 +48,35 @@ impl Printer<'_> {
         self.line("}");
     }
 
+    /// The name of an end's node. The user's names have no spaces, so none of ours is taken.
+    fn name(&self, end: End) -> String {
+        let diagram = self.diagram;
+        match end {
+            End::Node(NodeId::ROOT) => r#""the machine""#.to_owned(),
+            End::Node(node) => format!(r#""{}""#, diagram.machine.name_of(node)),
+            End::Junction(id) => format!(r#""{} {}""#, diagram.junctions[id].name, end.id()),
+        }
+    }
+
     fn graph(&mut self) {
         let diagram = self.diagram;
         self.nest(
             &format!("digraph \"{}\"", diagram.machine.decl.name),
             |dot| {
                 let font = r#"fontname="Helvetica,Arial,sans-serif" fontsize=11"#;
+                let settings = layout::settings(diagram.arrows.len());
                 dot.line(&format!(
-                    "graph [{font} compound=true newrank=true nodesep=0.25 ranksep=0.3 pad=0.15]"
+                    "graph [{font} compound=true newrank=true pad=0.15 nodesep=0.3 {settings}]"
                 ));
-                dot.line(&format!("node [{font} shape=box width=0 height=0]"));
-                dot.line("edge [arrowsize=0.75]");
+                dot.line(&format!(r#"node [{font} fontcolor="{}" shape=plaintext margin="0.02,0.05" width=0 height=0]"#, palette::INK));
+                dot.line(&format!("edge [{font} arrowsize=0.75]"));
                 dot.group(NodeId::ROOT);
                 for (index, arrow) in diagram.arrows.iter().enumerate() {
                     dot.arrow(index, arrow);
                 }
                 dot.keep_tabs_on_top();
                 // Last, or the clusters would inherit it.
-                let legend = label::legend(diagram);
-                if !legend.is_empty() {
+                if let Some(legend) = label::legend(diagram) {
                     dot.line(&format!("graph [labelloc=b label=<{legend}>]"));
                 }
             },
@@ -104,6 +99,11 @@ impl Printer<'_> {
                     r#"graph [style="{style}" margin=1 class="{id}" color="{border}" fillcolor="{fill}" penwidth=1.4]"#
                 ));
                 dot.card(node);
+                // A spacer on each side keeps the tab off the rounded corners.
+                let tab = dot.name(End::Node(node));
+                dot.line(&format!(
+                    r#"{{ rank=same node [shape=point style=invis] "left {id}" -> {tab} -> "right {id}" [style=invis] }}"#
+                ));
                 dot.nest(&format!("subgraph cluster_{id}_inside"), |dot| {
                     dot.line(r#"graph [style=invis margin=12 class=""]"#);
                     dot.contents(node);
@@ -116,25 +116,27 @@ impl Printer<'_> {
         if let Some(initial) = self.diagram.machine.nodes[group].initial {
             let (id, ink) = (End::Node(group).id(), palette::INK);
             self.line(&format!(
-                r#"{id}_start [shape=point width=0.13 height=0.13 color="{ink}"]"#
+                r#""start {id}" [shape=point width=0.13 height=0.13 color="{ink}"]"#
             ));
-            let initial = End::Node(initial).id();
+            let initial = self.name(End::Node(initial));
             self.line(&format!(
-                r#"{id}_start -> {initial} [color="{ink}" weight=4]"#
+                r#""start {id}" -> {initial} [color="{ink}" weight=4]"#
             ));
         }
-        for item in self.order.contents[group].clone() {
+        for &item in &self.layout.order.contents[group] {
             match item {
                 End::Node(node) if self.diagram.is_group(node) => self.group(node),
                 End::Node(node) => self.card(node),
                 End::Junction(junction) => self.junction(junction),
             }
         }
-        for index in std::mem::take(&mut self.captions[group]) {
+        for index in &self.layout.gates[group] {
+            self.line(&format!(r#""gate {index}" [shape=point style=invis]"#));
+        }
+        for &index in &self.layout.captions[group] {
             let arrow = &self.diagram.arrows[index];
             self.line(&format!(
-                r#"a{index} [shape=plaintext margin="0.03,0.03" fontcolor="{}"{} label=<{}>]"#,
-                palette::ink(arrow.caption.kind),
+                r#""arrow {index}" [label=<{1}>{0}]"#,
                 class(arrow),
                 label::arrow(&arrow.caption),
             ));
@@ -146,12 +148,7 @@ impl Printer<'_> {
         let id = End::Node(node).id();
         let (fill, border) = palette::card(card.is_inherited);
         let size = if node == NodeId::ROOT { 20 } else { 14 };
-        // A busy state is drawn larger, or its arrowheads would merge.
-        let arrows = self
-            .traffic
-            .get(&End::Node(node))
-            .map_or(0, |&arrows| arrows.min(12)) as f32;
-        let (width, height) = (0.22 * arrows, 0.08 * arrows);
+        let room = self.layout.size(End::Node(node));
         let look = if self.diagram.is_group(node) {
             let fill = palette::tab(card.is_inherited);
             format!(r#"style=filled color="{fill}" fillcolor="{fill}""#)
@@ -162,7 +159,8 @@ impl Printer<'_> {
             )
         };
         self.line(&format!(
-            r#"{id} [class="{id}" margin="0.12,0.06" width={width:.1} height={height:.1} {look} label=<{}>]"#,
+            r#"{} [class="{id}" shape=box margin="0.13,0.08" {room} {look} label=<{}>]"#,
+            self.name(End::Node(node)),
             label::card(machine.name_of(node), size, card)
         ));
     }
@@ -170,11 +168,12 @@ impl Printer<'_> {
     fn junction(&mut self, id: JunctionId) {
         let junction = &self.diagram.junctions[id];
         let (fill, border) = palette::card(junction.is_inherited);
+        let room = self.layout.size(End::Junction(id));
         let shape = if junction.forks { "diamond" } else { "oval" };
         self.line(&format!(
-            r#"{} [shape={shape} style=filled margin="0.02,0.04" color="{border}" fillcolor="{fill}" label=<{}>]"#,
-            End::Junction(id).id(),
-            wrap(&junction.name, 26, label::escape).join("<br/>"),
+            r#"{} [shape={shape} {room} style=filled margin="0.04,0.06" color="{border}" fillcolor="{fill}" label=<{}>]"#,
+            self.name(End::Junction(id)),
+            label::junction(&junction.name),
         ));
     }
 
@@ -186,35 +185,33 @@ impl Printer<'_> {
             Kind::Polled | Kind::Plain => "",
         };
         let look = format!(r#"color="{}"{line}{}"#, palette::ink(kind), class(arrow));
-        let span = self.diagram.span_of(arrow);
-        let caption = format!("a{index}");
-        // An arrow from a state to itself hangs below it.
-        let halves = [
-            (
-                arrow.from,
-                !self.order.is_above(arrow.to, arrow.from),
-                false,
-            ),
-            (arrow.to, !self.order.is_above(arrow.from, arrow.to), true),
-        ];
-        for (end, is_above, has_head) in halves {
-            let id = end.id();
-            let (edge, pointed) = if is_above {
-                (format!("{id} -> {caption}:n"), "back")
-            } else {
-                (format!("{caption}:s -> {id}"), "forward")
-            };
-            let dir = if has_head { pointed } else { "none" };
-            // From above, an edge meets a group's tab just where it meets its border.
-            let from_group = match end {
-                End::Node(node) if node == span => " weight=8".to_owned(),
-                End::Node(node) if is_above && self.diagram.is_group(node) => {
-                    format!(" ltail=cluster_{id}")
-                }
-                _ => String::new(),
-            };
-            self.line(&format!("{edge} [dir={dir}{from_group} {look}]"));
+        let [upper, lower] = self.layout.ends(arrow);
+        let (mut top, bottom) = (self.name(upper), self.name(lower));
+        if upper == lower {
+            let words = label::beside(&arrow.caption);
+            return self.line(&format!("{top} -> {top} [{look} label=<{words}>]"));
         }
+        let mut hold = String::new();
+        if let Some(group) = self.layout.flank(self.diagram, arrow) {
+            if !self.layout.gates[group].is_empty() {
+                top = format!(r#""gate {index}""#);
+            }
+            hold = format!(" ltail=cluster_{}", upper.id());
+        } else if upper == End::Node(self.diagram.span_of(arrow)) {
+            hold += " weight=8";
+        }
+        let [up, down] = if arrow.to == upper {
+            ["back", "none"]
+        } else {
+            ["none", "forward"]
+        };
+        // From above, an edge meets a group's tab just where it meets its border.
+        self.line(&format!(
+            r#"{top} -> "arrow {index}":n [dir={up} {look}{hold}]"#
+        ));
+        self.line(&format!(
+            r#""arrow {index}":s -> {bottom} [dir={down} {look}]"#
+        ));
     }
 
     /// Ties under each tab whatever no edge inside the group already holds below it.
@@ -222,21 +219,22 @@ impl Printer<'_> {
         let diagram = self.diagram;
         let mut held = HashSet::new();
         for arrow in &diagram.arrows {
-            let span = diagram.span_of(arrow);
-            for (upper, lower) in [(arrow.from, arrow.to), (arrow.to, arrow.from)] {
-                if self.order.is_above(upper, lower) && diagram.home(lower) == span {
-                    held.insert(lower);
-                }
+            let [upper, lower] = self.layout.ends(arrow);
+            if upper != lower && diagram.home(lower) == diagram.span_of(arrow) {
+                held.insert(lower);
             }
         }
         for (group, node) in diagram.machine.nodes.iter_enumerated() {
-            let tab = End::Node(group).id();
+            let (id, tab) = (End::Node(group).id(), self.name(End::Node(group)));
             if node.initial.is_some() {
-                self.line(&format!("{tab} -> {tab}_start [style=invis]"));
+                self.line(&format!(r#"{tab} -> "start {id}" [style=invis]"#));
             }
-            for item in self.order.contents[group].clone() {
+            for index in &self.layout.gates[group] {
+                self.line(&format!(r#"{tab} -> "gate {index}" [style=invis]"#));
+            }
+            for &item in &self.layout.order.contents[group] {
                 if !held.contains(&item) && Some(item) != node.initial.map(End::Node) {
-                    self.line(&format!("{tab} -> {} [style=invis]", item.id()));
+                    self.line(&format!("{tab} -> {} [style=invis]", self.name(item)));
                 }
             }
         }
@@ -244,7 +242,6 @@ impl Printer<'_> {
 }
 
 fn class(arrow: &Arrow) -> String {
-    (arrow.caption.subject).map_or_else(String::new, |subject| {
-        format!(r#" class="{}""#, subject.id())
-    })
+    let id = arrow.caption.id.as_ref();
+    id.map_or_else(String::new, |id| format!(r#" class="{id}""#))
 }
