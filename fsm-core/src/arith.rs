@@ -9,11 +9,11 @@ pub type Micros = u64;
 #[inline]
 #[must_use]
 pub const fn micros(duration: Duration) -> Micros {
-    let fraction = duration.subsec_nanos().div_ceil(1_000) as u64;
-    duration
-        .as_secs()
-        .saturating_mul(1_000_000)
-        .saturating_add(fraction)
+    // Without the branch in `saturating_mul`, which would keep this inside a game's loop.
+    let (secs, nanos) = (duration.as_secs(), duration.subsec_nanos() as u64);
+    let whole = secs.wrapping_mul(1_000_000);
+    let fits = secs <= u64::MAX / 1_000_000;
+    (if fits { whole } else { u64::MAX }).saturating_add(nanos.div_ceil(1_000))
 }
 
 macro_rules! operations {

@@ -21,7 +21,7 @@ macro_rules! timer {
             #[inline]
             #[must_use]
             pub const fn armed(wait: Micros) -> Self {
-                Self(if wait < Self::SPAN { wait as $bits } else { <$bits>::MAX })
+                Self((if wait < Self::SPAN { wait } else { Self::SPAN }) as $bits)
             }
 
             /// Lets `dt` pass.

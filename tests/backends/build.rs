@@ -6,11 +6,15 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use fsm_dsl::compile::compile_text_without_checks;
+use fsm_dsl::lower::fast::FastTick;
 use fsm_dsl::model::{Field, Machine};
 use fsm_random::{RandomMachine, Shape};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 const RANDOM_MACHINES: usize = 200;
+/// The loops over many enemies take long to compile, so only some machines get them: this many
+/// without a fast tick, and this many with one.
+const HORDES: [usize; 2] = [4, 36];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=scenarios");
@@ -24,6 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn random(out: &Path) -> Result<String, Box<dyn Error>> {
     let (mut rust, mut visits) = (String::new(), String::new());
+    let (mut hordes, mut wanted) = (String::new(), HORDES);
     let compiled = (0..RANDOM_MACHINES as u64 * 4).filter_map(|seed| {
         let random = RandomMachine::new(seed, Shape::FULL);
         let compilation = fsm_dsl::compile_text("random.fsm", &random.text());
@@ -52,9 +57,21 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
             visits,
             "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
         )?;
+        let is_fast = FastTick::derive(&program).is_some();
+        if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1) {
+            wanted[usize::from(is_fast)] = fewer;
+            let portable = ["tick_each", "tick_all_portably"][usize::from(is_fast)];
+            writeln!(
+                hordes,
+                "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}), \
+                 |all, dt, inputs, act| fsm_runtime::fast::{portable}(all, dt, inputs, act));"
+            )?;
+        }
     }
     Ok(format!(
-        "{rust}/// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::Visitor) {{\n{visits}}}\n"
+        "{rust}/// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::Visitor) {{\n{visits}}}\n\
+         /// Visits some of them.\n\
+         pub fn visit_hordes(visitor: &mut impl crate::HordeVisitor) {{\n{hordes}}}\n"
     ))
 }
 

@@ -1,10 +1,11 @@
 use core::time::Duration;
 
-use super::Crowd;
+use super::{Crowd, Scratch};
 use crate::Machine;
+use crate::fast::FastTick;
 
 /// How many machines a block holds.
-pub const LANES: usize = 64;
+pub const LANES: usize = 256;
 
 /// A machine that a [`Crowd`] can hold. `fsm!` implements it; only `Columns` is for games to use.
 pub trait Columnar: Machine + Copy {
@@ -13,13 +14,17 @@ pub trait Columnar: Machine + Copy {
     /// An array of [`LANES`] for each field.
     #[doc(hidden)]
     type Block: Copy;
+    /// What a tick works in.
+    #[doc(hidden)]
+    type Scratch: Default + Send + Sync;
 
     #[doc(hidden)]
     fn block_of(machine: Self) -> Self::Block;
     #[doc(hidden)]
     fn load(block: &Self::Block, lane: usize) -> Self;
+    /// Stores the fields that have a bit in `fields`, the first lowest, and any beyond the 64th.
     #[doc(hidden)]
-    fn store(self, block: &mut Self::Block, lane: usize);
+    fn store(self, block: &mut Self::Block, lane: usize, fields: u64);
 
     #[doc(hidden)]
     fn lengths(columns: &Self::Columns<'_>) -> impl IntoIterator<Item = usize>;
@@ -27,7 +32,7 @@ pub trait Columnar: Machine + Copy {
     #[doc(hidden)]
     fn window<'a>(columns: &Self::Columns<'a>, first: usize, len: usize) -> Self::Columns<'a>;
     #[doc(hidden)]
-    fn inputs(columns: &Self::Columns<'_>, index: usize) -> Self::Inputs;
+    fn inputs_at(columns: &Self::Columns<'_>, index: usize) -> Self::Inputs;
 
     #[doc(hidden)]
     fn tick_crowd(
@@ -38,18 +43,67 @@ pub trait Columnar: Machine + Copy {
     );
 }
 
+/// A machine with a fast tick, and columns for the fields that its sensing changes.
+pub trait Sensing: Columnar<Scratch = Scratch<Self>> + FastTick {
+    /// An array of [`PLANE`](super::PLANE) for each of those fields.
+    type Sensed: Default + Send + Sync;
+    /// The fields that sensing may change, and then each shape, as [`Columnar::store`] takes them.
+    const WRITTEN: &'static [u64];
+
+    /// Copies the fields into the arrays.
+    fn keep(&self, sensed: &mut Self::Sensed, index: usize);
+    /// Copies the fields out of the arrays.
+    fn restore(&mut self, sensed: &Self::Sensed, index: usize);
+}
+
 /// Defines `Crowd` and `Columns` in a machine's module, from its fields and inputs.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! crowd {
-    ($tick:ident $machine:ident $fields:tt Inputs {}) => {
-        $crate::crowd! { @define $tick $machine $fields [] {} }
+    ($machine:ident $fields:tt Inputs {} $($sensed:tt)*) => {
+        $crate::crowd! { @choose $machine [$($sensed)*] $fields [] {} }
     };
-    ($tick:ident $machine:ident $fields:tt Inputs $inputs:tt) => {
-        $crate::crowd! { @define $tick $machine $fields ['a] $inputs }
+    ($machine:ident $fields:tt Inputs $inputs:tt $($sensed:tt)*) => {
+        $crate::crowd! { @choose $machine [$($sensed)*] $fields ['a] $inputs }
+    };
+    (@choose $machine:ident [] $($rest:tt)*) => {
+        $crate::crowd! { @define tick_crowd_in_turn (), {} $machine $($rest)* }
+    };
+    (@choose $machine:ident [Sensed { $($field:ident: $ty:ty),* } $written:expr] $($rest:tt)*) => {
+        $crate::crowd! {
+            @define tick_crowd_in_vectors $crate::fast::Scratch<Self>, {
+                pub struct Sensed {
+                    $($field: [$ty; $crate::fast::PLANE],)*
+                }
+
+                #[allow(clippy::derivable_impls)]
+                impl Default for Sensed {
+                    #[inline]
+                    fn default() -> Self {
+                        Self { $($field: [<$ty>::default(); $crate::fast::PLANE],)* }
+                    }
+                }
+
+                impl $crate::fast::Sensing for super::$machine {
+                    type Sensed = Sensed;
+                    const WRITTEN: &'static [u64] = &$written;
+
+                    #[inline(always)]
+                    fn keep(&self, sensed: &mut Sensed, index: usize) {
+                        $(sensed.$field[index] = self.$field;)*
+                    }
+
+                    #[inline(always)]
+                    fn restore(&mut self, sensed: &Sensed, index: usize) {
+                        $(self.$field = sensed.$field[index];)*
+                    }
+                }
+            } $machine $($rest)*
+        }
     };
     (
-        @define $tick:ident $machine:ident { $($field:ident: $field_type:ty),* }
+        @define $tick:ident $scratch:ty, { $($sensing:tt)* }
+        $machine:ident { $($field:ident: $field_type:ty),* }
         [$($life:lifetime)?] { $($input:ident: $input_type:ty),* }
     ) => {
         pub use self::crowd::Columns;
@@ -57,7 +111,7 @@ macro_rules! crowd {
         /// Many of these machines, stored in columns and ticked with vector instructions.
         pub type Crowd = $crate::Crowd<$machine>;
 
-        #[allow(unused_variables, clippy::inline_always)]
+        #[allow(unused_assignments, unused_variables, clippy::inline_always, clippy::precedence)]
         mod crowd {
             use ::core::time::Duration;
             use $crate::fast::LANES;
@@ -77,9 +131,12 @@ macro_rules! crowd {
                 $($field: [$field_type; LANES],)*
             }
 
+            $($sensing)*
+
             impl $crate::Columnar for super::$machine {
                 type Columns<'a> = Columns<$($life)?>;
                 type Block = Block;
+                type Scratch = $scratch;
 
                 fn block_of(machine: Self) -> Block {
                     Block { $($field: [machine.$field; LANES],)* }
@@ -91,8 +148,13 @@ macro_rules! crowd {
                 }
 
                 #[inline(always)]
-                fn store(self, block: &mut Block, lane: usize) {
-                    $(block.$field[lane] = self.$field;)*
+                fn store(self, block: &mut Block, lane: usize, mut fields: u64) {
+                    $(
+                        if fields & 1 == 1 {
+                            block.$field[lane] = self.$field;
+                        }
+                        fields = fields >> 1 | 1 << 63;
+                    )*
                 }
 
                 #[inline(always)]
@@ -106,7 +168,7 @@ macro_rules! crowd {
                 }
 
                 #[inline(always)]
-                fn inputs(columns: &Self::Columns<'_>, index: usize) -> super::Inputs {
+                fn inputs_at(columns: &Self::Columns<'_>, index: usize) -> super::Inputs {
                     super::Inputs { $($input: columns.$input[index],)* }
                 }
 

@@ -1,14 +1,21 @@
 //! Many machines of one type, stored field by field.
 
 mod columnar;
+mod passes;
 mod vectors;
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-pub use columnar::{Columnar, LANES};
-pub use vectors::tick_crowd_in_vectors;
+pub use columnar::{Columnar, LANES, Sensing};
+pub use passes::{PLANE, Scratch, tick_all, tick_crowd_in_vectors};
+
+/// Every field, for [`Columnar::store`].
+const ALL: u64 = u64::MAX;
+/// A smaller crowd is ticked one by one.
+const FEWEST_FOR_VECTORS: usize = 32;
 
 /// Many machines of one type, stored in columns and ticked with vector instructions.
 ///
@@ -17,8 +24,8 @@ pub use vectors::tick_crowd_in_vectors;
 pub struct Crowd<M: Columnar> {
     /// The lanes of the last one beyond `len` are never read.
     blocks: Vec<M::Block>,
-    /// Room for a chunk of blocks as they were before a tick.
-    before: Vec<M::Block>,
+    /// There once the crowd has been large enough for vectors.
+    scratch: Option<Box<M::Scratch>>,
     len: usize,
 }
 
@@ -28,7 +35,7 @@ impl<M: Columnar> Crowd<M> {
     pub const fn new() -> Self {
         Self {
             blocks: Vec::new(),
-            before: Vec::new(),
+            scratch: None,
             len: 0,
         }
     }
@@ -49,11 +56,11 @@ impl<M: Columnar> Crowd<M> {
     pub fn push(&mut self, machine: M) {
         if self.len.is_multiple_of(LANES) {
             self.blocks.push(M::block_of(machine));
-            if self.before.len() < self.blocks.len().min(vectors::CHUNK_BLOCKS) {
-                self.before.push(M::block_of(machine));
-            }
         }
         self.len += 1;
+        if self.len == FEWEST_FOR_VECTORS {
+            self.scratch.get_or_insert_default();
+        }
         self.set(self.len - 1, machine);
     }
 
@@ -90,7 +97,7 @@ impl<M: Columnar> Crowd<M> {
     #[track_caller]
     pub fn set(&mut self, index: usize, machine: M) {
         self.check_index(index);
-        machine.store(&mut self.blocks[index / LANES], index % LANES);
+        machine.store(&mut self.blocks[index / LANES], index % LANES, ALL);
     }
 
     /// Copies of the machines, in order.
@@ -115,7 +122,7 @@ impl<M: Columnar> Crowd<M> {
         let block = &mut self.blocks[index / LANES];
         let mut machine = M::load(block, index % LANES);
         let fired = machine.send(event, inputs, act);
-        machine.store(block, index % LANES);
+        machine.store(block, index % LANES, ALL);
         fired
     }
 
@@ -142,28 +149,16 @@ impl<M: Columnar> Crowd<M> {
     #[inline]
     #[track_caller]
     fn check_index(&self, index: usize) {
-        let len = self.len;
-        assert!(
-            index < len,
-            "there are {len} enemies, so none has the index {index}"
-        );
-    }
-
-    #[inline]
-    fn tick_from(
-        &mut self,
-        first: usize,
-        dt: Duration,
-        columns: M::Columns<'_>,
-        mut act: impl FnMut(usize, M::Action),
-    ) {
-        for index in first..self.len {
-            let block = &mut self.blocks[index / LANES];
-            let mut machine = M::load(block, index % LANES);
-            machine.tick(dt, &M::inputs(&columns, index), |action| act(index, action));
-            machine.store(block, index % LANES);
+        if index >= self.len {
+            out_of_bounds(self.len, index);
         }
     }
+}
+
+#[cold]
+#[track_caller]
+fn out_of_bounds(len: usize, index: usize) -> ! {
+    panic!("there are {len} enemies, so none has the index {index}")
 }
 
 /// [`Crowd::tick`] for a machine that has no fast tick.
@@ -172,9 +167,17 @@ pub fn tick_crowd_in_turn<M: Columnar>(
     crowd: &mut Crowd<M>,
     dt: Duration,
     columns: M::Columns<'_>,
-    act: impl FnMut(usize, M::Action),
+    mut act: impl FnMut(usize, M::Action),
 ) {
-    crowd.tick_from(0, dt, columns, act);
+    let columns = M::window(&columns, 0, crowd.len);
+    for index in 0..crowd.len {
+        let (block, act) = (&mut crowd.blocks[index / LANES], &mut act);
+        let mut machine = M::load(block, index % LANES);
+        machine.tick(dt, &M::inputs_at(&columns, index), move |action| {
+            act(index, action)
+        });
+        machine.store(block, index % LANES, ALL);
+    }
 }
 
 impl<M: Columnar> Default for Crowd<M> {

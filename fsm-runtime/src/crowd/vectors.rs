@@ -1,26 +1,38 @@
-//! A crowd's tick with vector instructions, chosen at run time for the processor.
-
-use core::time::Duration;
+//! Looks up the outcomes of 64 enemies at a time, by shuffling bytes.
+//!
+//! Nothing here is generic in the machine, so it is compiled once for each instruction set.
 
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 use fearless_simd::{Level, Simd, dispatch, u8x64};
 
-use super::{Columnar, Crowd, LANES};
-use crate::arith::{Micros, micros};
-use crate::fast::{FastTick, Groups, QUIET, bits, look_up};
+use super::passes::Situations;
+use crate::fast::{CHUNK, FastTick, Groups, QUIET};
 
-/// Enough for the lists of enemies to be long, and few enough to stay in the cache.
-pub(super) const CHUNK_BLOCKS: usize = 32;
-const CHUNK: usize = CHUNK_BLOCKS * LANES;
+/// How many enemies are looked up at once.
+pub(super) const VECTOR: usize = 64;
 /// The bytes of a word of atoms.
-const BYTES: usize = 4;
-/// With more cases to a row, each enemy is looked up by itself.
+pub(super) const BYTES: usize = 4;
+/// With more cases to a class, each enemy is looked up by itself.
 const MOST_CASES: usize = 12;
+/// A table up to this long takes the shuffle that all processors do quickly.
+const SHORT: usize = 16;
 
-/// A byte for each enemy of a block, or for each row.
-type Plane = [u8; LANES];
+/// A byte for each enemy of a vector, or for each class. A short one is repeated to fill it.
+type Plane = [u8; VECTOR];
 
-/// One position in every row's list of cases.
+/// A machine's classes and cases, laid out for shuffles.
+#[repr(C, align(64))]
+pub(super) struct Decider {
+    cases: [CasePlanes; MOST_CASES],
+    classes: [Plane; 4],
+    /// How many planes of `classes` are used.
+    class_planes: usize,
+    width: usize,
+    bytes: usize,
+    is_short: bool,
+}
+
+/// One position in every class's list of cases.
 #[derive(Clone, Copy)]
 struct CasePlanes {
     care: [Plane; BYTES],
@@ -28,185 +40,144 @@ struct CasePlanes {
     outcome: Plane,
 }
 
-/// [`Crowd::tick`] for a machine that has a fast tick.
-#[inline]
-pub fn tick_crowd_in_vectors<M: Columnar + FastTick>(
-    crowd: &mut Crowd<M>,
-    dt: Duration,
-    columns: M::Columns<'_>,
-    mut act: impl FnMut(usize, M::Action),
-) {
-    let whole = crowd.len / LANES;
-    if whole > 0 {
-        tick_blocks::<M>(
-            &mut crowd.blocks[..whole],
-            &mut crowd.before,
-            micros(dt),
-            &columns,
-            &mut act,
-        );
-    }
-    crowd.tick_from(whole * LANES, dt, columns, act);
-}
+impl Decider {
+    /// `None` if the machine has too many classes or cases.
+    pub const fn of<M: FastTick>() -> Option<Self> {
+        let count = M::CASES.len() / M::WIDTH;
+        if count > VECTOR || M::WIDTH > MOST_CASES {
+            return None;
+        }
+        let blank = CasePlanes {
+            care: [[0; VECTOR]; BYTES],
+            want: [[0; VECTOR]; BYTES],
+            outcome: [QUIET; VECTOR],
+        };
+        let mut decider = Self {
+            cases: [blank; MOST_CASES],
+            classes: [[0; VECTOR]; 4],
+            class_planes: M::CLASSES.len().div_ceil(VECTOR),
+            width: M::WIDTH,
+            bytes: M::ATOMS.div_ceil(8) as usize,
+            is_short: count <= SHORT,
+        };
+        let classes = decider.classes.as_flattened_mut();
+        (classes.split_at_mut(M::CLASSES.len()).0).copy_from_slice(M::CLASSES);
 
-#[inline(never)]
-fn tick_blocks<M: Columnar + FastTick>(
-    blocks: &mut [M::Block],
-    before: &mut [M::Block],
-    dt: Micros,
-    columns: &M::Columns<'_>,
-    act: &mut impl FnMut(usize, M::Action),
-) {
-    let mut groups = Groups::<CHUNK>::new();
-    for (chunk, blocks) in blocks.chunks_mut(CHUNK_BLOCKS).enumerate() {
-        let first = chunk * CHUNK;
-        let columns = M::window(columns, first, blocks.len() * LANES);
-        sense_chunk::<M>(blocks, before, dt, &columns, &mut groups);
-        groups.drain(|enemy, outcome| {
-            let (block, lane) = (&mut blocks[enemy / LANES], enemy % LANES);
-            let mut machine = M::load(block, lane);
-            if outcome >= M::FIRST_TO_REWIND {
-                machine.rewind(&M::load(&before[enemy / LANES], lane));
+        let period = if decider.is_short { SHORT } else { VECTOR };
+        let mut next = 0;
+        while next < M::WIDTH * VECTOR {
+            let (position, lane) = (next / VECTOR, next % VECTOR);
+            let (care, want, outcome) = M::CASES[lane % period % count * M::WIDTH + position];
+            let planes = &mut decider.cases[position];
+            planes.outcome[lane] = outcome;
+            let mut byte = 0;
+            while byte < decider.bytes {
+                planes.care[byte][lane] = (care >> (8 * byte)) as u8;
+                planes.want[byte][lane] = (want >> (8 * byte)) as u8;
+                byte += 1;
             }
-            machine.finish(outcome, dt, &M::inputs(&columns, enemy), |action| {
-                act(first + enemy, action)
-            });
-            machine.store(block, lane);
-        });
+            next += 1;
+        }
+        Some(decider)
+    }
+
+    #[inline(always)]
+    fn decide<S: Simd, const IS_SHORT: bool, const USED: usize>(
+        &self,
+        simd: S,
+        situations: &Situations,
+        outcomes: &mut [Plane],
+    ) {
+        let Some((last, earlier)) = self.cases[..self.width].split_last() else {
+            return;
+        };
+        for (vector, outcomes) in outcomes.iter_mut().enumerate().take(CHUNK / VECTOR) {
+            let classes = self.classes(simd, load(simd, &situations.rows, vector));
+            let mut found = fetch::<S, IS_SHORT>(simd, &last.outcome, classes);
+            for case in earlier.iter().rev() {
+                let mut misses = u8x64::splat(simd, 0);
+                for byte in 0..USED {
+                    let care = fetch::<S, IS_SHORT>(simd, &case.care[byte], classes);
+                    let want = fetch::<S, IS_SHORT>(simd, &case.want[byte], classes);
+                    misses |= (load(simd, &situations.atoms[byte], vector) & care) ^ want;
+                }
+                let outcome = fetch::<S, IS_SHORT>(simd, &case.outcome, classes);
+                found = misses.simd_eq(0).select(outcome, found);
+            }
+            found.store_array(outcomes);
+        }
+    }
+
+    #[inline(always)]
+    fn classes<S: Simd>(&self, simd: S, rows: u8x64<S>) -> u8x64<S> {
+        let mut classes = rows;
+        for (number, plane) in (0..).zip(&self.classes[..self.class_planes]) {
+            let found = fetch::<S, false>(simd, plane, rows & 63);
+            classes = (rows & !63).simd_eq(number << 6).select(found, classes);
+        }
+        classes
     }
 }
 
-/// Senses, and lists the enemies that are not quiet. Not generic in the game's closure, since it
-/// is compiled once for each instruction set.
-#[inline(never)]
-fn sense_chunk<M: Columnar + FastTick>(
-    blocks: &mut [M::Block],
-    before: &mut [M::Block],
-    dt: Micros,
-    columns: &M::Columns<'_>,
-    groups: &mut Groups<CHUNK>,
-) {
-    dispatch!(Level::new(), simd => sense_blocks::<_, M>(simd, blocks, before, dt, columns, groups));
+/// Sets the outcomes of the first `len` enemies if there is a decider, and lists the busy ones.
+/// Gives how many there are.
+pub(super) fn list_busy(
+    decider: Option<&Decider>,
+    situations: &Situations,
+    len: usize,
+    groups: &mut Groups,
+) -> usize {
+    dispatch!(Level::new(), simd => {
+        let outcomes = &mut groups.outcomes.as_chunks_mut().0[..len.div_ceil(VECTOR)];
+        if let Some(it) = decider {
+            match (it.is_short, it.bytes) {
+                (true, ..=1) => it.decide::<_, true, 1>(simd, situations, outcomes),
+                (false, ..=1) => it.decide::<_, false, 1>(simd, situations, outcomes),
+                (true, 2) => it.decide::<_, true, 2>(simd, situations, outcomes),
+                (false, 2) => it.decide::<_, false, 2>(simd, situations, outcomes),
+                (true, _) => it.decide::<_, true, BYTES>(simd, situations, outcomes),
+                (false, _) => it.decide::<_, false, BYTES>(simd, situations, outcomes),
+            }
+        }
+        groups.outcomes[len..len.next_multiple_of(VECTOR)].fill(QUIET);
+        gather_busy(simd, len, groups)
+    })
 }
 
 #[inline(always)]
-fn sense_blocks<S: Simd, M: Columnar + FastTick>(
-    simd: S,
-    blocks: &mut [M::Block],
-    before: &mut [M::Block],
-    dt: Micros,
-    columns: &M::Columns<'_>,
-    groups: &mut Groups<CHUNK>,
-) {
-    let mut busy = [0; CHUNK_BLOCKS];
-    let outcomes = groups.outcomes.as_chunks_mut::<LANES>().0;
-    for (index, (block, before)) in blocks.iter_mut().zip(before).enumerate() {
-        *before = *block;
-        let (mut rows, mut atoms) = ([0; LANES], [[0; LANES]; BYTES]);
-        let columns = M::window(columns, index * LANES, LANES);
-        sense_block::<S, M>(simd, block, dt, &columns, &mut rows, &mut atoms);
-        let found = look_up_block::<S, M>(simd, &rows, &atoms);
-        found.store_array(&mut outcomes[index]);
-        busy[index] = !found.simd_eq(QUIET).to_bitmask();
-    }
-    for (index, busy) in busy[..blocks.len()].iter().enumerate().rev() {
-        bits(*busy).for_each(|lane| groups.add::<M>(index * LANES + lane));
-    }
-}
-
-/// The compiler vectorises this loop. It is a function of its own for each instruction set, so
-/// that it is inlined late, when the knowledge that its arguments do not overlap is kept.
-#[inline]
-fn sense_block<S: Simd, M: Columnar + FastTick>(
-    _: S,
-    block: &mut M::Block,
-    dt: Micros,
-    columns: &M::Columns<'_>,
-    rows: &mut Plane,
-    atoms: &mut [Plane; BYTES],
-) {
-    for lane in 0..LANES {
-        let mut machine = M::load(block, lane);
-        let (row, word) = machine.sense(dt, &M::inputs(columns, lane));
-        machine.store(block, lane);
-        rows[lane] = row;
-        for (byte, plane) in atoms[..M::ATOMS.div_ceil(8) as usize]
-            .iter_mut()
-            .enumerate()
-        {
-            plane[lane] = (word >> (8 * byte)) as u8;
+fn gather_busy<S: Simd>(simd: S, len: usize, groups: &mut Groups) -> usize {
+    let mut count = 0;
+    for vector in 0..len.div_ceil(VECTOR) {
+        let outcomes = load(simd, &groups.outcomes, vector);
+        let mut busy = !outcomes.simd_eq(QUIET).to_bitmask();
+        let mut next = count;
+        count += busy.count_ones() as usize;
+        // Four at a time whether or not there are so many, so that the loop's end is predicted.
+        loop {
+            for slot in &mut groups.busy[next..][..4] {
+                *slot = (vector * VECTOR) as u16 + busy.trailing_zeros() as u16;
+                busy &= busy.wrapping_sub(1);
+            }
+            next += 4;
+            if next >= count {
+                break;
+            }
         }
     }
-}
-
-/// Fetches each enemy's cases by shuffling bytes, and tries them on all enemies at once.
-#[inline(always)]
-fn look_up_block<S: Simd, M: FastTick>(simd: S, rows: &Plane, atoms: &[Plane; BYTES]) -> u8x64<S> {
-    if const { row_count::<M>() > LANES || M::WIDTH > MOST_CASES } {
-        let mut outcomes = [QUIET; LANES];
-        for (lane, outcome) in outcomes.iter_mut().enumerate() {
-            *outcome = look_up::<M>(
-                rows[lane],
-                u32::from_le_bytes(atoms.each_ref().map(|plane| plane[lane])),
-            );
-        }
-        return u8x64::from_slice(simd, &outcomes);
-    }
-    let rows = u8x64::from_slice(simd, rows);
-    let planes: &[CasePlanes; MOST_CASES] = const { &case_planes::<M>() };
-    let mut outcomes = by_row::<S, M>(simd, &planes[M::WIDTH - 1].outcome, rows);
-    for case in planes[..M::WIDTH - 1].iter().rev() {
-        let mut misses = u8x64::splat(simd, 0);
-        for (byte, atoms) in atoms[..M::ATOMS.div_ceil(8) as usize].iter().enumerate() {
-            let cared_for =
-                u8x64::from_slice(simd, atoms) & by_row::<S, M>(simd, &case.care[byte], rows);
-            misses |= cared_for ^ by_row::<S, M>(simd, &case.want[byte], rows);
-        }
-        outcomes = misses
-            .simd_eq(0)
-            .select(by_row::<S, M>(simd, &case.outcome, rows), outcomes);
-    }
-    outcomes
+    count
 }
 
 #[inline(always)]
-fn by_row<S: Simd, M: FastTick>(simd: S, plane: &Plane, rows: u8x64<S>) -> u8x64<S> {
+fn load<S: Simd>(simd: S, column: &[u8], vector: usize) -> u8x64<S> {
+    u8x64::from_slice(simd, &column[vector * VECTOR..][..VECTOR])
+}
+
+#[inline(always)]
+fn fetch<S: Simd, const IS_SHORT: bool>(simd: S, plane: &Plane, at: u8x64<S>) -> u8x64<S> {
     let plane = u8x64::from_slice(simd, plane);
-    if const { period::<M>() < LANES } {
-        plane.swizzle_dyn_within_blocks(rows)
+    if IS_SHORT {
+        plane.swizzle_dyn_within_blocks(at)
     } else {
-        plane.swizzle_dyn(rows)
+        plane.swizzle_dyn(at)
     }
-}
-
-const fn row_count<M: FastTick>() -> usize {
-    M::CASES.len() / M::WIDTH
-}
-
-/// Up to 16 rows are repeated along a plane, for the shuffle that all processors do quickly.
-const fn period<M: FastTick>() -> usize {
-    if row_count::<M>() <= 16 { 16 } else { LANES }
-}
-
-const fn case_planes<M: FastTick>() -> [CasePlanes; MOST_CASES] {
-    let mut planes = [CasePlanes {
-        care: [[0; LANES]; BYTES],
-        want: [[0; LANES]; BYTES],
-        outcome: [QUIET; LANES],
-    }; MOST_CASES];
-    let mut next = 0;
-    while next < M::WIDTH * LANES && next < MOST_CASES * LANES {
-        let (position, lane) = (next / LANES, next % LANES);
-        let row = lane % period::<M>() % row_count::<M>();
-        let (care, want, outcome) = M::CASES[row * M::WIDTH + position];
-        planes[position].outcome[lane] = outcome;
-        let mut byte = 0;
-        while byte < BYTES {
-            planes[position].care[byte][lane] = care.to_le_bytes()[byte];
-            planes[position].want[byte][lane] = want.to_le_bytes()[byte];
-            byte += 1;
-        }
-        next += 1;
-    }
-    planes
 }

@@ -1,56 +1,88 @@
-use super::{FastTick, QUIET};
+//! Sorts the busy enemies of a chunk by the code that finishes their ticks.
 
+use super::{FastTick, QUIET, ShapeTask};
+
+/// Enough enemies for the lists to be long, and few enough to stay in the cache.
+pub(crate) const CHUNK: usize = 1024;
 const END: u16 = u16::MAX;
 
-/// The outcomes of up to `N` enemies, and lists of those that the same code finishes. Taken list
-/// by list, the jump to that code is predicted.
-pub(crate) struct Groups<const N: usize> {
-    pub outcomes: [u8; N],
+/// The outcomes of a chunk, and a list of enemies for each shape. Taken list by list, they need
+/// no jump that could be mispredicted.
+#[repr(C, align(64))]
+pub(crate) struct Groups {
+    pub outcomes: [u8; CHUNK],
+    /// The enemies that are not quiet, in order, and room to write a few beyond them.
+    pub busy: [u16; CHUNK + 8],
+    next: [u16; CHUNK],
+    first: [u16; 64],
     /// A bit for each shape whose list is not empty.
     filled: u64,
-    first: [u16; 64],
-    next: [u16; N],
 }
 
-impl<const N: usize> Groups<N> {
+/// Finishes the ticks of a chunk's enemies.
+pub(crate) trait Finisher {
+    type Machine: FastTick;
+
+    fn finish<const SHAPE: u8>(&mut self, enemy: usize, outcome: u8);
+}
+
+impl Groups {
     #[inline]
     pub fn new() -> Self {
         Self {
-            outcomes: [QUIET; N],
+            outcomes: [QUIET; CHUNK],
+            busy: [0; CHUNK + 8],
+            next: [0; CHUNK],
+            first: [0; 64],
             filled: 0,
-            first: [END; 64],
-            next: [0; N],
         }
     }
 
-    /// Lists an enemy whose outcome is set and is not quiet.
+    /// Makes the lists from the first `count` of [`busy`](Self::busy).
     #[inline(always)]
-    pub fn add<M: FastTick>(&mut self, enemy: usize) {
-        let shape = usize::from(M::SHAPES[usize::from(self.outcomes[enemy % N])]) % 64;
-        self.filled |= 1 << shape;
-        self.next[enemy % N] = core::mem::replace(&mut self.first[shape], enemy as u16);
+    pub fn link(&mut self, count: usize, shapes: &[u8]) {
+        self.first = [END; 64];
+        let mut filled = 0;
+        for &enemy in self.busy[..count].iter().rev() {
+            let index = usize::from(enemy) % CHUNK;
+            let shape = usize::from(shapes[usize::from(self.outcomes[index])]) % 64;
+            filled |= 1 << shape;
+            self.next[index] = core::mem::replace(&mut self.first[shape], enemy);
+        }
+        self.filled = filled;
     }
 
-    /// Empties the lists, giving each enemy and its outcome.
+    /// Finishes every enemy on the lists.
     #[inline(always)]
-    pub fn drain(&mut self, mut finish: impl FnMut(usize, u8)) {
-        for shape in bits(core::mem::take(&mut self.filled)) {
-            let mut enemy = core::mem::replace(&mut self.first[shape], END);
-            while enemy != END {
-                let index = usize::from(enemy) % N;
-                enemy = self.next[index];
-                finish(index, self.outcomes[index]);
-            }
+    pub fn drain<F: Finisher>(&self, finisher: &mut F) {
+        let mut filled = self.filled;
+        while filled != 0 {
+            let first = usize::from(self.first[filled.trailing_zeros() as usize]) % CHUNK;
+            filled &= filled - 1;
+            let list = List {
+                groups: self,
+                first,
+                finisher: &mut *finisher,
+            };
+            F::Machine::by_shape(self.outcomes[first], list);
         }
     }
 }
 
-/// The positions of the bits that are set, lowest first.
-#[inline(always)]
-pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let position = core::num::NonZero::new(word)?.trailing_zeros();
-        word &= word - 1;
-        Some(position as usize)
-    })
+struct List<'a, F> {
+    groups: &'a Groups,
+    first: usize,
+    finisher: &'a mut F,
+}
+
+impl<F: Finisher> ShapeTask for List<'_, F> {
+    #[inline(always)]
+    fn run<const SHAPE: u8>(self) -> bool {
+        let mut enemy = self.first;
+        while enemy < CHUNK {
+            (self.finisher).finish::<SHAPE>(enemy, self.groups.outcomes[enemy]);
+            enemy = usize::from(self.groups.next[enemy]);
+        }
+        false
+    }
 }

@@ -3,13 +3,19 @@
 mod groups;
 mod slices;
 
-pub(crate) use groups::Groups;
-pub use slices::{tick_all, tick_each};
+#[cfg(not(feature = "crowd"))]
+pub use slices::tick_all_portably as tick_all;
+pub use slices::{tick_all_portably, tick_each};
 #[cfg(feature = "crowd")]
-pub(crate) use {groups::bits, slices::check_lengths};
+pub(crate) use {
+    groups::{CHUNK, Finisher, Groups},
+    slices::{Slices, check_lengths, is_uniform},
+};
 
 #[cfg(feature = "crowd")]
-pub use crate::crowd::{LANES, tick_crowd_in_turn, tick_crowd_in_vectors};
+pub use crate::crowd::{
+    LANES, PLANE, Scratch, Sensing, tick_all, tick_crowd_in_turn, tick_crowd_in_vectors,
+};
 
 use crate::Machine;
 use crate::arith::Micros;
@@ -24,16 +30,29 @@ pub type Case = (u32, u32, u8);
 pub trait FastTick: Machine + Copy {
     /// How many conditions decide the outcome.
     const ATOMS: u32;
-    /// How many cases each row has.
+    /// How many cases each class has.
     const WIDTH: usize;
-    /// Row after row. The first case that matches decides, and a row's last matches anything.
+    /// The class of each row of active states. Empty if each row is a class.
+    const CLASSES: &'static [u8];
+    /// Class after class. The first case that matches decides, and the last matches anything.
     const CASES: &'static [Case];
-    /// What the cases give, at `row << ATOMS | atoms`. Empty if that would be too long.
+    /// What the cases give, at `class << ATOMS | atoms`. Empty if that would be too long. To be
+    /// short and legible in source, it counts from the character `0`.
     const TABLE: &'static [u8];
-    /// For each outcome, which of at most 64 pieces of code finishes it.
+    /// For each outcome, its shape: which of at most 64 pieces of code finishes it.
     const SHAPES: &'static [u8];
-    /// The outcomes from this one on are finished from the machine as it was before sensing.
+    /// The shapes from this one on start from the machine as it was before sensing.
     const FIRST_TO_REWIND: u8;
+    /// Whether the machine's own `tick` is [`tick`], and not a `match`.
+    const IS_FAST_ALONE: bool;
+    /// Whether [`idle`](Self::idle) can give true.
+    const HAS_ALARMS: bool = false;
+
+    /// Does the whole tick and gives true, if a quick test shows that only time passes in it.
+    #[inline(always)]
+    fn idle(&mut self, _dt: Micros, _inputs: &Self::Inputs) -> bool {
+        false
+    }
 
     /// Advances timers and latches, and gives the row of the active states and the atoms.
     fn sense(&mut self, dt: Micros, inputs: &Self::Inputs) -> (u8, u32);
@@ -41,8 +60,11 @@ pub trait FastTick: Machine + Copy {
     /// Undoes [`sense`](Self::sense).
     fn rewind(&mut self, before: &Self);
 
-    /// The rest of a tick that is not quiet. True if anything moved.
-    fn finish(
+    /// Runs the task for the shape of an outcome that is not quiet.
+    fn by_shape(outcome: u8, task: impl ShapeTask) -> bool;
+
+    /// The rest of a tick whose outcome has this shape. True if anything moved.
+    fn finish<const SHAPE: u8>(
         &mut self,
         outcome: u8,
         dt: Micros,
@@ -59,6 +81,12 @@ pub trait FastTick: Machine + Copy {
     ) -> bool;
 }
 
+/// Work that is compiled once for each shape.
+pub trait ShapeTask {
+    /// Does it.
+    fn run<const SHAPE: u8>(self) -> bool;
+}
+
 /// One tick of one machine.
 #[inline(always)]
 pub fn tick<M: FastTick>(
@@ -67,28 +95,69 @@ pub fn tick<M: FastTick>(
     inputs: &M::Inputs,
     act: impl FnMut(M::Action),
 ) -> bool {
+    if machine.idle(dt, inputs) {
+        return false;
+    }
+    if const { M::HAS_ALARMS } {
+        seldom();
+    }
     let before = *machine;
     let (row, atoms) = machine.sense(dt, inputs);
     let outcome = look_up::<M>(row, atoms);
-    if outcome == QUIET {
-        return false;
-    }
-    if outcome >= M::FIRST_TO_REWIND {
-        machine.rewind(&before);
-    }
-    machine.finish(outcome, dt, inputs, act)
+    let task = One {
+        machine,
+        before,
+        outcome,
+        dt,
+        inputs,
+        act,
+    };
+    outcome != QUIET && M::by_shape(outcome, task)
 }
 
-/// [`FastTick::ordinary_tick`], kept out of the caller's loop.
-#[cold]
-#[inline(never)]
+struct One<'a, M: FastTick, F> {
+    machine: &'a mut M,
+    before: M,
+    outcome: u8,
+    dt: Micros,
+    inputs: &'a M::Inputs,
+    act: F,
+}
+
+impl<M: FastTick, F: FnMut(M::Action)> ShapeTask for One<'_, M, F> {
+    #[inline(always)]
+    fn run<const SHAPE: u8>(self) -> bool {
+        if const { SHAPE >= M::FIRST_TO_REWIND } {
+            self.machine.rewind(&self.before);
+        }
+        (self.machine).finish::<SHAPE>(self.outcome, self.dt, self.inputs, self.act)
+    }
+}
+
+/// [`FastTick::ordinary_tick`], kept out of the caller's loop. It works on copies, so that the
+/// caller's can stay in registers.
+#[inline(always)]
 pub fn fall_back<M: FastTick>(
     machine: &mut M,
     dt: Micros,
     inputs: &M::Inputs,
     mut act: impl FnMut(M::Action),
 ) -> bool {
-    machine.ordinary_tick(dt, inputs, &mut act)
+    let mut copy = *machine;
+    let moved = out_of_line(&mut copy, dt, &{ *inputs }, &mut act);
+    *machine = copy;
+    moved
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_line<M: FastTick>(
+    machine: &mut M,
+    dt: Micros,
+    inputs: &M::Inputs,
+    act: &mut dyn FnMut(M::Action),
+) -> bool {
+    machine.ordinary_tick(dt, inputs, act)
 }
 
 /// Sets `place` to `value` if `condition` is true, without a branch.
@@ -99,12 +168,24 @@ pub fn set_if<T: Copy>(condition: bool, place: &mut T, value: T) {
 
 #[inline(always)]
 pub(crate) fn look_up<M: FastTick>(row: u8, atoms: u32) -> u8 {
-    let row = usize::from(row);
+    let class = usize::from(if const { M::CLASSES.is_empty() } {
+        row
+    } else {
+        M::CLASSES[usize::from(row)]
+    });
     if const { !M::TABLE.is_empty() } {
-        return M::TABLE[(row << M::ATOMS) + atoms as usize];
+        return M::TABLE[(class << M::ATOMS) + atoms as usize].wrapping_sub(b'0');
     }
-    let cases = &M::CASES[row * M::WIDTH..][..M::WIDTH];
-    cases.iter().rfold(QUIET, |later, &(care, want, outcome)| {
-        core::hint::select_unpredictable(atoms & care == want, outcome, later)
-    })
+    let cases = &M::CASES[class * M::WIDTH..][..M::WIDTH];
+    // As bits, since the compiler turns a chain of selects back into branches.
+    let mut matches = 1_u32 << (M::WIDTH - 1);
+    for (position, &(care, want, _)) in cases[..M::WIDTH - 1].iter().enumerate() {
+        matches |= u32::from(atoms & care == want) << position;
+    }
+    cases[matches.trailing_zeros() as usize].2
 }
+
+/// Tells the compiler to favour the other branch.
+#[cold]
+#[inline(always)]
+fn seldom() {}

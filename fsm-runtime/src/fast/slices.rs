@@ -2,14 +2,17 @@
 
 use core::time::Duration;
 
-use super::{FastTick, Groups, QUIET, look_up};
+use super::groups::{CHUNK, Finisher, Groups};
+use super::{FastTick, QUIET, look_up};
 use crate::Machine;
 use crate::arith::{Micros, micros};
 
-/// With fewer enemies, setting up the passes costs more than they save.
-const FEWEST_FOR_PASSES: usize = 64;
 /// A chunk of machines is copied to the stack, and takes at most this many bytes there.
-const MOST_STACK: usize = 32 << 10;
+const MOST_STACK: usize = 64 << 10;
+/// With fewer enemies, setting up the passes costs more than they save.
+const FEWEST_FOR_PASSES: usize = 512;
+/// How many enemies at the start of a chunk stand for all of it.
+const SAMPLE: usize = 16;
 
 /// Ticks each machine in turn.
 ///
@@ -25,86 +28,142 @@ pub fn tick_each<M: Machine>(
 ) {
     check_lengths(machines.len(), inputs.len());
     for (enemy, (machine, inputs)) in machines.iter_mut().zip(inputs).enumerate() {
-        machine.tick(dt, inputs, |action| act(enemy, action));
+        let act = &mut act;
+        machine.tick(dt, inputs, move |action| act(enemy, action));
     }
 }
 
-/// As [`tick_each`], but with no branch for each enemy that could be mispredicted.
+/// As [`tick_each`], but where many enemies are busy, with no branch for each that could be
+/// mispredicted. It needs no vector instructions.
 ///
 /// # Panics
 /// If the slices differ in length.
 #[inline]
 #[track_caller]
-pub fn tick_all<M: FastTick>(
+pub fn tick_all_portably<M: FastTick>(
     machines: &mut [M],
     dt: Duration,
     inputs: &[M::Inputs],
     act: impl FnMut(usize, M::Action),
 ) {
     check_lengths(machines.len(), inputs.len());
-    if machines.len() < FEWEST_FOR_PASSES || const { size_of::<M>() * 128 > MOST_STACK } {
-        tick_each(machines, dt, inputs, act);
-    } else if const { size_of::<M>() * 1024 > MOST_STACK } {
-        in_passes::<M, 128>(machines, micros(dt), inputs, act);
+    let can_pay = const { M::IS_FAST_ALONE && size_of::<M>() * CHUNK <= MOST_STACK };
+    if can_pay && machines.len() >= FEWEST_FOR_PASSES {
+        in_passes(machines, dt, inputs, act);
     } else {
-        in_passes::<M, 1024>(machines, micros(dt), inputs, act);
+        tick_each(machines, dt, inputs, act);
     }
 }
 
 #[inline]
 #[track_caller]
 pub(crate) fn check_lengths(enemies: usize, inputs: usize) {
-    assert!(
-        enemies == inputs,
-        "there are {enemies} enemies, but inputs for {inputs}"
-    );
+    if enemies != inputs {
+        unequal(enemies, inputs);
+    }
+}
+
+#[cold]
+#[track_caller]
+fn unequal(enemies: usize, inputs: usize) -> ! {
+    panic!("there are {enemies} enemies, but inputs for {inputs}")
+}
+
+/// Whether the first enemies are nearly all in the same states, so that a `match` is predicted.
+#[cfg(feature = "crowd")]
+#[inline]
+pub(crate) fn is_uniform<M: FastTick>(machines: &[M], inputs: &M::Inputs) -> bool {
+    let row = |machine: &M| { *machine }.sense(0, inputs).0;
+    let pairs = machines.windows(2).take(SAMPLE);
+    pairs.filter(|pair| row(&pair[0]) != row(&pair[1])).count() <= SAMPLE / 4
+}
+
+/// Whether so many of the first enemies are busy that a branch on it would often be mispredicted.
+#[inline]
+fn is_lively<M: FastTick>(machines: &[M], dt: Micros, inputs: &[M::Inputs]) -> bool {
+    let sample = machines.iter().zip(inputs).take(2 * SAMPLE);
+    let busy = sample.filter(|&(&(mut machine), inputs)| {
+        let (row, atoms) = machine.sense(dt, inputs);
+        look_up::<M>(row, atoms) != QUIET
+    });
+    busy.count() > SAMPLE / 4
 }
 
 #[inline(never)]
-fn in_passes<M: FastTick, const N: usize>(
+fn in_passes<M: FastTick>(
     machines: &mut [M],
-    dt: Micros,
+    duration: Duration,
     inputs: &[M::Inputs],
     mut act: impl FnMut(usize, M::Action),
 ) {
-    let mut before = [machines[0]; N];
-    let mut busy = [0; N];
-    let mut groups = Groups::<N>::new();
-    for (chunk, (machines, inputs)) in machines.chunks_mut(N).zip(inputs.chunks(N)).enumerate() {
-        before[..machines.len()].copy_from_slice(machines);
-        let count = sense(machines, dt, inputs, &mut groups.outcomes, &mut busy);
-        for &enemy in busy[..count].iter().rev() {
-            groups.add::<M>(usize::from(enemy));
+    let dt = micros(duration);
+    let mut room = None;
+    let chunks = machines.chunks_mut(CHUNK).zip(inputs.chunks(CHUNK));
+    for (chunk, (machines, inputs)) in chunks.enumerate() {
+        let act = |enemy, action| act(chunk * CHUNK + enemy, action);
+        if !is_lively(machines, dt, inputs) {
+            tick_each(machines, duration, inputs, act);
+            continue;
         }
-        groups.drain(|enemy, outcome| {
-            let machine = &mut machines[enemy];
-            if outcome >= M::FIRST_TO_REWIND {
-                machine.rewind(&before[enemy]);
-            }
-            machine.finish(outcome, dt, &inputs[enemy], |action| {
-                act(chunk * N + enemy, action)
-            });
+        let (before, groups) = room.get_or_insert_with(|| ([machines[0]; CHUNK], Groups::new()));
+        before[..machines.len()].copy_from_slice(machines);
+        let count = sense(machines, dt, inputs, groups);
+        groups.link(count, M::SHAPES);
+        let rewind = |machine: &mut M, enemy: usize| machine.rewind(&before[enemy]);
+        groups.drain(&mut Slices {
+            machines,
+            dt,
+            inputs,
+            rewind,
+            act,
         });
     }
 }
 
 /// Lists the enemies that are not quiet, and gives how many there are.
 #[inline(never)]
-fn sense<M: FastTick, const N: usize>(
+fn sense<M: FastTick>(
     machines: &mut [M],
     dt: Micros,
     inputs: &[M::Inputs],
-    outcomes: &mut [u8; N],
-    busy: &mut [u16; N],
+    groups: &mut Groups,
 ) -> usize {
     let mut count = 0;
-    for (enemy, ((machine, inputs), outcome)) in
-        machines.iter_mut().zip(inputs).zip(outcomes).enumerate()
-    {
+    let enemies = machines.iter_mut().zip(inputs).zip(&mut groups.outcomes);
+    for (enemy, ((machine, inputs), outcome)) in enemies.enumerate() {
         let (row, atoms) = machine.sense(dt, inputs);
         *outcome = look_up::<M>(row, atoms);
-        busy[count % N] = enemy as u16;
+        groups.busy[count % CHUNK] = enemy as u16;
         count += usize::from(*outcome != QUIET);
     }
     count
+}
+
+/// A chunk of machines that have sensed.
+pub(crate) struct Slices<'a, M: FastTick, R, F> {
+    pub machines: &'a mut [M],
+    pub dt: Micros,
+    pub inputs: &'a [M::Inputs],
+    /// Puts back what sensing changed in the machine at an index.
+    pub rewind: R,
+    pub act: F,
+}
+
+impl<M, R, F> Finisher for Slices<'_, M, R, F>
+where
+    M: FastTick,
+    R: Fn(&mut M, usize),
+    F: FnMut(usize, M::Action),
+{
+    type Machine = M;
+
+    #[inline(always)]
+    fn finish<const SHAPE: u8>(&mut self, enemy: usize, outcome: u8) {
+        let (machine, act) = (&mut self.machines[enemy], &mut self.act);
+        if const { SHAPE >= M::FIRST_TO_REWIND } {
+            (self.rewind)(machine, enemy);
+        }
+        let act = move |action| act(enemy, action);
+        machine.finish::<SHAPE>(outcome, self.dt, &self.inputs[enemy], act);
+    }
 }

@@ -8,11 +8,13 @@ use fsm_dsl::model::{ActionId, ClipId, EnumId, Machine, Signal, Value};
 use index_vec::Idx;
 
 /// A compiled machine.
-pub trait Subject: fsm_runtime::Machine + Copy + PartialEq + Debug + 'static {
+pub trait Subject: fsm_runtime::Columnar + PartialEq + Debug + 'static {
     /// A machine that has not started.
     fn create(seed: u64) -> Self;
     /// Its inputs, from one value for each.
     fn inputs(values: &[Value]) -> Self::Inputs;
+    /// Gives `work` the inputs as columns.
+    fn with_columns(inputs: &[Self::Inputs], work: impl FnOnce(Self::Columns<'_>));
     /// Its event for a signal.
     fn event(signal: &Signal) -> Self::Event;
     /// An action of its own, as the interpreter would report it.
@@ -139,6 +141,11 @@ macro_rules! subject {
                 fn inputs(values: &[Value]) -> Inputs {
                     let &[$($input),*] = values else { panic!("one value for each input") };
                     Inputs { $($input: Native::from_value($input)),* }
+                }
+
+                fn with_columns(all: &[Inputs], work: impl FnOnce(Self::Columns<'_>)) {
+                    $(let $input: Vec<_> = all.iter().map(|each| each.$input).collect();)*
+                    work($module::Columns { $($input: &$input),* });
                 }
 
                 fn event(signal: &Signal) -> Event {

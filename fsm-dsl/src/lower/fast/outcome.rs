@@ -85,7 +85,7 @@ impl<'a> Outcomes<'a> {
     /// A provisional number for the rest of a tick; `None` is the ordinary tick.
     pub fn add(&mut self, rest: Option<Rest>) -> u8 {
         match rest {
-            Some(rest) if rest.code.is_empty() && !rest.rewinds => QUIET,
+            Some(rest) if rest.is_quiet() => QUIET,
             Some(rest) => self.intern(self.shape_of(rest)).unwrap_or(ORDINARY),
             None => ORDINARY,
         }

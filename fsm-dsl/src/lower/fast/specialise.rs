@@ -37,6 +37,13 @@ pub(super) struct Rest {
     pub cursors: Option<Cursors>,
 }
 
+impl Rest {
+    /// Whether sensing was all.
+    pub fn is_quiet(&self) -> bool {
+        self.code.is_empty() && !self.rewinds
+    }
+}
+
 pub(super) struct Specialiser<'a> {
     folder: Folder<'a>,
     /// The temps that sensing assigns.

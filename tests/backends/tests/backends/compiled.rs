@@ -25,7 +25,7 @@ fn compiled_and_interpreted_agree() {
     assert!(unwritten.is_empty(), "no machine has these: {unwritten:?}");
 }
 
-const RULE_WORDS: [&str; 19] = [
+pub const RULE_WORDS: [&str; 19] = [
     "on e",
     "on anim_end",
     "when ",
@@ -46,7 +46,7 @@ const RULE_WORDS: [&str; 19] = [
     "done",
     "in(",
 ];
-const OTHER_WORDS: [&str; 16] = [
+pub const OTHER_WORDS: [&str; 16] = [
     "one_way",
     "final state",
     "initial state",

@@ -2,6 +2,7 @@
 
 mod chance;
 mod compiled;
+mod hordes;
 mod literal;
 mod lowered;
 mod transcripts;

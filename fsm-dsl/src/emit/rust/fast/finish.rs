@@ -1,12 +1,12 @@
-//! `FastTick::finish`.
+//! `FastTick::by_shape` and `finish`.
 
 use fsm_core::arith::Micros;
 
 use super::super::expr::Scope;
 use super::super::literal::{list, unsigned};
 use super::super::printer::Printer;
+use crate::lower::CellId;
 use crate::lower::fast::{Ending, FastTick, Shape, Store};
-use crate::lower::{CellId, Place};
 
 const SCOPE: Scope<'static> = Scope {
     step: Some("step."),
@@ -15,31 +15,34 @@ const SCOPE: Scope<'static> = Scope {
 
 impl Printer<'_> {
     pub(super) fn finish(&self, out: &mut String, fast: &FastTick) {
-        put!(
-            out,
-            "#[allow(unused_mut, clippy::match_single_binding, clippy::single_match_else)] #[inline(always)]
-            fn finish(&mut self, outcome: u8, tick_dt: u64, inputs: &Inputs, act: impl FnMut(Action)) -> bool {{
-                let mut step = Step::new(self, inputs, tick_dt, act);
-                match outcome {{"
-        );
+        let (mut choices, mut arms) = (String::new(), String::new());
         let mut first = 1;
-        for shape in &fast.shapes {
+        for (number, shape) in (1..).zip(&fast.shapes) {
             match shape.endings.len() {
-                1 => put!(out, "{first} => {{"),
-                count => put!(out, "{first}..={} => {{", first + count - 1),
+                1 => put!(choices, "{first}"),
+                count => put!(choices, "{first}..={}", first + count - 1),
             }
-            self.block(out, &shape.code, &SCOPE);
-            self.endings(out, shape, first);
-            put!(
-                out,
-                "{} }}",
-                if shape.moves { "true" } else { "step.moved" }
-            );
+            put!(choices, "=> task.run::<{number}>(),");
+            put!(arms, "{number} => {{");
+            self.block(&mut arms, &shape.code, &SCOPE);
+            self.endings(&mut arms, shape, first);
+            let moved = if shape.moves { "true" } else { "step.moved" };
+            put!(arms, "{moved} }}");
             first += shape.endings.len();
         }
+        let ordinary = fast.shapes.len() + 1;
         put!(
             out,
-            "_ => rt::fast::fall_back(step.machine, tick_dt, inputs, step.act), }} }}"
+            "#[inline(always)] fn by_shape(outcome: u8, task: impl rt::fast::ShapeTask) -> bool {{
+                match outcome {{ {choices} _ => task.run::<{ordinary}>(), }}
+            }}
+            #[inline(always)]
+            fn finish<const SHAPE: u8>(
+                &mut self, outcome: u8, tick_dt: u64, inputs: &Inputs, act: impl FnMut(Action),
+            ) -> bool {{
+                let mut step = Step::new(self, inputs, tick_dt, act);
+                match SHAPE {{ {arms} _ => rt::fast::fall_back(step.machine, tick_dt, inputs, step.act), }}
+            }}"
         );
     }
 
@@ -57,7 +60,8 @@ impl Printer<'_> {
         };
         let Ending { stores, actions } = &shape.endings[0];
         for (position, store) in stores.iter().enumerate() {
-            put!(out, "{} = {};", self.target(*store), value(position));
+            let field = self.stored_field(*store);
+            put!(out, "step.machine.{field} = {};", value(position));
         }
         for position in stores.len()..stores.len() + actions.len() {
             put!(out, "(step.act)({});", value(position));
@@ -72,11 +76,11 @@ impl Printer<'_> {
         )
     }
 
-    fn target(&self, store: Store) -> String {
+    pub(super) fn stored_field(&self, store: Store) -> &String {
         match store {
-            Store::Cursor(lane, _) => self.cursor(lane, &SCOPE),
-            Store::Cell(cell, _) => format!("{}.{}", SCOPE.machine, self.storage.cells[cell]),
-            Store::Flag(flag, _) => self.place(Place::Flag(flag), &SCOPE),
+            Store::Cursor(lane, _) => &self.storage.cursors[lane].field,
+            Store::Cell(cell, _) => &self.storage.cells[cell],
+            Store::Flag(flag, _) => &self.storage.flags[flag],
         }
     }
 

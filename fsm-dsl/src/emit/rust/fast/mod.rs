@@ -1,18 +1,20 @@
 //! The fast paths: `tick` by table, `tick_all` and `Crowd`. Their loops are in the runtime.
 
+mod alarms;
 mod crowd;
 mod finish;
 mod sense;
 
+use std::fmt::Write as _;
+
 use super::api::TICK;
 use super::literal::list;
+use super::plan::Role;
 use super::printer::Printer;
-use crate::lower::fast::{Case, FastTick};
+use crate::lower::fast::{Alone, Case, FastTick};
 
 /// A longer table would crowd the game's own data out of the cache.
 const LONGEST_TABLE: usize = 8 << 10;
-/// With more atoms, one enemy alone is quicker by `match`, which evaluates only its state's.
-const MOST_ATOMS_FOR_ONE: usize = 12;
 
 /// Prints the method `tick_all`, which calls this function of `rt::fast`.
 pub(super) fn tick_all(out: &mut String, function: &str) {
@@ -35,26 +37,13 @@ impl Printer<'_> {
     /// Prints the methods `tick` and `tick_all`.
     pub fn tick_methods(&self, out: &mut String) {
         put!(out, "{} {{", TICK.head());
-        if self
-            .fast
-            .as_ref()
-            .is_some_and(|fast| fast.atoms.len() <= MOST_ATOMS_FOR_ONE)
-        {
-            put!(
-                out,
-                "rt::fast::tick(self, rt::arith::micros(dt), inputs, act) }}"
-            );
-        } else {
-            put!(out, "{} }}", self.ordinary_tick("rt::arith::micros(dt)"));
+        let dt = "rt::arith::micros(dt)";
+        match self.fast.as_ref().map(|fast| &fast.alone) {
+            None | Some(Alone::Ordinary) => put!(out, "{} }}", self.ordinary_tick(dt)),
+            Some(_) => put!(out, "rt::fast::tick(self, {dt}, inputs, act) }}"),
         }
-        tick_all(
-            out,
-            if self.fast.is_some() {
-                "tick_all"
-            } else {
-                "tick_each"
-            },
-        );
+        let is_fast = self.fast.is_some() && self.module.role == Role::Machine;
+        tick_all(out, if is_fast { "tick_all" } else { "tick_each" });
     }
 
     fn ordinary_tick(&self, dt: &str) -> String {
@@ -64,13 +53,22 @@ impl Printer<'_> {
     /// Prints `impl FastTick`, if the machine has a fast tick.
     pub fn fast_tick(&self, out: &mut String) {
         let Some(fast) = &self.fast else { return };
-        put!(out, "#[allow(clippy::inline_always)]");
+        put!(
+            out,
+            "#[allow(
+                unused_mut, unused_variables,
+                clippy::inline_always, clippy::match_single_binding, clippy::single_match_else,
+            )]"
+        );
         put!(
             out,
             "impl rt::fast::FastTick for super::{} {{",
             self.module.type_name()
         );
         tables(out, fast);
+        if let Alone::Alarms(alarms) = &fast.alone {
+            self.idle(out, fast, alarms);
+        }
         self.sense(out, fast);
         self.finish(out, fast);
         put!(
@@ -96,41 +94,48 @@ fn tables(out: &mut String, fast: &FastTick) {
          }| format!("({care}, {want}, {outcome})"),
     ));
     let mut table = Vec::new();
-    if (fast.rows.count as u64) << atoms <= LONGEST_TABLE as u64 {
+    if (fast.cases.len() as u64) << atoms <= LONGEST_TABLE as u64 {
         table = fast.table();
+        table.iter_mut().for_each(|it| *it = it.wrapping_add(b'0'));
     }
     let mut shapes = vec![0];
     for (number, shape) in (1..).zip(&fast.shapes) {
         shapes.extend(shape.endings.iter().map(|_| number));
     }
     shapes.push(fast.shapes.len() as u8 + 1);
-    let in_place = fast.shapes.iter().filter(|shape| !shape.rewinds);
-    let first_to_rewind = 1 + in_place.map(|shape| shape.endings.len()).sum::<usize>();
+    let first_to_rewind = 1 + fast.shapes.iter().filter(|it| !it.rewinds).count();
+    let is_classed = fast.cases.len() < fast.classes.len();
     put!(
         out,
         "const ATOMS: u32 = {atoms};
         const WIDTH: usize = {width};
+        const CLASSES: &'static [u8] = {};
         const CASES: &'static [rt::fast::Case] = &[{cases}];
         const TABLE: &'static [u8] = {};
         const SHAPES: &'static [u8] = {};
-        const FIRST_TO_REWIND: u8 = {first_to_rewind};",
+        const FIRST_TO_REWIND: u8 = {first_to_rewind};
+        const IS_FAST_ALONE: bool = {};",
+        byte_string(if is_classed { &fast.classes } else { &[] }),
         byte_string(&table),
         byte_string(&shapes),
+        !matches!(fast.alone, Alone::Ordinary),
     );
 }
 
 /// One token, however long, which costs rustc far less than an array does.
 fn byte_string(bytes: &[u8]) -> String {
-    const DIGITS: &[u8] = b"0123456789abcdef";
-    let mut text = "b\"".to_owned();
-    for (position, &byte) in bytes.iter().enumerate() {
-        text.push_str(if position > 0 && position % 16 == 0 {
-            "\\\n            \\x"
-        } else {
-            "\\x"
-        });
-        text.push(char::from(DIGITS[usize::from(byte / 16)]));
-        text.push(char::from(DIGITS[usize::from(byte % 16)]));
-    }
-    text + "\""
+    let lines = bytes.chunks(64).map(|line| {
+        let mut text = String::with_capacity(line.len());
+        for &byte in line {
+            match byte {
+                b'0'..=b'~' if byte != b'\\' => text.push(char::from(byte)),
+                _ => _ = write!(text, "\\x{byte:02x}"),
+            }
+        }
+        text
+    });
+    format!(
+        "b\"{}\"",
+        lines.collect::<Vec<_>>().join("\\\n            ")
+    )
 }
