@@ -1,0 +1,40 @@
+// Starts `fsm lsp`, which does all the work.
+
+import { commands, window, workspace, type ExtensionContext } from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+
+let client: LanguageClient | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  context.subscriptions.push(
+    commands.registerCommand("fsm.restart", restart),
+    workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("fsm.path")) {
+        await restart();
+      }
+    }),
+  );
+  await restart();
+}
+
+export async function deactivate(): Promise<void> {
+  const running = client;
+  client = undefined;
+  if (running?.isRunning()) {
+    await running.dispose();
+  }
+}
+
+async function restart(): Promise<void> {
+  await deactivate();
+  const command = workspace.getConfiguration("fsm").get("path", "fsm");
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "fsm" }));
+  client = new LanguageClient("fsm", { command, args: ["lsp"] }, { documentSelector });
+  try {
+    await client.start();
+  } catch {
+    void window.showErrorMessage(
+      `Cannot start "${command} lsp". Install the fsm command, or give its path in the setting fsm.path.`,
+    );
+  }
+}
