@@ -69,12 +69,33 @@ fn read<'a>(text: &'a str, start: Rule, report: &mut Report) -> Option<(Tokens<'
     }
     let mut tokens = scan::scan(text, report);
     mend::balance_braces(&mut tokens, report);
-    let mut outline = Outline::read(&tokens.list, start, report)?;
-    if outline.has_trouble() {
-        mend::replace_habits(&mut tokens, report);
-        mend::end_lines(&mut tokens);
-        outline = Outline::read(&tokens.list, start, report)?;
-        mistakes::report(&tokens, &mut outline, report);
+    let outline = Outline::read(&tokens.list, start, report)?;
+    if !outline.has_trouble() {
+        return Some((tokens, outline));
     }
+    let (tokens, mut outline) = read_mended(&tokens, &[], start, report)?;
+    mistakes::report(&tokens, &mut outline, report);
     Some((tokens, outline))
+}
+
+/// Reads again with the tokens mended, except for the habits at the offsets `kept`.
+fn read_mended<'a>(
+    written: &Tokens<'a>,
+    kept: &[usize],
+    start: Rule,
+    report: &mut Report,
+) -> Option<(Tokens<'a>, Outline)> {
+    let (mut tokens, before) = (written.clone(), report.clone());
+    let mut habits = mend::replace_habits(&mut tokens, kept, report);
+    mend::end_lines(&mut tokens);
+    let outline = Outline::read(&tokens.list, start, report)?;
+    // The `|` of `-> A | B` is no `||`: that would be wrong too.
+    let rejected = mistakes::rejected(&outline, tokens.list.len());
+    let ending_after = |offset| tokens.list.partition_point(|token| token.end <= offset);
+    habits.retain(|&offset| rejected[ending_after(offset)]);
+    if habits.is_empty() || !kept.is_empty() {
+        return Some((tokens, outline));
+    }
+    *report = before;
+    read_mended(written, &habits, start, report)
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::{FileId, Span};
 
+#[derive(Clone)]
 pub(super) struct Report {
     file: FileId,
     diagnostics: Vec<Diagnostic>,
@@ -36,9 +37,14 @@ impl Report {
     }
 
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if self.diagnostics.len() <= limits::SYNTAX_ERRORS {
+        if !self.is_full() {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    /// Whether any further error is left out.
+    pub fn is_full(&self) -> bool {
+        self.diagnostics.len() > limits::SYNTAX_ERRORS
     }
 
     /// Reports a mistake, and says what to do.
@@ -64,8 +70,7 @@ impl Report {
     /// Whether an error in these bytes, or at their end, was reported or may have been left out.
     pub fn touches(&self, range: Range<usize>) -> bool {
         let mut places = self.diagnostics.iter().map(|error| error.primary.span);
-        self.diagnostics.len() > limits::SYNTAX_ERRORS
-            || places.any(|span| range.start <= span.start && span.start <= range.end)
+        self.is_full() || places.any(|span| range.start <= span.start && span.start <= range.end)
     }
 
     /// The errors, in the order of the text.

@@ -307,6 +307,10 @@ impl Checker<'_> {
                             "an action gives nothing back; let the game answer through an `input`",
                         )
                     }
+                } else if name.text.starts_with("rand") {
+                    error.help(
+                        "chance is written `after 1s..3s` or `-> pick { 3: Often, 1: Seldom }`",
+                    )
                 } else {
                     error.note(format!("the functions are {}", names.join(", ")))
                 }

@@ -169,6 +169,23 @@ impl Want {
         }
     }
 
+    /// What someone who writes this name is used to from elsewhere, and how it is said here.
+    fn habit(self, name: &str) -> Option<&'static str> {
+        Some(match (self, name) {
+            (Want::Event, "enter" | "entry") => "what runs on entry goes in `enter { }`",
+            (Want::Event, "exit") => "what runs on exit goes in `exit { }`",
+            (Want::Event | Want::Value, "update" | "tick" | "frame") => {
+                "what runs on every tick goes in `update { }`"
+            }
+            (Want::Value, "second") => "a duration is a number with a unit: `1s`",
+            (Want::Value, "state") => "`in(Name)` says whether a state is active",
+            (Want::Action, "play" | "loop") => "a state names its clip: `play hurt` or `loop walk`",
+            (Want::Action, "emit" | "send" | "raise") => "a block sends an event with `raise name`",
+            (Want::StateOrChoice, "self") => "name the state to start it afresh, or write `stay`",
+            _ => return None,
+        })
+    }
+
     /// How to declare a missing one.
     fn declaration(self, name: &str) -> Option<String> {
         Some(match self {
@@ -273,7 +290,9 @@ impl Checker<'_> {
         if want == Want::Value {
             error = self.hint_at_value(name, error);
         }
-        error.help = error.help.or_else(|| want.declaration(&name.text));
+        error.help = (error.help)
+            .or_else(|| want.habit(&name.text).map(str::to_owned))
+            .or_else(|| want.declaration(&name.text));
         error
     }
 

@@ -120,6 +120,10 @@ fn number(text: &str, is_negative: bool) -> Result<ExprKind, Flaw> {
 fn unknown_suffix(amount: &str, suffix: &str) -> Flaw {
     const UNITS: &str = "the units of a duration are `ms`, `s`, `min` and `h`";
     match (words::unit_meant_by(suffix), suffix) {
+        (_, "m") => Flaw::Advised(
+            "`m` is not a unit",
+            "write `min` for minutes; a distance is a bare number",
+        ),
         (Some(unit), _) => Flaw::Misspelt(UNITS, format!("{amount}{unit}")),
         (_, "f" | "F" | "f64" | "i32" | "i64" | "u8" | "u32" | "u64" | "usize") => {
             Flaw::Misspelt("this number needs no suffix", amount.to_owned())

@@ -4,7 +4,13 @@ use crate::syntax::report::Report;
 use crate::syntax::token::{Token, TokenKind, Tokens};
 use crate::syntax::words;
 
-pub(in crate::syntax) fn replace_habits(tokens: &mut Tokens<'_>, report: &mut Report) {
+/// Gives the offset of each habit. Those at the sorted offsets `kept` are left as they are.
+pub(in crate::syntax) fn replace_habits(
+    tokens: &mut Tokens<'_>,
+    kept: &[usize],
+    report: &mut Report,
+) -> Vec<usize> {
+    let mut replaced = Vec::new();
     let mut mended: Vec<Token<'_>> = Vec::with_capacity(tokens.list.len());
     // For each open parenthesis, whether it holds a list.
     let mut lists = Vec::new();
@@ -24,11 +30,12 @@ pub(in crate::syntax) fn replace_habits(tokens: &mut Tokens<'_>, report: &mut Re
         } else {
             number(rest, lists.last() == Some(&true))
         };
-        let Some(habit) = habit else {
+        let Some(habit) = habit.filter(|_| kept.binary_search(&first.start).is_err()) else {
             mended.push(first);
             rest = &rest[1..];
             continue;
         };
+        replaced.push(first.start);
         let end = rest[habit.length - 1].end;
         let written = &tokens.text[first.start..end];
         match habit.meant {
@@ -57,6 +64,7 @@ pub(in crate::syntax) fn replace_habits(tokens: &mut Tokens<'_>, report: &mut Re
         rest = &rest[habit.length..];
     }
     tokens.list = mended;
+    replaced
 }
 
 struct Habit {

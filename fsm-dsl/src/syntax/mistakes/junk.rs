@@ -25,15 +25,13 @@ pub(super) fn error(tokens: &[Token<'_>], at: usize, list: Rule, report: &Report
         Rule::chances => ("a weight", Vec::new()),
         _ => ("a command", words::COMMANDS.to_vec()),
     };
-    let begins_entry = token.starts_line || at == 0 || tokens[at - 1].is_any(&["{", "}", ";"]);
+    let begins_entry = super::begins_entry(tokens, at);
     let title = if begins_entry {
         format!("expected {expected}, found {}", shown(token))
     } else {
-        format!(
-            "unexpected {} after {}",
-            shown(token),
-            shown(&tokens[at - 1])
-        )
+        let found = shown(token);
+        let found = found.trim_start_matches("a ");
+        format!("unexpected {found} after {}", shown(&tokens[at - 1]))
     };
     let mut error = report.error(token.range(), title);
     let advice = advice(tokens, at, list);
@@ -51,14 +49,12 @@ pub(super) fn error(tokens: &[Token<'_>], at: usize, list: Rule, report: &Report
 fn keyword_meant(word: &str, keywords: &[&'static str]) -> Option<&'static str> {
     let word = word.to_lowercase();
     let synonym = match word.as_str() {
-        "entry" | "on_enter" | "on_entry" => "enter",
-        "on_exit" | "leave" => "exit",
-        "tick" | "on_update" | "during" => "update",
-        "if" | "while" => "when",
+        "entry" | "on_enter" | "onenter" | "on_entry" | "onentry" => "enter",
+        "on_exit" | "onexit" | "leave" => "exit",
+        "tick" | "on_update" | "onupdate" | "during" => "update",
         "fn" => "action",
         "const" => "param",
         "use" | "include" => "import",
-        "assert" => "expect",
         "send" | "emit" => "raise",
         other => other,
     };
@@ -100,6 +96,9 @@ fn advice(tokens: &[Token<'_>], at: usize, list: Rule) -> Option<&'static str> {
 /// What the entries of a list look like.
 fn form(list: Rule) -> Option<&'static str> {
     match list {
+        Rule::body => Some(
+            "a state is written `state Name { }`, and a rule begins with `on`, `when`, `else`, `after` or `every`",
+        ),
         Rule::block => Some("a statement is `action()`, `var = VALUE`, `raise event` or `if`"),
         Rule::script | Rule::script_file => {
             Some("the commands are `seed`, `set`, `start`, `tick`, `wait`, `send` and `expect`")

@@ -94,9 +94,6 @@ fn advice(missing: Rule, parent: Rule, found: &str) -> Option<&'static str> {
         (Rule::no_tail, Rule::on, "," | "||") => "write a rule for each event",
         (Rule::no_tail, _, "for") => "only a `when` rule and a latch take `for`",
         (Rule::no_tail, ..) => "a rule ends with `-> Target`, `{ statements }` or both",
-        (Rule::no_arrow, Rule::otherwise, "if" | "when") => {
-            "write a plain `when`: rules are tried in order"
-        }
         (Rule::no_arrow, Rule::otherwise, _) => {
             "an `else` must lead somewhere; what runs on every tick goes in `update { }`"
         }
@@ -113,6 +110,7 @@ fn advice(missing: Rule, parent: Rule, found: &str) -> Option<&'static str> {
         (Rule::no_colon, ..) => "each entry is written `WEIGHT: Target`",
         (Rule::no_allow, ..) => "the one attribute is `#[allow(name)]`",
         (Rule::no_brace, Rule::machine, ":" | "(") => "a base is written `extends Base`",
+        (Rule::no_brace, Rule::case | Rule::branch, _) => "each branch of an `if` goes in braces",
         (Rule::no_for | Rule::no_title, ..) => "write `test \"what it shows\" for Machine { }`",
         (Rule::no_claim, ..) => "write `assert never CONDITION` or `assert can_reach State`",
         _ => return None,

@@ -2,6 +2,9 @@
 
 mod junk;
 mod missing;
+mod slips;
+
+use std::ops::Range;
 
 use super::grammar::Rule;
 use super::outline::{Outline, Part};
@@ -44,10 +47,12 @@ pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Re
                 _ if is_junk => list[at].indent,
                 _ => list[at - 1].indent,
             };
-            if is_new && is_junk {
-                report.push(junk::error(list, at, parent, report));
-            } else if is_new && !is_blamed_already(list, at, report) {
-                report.push(missing::error(list, at, part.rule, parent, report));
+            if is_new && !report.is_full() && (is_junk || !is_blamed_already(list, at, report)) {
+                let error = match is_junk {
+                    true => junk::error(list, at, parent, report),
+                    false => missing::error(list, at, part.rule, parent, report),
+                };
+                report.push(slips::mend(error, tokens, &outline.parts, index, report));
             }
             let end = part.tokens.end;
             wake = Some(Wake { end, indent });
@@ -56,7 +61,10 @@ pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Re
         } else if is_list(parent)
             && let Some(Wake { end, .. }) = &mut wake
         {
-            if at > *end || list[at].starts_line {
+            // A `pick` that is written the wrong way is so in each of its entries.
+            if parent == Rule::chances && part.has_trouble && !list[at].starts_line {
+                *end = part.tokens.end;
+            } else if at > *end || list[at].starts_line {
                 wake = None;
             } else if !is_unmistakable(part) {
                 *end = part.tokens.end;
@@ -108,6 +116,22 @@ fn is_blamed_already(tokens: &[Token<'_>], at: usize, report: &Report) -> bool {
             Some(token) => token.is_supplied() && !token.is(";"),
             None => report.ends_early,
         }
+}
+
+fn begins_entry(tokens: &[Token<'_>], at: usize) -> bool {
+    tokens[at].starts_line || at == 0 || tokens[at - 1].is_any(&["{", "}", ";"])
+}
+
+/// For each token, whether the grammar stopped at it or stepped over it.
+pub(super) fn rejected(outline: &Outline, tokens: usize) -> Vec<bool> {
+    let mut rejected = vec![false; tokens + 1];
+    for part in &outline.parts {
+        if is_mistake(part.rule) || matches!(part.rule, Rule::stray | Rule::stray_head) {
+            let Range { start, end } = part.tokens;
+            rejected[start..end.max(start + 1)].fill(true);
+        }
+    }
+    rejected
 }
 
 /// A token as a message shows it.

@@ -2,6 +2,7 @@ mod formatting;
 mod limits;
 mod mistakes;
 mod reading;
+mod slips;
 
 use super::parse_file;
 use super::tree::{File, ItemKind, MemberKind};
