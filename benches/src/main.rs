@@ -1,12 +1,14 @@
 //! Measures fsm beside its peers. `docs/performance.md` has the method.
 //!
 //! `cargo run --release -p fsm-benches -- [WORD..]` prints the table of steps, or only the rows
-//! that the words name, as in `lecture calm 100000 inlined`. `build` measures build times instead.
+//! that the words name, as in `lecture calm 100000 inlined`. `build` measures build times instead,
+//! and `lsp` the language server.
 
 mod boss;
 mod brawler;
 mod build_time;
 mod contender;
+mod keystroke;
 mod lecture;
 mod measure;
 mod periodic;
@@ -30,6 +32,8 @@ fn main() -> ExitCode {
     ];
     let result = if words == ["build"] {
         build_time::print().map_err(|error| error.to_string())
+    } else if words == ["lsp"] {
+        keystroke::print().map_err(|error| error.to_string())
     } else {
         table::print(&workloads, words)
     };

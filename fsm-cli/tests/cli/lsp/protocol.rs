@@ -77,3 +77,12 @@ fn every_request_is_answered_in_a_half_typed_file() {
     editor.write("a.fsm", &whole);
     editor.expect_diagnostics("a.fsm", &[]);
 }
+
+/// These files are what real editors are tested with.
+#[test]
+fn the_manual_gives_the_lines_that_editors_need() {
+    let read = |path| std::fs::read_to_string(repository(path)).unwrap();
+    for lines in ["editors/neovim/fsm.lua", "editors/helix/languages.toml"] {
+        assert!(read("docs/editors.md").contains(&read(lines)), "{lines}");
+    }
+}
