@@ -96,6 +96,10 @@ impl Compilation {
     pub fn check_designs(&mut self) {
         let clashes = crate::emit::rust::find_name_clashes(self);
         self.diagnostics.extend(clashes);
+        let programs = self.root_programs();
+        let bugs =
+            programs.flat_map(|(_, program)| crate::analysis::find_design_bugs(self, program));
+        self.diagnostics.extend(bugs.collect::<Vec<_>>());
         self.sort_diagnostics();
     }
 

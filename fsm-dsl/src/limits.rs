@@ -48,3 +48,10 @@ pub const EXPANDED_TARGETS: usize = 1_000_000;
 
 /// The steps of one script: over four hours of `wait`.
 pub const SCRIPT_STEPS: u64 = 1_000_000;
+
+/// The work that each design check may do on a machine, in steps of a decision diagram. Past it,
+/// what is left undecided draws a `warning[unproved]` and not an error.
+pub const CHECK_WORK: u64 = 1_000_000;
+
+/// What each state and each rule adds to [`CHECK_WORK`].
+pub const CHECK_WORK_PER_PART: u64 = 500;

@@ -15,6 +15,9 @@ const RANDOM_MACHINES: usize = 200;
 /// The loops over many enemies take long to compile, so only some machines get them: this many
 /// without a fast tick, and this many with one.
 const HORDES: [usize; 2] = [4, 36];
+/// A random machine earns many, and looking for them would only slow the build.
+const NO_WARNINGS: &str =
+    "#[allow(unproved, unreachable, dead_rule, dead_end, oscillation, flicker, gap, unused)]\n";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=scenarios");
@@ -30,7 +33,8 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
     let (mut rust, mut visits) = (String::new(), String::new());
     let (mut hordes, mut wanted) = (String::new(), HORDES);
     let compiled = (0..RANDOM_MACHINES as u64 * 4).filter_map(|seed| {
-        let random = RandomMachine::new(seed, Shape::FULL);
+        let mut random = RandomMachine::new(seed, Shape::FULL);
+        random.own.insert_str(0, NO_WARNINGS);
         let compilation = fsm_dsl::compile_text("random.fsm", &random.text());
         let program = compilation
             .root_programs()

@@ -28,7 +28,6 @@ pub trait HordeVisitor {
 }
 
 /// Seeded random machines.
-#[allow(deprecated, reason = "the design checks have much to say about them")]
 pub mod random {
     include!(concat!(env!("OUT_DIR"), "/random.rs"));
 }

@@ -1,0 +1,231 @@
+//! `dead_rule`: rules, and arms of choices, that are never taken.
+
+use super::Checker;
+use crate::analysis::logic::{Dd, Work};
+use crate::analysis::reading::{Through, condition_of, parts_of};
+use crate::analysis::report::MAX_LISTED;
+use crate::analysis::step::Moment;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lower::{self, TimerRole};
+use crate::model::{ChoiceId, Comparison, Expr, ExprKind, Machine, Rule, RuleId, Trigger, Wait};
+use crate::source::Span;
+
+enum Cause {
+    /// Its condition is false whatever the situation.
+    Impossible { by_assumption: bool },
+    /// These rules are taken first.
+    Beaten(Vec<RuleId>),
+    /// The moment for it never comes.
+    Untimely,
+}
+
+pub fn check(checker: &Checker) -> Work<()> {
+    let (seen, machine) = (&checker.step.seen, checker.machine);
+    for (id, rule) in machine.rules.iter_enumerated() {
+        let is_impossible = |condition| checker.is_impossible(Code::DeadRule, rule.node, condition);
+        if rule.origin.allowed.contains(&Code::DeadRule)
+            || !is_impossible(seen.fired[id])?
+            || !is_impossible(seen.held[id])?
+            || checker.is_unreachable(Code::DeadRule, rule.node)?
+        {
+            continue;
+        }
+        let cause = find_cause(checker, id)?;
+        if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
+            checker
+                .report
+                .add(&rule.origin, explain(machine, rule, &cause));
+        }
+    }
+    machine
+        .choices
+        .indices()
+        .try_for_each(|choice| check_choice(checker, choice))
+}
+
+fn check_choice(checker: &Checker, id: ChoiceId) -> Work<()> {
+    let (logic, choice) = (checker.logic, &checker.machine.choices[id]);
+    let chose = |position| checker.step.seen.chose.get(&(id, position)).copied();
+    let taken: Vec<_> = (0..choice.arms.len())
+        .map(|arm| chose(arm).unwrap_or(Dd::FALSE))
+        .collect();
+    let slice = checker.slice_for(&taken, &[choice.node])?;
+    if !slice.allows(logic.any(taken.iter().copied())?)? {
+        return Ok(());
+    }
+    for (arm, &taken) in choice.arms.iter().zip(&taken) {
+        // The `else` has to be there, needed or not.
+        if let (Some(condition), None) = (&arm.condition, &arm.origin.inherited_from)
+            && !slice.allows(taken)?
+        {
+            let title = format!("`{}` never chooses this", choice.decl.name);
+            let warning = Diagnostic::new(Code::DeadRule, arm.span, title);
+            let warning = match why_impossible(checker, condition)? {
+                Some(by_assumption) => impossible(warning, by_assumption),
+                None => warning
+                    .label("whenever the choice is made, this is false or an earlier arm is true")
+                    .help("put the narrower condition first, or remove the arm"),
+            };
+            checker.report.add(&arm.origin, warning);
+        }
+    }
+    Ok(())
+}
+
+/// If a condition can never be true: whether that is only for an `assume`.
+fn why_impossible(checker: &Checker, condition: &Expr) -> Work<Option<bool>> {
+    let (logic, step) = (checker.logic, checker.step);
+    let holds = step.eval(Moment::Before, condition)?;
+    if logic.meet(holds, checker.slicer.facts_about(&[holds])?)? {
+        return Ok(None);
+    }
+    Ok(Some(
+        !step.assumptions.is_empty()
+            && logic.meet(holds, logic.all(step.order.certain.iter().copied())?)?,
+    ))
+}
+
+fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
+    let (logic, machine, seen) = (checker.logic, checker.machine, &checker.step.seen);
+    let rule = &machine.rules[id];
+    if let Some(condition) = condition_of(rule)
+        && let Some(by_assumption) = why_impossible(checker, condition)?
+    {
+        return Ok(Cause::Impossible { by_assumption });
+    }
+    let is_due = logic.and(
+        is_due(checker, id)?,
+        checker.slice_around(rule.node)?.possible,
+    )?;
+    let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
+    lineage.reverse();
+    let earlier = lineage.iter().flat_map(|&node| &machine.nodes[node].rules);
+    let (mut winners, mut unexplained) = (Vec::new(), is_due);
+    for &other in earlier.take_while(|&&other| other != id) {
+        if machine.rules[other].target.is_none() {
+            continue;
+        }
+        let is_beside = machine.rules[other].node == rule.node;
+        let wins = logic.or(
+            seen.fired[other],
+            if is_beside {
+                seen.held[other]
+            } else {
+                Dd::FALSE
+            },
+        )?;
+        if logic.meet(wins, unexplained)? {
+            if logic.without(is_due, wins)? == Dd::FALSE {
+                return Ok(Cause::Beaten(vec![other]));
+            }
+            winners.push(other);
+            unexplained = logic.without(unexplained, wins)?;
+        }
+    }
+    Ok(if winners.is_empty() {
+        Cause::Untimely
+    } else {
+        Cause::Beaten(winners)
+    })
+}
+
+/// The steps in which a rule would fire if it came first. This only serves to word the message.
+fn is_due(checker: &Checker, id: RuleId) -> Work<Dd> {
+    let (step, program, rule) = (
+        checker.step,
+        checker.step.program,
+        &checker.machine.rules[id],
+    );
+    let (moment, kind) = match (&rule.trigger, checker.machine.nodes[rule.node].clip) {
+        (Trigger::Event(event), _) => (Moment::Before, step.kinds.send(*event)),
+        (Trigger::AnimEnd, Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
+        _ => (Moment::Sensed, step.kinds.tick),
+    };
+    let mut parts = vec![lower::Expr::In(rule.node)];
+    parts.extend(condition_of(rule).map(|condition| program.expr(condition)));
+    let clock = match &rule.trigger {
+        Trigger::After(Wait::Exactly(wait)) => Some((TimerRole::Elapsed(rule.node), wait)),
+        Trigger::When(phrase) => phrase
+            .lasting
+            .as_ref()
+            .map(|wait| (TimerRole::Lasting(id), wait)),
+        _ => None,
+    };
+    if let Some((role, wait)) = clock {
+        let elapsed = lower::Expr::Elapsed(program.timer_of[&role]);
+        parts.push(lower::Expr::compare(
+            elapsed,
+            Comparison::GreaterOrEqual,
+            program.expr(wait),
+        ));
+    }
+    checker
+        .logic
+        .and(kind, step.eval_lowered(moment, &lower::Expr::all(parts))?)
+}
+
+/// Whether an inherited rule would be dead in any heir that leaves it and its rivals alone.
+fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
+    let mut rules = vec![rule];
+    match cause {
+        Cause::Impossible {
+            by_assumption: false,
+        } => {}
+        Cause::Beaten(winners) => {
+            rules.extend(winners.iter().map(|&winner| &machine.rules[winner]))
+        }
+        Cause::Impossible { .. } | Cause::Untimely => return false,
+    }
+    let base = &rule.origin.inherited_from;
+    let conditions: Vec<_> = rules.iter().filter_map(|rule| condition_of(rule)).collect();
+    let is_fixed = |part: &&Expr| match part.kind {
+        ExprKind::Let(named) => machine.lets[named].decl.origin.inherited_from == *base,
+        ExprKind::Const(_) | ExprKind::Input(_) | ExprKind::Payload(..) => true,
+        _ => !part.operands().is_empty(),
+    };
+    let is_plain = |rule: &&Rule| match &rule.trigger {
+        Trigger::After(wait) | Trigger::Every(wait) => wait
+            .exprs()
+            .all(|wait| matches!(wait.kind, ExprKind::Const(_))),
+        _ => true,
+    };
+    machine.assumptions.is_empty()
+        && rules
+            .iter()
+            .all(|rule| rule.origin.inherited_from == *base && is_plain(rule))
+        && parts_of(machine, &conditions, Through::Lets)
+            .iter()
+            .all(is_fixed)
+}
+
+fn explain(machine: &Machine, rule: &Rule, cause: &Cause) -> Diagnostic {
+    let state = machine.name_of(rule.node);
+    let dead = |span: Span| Diagnostic::new(Code::DeadRule, span, "this rule can never fire");
+    match cause {
+        Cause::Impossible { by_assumption } => impossible(dead(rule.head), *by_assumption),
+        Cause::Untimely => dead(rule.head)
+            .label(format!("never true while the enemy is in `{state}`"))
+            .help("change the condition or what it depends on, or remove the rule"),
+        Cause::Beaten(winners) => {
+            let mut warning =
+                dead(rule.head).label("whenever this applies, another rule comes first");
+            for &winner in winners.iter().take(MAX_LISTED) {
+                warning = warning.related(machine.rules[winner].head, "this one wins");
+            }
+            warning.help(match winners.iter().all(|&winner| machine.rules[winner].node == rule.node) {
+                true => "rules are tried top to bottom: move this one up, or narrow the other",
+                false => "an outer state's rules are tried first: narrow the other, or move this one out above it",
+            })
+        }
+    }
+}
+
+fn impossible(warning: Diagnostic, by_assumption: bool) -> Diagnostic {
+    let label = match by_assumption {
+        true => "an `assume` rules this condition out",
+        false => "no values make this condition true",
+    };
+    warning
+        .label(label)
+        .help("mend the condition, or remove the rule")
+}

@@ -1,0 +1,8 @@
+//! Scripts that show a mistake. The diagrams only suggest each step; the interpreter takes it.
+
+mod plan;
+mod run;
+mod search;
+
+pub use run::{Act, Move, Run};
+pub use search::{Finish, Search};

@@ -1,0 +1,261 @@
+//! The nodes of all diagrams, and the two recursions that nearly all the work goes into.
+//!
+//! The macro runs unoptimised, where each iterator or `Vec` index is a call. Hence the bare
+//! integers and boxed slices.
+
+use super::Variable;
+
+/// The `variable` of a leaf, which sorts after all others.
+pub const LEAF: u64 = u64::MAX;
+/// Deeper recursion counts as running out of work, so that it cannot overflow the stack.
+const MAX_DEPTH: u32 = 1_500;
+
+/// A leaf that holds `cut`, or the test `variable >= cut`. Only `above` tests that variable again,
+/// and then at a higher cut.
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    pub variable: u64,
+    pub cut: u64,
+    pub below: u32,
+    pub above: u32,
+    /// The last walk that came here, and what it made of this node.
+    pub walk: u32,
+    pub image: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Memo {
+    first: u32,
+    second: u32,
+    third: u32,
+    result: u32,
+}
+
+pub struct Store {
+    pub nodes: Box<[Node]>,
+    count: u32,
+    /// Open addressing: a node's number plus one, or zero.
+    unique: Box<[u32]>,
+    memos: Box<[Memo]>,
+    mask: usize,
+    walks: u32,
+    pub work_left: u64,
+    /// While set, results are meaningless and none is remembered.
+    pub is_spent: bool,
+}
+
+macro_rules! hash {
+    ($a:expr, $b:expr, $c:expr) => {
+        (((($a as u64 & 0x3ff_ffff) * 0x1f_3d5b_79a1)
+            ^ (($b as u64 & 0x3ff_ffff) * 0x2c_9277_b5e3)
+            ^ (($c as u64 & 0x3ff_ffff) * 0x35_a4e3_c96b))
+            >> 14) as usize
+    };
+}
+
+/// A node's two branches at the topmost test, which it may not make itself.
+macro_rules! branches {
+    ($id:expr, $node:expr, $top:expr) => {
+        if $node.variable != $top.variable {
+            ($id, $id)
+        } else if $node.cut == $top.cut {
+            ($node.below, $node.above)
+        } else {
+            ($node.below, $id)
+        }
+    };
+}
+
+macro_rules! topmost {
+    ($a:expr, $b:expr) => {
+        if $a.variable < $b.variable || ($a.variable == $b.variable && $a.cut < $b.cut) {
+            $a
+        } else {
+            $b
+        }
+    };
+}
+
+impl Store {
+    /// Nodes 0 and 1 are the leaves false and true.
+    pub fn new() -> Self {
+        let mut store = Self {
+            nodes: Box::default(),
+            count: 0,
+            unique: Box::default(),
+            memos: Box::default(),
+            mask: 0,
+            walks: 0,
+            work_left: 0,
+            is_spent: false,
+        };
+        store.grow();
+        store.intern(LEAF, 0, 0, 0);
+        store.intern(LEAF, 1, 0, 0);
+        store
+    }
+
+    fn grow(&mut self) {
+        let capacity = (self.nodes.len() * 4).max(1 << 10);
+        let mut nodes = std::mem::take(&mut self.nodes).into_vec();
+        nodes.resize(capacity, Node::default());
+        self.nodes = nodes.into();
+        self.mask = capacity * 2 - 1;
+        self.unique = vec![0; capacity * 2].into();
+        self.memos = vec![Memo::default(); (capacity * 2).min(1 << 18)].into();
+        for id in 0..self.count {
+            let node = self.nodes[id as usize];
+            let slot = self.slot_of(node.variable, node.cut, node.below, node.above);
+            self.unique[slot] = id + 1;
+        }
+    }
+
+    /// Where this node is in `unique`, or else where it would go.
+    fn slot_of(&self, variable: u64, cut: u64, below: u32, above: u32) -> usize {
+        let test = (variable % 0x3ff_fffb) * 31 + cut % 0x3ff_ffe5;
+        let mut slot = hash!(test, below, above) & self.mask;
+        while self.unique[slot] != 0 {
+            let node = &self.nodes[self.unique[slot] as usize - 1];
+            if node.below == below
+                && node.above == above
+                && node.cut == cut
+                && node.variable == variable
+            {
+                break;
+            }
+            slot = (slot + 1) & self.mask;
+        }
+        slot
+    }
+
+    pub fn intern(&mut self, variable: u64, cut: u64, below: u32, above: u32) -> u32 {
+        if self.count as usize * 2 > self.mask {
+            self.grow();
+        }
+        let slot = self.slot_of(variable, cut, below, above);
+        if self.unique[slot] == 0 {
+            self.nodes[self.count as usize] = Node {
+                variable,
+                cut,
+                below,
+                above,
+                walk: 0,
+                image: 0,
+            };
+            self.count += 1;
+            self.unique[slot] = self.count;
+        }
+        self.unique[slot] - 1
+    }
+
+    /// The one node for this test, or `above` if the cut makes no difference.
+    pub fn test(&mut self, variable: u64, cut: u64, below: u32, above: u32) -> u32 {
+        let next = &self.nodes[above as usize];
+        if below == above || (next.variable == variable && next.below == below) {
+            return above;
+        }
+        self.intern(variable, cut, below, above)
+    }
+
+    /// Pays for one step of a recursion. False if it must stop.
+    pub fn pay(&mut self, depth: u32) -> bool {
+        if self.is_spent || self.work_left == 0 || depth > MAX_DEPTH {
+            self.is_spent = true;
+            return false;
+        }
+        self.work_left -= 1;
+        true
+    }
+
+    /// A number that no earlier walk has left on a node or in a memo.
+    pub fn begin_walk(&mut self) -> u32 {
+        self.walks += 1;
+        self.walks
+    }
+
+    pub fn choose(&mut self, condition: u32, then: u32, otherwise: u32, depth: u32) -> u32 {
+        if condition < 2 {
+            return if condition == 1 { then } else { otherwise };
+        }
+        let then = if then == condition { 1 } else { then };
+        let otherwise = if otherwise == condition { 0 } else { otherwise };
+        if then == otherwise {
+            return then;
+        }
+        if then == 1 && otherwise == 0 {
+            return condition;
+        }
+        let slot = hash!(condition, then, otherwise) & self.mask & 0x3_ffff;
+        let memo = &self.memos[slot];
+        if memo.first == condition && memo.second == then && memo.third == otherwise {
+            return memo.result;
+        }
+        if !self.pay(depth) {
+            return 0;
+        }
+        let a = &self.nodes[condition as usize];
+        let b = &self.nodes[then as usize];
+        let c = &self.nodes[otherwise as usize];
+        let top = topmost!(a, b);
+        let top = topmost!(top, c);
+        let a = branches!(condition, a, top);
+        let b = branches!(then, b, top);
+        let c = branches!(otherwise, c, top);
+        let (variable, cut) = (top.variable, top.cut);
+        let below = self.choose(a.0, b.0, c.0, depth + 1);
+        let above = self.choose(a.1, b.1, c.1, depth + 1);
+        let result = self.test(variable, cut, below, above);
+        self.remember(slot, condition, then, otherwise, result)
+    }
+
+    /// `left && right` for some value of each hidden variable.
+    pub fn join(
+        &mut self,
+        left: u32,
+        right: u32,
+        is_hidden: &dyn Fn(Variable) -> bool,
+        walk: u32,
+        depth: u32,
+    ) -> u32 {
+        if left == 0 || right == 0 || (left == 1 && right == 1) {
+            return left & right;
+        }
+        // No node has so high a number, so the memos of `choose` cannot be mistaken for these.
+        let tag = !walk;
+        let slot = hash!(tag, left, right) & self.mask & 0x3_ffff;
+        let memo = &self.memos[slot];
+        if memo.first == tag && memo.second == left && memo.third == right {
+            return memo.result;
+        }
+        if !self.pay(depth) {
+            return 0;
+        }
+        let (a, b) = (&self.nodes[left as usize], &self.nodes[right as usize]);
+        let top = topmost!(a, b);
+        let (a, b) = (branches!(left, a, top), branches!(right, b, top));
+        let (variable, cut) = (top.variable, top.cut);
+        let below = self.join(a.0, b.0, is_hidden, walk, depth + 1);
+        let result = if !is_hidden(Variable(variable)) {
+            let above = self.join(a.1, b.1, is_hidden, walk, depth + 1);
+            self.test(variable, cut, below, above)
+        } else if below == 1 {
+            1
+        } else {
+            let above = self.join(a.1, b.1, is_hidden, walk, depth + 1);
+            self.choose(below, 1, above, depth + 1)
+        };
+        self.remember(slot, tag, left, right, result)
+    }
+
+    fn remember(&mut self, slot: usize, first: u32, second: u32, third: u32, result: u32) -> u32 {
+        if !self.is_spent {
+            self.memos[slot] = Memo {
+                first,
+                second,
+                third,
+                result,
+            };
+        }
+        result
+    }
+}
