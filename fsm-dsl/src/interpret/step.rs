@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use fsm_core::arith::{self, Micros};
+use index_vec::Idx;
 
 use super::Instance;
-use super::eval::Frame;
+use super::eval::{Frame, Values};
 use crate::lower::{Expr, LaneId, Note, Place, ProcId, Stmt, Subject, Wait};
 use crate::model::{ActionId, ClipId, EventId, NodeId, Signal, Value};
 
@@ -58,49 +59,55 @@ impl<'a> Step<'a> {
         _ = self.block(&self.frame.program.procs[proc].body);
     }
 
-    /// Breaks at a `Return`.
+    /// Breaks at a `Return`. It takes all that a quiet tick has, and leaves the rest to calls.
     fn block(&mut self, block: &[Stmt]) -> ControlFlow<()> {
         for stmt in block {
-            match stmt {
+            let inner: &[Stmt] = match stmt {
                 Stmt::Return => return ControlFlow::Break(()),
-                Stmt::If(condition, then, otherwise) => {
-                    self.block(if self.eval(condition).is_true() {
-                        then
-                    } else {
-                        otherwise
-                    })?;
-                }
-                Stmt::Match(subject, arms) => self.block(self.matching_arm(*subject, arms))?,
+                Stmt::If(condition, then, _) if self.holds(condition) => then,
+                Stmt::If(_, _, otherwise) => otherwise,
+                Stmt::Match(subject, arms) => self.matching_arm(*subject, arms),
                 Stmt::MatchRoute(arms) => {
-                    if let Ok(arm) =
-                        arms.binary_search_by_key(&self.frame.route, |(route, _)| *route)
-                    {
-                        self.block(&arms[arm].1)?;
-                    }
+                    let found = arms.binary_search_by_key(&self.frame.route, |(route, _)| *route);
+                    found.map_or(&[][..], |arm| &arms[arm].1)
                 }
-                Stmt::Pick(arms, no_weight) => {
-                    let weights: Vec<_> =
-                        arms.iter().map(|(weight, _)| self.weight(weight)).collect();
-                    let drawn = self.instance.chance.pick(&weights);
-                    self.block(drawn.map_or(no_weight, |arm| &arms[arm].1))?;
+                Stmt::Pick(arms, no_weight) => self.pick(arms).unwrap_or(no_weight),
+                Stmt::Run(proc) => {
+                    self.run(*proc);
+                    continue;
                 }
-                _ => self.effect(stmt),
+                Stmt::Set(place, value) => {
+                    self.set(*place, value);
+                    continue;
+                }
+                _ => {
+                    self.effect(stmt);
+                    continue;
+                }
+            };
+            if !inner.is_empty() {
+                self.block(inner)?;
             }
         }
         ControlFlow::Continue(())
     }
 
+    #[inline(never)]
+    fn pick<'b>(&mut self, arms: &'b [(Expr, Vec<Stmt>)]) -> Option<&'b Vec<Stmt>> {
+        let weights: Vec<_> = arms.iter().map(|(weight, _)| self.weight(weight)).collect();
+        Some(&arms[self.instance.chance.pick(&weights)?].1)
+    }
+
+    #[inline(never)]
     fn effect(&mut self, stmt: &Stmt) {
         let program = self.frame.program;
         match stmt {
-            Stmt::Run(proc) => self.run(*proc),
             Stmt::SetCursor(lane, to) => self.set_cursor(*lane, *to),
             Stmt::Remember(memory) => {
                 if let Some(cursor) = self.instance.cursors[program.memories[*memory].lane] {
                     self.instance.memories[*memory] = cursor;
                 }
             }
-            Stmt::Set(place, value) => self.set(*place, self.eval(value)),
             Stmt::SetRoute(route) => self.frame.route = *route,
             Stmt::AdvanceTimers => {
                 self.instance
@@ -125,7 +132,7 @@ impl<'a> Step<'a> {
             Stmt::Raise(event, payload) => {
                 let payload = self.eval_all(payload);
                 (self.observe)(Happening::Raised(*event, &payload));
-                self.queue.push_back((*event, payload));
+                self.queue.push_back((*event, payload.to_vec()));
             }
             Stmt::OfferSent => match self.sent {
                 Some(Signal::Event(event, payload)) => {
@@ -135,10 +142,8 @@ impl<'a> Step<'a> {
                 None => {}
             },
             Stmt::OfferRaised(is_over) => {
-                while let Some((event, payload)) = self
-                    .queue
-                    .pop_front()
-                    .filter(|_| !self.eval(is_over).is_true())
+                while let Some((event, payload)) =
+                    self.queue.pop_front().filter(|_| !self.holds(is_over))
                 {
                     self.offer(program.on_event[event], payload);
                 }
@@ -152,8 +157,10 @@ impl<'a> Step<'a> {
             | Stmt::If(..)
             | Stmt::Match(..)
             | Stmt::MatchRoute(_)
-            | Stmt::Pick(..) => {
-                unreachable!("`block` takes the statements that steer")
+            | Stmt::Pick(..)
+            | Stmt::Run(_)
+            | Stmt::Set(..) => {
+                unreachable!("`block` takes these")
             }
         }
     }
@@ -186,12 +193,12 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn set(&mut self, place: Place, value: Value) {
+    fn set(&mut self, place: Place, value: &Expr) {
         match place {
-            Place::Var(var) => self.instance.vars[var] = value,
-            Place::Latch(latch) => self.instance.latches[latch] = value.is_true(),
-            Place::Flag(flag) => self.instance.flags[flag] = value.is_true(),
-            Place::Temp(temp) => self.frame.temps[temp] = value,
+            Place::Var(var) => self.instance.vars[var] = self.eval(value),
+            Place::Latch(latch) => self.instance.latches[latch] = self.holds(value),
+            Place::Flag(flag) => self.instance.flags[flag] = self.holds(value),
+            Place::Temp(temp) => self.frame.temps[temp.index()] = self.eval(value),
         }
     }
 
@@ -216,8 +223,12 @@ impl<'a> Step<'a> {
         self.frame.eval(self.instance, expr)
     }
 
-    fn eval_all(&self, exprs: &[Expr]) -> Vec<Value> {
-        exprs.iter().map(|expr| self.eval(expr)).collect()
+    fn holds(&self, condition: &Expr) -> bool {
+        self.frame.holds(self.instance, condition)
+    }
+
+    fn eval_all(&self, exprs: &[Expr]) -> Values {
+        Values::new(exprs.iter().map(|expr| self.eval(expr)))
     }
 
     fn time(&self, expr: &Expr) -> Micros {
