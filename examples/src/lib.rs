@@ -22,4 +22,16 @@ mod manual {
 
     #[doc = include_str!("../../docs/api.md")]
     mod api {}
+
+    #[doc = include_str!("../../docs/tracing.md")]
+    mod tracing {}
+
+    #[doc = include_str!("../../docs/saves.md")]
+    mod saves {}
+
+    #[doc = include_str!("../../docs/hot-reload.md")]
+    mod hot_reload {}
+
+    #[doc = include_str!("../../docs/rollback.md")]
+    mod rollback {}
 }

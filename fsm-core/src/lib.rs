@@ -8,6 +8,9 @@
 
 pub mod arith;
 mod chance;
+#[cfg(feature = "layout")]
+pub mod layout;
+pub mod literal;
 mod queue;
 mod timer;
 

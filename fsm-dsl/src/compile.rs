@@ -44,6 +44,7 @@ pub fn compile_without_checks(roots: &[PathBuf], loader: &mut dyn Loader) -> Com
         trees,
         roots,
         unreadable,
+        imports,
         mut diagnostics,
         ..
     } = files;
@@ -64,6 +65,10 @@ pub fn compile_without_checks(roots: &[PathBuf], loader: &mut dyn Loader) -> Com
         trees,
         roots,
         unreadable,
+        imports: imports
+            .iter()
+            .map(|edges| edges.iter().map(|edge| edge.0).collect())
+            .collect(),
         unit,
         programs,
         diagnostics,
@@ -83,6 +88,8 @@ pub struct Compilation {
     pub roots: Vec<FileId>,
     /// The roots that could not be read. They have no text, and an error at their start.
     pub unreadable: Vec<FileId>,
+    /// What each file imports, in the order written.
+    pub imports: IndexVec<FileId, Vec<FileId>>,
     /// What the files define.
     pub unit: Unit,
     /// The step program of each concrete machine that has no error, design checks aside.

@@ -9,6 +9,8 @@ use syn::{LitStr, Token};
 pub struct Arguments {
     /// The path of `fsm-runtime`.
     pub runtime: TokenTree,
+    /// The features of `fsm-runtime` that are on.
+    pub features: Vec<String>,
     /// What goes on the machine types.
     pub attributes: TokenStream,
     pub source: Source,
@@ -22,6 +24,13 @@ pub enum Source {
 impl Parse for Arguments {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let runtime = input.parse()?;
+        let (listed, given);
+        syn::bracketed!(listed in input);
+        syn::parenthesized!(given in input);
+        let features = listed.parse::<TokenStream>()?.into_iter();
+        let features = features.map(|name| name.to_string()).collect();
+
+        let input = &given;
         let mut leading = Vec::new();
         while input.peek(Token![#]) && input.peek2(syn::token::Bracket) {
             leading.push([input.parse::<TokenTree>()?, input.parse()?]);
@@ -50,6 +59,7 @@ impl Parse for Arguments {
         };
         Ok(Self {
             runtime,
+            features,
             attributes,
             source,
         })

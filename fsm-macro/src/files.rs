@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use fsm_dsl::Compilation;
+use fsm_dsl::emit::rust::Whereabouts;
 use fsm_dsl::source::{self, Loader, read_text, tidy_path};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -73,6 +74,13 @@ impl Files {
     pub fn tracking(&self) -> TokenStream {
         let paths = self.opened.iter().filter_map(|path| path.to_str());
         quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*)
+    }
+
+    pub fn whereabouts(&self) -> Whereabouts {
+        Whereabouts {
+            folder: env::current_dir().unwrap_or_default(),
+            inline: self.inline.as_ref().map(|_| self.roots[0].0.clone()),
+        }
     }
 
     pub fn locate(&self, span: source::Span, compilation: &Compilation) -> Place {

@@ -19,7 +19,7 @@ use arguments::Arguments;
 use files::Files;
 use tokens::Holes;
 
-/// Takes the path of `fsm-runtime`, and then what `fsm!` was given.
+/// Takes the path of `fsm-runtime`, its features in `[]`, and in `()` what `fsm!` was given.
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
@@ -46,7 +46,13 @@ fn compile(arguments: Arguments) -> TokenStream {
     let pieces = if compilation.has_errors() {
         rust::stand_ins(&compilation)
     } else {
-        rust::pieces(&compilation)
+        let is_on = |name| arguments.features.iter().any(|feature| feature == name);
+        let features = rust::Features {
+            trace: is_on("trace"),
+            serde: is_on("serde"),
+            live: is_on("live").then(|| files.whereabouts()),
+        };
+        rust::pieces(&compilation, &features)
     };
     let holes = Holes {
         runtime: arguments.runtime,

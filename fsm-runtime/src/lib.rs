@@ -6,20 +6,36 @@
 #![no_std]
 #![deny(missing_docs)]
 
-#[cfg(feature = "crowd")]
+#[cfg(any(feature = "crowd", feature = "serde", feature = "trace"))]
 extern crate alloc;
+#[cfg(feature = "live")]
+extern crate std;
 
 #[cfg(feature = "crowd")]
 mod crowd;
 #[doc(hidden)]
 pub mod fast;
+mod features;
+#[cfg(feature = "live")]
+pub mod live;
 mod machine;
+#[cfg(any(feature = "serde", feature = "trace"))]
+#[doc(hidden)]
+pub mod reflect;
+#[cfg(feature = "serde")]
+pub mod save;
+#[cfg(any(feature = "serde", feature = "live"))]
+mod snapshot;
+#[cfg(feature = "trace")]
+pub mod trace;
 
 #[cfg(feature = "crowd")]
 pub use crowd::{Columnar, Crowd};
 pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
 pub use fsm_macro::expand as __expand;
+#[cfg(feature = "live")]
+pub use live::Live;
 pub use machine::{Machine, Seeded};
 
 /// Compiles `.fsm` files, or text written in place, to Rust.
@@ -54,7 +70,7 @@ pub use machine::{Machine, Seeded};
 #[macro_export]
 macro_rules! fsm {
     // `$crate` finds this crate under whatever name the game has given it.
-    ($($arguments:tt)*) => { $crate::__expand! { $crate $($arguments)* } };
+    ($($arguments:tt)*) => { $crate::__with_trace! { $crate [] ($($arguments)*) } };
 }
 
 /// Without the feature `crowd`, a machine has no `Crowd`.

@@ -56,3 +56,38 @@ pub trait Seeded: Machine {
     /// A machine that has not started. One that uses no chance ignores the seed.
     fn from_seed(seed: u64) -> Self;
 }
+
+/// The types and steps of `Machine`, for a wrapper of `$inner` that has the steps as its own methods.
+#[cfg(feature = "trace")]
+macro_rules! forward_steps {
+    ($inner:ident) => {
+        type Inputs = $inner::Inputs;
+        type Event = $inner::Event;
+        type Action = $inner::Action;
+
+        fn start(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) {
+            Self::start(self, inputs, act);
+        }
+
+        fn tick(
+            &mut self,
+            dt: Duration,
+            inputs: &Self::Inputs,
+            act: impl FnMut(Self::Action),
+        ) -> bool {
+            Self::tick(self, dt, inputs, act)
+        }
+
+        fn send(
+            &mut self,
+            event: Self::Event,
+            inputs: &Self::Inputs,
+            act: impl FnMut(Self::Action),
+        ) -> bool {
+            Self::send(self, event, inputs, act)
+        }
+    };
+}
+
+#[cfg(feature = "trace")]
+pub(crate) use forward_steps;

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use fsm_dsl::emit::rust::{text_with, Features, Whereabouts};
+
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     for (folder, file) in [
@@ -27,5 +29,11 @@ fn expand(folder: &Path) -> String {
     let mut files: HashMap<_, _> = paths.iter().map(read).collect();
     let compilation = fsm_dsl::compile::compile_without_checks(&paths, &mut files);
     assert!(!compilation.has_errors(), "{:#?}", compilation.diagnostics);
-    fsm_dsl::emit::rust::text(&compilation)
+    let everything = cfg!(feature = "everything");
+    let features = Features {
+        trace: everything,
+        serde: everything,
+        live: everything.then(Whereabouts::default),
+    };
+    text_with(&compilation, &features)
 }

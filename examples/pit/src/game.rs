@@ -3,6 +3,7 @@
 use macroquad::miniquad::date;
 use pit_sim::Outcome;
 use pit_sim::arena::{Arena, Wave};
+use pit_sim::brain::LiveDragon;
 use pit_sim::lair::Lair;
 use pit_sim::map::cell_of;
 use pit_sim::player::Controls;
@@ -19,9 +20,12 @@ impl Game {
     /// The arena at a wave, or with none the pit.
     pub fn new(wave: Option<Wave>, options: &Options) -> Self {
         let seed = options.seed.unwrap_or_else(|| date::now().to_bits());
-        match wave {
-            None => Self::Lair(Lair::new(seed)),
-            Some(wave) => Self::Arena(Arena::new(wave, seed)),
+        match (wave, &options.live) {
+            (None, None) => Self::Lair(Lair::new(seed)),
+            (None, Some(live)) => {
+                Self::Lair(Lair::with_brain(Box::new(LiveDragon::new(live, seed))))
+            }
+            (Some(wave), _) => Self::Arena(Arena::new(wave, seed)),
         }
     }
 
@@ -63,7 +67,14 @@ impl Game {
             format!("Health: {}", player.hp),
         ];
         match self {
-            Self::Lair(lair) => facts.push(format!("Dragon: {}", lair.brain.mind().state)),
+            Self::Lair(lair) => {
+                let complaint = lair.brain.complaint().unwrap_or_default();
+                facts.push(format!("Dragon: {}", lair.brain.mind().state));
+                facts.push(format!(
+                    "Complaint: {}",
+                    complaint.lines().next().unwrap_or("none")
+                ));
+            }
             Self::Arena(arena) => {
                 for foe in arena.foes() {
                     let (kind, hp) = (foe.body().kind, foe.body().hp);

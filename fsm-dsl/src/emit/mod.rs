@@ -4,6 +4,11 @@
 pub mod diagram;
 #[cfg(feature = "tools")]
 pub mod dot;
+mod interface;
+mod layout;
 #[cfg(feature = "tools")]
 pub mod mermaid;
 pub mod rust;
+
+pub use interface::Interface;
+pub use layout::Describer;

@@ -93,6 +93,18 @@ impl Instance {
         step.has_fired
     }
 
+    /// Sends something that the machine does not declare. True if a rule fired as it started.
+    pub fn send_unknown(
+        &mut self,
+        program: &Program,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) -> bool {
+        let mut step = Step::new(self, Frame::new(program, inputs), observe);
+        step.run(program.entries.send);
+        step.has_fired
+    }
+
     /// The value of an expression between steps. Before the start, the initial states count as active.
     pub fn evaluate(&self, program: &Program, expr: &Expr, inputs: &[Value]) -> Value {
         Frame::new(program, inputs).eval(&self.as_reported(program), expr)

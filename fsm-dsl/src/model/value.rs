@@ -1,6 +1,7 @@
 //! Types and their values.
 
 use fsm_core::arith::Micros;
+use fsm_core::literal;
 use index_vec::IndexVec;
 
 use super::Decl;
@@ -134,10 +135,7 @@ impl Types {
         match value {
             Value::Bool(value) => value.to_string(),
             Value::Int(value) => value.to_string(),
-            // The language has no words for these, so a script computes them.
-            Value::Float(value) if value.is_nan() => "0.0 / 0.0".to_owned(),
-            Value::Float(value) if value.is_infinite() => format!("{:?} / 0.0", value.signum()),
-            Value::Float(value) => format!("{value:?}"),
+            Value::Float(value) => literal::Float(value).to_string(),
             Value::Duration(micros) => show_duration(micros),
             Value::Enum(id, variant) => {
                 let declared = &self.enums[id];
@@ -153,17 +151,7 @@ impl Types {
 
 /// A duration as a literal that reads back exactly: `250ms`, `1.5s`.
 pub fn show_duration(micros: Micros) -> String {
-    let (digits, unit) = if (1..1_000_000).contains(&micros) {
-        (3, "ms")
-    } else {
-        (6, "s")
-    };
-    let scale = 10_u64.pow(digits);
-    let number = format!("{}.{:02$}", micros / scale, micros % scale, digits as usize);
-    format!(
-        "{}{unit}",
-        number.trim_end_matches('0').trim_end_matches('.')
-    )
+    literal::Time(micros).to_string()
 }
 
 #[cfg(test)]

@@ -60,6 +60,11 @@ pub fn tokenize(sources: &Sources, file: FileId) -> Tokens<'_> {
     scan::scan(&sources[file].text, &mut Report::new(file))
 }
 
+/// Cuts a piece of a file that has no mistakes into tokens and comments.
+pub(crate) fn tokenize_text(text: &str) -> Tokens<'_> {
+    scan::scan(text, &mut Report::new(index_vec::Idx::from_usize(0)))
+}
+
 /// `None` if the text is past a limit.
 fn read<'a>(text: &'a str, start: Rule, report: &mut Report) -> Option<(Tokens<'a>, Outline)> {
     if text.len() > limits::FILE_BYTES {

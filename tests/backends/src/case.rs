@@ -17,6 +17,7 @@ use index_vec::Idx;
 use crate::{Output, Subject};
 
 /// A random machine, lowered.
+#[derive(Clone)]
 pub struct Case {
     /// Its text.
     pub random: RandomMachine,

@@ -5,10 +5,14 @@ use std::time::Duration;
 
 use fsm_dsl::interpret::{Happening, trace_line};
 use fsm_dsl::model::{ActionId, ClipId, EnumId, Machine, Signal, Value};
+use fsm_runtime::live::Reloadable;
+use fsm_runtime::save::support::HostText;
+use fsm_runtime::trace::Traced;
+use fsm_runtime::{Columnar, Live, Seeded};
 use index_vec::Idx;
 
 /// A compiled machine.
-pub trait Subject: fsm_runtime::Columnar + PartialEq + Debug + 'static {
+pub trait Subject: Columnar + Reloadable + HostText + Traced + Seeded + PartialEq + Debug {
     /// A machine that has not started.
     fn create(seed: u64) -> Self;
     /// Its inputs, from one value for each.
@@ -21,6 +25,8 @@ pub trait Subject: fsm_runtime::Columnar + PartialEq + Debug + 'static {
     fn output(action: Self::Action) -> Output;
     /// Its params, vars, latches, `let`s that read no input, and whether it is in each state.
     fn getters(&self) -> Vec<Value>;
+    /// The same, of a machine that is run from its text.
+    fn live_getters(live: &Live<Self>) -> Vec<Value>;
 }
 
 /// What the game gets.
@@ -174,6 +180,11 @@ macro_rules! subject {
 
                 fn getters(&self) -> Vec<Value> {
                     Vec::from([$(self.$getter().to_value()),*])
+                }
+
+                #[inline]
+                fn live_getters(live: &fsm_runtime::Live<Self>) -> Vec<Value> {
+                    Vec::from([$(live.$getter().to_value()),*])
                 }
             }
         };

@@ -2,8 +2,11 @@
 
 use fsm_examples::Dragon;
 use fsm_examples::dragon::{Action, Event, Inputs};
+use fsm_runtime::live::{Blueprint, Live, Mismatch};
 
-use crate::STEP;
+use crate::{DT, STEP};
+
+const NOTICE_SECONDS: f32 = 4.0;
 
 /// Runs the dragon's machine.
 pub trait Brain {
@@ -45,6 +48,20 @@ pub struct Latch {
     pub off: f32,
 }
 
+/// The compiled dragon and the live one have the same getters, though no trait says so.
+macro_rules! mind_of {
+    ($dragon:expr) => {{
+        let (dragon, latch) = ($dragon, |held, on, off| Latch { held, on, off });
+        Mind {
+            state: Vec::from_iter(dragon.active()).join(" "),
+            speed: dragon.speed(),
+            sees: latch(dragon.sees(), dragon.sight(), dragon.sight_lost()),
+            cone: latch(dragon.sees(), dragon.cone(), dragon.cone_lost()),
+            can_attack: latch(dragon.can_attack(), dragon.reach(), dragon.reach_lost()),
+        }
+    }};
+}
+
 impl Brain for Dragon {
     fn tick(&mut self, inputs: &Inputs, act: &mut dyn FnMut(Action)) {
         Dragon::tick(self, STEP, inputs, act);
@@ -55,13 +72,50 @@ impl Brain for Dragon {
     }
 
     fn mind(&self) -> Mind {
-        let latch = |held, on, off| Latch { held, on, off };
-        Mind {
-            state: format!("{:?}", self.state()),
-            speed: self.speed(),
-            sees: latch(self.sees(), self.sight(), self.sight_lost()),
-            cone: latch(self.sees(), self.cone(), self.cone_lost()),
-            can_attack: latch(self.can_attack(), self.reach(), self.reach_lost()),
+        mind_of!(self)
+    }
+}
+
+/// A dragon who follows her file as it is edited.
+pub struct LiveDragon {
+    dragon: Live<Dragon>,
+    /// Why an edit restarted her, and for how many more seconds to say so.
+    restart: Option<(Mismatch, f32)>,
+}
+
+impl LiveDragon {
+    /// One who has not started.
+    pub fn new(blueprint: &Blueprint<Dragon>, seed: u64) -> Self {
+        Self {
+            dragon: blueprint.spawn(seed),
+            restart: None,
         }
+    }
+}
+
+impl Brain for LiveDragon {
+    fn tick(&mut self, inputs: &Inputs, act: &mut dyn FnMut(Action)) {
+        self.dragon.tick(STEP, inputs, act);
+        let new = self.dragon.take_restart().map(|why| (why, NOTICE_SECONDS));
+        let old = self.restart.take().map(|(why, left)| (why, left - DT));
+        self.restart = new.or(old).filter(|(_, left)| *left > 0.0);
+    }
+
+    fn send(&mut self, event: Event, inputs: &Inputs, act: &mut dyn FnMut(Action)) {
+        self.dragon.send(event, inputs, act);
+    }
+
+    fn mind(&self) -> Mind {
+        mind_of!(&self.dragon)
+    }
+
+    fn complaint(&self) -> Option<String> {
+        let refusal = self
+            .dragon
+            .blueprint()
+            .error()
+            .map(|error| error.to_string());
+        let restart = self.restart.as_ref();
+        refusal.or_else(|| restart.map(|(why, _)| format!("She has started again: {why}.")))
     }
 }

@@ -5,9 +5,10 @@ use std::collections::hash_map::Entry;
 
 use super::getters::{getters, leaves, state_enum};
 use super::names::{self, camel, snake};
-use super::plan::{Interface, Module, Role, declaration, plan};
+use super::plan::{Module, Role, declaration, plan};
 use crate::Compilation;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::emit::Interface;
 use crate::model::{Decl, NodeId, Type};
 
 /// Finds the names that would collide in the Rust for the root files.

@@ -81,7 +81,7 @@ impl<'a> Family<'a> {
     }
 
     /// The base's getters that no heir has lost.
-    fn shared_getters(&self) -> Vec<Getter<'a>> {
+    pub fn shared_getters(&self) -> Vec<Getter<'a>> {
         let mut shared = getters(self.module.machine);
         for member in &self.members {
             let own = getters(member).into_iter();

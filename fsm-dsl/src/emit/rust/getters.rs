@@ -12,11 +12,11 @@ pub(super) struct Getter<'a> {
     pub name: String,
     pub decl: &'a Decl,
     pub ty: Type,
-    reads: Reads,
+    pub reads: Reads,
 }
 
 #[derive(Clone, Copy)]
-enum Reads {
+pub(super) enum Reads {
     State(NodeId),
     Param(ParamId),
     Var(VarId),
@@ -117,6 +117,28 @@ pub(super) fn is_always_active(machine: &Machine, holder: NodeId) -> bool {
     around.all(|node| node.has_regions() || node.children.len() == 1)
 }
 
+/// Prints all but the body of the getter for the enum of the machine's or a region's states.
+pub(super) fn state_getter_head(out: &mut String, machine: &Machine, holder: NodeId) {
+    let (ty, name) = state_enum(machine, holder);
+    match holder {
+        NodeId::ROOT => put!(out, "/// The innermost active state that is in no region."),
+        _ => put!(
+            out,
+            "/// The innermost active state of `{}`.",
+            machine.name_of(holder)
+        ),
+    }
+    let result = if is_always_active(machine, holder) {
+        format!("super::{ty}")
+    } else {
+        format!("Option<super::{ty}>")
+    };
+    put!(
+        out,
+        "#[inline] #[must_use] pub fn {name}(&self) -> {result}"
+    );
+}
+
 impl Printer<'_> {
     /// Prints all that reads a machine between steps.
     pub fn getters(&self, out: &mut String) {
@@ -153,7 +175,7 @@ impl Printer<'_> {
 
     fn state_getter(&self, out: &mut String, holder: NodeId, shown: &str) {
         let machine = self.machine;
-        let (ty, name) = state_enum(machine, holder);
+        let (ty, _) = state_enum(machine, holder);
         let (lane, _) = self.storage.run(holder);
         let cursor = &self.storage.cursors[lane];
         let always = is_always_active(machine, holder);
@@ -166,24 +188,8 @@ impl Printer<'_> {
             }
         };
 
-        match holder {
-            NodeId::ROOT => put!(out, "/// The innermost active state that is in no region."),
-            _ => put!(
-                out,
-                "/// The innermost active state of `{}`.",
-                machine.name_of(holder)
-            ),
-        }
-        let result = if always {
-            format!("super::{ty}")
-        } else {
-            format!("Option<super::{ty}>")
-        };
-        put!(
-            out,
-            "#[inline] #[must_use] pub fn {name}(&self) -> {result} {{"
-        );
-        put!(out, "match {shown}.{} {{", cursor.field);
+        state_getter_head(out, machine, holder);
+        put!(out, "{{ match {shown}.{} {{", cursor.field);
         let initial = self.program.lanes[lane].initial.filter(|_| always);
         for state in leaves(machine, holder) {
             if Some(state) != initial {

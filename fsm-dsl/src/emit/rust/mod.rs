@@ -21,6 +21,7 @@ mod clash;
 mod expr;
 mod family;
 mod fast;
+mod features;
 mod getters;
 mod literal;
 mod module;
@@ -37,6 +38,7 @@ mod storage;
 mod types;
 
 pub(crate) use clash::find_name_clashes;
+pub use features::{Features, Whereabouts};
 pub use output::Piece;
 pub use stand_in::stand_ins;
 
@@ -44,17 +46,26 @@ use crate::Compilation;
 use output::Output;
 
 /// The Rust for the machines and tests of the root files of a compilation that has no errors.
-pub fn pieces(compilation: &Compilation) -> Vec<Piece> {
+pub fn pieces(compilation: &Compilation, features: &Features) -> Vec<Piece> {
     let mut out = Output::default();
     for planned in &plan::plan(compilation) {
-        module::print(&mut out, compilation, planned);
+        module::print(&mut out, compilation, planned, features);
     }
     out.finish()
 }
 
 /// [`pieces`] as the text of one file, not formatted, for a crate that has `fsm_runtime`.
 pub fn text(compilation: &Compilation) -> String {
+    text_with(compilation, &Features::default())
+}
+
+/// [`text`], for a runtime that has these features.
+pub fn text_with(compilation: &Compilation, features: &Features) -> String {
     let mut text = String::new();
-    output::join(&mut text, &pieces(compilation), &compilation.unit.types);
+    output::join(
+        &mut text,
+        &pieces(compilation, features),
+        &compilation.unit.types,
+    );
     text
 }

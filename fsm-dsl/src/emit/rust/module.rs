@@ -1,6 +1,7 @@
 //! The frame of one generated module.
 
 use super::family::Family;
+use super::features::{Features, Glue};
 use super::literal::doc;
 use super::output::{Output, Piece};
 use super::plan::{Module, Role};
@@ -28,11 +29,16 @@ const ALLOWED: &str = "#[allow(
 )]";
 
 /// Prints a module, and what stands beside it.
-pub(super) fn print(out: &mut Output, compilation: &Compilation, module: &Module) {
+pub(super) fn print(
+    out: &mut Output,
+    compilation: &Compilation,
+    module: &Module,
+    features: &Features,
+) {
     let (name, ty) = (&module.name, module.type_name());
     if module.role == Role::Tests {
         put!(out.text, "#[cfg(test)] {ALLOWED} mod {name}");
-        return out.braces(|out| contents(out, compilation, module));
+        return out.braces(|out| contents(out, compilation, module, features));
     }
     for (host, home) in &module.types {
         if let (Type::Host(id), None) = (host, home) {
@@ -48,11 +54,11 @@ pub(super) fn print(out: &mut Output, compilation: &Compilation, module: &Module
         module.machine.decl.name
     );
     put!(out.text, "{ALLOWED} pub mod {name}");
-    out.braces(|out| contents(out, compilation, module));
+    out.braces(|out| contents(out, compilation, module, features));
     put!(out.text, "#[allow(unused_imports)] pub use {name}::{ty};");
 }
 
-fn contents(out: &mut Output, compilation: &Compilation, module: &Module) {
+fn contents(out: &mut Output, compilation: &Compilation, module: &Module, features: &Features) {
     out.text.push_str("use ");
     out.piece(Piece::Runtime);
     put!(
@@ -62,15 +68,22 @@ fn contents(out: &mut Output, compilation: &Compilation, module: &Module) {
     );
     types::define(&mut out.text, module);
 
+    let glue = Glue::new(features, compilation, module);
     if let Role::Family(members) = module.role {
         let family = Family::new(compilation, module, members);
         data(out, module, &family.definition());
-        return logic(&mut out.text, module, |out| family.api(out));
+        return logic(&mut out.text, module, |out| {
+            family.api(out);
+            if let Some(glue) = glue {
+                glue.family(out, &family);
+            }
+        });
     }
 
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
-    let printer = Printer::new(module, program, &compilation.sources);
+    let mut printer = Printer::new(module, program, &compilation.sources);
+    printer.is_watched = glue.is_some() && features.trace;
     let mut definition = format!("pub struct {} {{", module.type_name());
     for field in &printer.storage.fields {
         put!(definition, "pub(super) {}: {},", field.name, field.ty);
@@ -81,6 +94,9 @@ fn contents(out: &mut Output, compilation: &Compilation, module: &Module) {
         printer.storage.define_cursors(out);
         printer.step(out);
         printer.fast_tick(out);
+        if let Some(glue) = glue {
+            glue.machine(out, &printer);
+        }
     });
     if module.role == Role::Machine {
         printer.crowd(&mut out.text);
@@ -88,7 +104,12 @@ fn contents(out: &mut Output, compilation: &Compilation, module: &Module) {
 
     let has_hosts = (module.interface.types()).any(|ty| matches!(ty, Type::Host(_)));
     if has_hosts && module.role != Role::Tests && !module.tests.is_empty() {
-        print(out, compilation, &module.for_tests("opaque".to_owned()));
+        print(
+            out,
+            compilation,
+            &module.for_tests("opaque".to_owned()),
+            features,
+        );
     } else {
         printer.tests(&mut out.text);
     }

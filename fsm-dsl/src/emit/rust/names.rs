@@ -10,17 +10,7 @@ use crate::source::normal_name;
 /// The methods of a machine that do not come from its text. Those of every feature are here, so
 /// that switching one on cannot break a machine.
 pub(super) const METHODS: &[&str] = &[
-    "new",
-    "seeded",
-    "start",
-    "tick",
-    "send",
-    "tick_all",
-    "is_done",
-    "active",
-    "start_traced",
-    "tick_traced",
-    "send_traced",
+    "new", "seeded", "start", "tick", "send", "tick_all", "is_done", "active",
 ];
 
 /// The types in every machine's module, likewise.

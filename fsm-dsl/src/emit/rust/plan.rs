@@ -5,7 +5,8 @@ use std::iter;
 
 use super::names::{self, camel};
 use crate::Compilation;
-use crate::model::{Clip, Decl, Input, Machine, MachineId, Message, NodeId, Test, Type, Types};
+use crate::emit::Interface;
+use crate::model::{Decl, Machine, MachineId, NodeId, Test, Type, Types};
 
 /// The module of a machine, or of an abstract machine's heirs.
 #[derive(Clone)]
@@ -33,35 +34,9 @@ pub(super) enum Role<'a> {
     Tests,
 }
 
-/// What passes between the game and a machine.
-#[derive(Clone, Copy)]
-pub(super) struct Interface<'a> {
-    pub inputs: &'a [Input],
-    pub events: &'a [Message],
-    pub actions: &'a [Message],
-    pub clips: &'a [Clip],
-}
-
-impl<'a> Interface<'a> {
-    fn of(machine: &'a Machine) -> Self {
-        Self {
-            inputs: &machine.inputs.raw,
-            events: &machine.events.raw,
-            actions: &machine.actions.raw,
-            clips: &machine.clips.raw,
-        }
-    }
-
-    /// The types of the inputs and payloads.
-    pub fn types(self) -> impl Iterator<Item = Type> {
-        let messages = self.events.iter().chain(self.actions);
-        let fields = messages.flat_map(|message| &message.fields);
-        let inputs = self.inputs.iter().map(|input| input.ty);
-        inputs.chain(fields.map(|field| field.ty))
-    }
-
+impl Interface<'_> {
     /// The names of its types in Rust.
-    pub fn names(self) -> &'static str {
+    pub(super) fn names(self) -> &'static str {
         match self.clips {
             [] => "Action, Event, Inputs",
             _ => "Action, Clip, Event, Inputs",

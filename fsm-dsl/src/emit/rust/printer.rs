@@ -30,6 +30,8 @@ pub(super) struct Printer<'a> {
     /// Fields of `Step`.
     pub temps: IndexVec<TempId, String>,
     pub routes: Ordinal,
+    /// Whether `Step` has a `watch`, to tell of its moves.
+    pub is_watched: bool,
     pub fast: Option<FastTick>,
 }
 
@@ -72,6 +74,7 @@ impl<'a> Printer<'a> {
             functions: functions(program, &mut methods),
             procs: procs(program),
             temps: temps(program),
+            is_watched: false,
             fast: FastTick::derive(program),
             routes: Ordinal::new("Route".to_owned(), routes),
         }
@@ -145,7 +148,7 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
 }
 
 fn procs(program: &Program) -> IndexVec<ProcId, Proc> {
-    let mut names = Namespace::with(["new", "offer"]);
+    let mut names = Namespace::with(["new", "watched", "offer"]);
     let mut all: IndexVec<ProcId, Proc> = IndexVec::new();
     for proc in &program.procs {
         let (mut takes_event, mut takes_fields) = (false, Vec::new());

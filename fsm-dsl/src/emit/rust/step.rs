@@ -21,16 +21,29 @@ impl Printer<'_> {
         }
         let given =
             format!("machine: &'a mut super::{ty}, inputs: &'a Inputs, tick_dt: u64, act: F");
-        put!(
-            out,
-            "/// What lives for one step.
-            struct Step<'a, F> {{ {given}, {declared} }}
+        let fields = format!("machine, inputs, tick_dt, act, {initial}");
+        put!(out, "/// What lives for one step.");
+        if self.is_watched {
+            put!(
+                out,
+                "struct Step<'a, F, W = ()> {{ {given}, watch: W, {declared} }}
 
-            impl<'a, F: FnMut(Action)> Step<'a, F> {{
-                #[inline] fn new({given}) -> Self {{
-                    Self {{ machine, inputs, tick_dt, act, {initial} }}
-                }}"
-        );
+                impl<'a, F: FnMut(Action)> Step<'a, F> {{
+                    #[inline] fn new({given}) -> Self {{ Self::watched(machine, inputs, tick_dt, act, ()) }}
+                }}
+
+                impl<'a, F: FnMut(Action), W: rt::trace::Watch> Step<'a, F, W> {{
+                    #[inline] fn watched({given}, watch: W) -> Self {{ Self {{ {fields} watch }} }}"
+            );
+        } else {
+            put!(
+                out,
+                "struct Step<'a, F> {{ {given}, {declared} }}
+
+                impl<'a, F: FnMut(Action)> Step<'a, F> {{
+                    #[inline] fn new({given}) -> Self {{ Self {{ {fields} }} }}"
+            );
+        }
         self.offer(out);
         for (id, proc) in self.program.procs.iter_enumerated() {
             let parameters = self.parameters(id).into_iter();

@@ -141,6 +141,18 @@ impl Printer<'_> {
             Note::Arrived(_) => put!(out, "{step}moved = true;"),
             Note::Held(_) | Note::Chose(..) => {}
         }
+        let (method, subject) = match note {
+            _ if !self.is_watched => return,
+            Note::Fired(rule) if self.machine.rules[rule].target.is_some() => {
+                ("fired", rule.index())
+            }
+            Note::Arrived(target) => ("arrived", target.index()),
+            _ => return,
+        };
+        put!(
+            out,
+            "rt::trace::Watch::{method}(&mut {step}watch, {step}machine, {subject});"
+        );
     }
 
     fn branch(

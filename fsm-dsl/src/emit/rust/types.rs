@@ -3,7 +3,8 @@
 use super::getters::{leaves, state_enum};
 use super::literal::{doc, list};
 use super::names::{camel, snake};
-use super::plan::{Interface, Module, Role, declaration};
+use super::plan::{Module, Role, declaration};
+use crate::emit::Interface;
 use crate::model::{Enum, Message, NodeId, Type, Types};
 
 const DERIVE_DATA: &str = "#[derive(Clone, Copy, Debug, PartialEq)]";

@@ -25,7 +25,7 @@ pub struct Files {
     /// The errors of reading and parsing.
     pub diagnostics: Vec<Diagnostic>,
     /// What each file imports.
-    pub(super) imports: Edges<FileId>,
+    pub imports: Edges<FileId>,
     /// Whether each file has an import that failed.
     pub(super) lacks_import: IndexVec<FileId, bool>,
 }

@@ -2,6 +2,7 @@
 
 mod chance;
 mod compiled;
+mod features;
 mod hordes;
 mod literal;
 mod lowered;

@@ -1,0 +1,78 @@
+//! Hordes of one enemy that take the same ticks in different ways.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use fsm_runtime::Seeded;
+
+use crate::median;
+
+pub const COUNT: usize = 10_000;
+pub const FRAME: Duration = Duration::from_micros(16_667);
+const WARM_UP_ROUNDS: usize = 200;
+const ROUNDS: usize = 300;
+
+/// Takes a round, given each enemy's distance. Gives the milliseconds of its ticks, and how many
+/// moves and actions they made.
+pub type Horde = Box<dyn FnMut(usize, &[f32]) -> (f64, [usize; 2])>;
+
+/// How a game feeds one kind of machine.
+pub struct Game<Inputs, Event, Action> {
+    pub inputs: fn(f32) -> Inputs,
+    /// The event that ends the clip, for an action that plays one.
+    pub end: fn(Action) -> Option<Event>,
+}
+
+pub fn horde<M: Seeded + 'static>(
+    game: Game<M::Inputs, M::Event, M::Action>,
+    tick: impl Fn(&mut M, &M::Inputs, &mut Vec<(usize, M::Action)>, usize) -> bool + 'static,
+) -> Horde {
+    let mut machines: Vec<M> = (0..COUNT as u64).map(M::from_seed).collect();
+    let (mut actions, mut ends) = (Vec::new(), vec![None; COUNT]);
+    Box::new(move |round, distances| {
+        let inputs: Vec<_> = distances.iter().copied().map(game.inputs).collect();
+        // A clip lasts up to half a second.
+        for index in (round % 30..COUNT).step_by(30) {
+            if let Some(end) = ends[index].take() {
+                machines[index].send(end, &inputs[index], |it| actions.push((index, it)));
+            }
+        }
+
+        let (start, mut moves) = (Instant::now(), 0);
+        for (index, (machine, inputs)) in machines.iter_mut().zip(black_box(&inputs)).enumerate() {
+            moves += usize::from(tick(machine, inputs, &mut actions, index));
+        }
+        let result = (start.elapsed().as_secs_f64() * 1e3, [moves, actions.len()]);
+
+        for (index, action) in actions.drain(..) {
+            ends[index] = (game.end)(action).or(ends[index]);
+        }
+        result
+    })
+}
+
+/// The share of ticks that moved, and each horde's median milliseconds for a round.
+pub fn measure<const N: usize>(mut hordes: [Horde; N]) -> Result<(f64, [f64; N]), String> {
+    // Each enemy's player walks up to it and away again, at a pace of their own.
+    let mut rng = fastrand::Rng::with_seed(1);
+    let walks: Vec<_> = (0..COUNT)
+        .map(|_| (rng.f32() * 30.0, 0.05 + rng.f32() * 0.1))
+        .collect();
+    let (mut samples, mut moves) = ([const { Vec::new() }; N], 0);
+    for round in 0..WARM_UP_ROUNDS + ROUNDS {
+        let distance =
+            |(start, pace): &(f32, f32)| ((start + pace * round as f32) % 30.0 - 15.0).abs();
+        let distances: Vec<_> = walks.iter().map(distance).collect();
+        let mut counts = [[0; 2]; N];
+        for index in (0..N).map(|turn| (turn + round) % N) {
+            let time;
+            (time, counts[index]) = hordes[index](round, &distances);
+            samples[index].extend((round >= WARM_UP_ROUNDS).then_some(time));
+        }
+        if counts != [counts[0]; N] {
+            return Err(format!("the hordes disagree in round {round}: {counts:?}"));
+        }
+        moves += counts[0][0] * usize::from(round >= WARM_UP_ROUNDS);
+    }
+    Ok((moves as f64 / (COUNT * ROUNDS) as f64, samples.map(median)))
+}

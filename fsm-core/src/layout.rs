@@ -1,0 +1,174 @@
+//! The names and shape of a machine, for traces, saves and reloads to go by.
+//!
+//! Generated code holds these as `static`s, and a reloaded machine builds its own. `T` is the type
+//! of text. Each table follows the order of the machine's text, and a `usize` is a position in one.
+
+extern crate alloc;
+
+pub use alloc::borrow::Cow;
+
+/// A table.
+pub type Table<T> = Cow<'static, [T]>;
+
+/// What [`Layout`] can hold text as.
+pub trait Text: Clone + 'static {}
+
+impl<T: Clone + 'static> Text for T {}
+
+/// One version of one machine.
+///
+/// Its storage is a row of words: a cursor for each lane, then the memories, cells, flags, latches
+/// and vars, and last the state of chance. A cursor or memory is zero for no node, and otherwise
+/// a position in its lane, counted from one.
+#[derive(Clone, Debug)]
+pub struct Layout<T: Text = &'static str> {
+    /// Its name.
+    pub name: T,
+    /// The files that its text stands in; its own is the first.
+    pub files: Table<T>,
+    /// The machine itself, then its states and regions, each before all that is inside it.
+    pub nodes: Table<Node<T>>,
+    /// The nodes that each cursor can be on.
+    pub lanes: Table<Table<usize>>,
+    /// The rules.
+    pub rules: Table<Rule<T>>,
+    /// The node that each memory is for.
+    pub memories: Table<usize>,
+    /// The clocks, waits and cooldowns.
+    pub timers: Table<Timer<T>>,
+    /// How many cells they share.
+    pub cells: usize,
+    /// The `after` rules that note having fired.
+    pub flags: Table<Flag<T>>,
+    /// How many bits they share.
+    pub bits: usize,
+    /// The names of the latches.
+    pub latches: Table<T>,
+    /// The vars.
+    pub vars: Table<Slot<T>>,
+    /// Whether it draws on chance.
+    pub uses_chance: bool,
+    /// The inputs, events and clips in its [`Ports`] that only others of its family have.
+    pub foreign: [Table<usize>; 3],
+}
+
+/// What passes between the game and a machine, or any member of a family.
+#[derive(Clone, Debug)]
+pub struct Ports<T: Text = &'static str> {
+    /// The inputs.
+    pub inputs: Table<Slot<T>>,
+    /// The events.
+    pub events: Table<Message<T>>,
+    /// The actions.
+    pub actions: Table<Message<T>>,
+    /// The clips, each with whether it loops.
+    pub clips: Table<(T, bool)>,
+}
+
+/// A name and the type of its value.
+pub type Slot<T = &'static str> = (T, Type<T>);
+
+/// The name and payload of an event or an action.
+pub type Message<T = &'static str> = (T, Table<Slot<T>>);
+
+/// A type of the language.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type<T: Text = &'static str> {
+    /// `bool`.
+    Bool,
+    /// `i32`.
+    Int,
+    /// `f32`.
+    Float,
+    /// `duration`.
+    Duration,
+    /// An enum's name, and each variant with the number written for it.
+    Enum(T, Table<(T, Option<i32>)>),
+    /// A host type's Rust, without needless spaces.
+    Host(T),
+}
+
+/// The machine itself, a state or a region.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<T = &'static str> {
+    /// Its name.
+    pub name: T,
+    /// Whether it is a state.
+    pub is_state: bool,
+    /// The node that holds it.
+    pub parent: Option<usize>,
+    /// Its initial child state, if it has child states.
+    pub initial: Option<usize>,
+    /// The cursor that says whether it is active; `None` for a machine that holds regions.
+    pub lane: Option<usize>,
+}
+
+/// A rule.
+#[derive(Clone, Copy, Debug)]
+pub struct Rule<T = &'static str> {
+    /// The node that it belongs to.
+    pub node: usize,
+    /// As written, on one line and without its block.
+    pub text: T,
+    /// Its file.
+    pub file: usize,
+    /// Its first line, from 1.
+    pub line: usize,
+}
+
+/// A clock, wait or cooldown.
+#[derive(Clone, Copy, Debug)]
+pub struct Timer<T = &'static str> {
+    /// What a save calls it.
+    pub key: T,
+    /// It has a value only while this node is active.
+    pub owner: usize,
+    /// Where it is stored.
+    pub cell: usize,
+    /// Whether it measures time gone by, and not time left.
+    pub is_clock: bool,
+    /// The most that its cell holds for it. A clock counts down from here.
+    pub most: u64,
+    /// What its cell gets when a save does not have it.
+    pub initial: u64,
+}
+
+/// The note that an `after` has fired in this visit.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag<T = &'static str> {
+    /// What a save calls it.
+    pub key: T,
+    /// It has a value only while this node is active.
+    pub owner: usize,
+    /// Where it is stored.
+    pub bit: usize,
+}
+
+impl<T: Text> Layout<T> {
+    /// A node, its parent, and so on up to the machine itself.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        core::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// The node that a lane's cursor or memory is on.
+    pub fn node_at(&self, lane: usize, word: u64) -> Option<usize> {
+        Some(self.lanes[lane][word.checked_sub(1)? as usize])
+    }
+
+    /// The cursor or memory that is on a node.
+    pub fn word_for(&self, node: usize) -> u64 {
+        let lane = self.nodes[node].lane.map(|lane| &self.lanes[lane]);
+        lane.map_or(0, |nodes| nodes.partition_point(|it| *it <= node) as u64)
+    }
+
+    /// Where the memories, cells, flags, latches, vars and chance start among the words.
+    pub fn offsets(&self) -> [usize; 6] {
+        let mut offset = 0;
+        let (lanes, memories) = (self.lanes.len(), self.memories.len());
+        let (latches, vars) = (self.latches.len(), self.vars.len());
+        [lanes, memories, self.cells, self.bits, latches, vars].map(|count| {
+            offset += count;
+            offset
+        })
+    }
+}

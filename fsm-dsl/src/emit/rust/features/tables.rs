@@ -1,0 +1,81 @@
+//! The runtime's descriptions of a machine, as constants.
+
+use fsm_core::layout::{Flag, Layout, Node, Ports, Rule, Table, Text, Timer, Type};
+
+use super::super::literal::{list, unsigned};
+
+/// A value that can be written as a constant, where `layout` and `Borrowed` are in scope.
+pub(super) trait Constant {
+    fn rust(&self) -> String;
+}
+
+macro_rules! as_debug {
+    ($($ty:ty),+) => {$(
+        impl Constant for $ty {
+            fn rust(&self) -> String {
+                format!("{self:?}")
+            }
+        }
+    )+};
+}
+
+as_debug!(bool, usize, String, Option<usize>, Option<i32>);
+
+macro_rules! by_fields {
+    ($($ty:ident { $($field:ident),+ })+) => {$(
+        impl Constant for $ty<String> {
+            fn rust(&self) -> String {
+                let Self { $($field),+ } = self;
+                let fields = [$([stringify!($field), ": ", &$field.rust()].concat()),+];
+                format!("layout::{} {{ {} }}", stringify!($ty), list(fields))
+            }
+        }
+    )+};
+}
+
+by_fields! {
+    Layout {
+        name, files, nodes, lanes, rules, memories, timers, cells, flags, bits, latches, vars,
+        uses_chance, foreign
+    }
+    Ports { inputs, events, actions, clips }
+    Node { name, is_state, parent, initial, lane }
+    Rule { node, text, file, line }
+    Timer { key, owner, cell, is_clock, most, initial }
+    Flag { key, owner, bit }
+}
+
+impl Constant for u64 {
+    fn rust(&self) -> String {
+        unsigned(*self)
+    }
+}
+
+impl Constant for Type<String> {
+    fn rust(&self) -> String {
+        match self {
+            Type::Enum(name, variants) => {
+                format!("layout::Type::Enum({name:?}, {})", variants.rust())
+            }
+            _ => format!("layout::Type::{self:?}"),
+        }
+    }
+}
+
+impl<A: Constant, B: Constant> Constant for (A, B) {
+    fn rust(&self) -> String {
+        format!("({}, {})", self.0.rust(), self.1.rust())
+    }
+}
+
+impl<T: Constant> Constant for [T] {
+    fn rust(&self) -> String {
+        format!("[{}]", list(self.iter().map(T::rust)))
+    }
+}
+
+impl<T: Constant + Text> Constant for Table<T> {
+    fn rust(&self) -> String {
+        format!("Borrowed(&{})", self[..].rust())
+    }
+}

@@ -1,0 +1,103 @@
+//! One version of a blueprint's text, ready to run.
+
+use std::boxed::Box;
+use std::collections::BTreeSet;
+use std::format;
+use std::string::String;
+use std::sync::{Arc, Mutex};
+use std::vec::Vec;
+
+use fsm_core::layout::Layout;
+use fsm_dsl::Compilation;
+use fsm_dsl::diagnostic::{Code, Diagnostic};
+use fsm_dsl::emit::{Describer, Interface};
+use fsm_dsl::lower::Program;
+use fsm_dsl::render::{Style, render_all};
+use fsm_dsl::source::Span;
+
+use super::Error;
+use super::fit::{Compiled, Wiring};
+use super::shared::lock;
+
+pub(super) struct Edition {
+    pub revision: u64,
+    pub program: Arc<Program>,
+    pub layout: Layout,
+    pub wiring: Wiring,
+    pub warnings: String,
+}
+
+impl Edition {
+    /// Takes the machine of this name, or with none the one that the text is evidently for.
+    pub fn new(
+        compiled: &Compiled,
+        compilation: &Compilation,
+        name: Option<&str>,
+        revision: u64,
+    ) -> Result<Self, Error> {
+        let sources = &compilation.sources;
+        let refuse = |found: &[Diagnostic]| {
+            let errors = found.iter().filter(|it| it.is_error());
+            Error(render_all(errors, sources, Style::Plain))
+        };
+        if compilation.has_errors() {
+            return Err(refuse(&compilation.diagnostics));
+        }
+        let program = choose(compiled, compilation, name).map_err(|error| refuse(&[error]))?;
+        let describer = Describer {
+            sources,
+            types: &program.machine.types,
+            text: intern,
+        };
+        let wiring =
+            Wiring::new(compiled, &program, &describer).map_err(|errors| refuse(&errors))?;
+        Ok(Self {
+            revision,
+            layout: describer.layout(&program, Interface::of(&program.machine)),
+            warnings: render_all(&compilation.diagnostics, sources, Style::Plain),
+            program,
+            wiring,
+        })
+    }
+}
+
+fn choose(
+    compiled: &Compiled,
+    compilation: &Compilation,
+    name: Option<&str>,
+) -> Result<Arc<Program>, Diagnostic> {
+    let mut programs: Vec<_> = compilation.root_programs().map(|(_, it)| it).collect();
+    let is_wanted = |found: &str| match name {
+        Some(name) => found == name,
+        None => compiled.kinds.iter().any(|kind| kind.name == found),
+    };
+    let title = match (name, programs.len()) {
+        (Some(name), _) => format!("there is no machine `{name}` here"),
+        (None, 0) => "there is no machine here that can run".into(),
+        (None, 1) => return Ok(programs[0].clone()),
+        (None, count) => {
+            format!("there are {count} machines here, and it is not clear which to run")
+        }
+    };
+    programs.retain(|program| is_wanted(&program.machine.decl.name));
+    if let [program] = programs[..] {
+        return Ok(program.clone());
+    }
+    let start = Span {
+        file: compilation.roots[0],
+        start: 0,
+        end: 0,
+    };
+    Err(Diagnostic::new(Code::Name, start, title))
+}
+
+/// `active()` and `Move` give `&'static str`, so each distinct name is kept for good, once.
+fn intern(text: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut kept = lock(&KEPT);
+    kept.get(text).copied().unwrap_or_else(|| {
+        let text = &*Box::leak(Box::from(text));
+        kept.insert(text);
+        text
+    })
+}

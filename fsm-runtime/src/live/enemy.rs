@@ -1,0 +1,189 @@
+//! One enemy on the interpreter. It sees only words, so it is compiled once for all machines.
+
+use std::boxed::Box;
+use std::string::String;
+use std::sync::Arc;
+use std::vec::Vec;
+
+use fsm_core::layout::Layout;
+use fsm_dsl::interpret::{Happening, Instance};
+use fsm_dsl::lower::{Expr, Note};
+use fsm_dsl::model::{ClipId, Signal, Value};
+use index_vec::Idx;
+use smallvec::SmallVec;
+
+use super::edition::Edition;
+use super::shared::Shared;
+use super::words::{value, word};
+use crate::arith;
+use crate::snapshot::{Mismatch, capture, restore};
+use crate::trace::{Move, Step, Watching};
+
+/// Takes the position of a compiled action, and its payload.
+type Act<'a> = &'a mut dyn FnMut(usize, &[u64]);
+/// Keeps the default of the host type that is written so, and gives its word.
+type Defaults<'a> = &'a mut dyn FnMut(&str) -> u64;
+
+#[derive(Clone)]
+pub(super) struct Enemy {
+    pub shared: Arc<Shared>,
+    pub edition: Arc<Edition>,
+    pub instance: Instance,
+    pub restart: Option<Box<Mismatch>>,
+}
+
+impl Enemy {
+    pub fn new(shared: Arc<Shared>, seed: u64, defaults: Defaults) -> Self {
+        let edition = shared.edition();
+        let instance = edition.instance(&edition.new_words(seed, defaults));
+        Self {
+            shared,
+            edition,
+            instance,
+            restart: None,
+        }
+    }
+
+    /// Takes on the state that another version of the machine was in, or else starts again.
+    pub fn adopt(&mut self, layout: &Layout, words: &[u64], defaults: Defaults) {
+        let mut new = self.edition.new_words(0, defaults);
+        let [.., chance] = self.edition.layout.offsets();
+        new[chance] = self.instance.chance.state();
+
+        let mut keep = |rust, &(old, word): &(&str, u64)| {
+            (rust == old)
+                .then_some(word)
+                .ok_or_else(|| String::from("its type has changed"))
+        };
+        let carried = capture(layout, words, &|rust, word| Ok((rust, word)))
+            .and_then(|snapshot| restore(&self.edition.layout, &snapshot, new.clone(), &mut keep));
+        let words = carried.unwrap_or_else(|mismatch| {
+            self.restart = Some(Box::new(mismatch));
+            new
+        });
+        self.instance = self.edition.instance(&words);
+    }
+
+    #[inline]
+    pub fn is_behind(&self) -> bool {
+        self.edition.revision != self.shared.revision()
+    }
+
+    /// Moves to the latest edition. Gives the clip to play, if the edit has changed the current one.
+    #[cold]
+    pub fn catch_up(&mut self, defaults: Defaults) -> Option<usize> {
+        let (clip, words) = (self.clip(), self.edition.words(&self.instance));
+        let old = std::mem::replace(&mut self.edition, self.shared.edition());
+        self.adopt(&old.layout, &words, defaults);
+        self.clip().filter(|&now| Some(now) != clip)
+    }
+
+    pub fn evaluate(&self, expr: &Expr) -> Value {
+        self.instance.evaluate(&self.edition.program, expr, &[])
+    }
+
+    pub fn active(&self) -> Vec<&'static str> {
+        let states = self.instance.active(&self.edition.program).into_iter();
+        states
+            .map(|state| self.edition.layout.nodes[state.index()].name)
+            .collect()
+    }
+
+    /// The position of the current clip among those compiled.
+    fn clip(&self) -> Option<usize> {
+        let machine = &self.edition.program.machine;
+        let cursors = self.instance.cursors.iter().flatten();
+        let active = cursors.flat_map(|&cursor| machine.lineage(cursor));
+        let (_, clip): (_, ClipId) = active
+            .filter_map(|node| Some((node, machine.nodes[node].clip?)))
+            .max()?;
+        Some(self.edition.wiring.clips[clip])
+    }
+
+    /// An event is the position of a compiled one, and its payload.
+    pub fn step(
+        &mut self,
+        step: Step<(usize, Vec<u64>)>,
+        inputs: &[u64],
+        act: Act,
+        observe: Option<&mut dyn FnMut(Move)>,
+    ) -> bool {
+        let (edition, instance) = (&*self.edition, &mut self.instance);
+        let (program, wiring) = (&*edition.program, &edition.wiring);
+        let mut values = SmallVec::<[Value; 16]>::new();
+        for &(position, ty) in &wiring.inputs {
+            values.push(value(ty, inputs[position]));
+        }
+        let play = self.shared.compiled.ports.actions.len();
+        let mut follower = observe.map(|observe| Follower {
+            layout: &edition.layout,
+            cursors: edition.words(instance),
+            watching: Watching::new(&edition.layout, observe),
+        });
+        let observe = &mut |happening: Happening| match (happening, &mut follower) {
+            (Happening::Called(action, payload), _) => {
+                let payload: SmallVec<[u64; 8]> = payload.iter().copied().map(word).collect();
+                act(wiring.actions[action], &payload);
+            }
+            (Happening::Played(clip), _) => act(play, &[wiring.clips[clip] as u64]),
+            (_, Some(follower)) => follower.follow(happening),
+            (_, None) => {}
+        };
+
+        match step {
+            Step::Start => {
+                instance.start(program, &values, observe);
+                false
+            }
+            Step::Tick(dt) => instance.tick(program, arith::micros(dt), &values, observe),
+            Step::Send((event, payload)) => match edition.signal(event, &payload) {
+                Some(signal) => instance.send(program, &signal, &values, observe),
+                None => instance.send_unknown(program, &values, observe),
+            },
+        }
+    }
+}
+
+impl Edition {
+    fn signal(&self, event: usize, payload: &[u64]) -> Option<Signal> {
+        let Some(&event) = self.wiring.events.get(event) else {
+            return self.wiring.clip_ends[payload[0] as usize].map(Signal::AnimEnd);
+        };
+        let fields = self.program.machine.events[event?]
+            .fields
+            .iter()
+            .zip(payload);
+        let values = fields.map(|(field, &word)| value(field.ty, word));
+        Some(Signal::Event(event?, values.collect()))
+    }
+}
+
+/// Keeps its own cursors, since the interpreter's are out of reach during a step.
+struct Follower<'a> {
+    layout: &'a Layout,
+    cursors: Vec<u64>,
+    watching: Watching<'a>,
+}
+
+impl Follower<'_> {
+    fn follow(&mut self, happening: Happening) {
+        let nodes = &self.layout.nodes;
+        let (state, innermost) = match happening {
+            Happening::Entered(state) => (state, Some(state.index())),
+            Happening::Exited(state) => (
+                state,
+                nodes[state.index()].parent.filter(|&it| nodes[it].is_state),
+            ),
+            Happening::Noted(Note::Fired(rule)) => {
+                return self.watching.leave(rule.index(), self.cursors.clone());
+            }
+            Happening::Noted(Note::Arrived(target)) => {
+                return self.watching.arrive(target.index(), &self.cursors);
+            }
+            _ => return,
+        };
+        if let Some(lane) = nodes[state.index()].lane {
+            self.cursors[lane] = innermost.map_or(0, |node| self.layout.word_for(node));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Where a blueprint's text comes from: the disk, or the copy that `fsm!` left in the program.
+
+use std::borrow::ToOwned;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::string::String;
+use std::vec::Vec;
+use std::{env, slice};
+
+use fsm_dsl::Compilation;
+use fsm_dsl::compile::compile_without_checks;
+use fsm_dsl::source::{Loader, SourceFile, read_text, tidy_path};
+
+use super::fit::Compiled;
+use super::watcher;
+
+/// What `fsm!` read for a machine or a family.
+#[derive(Debug)]
+pub struct Origin {
+    /// The folder that the paths start from.
+    pub folder: &'static str,
+    /// Each path with its text.
+    pub files: &'static [(&'static str, &'static str)],
+    /// Each tidy path that leads to one of those. Symbolic links give a file several.
+    pub spellings: &'static [(&'static str, usize)],
+    /// The path that stands for text written inside `fsm!`.
+    pub inline: Option<&'static str>,
+}
+
+/// A file on the disk, and all that it led to when it was last compiled.
+pub(super) struct Files {
+    folder: PathBuf,
+    root: PathBuf,
+    /// The root's text and what to call it, if it is written in a Rust file.
+    inline: Option<(&'static str, &'static str)>,
+    /// What came of each path that was asked for.
+    seen: Vec<(PathBuf, Result<String, String>)>,
+}
+
+impl Files {
+    pub fn at(path: &Path) -> Self {
+        Self {
+            // Fixed now, since the game may change its working directory.
+            folder: env::current_dir().unwrap_or_default(),
+            root: path.to_owned(),
+            inline: None,
+            seen: Vec::new(),
+        }
+    }
+
+    /// The files of a machine that stands in `file`, as `fsm!` saw them.
+    pub fn as_compiled(origin: &Origin, file: &'static str) -> (Self, Compilation) {
+        let mut files = Self {
+            folder: origin.folder.into(),
+            root: origin.inline.unwrap_or(file).into(),
+            inline: (origin.inline).and_then(|path| Some((origin.file(path.as_ref())?.1, file))),
+            seen: Vec::new(),
+        };
+        let mut copies = Copies {
+            origin,
+            extra: None,
+        };
+        // They passed the design checks when the game was built.
+        let mut compilation = compile_without_checks(slice::from_ref(&files.root), &mut copies);
+        let sources = compilation.sources.iter();
+        files.seen = sources
+            .map(|(_, it)| (it.path.clone(), Ok(it.text.clone())))
+            .collect();
+        files.name_root(&mut compilation);
+        (files, compilation)
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.seen
+            .iter()
+            .any(|(path, text)| self.text(path) != *text)
+    }
+
+    pub fn compile(&mut self) -> Compilation {
+        self.seen.clear();
+        let roots = [self.root.clone()];
+        let mut compilation = fsm_dsl::compile(&roots, self);
+        self.name_root(&mut compilation);
+        compilation
+    }
+
+    fn name_root(&self, compilation: &mut Compilation) {
+        if let Some((_, name)) = self.inline {
+            compilation.sources.rename(compilation.roots[0], name);
+        }
+    }
+
+    fn text(&self, path: &Path) -> Result<String, String> {
+        if let Some((text, _)) = self.inline.filter(|_| path == self.root) {
+            return Ok(text.to_owned());
+        }
+        let path = self.folder.join(path);
+        // First, so that no edit can fall between the reading and the watching.
+        watcher::watch(&path)?;
+        let text = read_text(File::open(&path))?;
+        Ok(SourceFile::new(path, &text).text)
+    }
+}
+
+impl Loader for Files {
+    fn read(&mut self, path: &Path) -> Result<String, String> {
+        let text = self.text(path);
+        self.seen.push((path.to_owned(), text.clone()));
+        text
+    }
+
+    fn identity(&mut self, path: &Path) -> PathBuf {
+        let path = self.folder.join(path);
+        fs::canonicalize(&path).unwrap_or_else(|_| tidy_path(&path))
+    }
+}
+
+/// The texts of an [`Origin`], which are there whatever has become of the files.
+struct Copies<'a> {
+    origin: &'a Origin,
+    /// One more file, for a mod.
+    extra: Option<(&'a Path, &'a str)>,
+}
+
+impl Origin {
+    /// The path that the file was read by, and its text.
+    fn file(&self, path: &Path) -> Option<(&'static str, &'static str)> {
+        let path = tidy_path(path);
+        let mut spellings = self.spellings.iter();
+        let (_, file) = spellings.find(|(spelling, _)| Path::new(spelling) == path)?;
+        Some(self.files[*file])
+    }
+}
+
+impl Loader for Copies<'_> {
+    fn read(&mut self, path: &Path) -> Result<String, String> {
+        let extra = self.extra.filter(|(extra, _)| *extra == path);
+        let text = (extra.map(|it| it.1)).or_else(|| Some(self.origin.file(path)?.1));
+        let missing = || "the game's machine was not compiled from such a file".to_owned();
+        text.map(str::to_owned).ok_or_else(missing)
+    }
+
+    fn identity(&mut self, path: &Path) -> PathBuf {
+        (self.origin.file(path)).map_or_else(|| tidy_path(path), |(path, _)| path.into())
+    }
+}
+
+impl Compiled {
+    /// Compiles a text as if it lay beside the compiled machine's file.
+    pub fn compile_mod(&self, text: &str) -> Compilation {
+        let beside = self.origin.inline.unwrap_or(self.kinds[0].files[0]);
+        let path = tidy_path(&Path::new(beside).with_file_name("<text>"));
+        let mut copies = Copies {
+            origin: self.origin,
+            extra: Some((&path, text)),
+        };
+        let mut compilation = fsm_dsl::compile(slice::from_ref(&path), &mut copies);
+        compilation.sources.rename(compilation.roots[0], "<text>");
+        compilation
+    }
+}

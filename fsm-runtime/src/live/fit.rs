@@ -1,0 +1,189 @@
+//! Fits a machine's text to the Rust that was compiled, by name, or says what Rust it lacks.
+
+use std::collections::{HashMap, HashSet};
+use std::format;
+use std::vec::Vec;
+
+use fsm_core::layout::{self, Layout, Ports, Slot};
+use fsm_dsl::diagnostic::{Code, Diagnostic};
+use fsm_dsl::emit::{Describer, Interface};
+use fsm_dsl::lower::{Expr, Place, Program};
+use fsm_dsl::model::{ActionId, ClipId, Decl, EventId, Machine, NodeId, StmtKind, Type};
+use index_vec::IndexVec;
+
+use super::Origin;
+
+/// What the game's Rust knows of a machine or a family.
+#[derive(Clone, Copy)]
+pub(super) struct Compiled {
+    pub kinds: &'static [&'static Layout],
+    pub ports: &'static Ports,
+    pub origin: &'static Origin,
+    pub values: &'static [Slot],
+    pub states: &'static [&'static str],
+    /// Whether a var can have the host type that is written so.
+    pub has_default: fn(&str) -> bool,
+}
+
+/// How the parts of a program answer to those of [`Compiled`]. A `usize` is a position there.
+pub(super) struct Wiring {
+    /// Where each of the program's inputs comes from.
+    pub inputs: Vec<(usize, Type)>,
+    pub actions: IndexVec<ActionId, usize>,
+    pub clips: IndexVec<ClipId, usize>,
+    /// What has become of each compiled event, clip, value and state.
+    pub events: Vec<Option<EventId>>,
+    pub clip_ends: Vec<Option<ClipId>>,
+    pub values: Vec<Option<Expr>>,
+    pub states: Vec<Option<NodeId>>,
+}
+
+impl Wiring {
+    pub fn new(
+        compiled: &Compiled,
+        program: &Program,
+        describer: &Describer<&'static str>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let (machine, ports) = (&*program.machine, compiled.ports);
+        let own = describer.ports(Interface::of(machine));
+        let mut lacks = Lacks(Vec::new());
+
+        let inputs = machine.inputs.iter().zip(&*own.inputs);
+        let inputs =
+            inputs.map(|(it, own)| (lacks.need("input", &it.decl, own, &ports.inputs), it.ty));
+        let inputs = inputs.collect();
+        let actions = machine.actions.iter().zip(&*own.actions);
+        let actions = actions.map(|(it, own)| lacks.need("action", &it.decl, own, &ports.actions));
+        let actions = actions.collect();
+        let clips = machine.clips.iter().zip(&*own.clips);
+        let clips = clips.map(|(it, own)| lacks.need("clip", &it.decl, own, &ports.clips));
+        let clips: IndexVec<ClipId, _> = clips.collect();
+
+        let raised = raised_events(machine);
+        let mut events = std::vec![None; ports.events.len()];
+        for ((id, event), own) in machine.events.iter_enumerated().zip(&*own.events) {
+            match lacks.find("event", &event.decl, own, &ports.events) {
+                Some(position) => events[position] = Some(id),
+                // The machine can raise an event that the game cannot send.
+                None if raised.contains(&id) => {}
+                None => lacks.missing("event", &event.decl),
+            }
+        }
+
+        let mut values = std::vec![None; compiled.values.len()];
+        for (what, decl, ty, value) in readable_values(program) {
+            let own = describer.slot(decl, ty);
+            if let Some(position) = lacks.find(what, decl, &own, compiled.values) {
+                values[position] = Some(value);
+            } else if matches!(own.1, layout::Type::Host(rust) if what == "var" && !(compiled.has_default)(rust))
+            {
+                lacks.missing("var of the type of", decl);
+            }
+        }
+
+        if !lacks.0.is_empty() {
+            lacks.0.sort_by_key(|error| error.primary.span);
+            return Err(lacks.0);
+        }
+        let states = machine
+            .nodes
+            .iter_enumerated()
+            .filter(|(_, it)| it.is_state());
+        let states: HashMap<_, _> = states.map(|(id, it)| (&*it.decl.name, id)).collect();
+        let clip_ends = (0..ports.clips.len()).map(|position| clips.position(|it| *it == position));
+        Ok(Self {
+            clip_ends: clip_ends.collect(),
+            states: compiled
+                .states
+                .iter()
+                .map(|name| states.get(name).copied())
+                .collect(),
+            inputs,
+            actions,
+            clips,
+            events,
+            values,
+        })
+    }
+}
+
+/// The errors so far. Once there is one, the positions that are given out mean nothing.
+struct Lacks(Vec<Diagnostic>);
+
+impl Lacks {
+    fn need<T: PartialEq>(
+        &mut self,
+        what: &str,
+        decl: &Decl,
+        own: &(&str, T),
+        compiled: &[(&str, T)],
+    ) -> usize {
+        self.find(what, decl, own, compiled).unwrap_or_else(|| {
+            self.missing(what, decl);
+            0
+        })
+    }
+
+    /// The position of what was compiled under the same name, which has to be the same thing.
+    fn find<T: PartialEq>(
+        &mut self,
+        what: &str,
+        decl: &Decl,
+        own: &(&str, T),
+        compiled: &[(&str, T)],
+    ) -> Option<usize> {
+        let position = compiled.iter().position(|it| it.0 == own.0)?;
+        if compiled[position].1 != own.1 {
+            let (title, label) = match what {
+                "clip" => (
+                    "is played in another way",
+                    "`play` and `loop` have been swapped",
+                ),
+                _ => (
+                    "has other types",
+                    "a type, a field or an enum's variants have changed",
+                ),
+            };
+            let title = format!(
+                "the {what} `{}` {title} than the game was built with",
+                decl.name
+            );
+            self.0.push(rebuild(Code::Type, decl, &title).label(label));
+        }
+        Some(position)
+    }
+
+    fn missing(&mut self, what: &str, decl: &Decl) {
+        let title = format!("the game was built with no {what} `{}`", decl.name);
+        self.0
+            .push(rebuild(Code::Name, decl, &title).label("this needs new Rust"));
+    }
+}
+
+fn rebuild(code: Code, decl: &Decl, title: &str) -> Diagnostic {
+    Diagnostic::new(code, decl.span, title).help("undo this, or build the game again")
+}
+
+fn raised_events(machine: &Machine) -> HashSet<EventId> {
+    let mut raised = HashSet::new();
+    machine.walk_stmts(&mut |stmt| {
+        if let StmtKind::Raise(event, _) = &stmt.kind {
+            raised.insert(*event);
+        }
+    });
+    raised
+}
+
+/// All that would have a getter, if the text were compiled.
+fn readable_values(program: &Program) -> impl Iterator<Item = (&'static str, &Decl, Type, Expr)> {
+    let machine = &*program.machine;
+    let params = machine.params.iter().zip(&program.params);
+    let vars = machine.vars.iter_enumerated();
+    let latches = machine.latches.iter_enumerated();
+    let lets = machine.lets.iter().zip(&program.lets);
+    let lets = lets.filter(|(it, _)| !it.reads_input);
+    (params.map(|(it, id)| ("param", &it.decl, it.ty, Expr::Function(*id))))
+        .chain(vars.map(|(id, it)| ("var", &it.decl, it.ty, Expr::Get(Place::Var(id)))))
+        .chain(latches.map(|(id, it)| ("latch", &it.decl, Type::Bool, Expr::Get(Place::Latch(id)))))
+        .chain(lets.map(|(it, id)| ("value", &it.decl, it.value.ty, Expr::Function(*id))))
+}

@@ -1,0 +1,210 @@
+//! Machines that follow their `.fsm` files while the game runs, and machines from mods.
+//!
+//! [`Live`] is one enemy. A [`Blueprint`] is the text that all enemies of one kind share.
+
+mod blueprint;
+mod edition;
+mod enemy;
+mod files;
+mod fit;
+mod running;
+#[cfg(feature = "serde")]
+mod saves;
+mod shared;
+mod watcher;
+mod words;
+
+use core::fmt;
+use core::ops::Deref;
+use core::time::Duration;
+
+pub use blueprint::Blueprint;
+#[doc(hidden)]
+pub use files::Origin;
+use fsm_core::layout::Slot;
+#[doc(hidden)]
+pub use running::Running;
+pub use shared::Error;
+
+use crate::reflect::Reflect;
+pub use crate::snapshot::Mismatch;
+use crate::trace::{Move, Step, Traced};
+use crate::{Machine, Seeded};
+
+/// The machine `M`, run from its text as that is now.
+///
+/// It has the constructors, steps and getters of `M`, so a type alias can put it in its place. It
+/// is `Clone` but not `Copy`. An edit takes effect at its next step.
+pub struct Live<M: Reloadable>(M::Getters);
+
+/// A machine, or the enum of a family, that [`Live`] can stand in for. `fsm!` implements it.
+pub trait Reloadable: Reflect {
+    /// The getters of `Self`, as [`Live`] has them.
+    type Getters;
+
+    /// The params, vars, latches and `let`s that have getters.
+    #[doc(hidden)]
+    const VALUES: &'static [Slot];
+    /// The states that have getters.
+    #[doc(hidden)]
+    const STATES: &'static [&'static str];
+
+    #[doc(hidden)]
+    fn wrap(running: Running<Self>) -> Self::Getters;
+    #[doc(hidden)]
+    fn running(getters: &Self::Getters) -> &Running<Self>;
+    #[doc(hidden)]
+    fn running_mut(getters: &mut Self::Getters) -> &mut Running<Self>;
+}
+
+impl<M: Reloadable> Live<M> {
+    /// A machine of [`Blueprint::shared`] that has not started.
+    ///
+    /// Should an edit bring in chance, each draws its own.
+    #[must_use]
+    pub fn new() -> Self
+    where
+        M: Seeded + Default,
+    {
+        let blueprint = Blueprint::shared();
+        blueprint.spawn(blueprint.0.next_seed())
+    }
+
+    /// A machine of [`Blueprint::shared`] that has not started.
+    #[must_use]
+    pub fn seeded(seed: u64) -> Self
+    where
+        M: Seeded,
+    {
+        Blueprint::shared().spawn(seed)
+    }
+
+    /// What it is run from.
+    #[must_use]
+    pub fn blueprint(&self) -> Blueprint<M> {
+        Blueprint::new(self.running().shared().clone())
+    }
+
+    /// Why an edit made it start again, if one has since this was last called.
+    pub fn take_restart(&mut self) -> Option<Mismatch> {
+        M::running_mut(&mut self.0).take_restart()
+    }
+
+    /// [`Machine::start`].
+    pub fn start(&mut self, inputs: &M::Inputs, mut act: impl FnMut(M::Action)) {
+        M::running_mut(&mut self.0).step(Step::Start, inputs, &mut act, None);
+    }
+
+    /// [`Machine::tick`].
+    pub fn tick(
+        &mut self,
+        dt: Duration,
+        inputs: &M::Inputs,
+        mut act: impl FnMut(M::Action),
+    ) -> bool {
+        M::running_mut(&mut self.0).step(Step::Tick(dt), inputs, &mut act, None)
+    }
+
+    /// [`Machine::send`].
+    pub fn send(
+        &mut self,
+        event: M::Event,
+        inputs: &M::Inputs,
+        mut act: impl FnMut(M::Action),
+    ) -> bool {
+        M::running_mut(&mut self.0).step(Step::Send(event), inputs, &mut act, None)
+    }
+
+    /// [`Machine::tick_all`].
+    #[track_caller]
+    pub fn tick_all(
+        machines: &mut [Self],
+        dt: Duration,
+        inputs: &[M::Inputs],
+        act: impl FnMut(usize, M::Action),
+    ) {
+        <Self as Machine>::tick_all(machines, dt, inputs, act);
+    }
+
+    /// [`Machine::is_done`].
+    #[must_use]
+    pub fn is_done(&self) -> bool {
+        self.running().is_done()
+    }
+
+    /// [`Machine::active`], which names the states that were not compiled too.
+    pub fn active(&self) -> impl Iterator<Item = &'static str> + use<M> {
+        self.running().active().into_iter()
+    }
+
+    fn running(&self) -> &Running<M> {
+        M::running(&self.0)
+    }
+}
+
+/// Carries on from where a compiled machine is.
+impl<M: Reloadable> From<M> for Live<M> {
+    fn from(machine: M) -> Self {
+        let blueprint = Blueprint::<M>::of_kind(machine.kind());
+        Self(M::wrap(Running::taking_over(blueprint.0, &machine)))
+    }
+}
+
+impl<M: Reloadable> Deref for Live<M> {
+    type Target = M::Getters;
+
+    fn deref(&self) -> &M::Getters {
+        &self.0
+    }
+}
+
+impl<M: Reloadable> Clone for Live<M> {
+    fn clone(&self) -> Self {
+        Self(M::wrap(self.running().clone()))
+    }
+}
+
+impl<M: Reloadable> fmt::Debug for Live<M> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Live"))
+            .field("machine", &self.running().shared().name)
+            .field("active", &self.running().active())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<M: Reloadable + Seeded + Default> Default for Live<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M: Reloadable> Machine for Live<M> {
+    crate::machine::forward_steps!(M);
+
+    fn is_done(&self) -> bool {
+        Self::is_done(self)
+    }
+
+    fn active(&self) -> impl Iterator<Item = &'static str> {
+        Self::active(self)
+    }
+}
+
+impl<M: Reloadable + Seeded> Seeded for Live<M> {
+    fn from_seed(seed: u64) -> Self {
+        Self::seeded(seed)
+    }
+}
+
+impl<M: Reloadable> Traced for Live<M> {
+    fn step_traced(
+        &mut self,
+        step: Step<M::Event>,
+        inputs: &M::Inputs,
+        act: &mut dyn FnMut(M::Action),
+        observe: &mut dyn FnMut(Move),
+    ) -> bool {
+        M::running_mut(&mut self.0).step(step, inputs, act, Some(observe))
+    }
+}

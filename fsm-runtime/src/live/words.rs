@@ -1,0 +1,86 @@
+//! The interpreter's values and storage as words, and back.
+
+use std::vec::Vec;
+
+use fsm_dsl::interpret::Instance;
+use fsm_dsl::model::{NodeId, Type, Value};
+use index_vec::Idx;
+
+use super::edition::Edition;
+use crate::Chance;
+use crate::reflect::Word;
+
+#[inline]
+pub(super) fn word(value: Value) -> u64 {
+    match value {
+        Value::Bool(value) => value.word(),
+        Value::Int(value) => value.word(),
+        Value::Float(value) => value.word(),
+        Value::Duration(micros) => micros,
+        Value::Enum(_, variant) => variant.index() as u64,
+        Value::Host(handle) => handle.into(),
+    }
+}
+
+#[inline]
+pub(super) fn value(ty: Type, word: u64) -> Value {
+    match ty {
+        Type::Bool | Type::Error => Value::Bool(Word::from_word(word)),
+        Type::Int => Value::Int(Word::from_word(word)),
+        Type::Float => Value::Float(Word::from_word(word)),
+        Type::Duration => Value::Duration(word),
+        Type::Enum(id) => Value::Enum(id, Idx::from_usize(word as usize)),
+        Type::Host(_) => Value::Host(word as u32),
+    }
+}
+
+impl Edition {
+    /// An instance's storage, as the layout has it.
+    pub fn words(&self, instance: &Instance) -> Vec<u64> {
+        let position = |node: NodeId| self.layout.word_for(node.index());
+        (instance.cursors.iter().map(|it| it.map_or(0, position)))
+            .chain(instance.memories.iter().copied().map(position))
+            .chain(instance.cells.iter().copied())
+            .chain(
+                instance
+                    .flags
+                    .iter()
+                    .chain(&instance.latches)
+                    .map(|it| it.word()),
+            )
+            .chain(instance.vars.iter().copied().map(word))
+            .chain([instance.chance.word()])
+            .collect()
+    }
+
+    /// The instance that has this storage, which must be valid.
+    pub fn instance(&self, words: &[u64]) -> Instance {
+        let [memories, cells, bits, latches, vars, chance] = self.layout.offsets();
+        let node = |lane, word| self.layout.node_at(lane, word).map(NodeId::from_usize);
+        let remembered = self.program.memories.iter().zip(&words[memories..]);
+        let remembered =
+            remembered.map(|(it, &word)| node(it.lane.index(), word).unwrap_or(it.initial));
+        let values = self.program.machine.vars.iter().zip(&words[vars..]);
+        Instance {
+            cursors: (0..memories).map(|lane| node(lane, words[lane])).collect(),
+            memories: remembered.collect(),
+            cells: words[cells..bits].iter().copied().collect(),
+            flags: words[bits..latches].iter().map(|word| *word != 0).collect(),
+            latches: words[latches..vars].iter().map(|word| *word != 0).collect(),
+            vars: values.map(|(var, &word)| value(var.ty, word)).collect(),
+            chance: Chance::from_word(words[chance]),
+        }
+    }
+
+    /// The words of a machine that has not started. `default` gives that of a host type's default.
+    pub fn new_words(&self, seed: u64, default: &mut dyn FnMut(&str) -> u64) -> Vec<u64> {
+        let mut words = self.words(&Instance::new(&self.program, seed));
+        let [.., vars, _] = self.layout.offsets();
+        for ((_, ty), word) in self.layout.vars.iter().zip(&mut words[vars..]) {
+            if let fsm_core::layout::Type::Host(rust) = ty {
+                *word = default(rust);
+            }
+        }
+        words
+    }
+}

@@ -1,0 +1,53 @@
+//! The optional features of `fsm-runtime`, as a game uses them. `tests/backends` runs them on
+//! random machines.
+
+mod mods;
+mod patches;
+mod recording;
+mod reloading;
+mod saves;
+mod tracing;
+
+use std::time::Duration;
+
+const FRAME: Duration = Duration::from_micros(16_667);
+
+const fn millis(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+/// The actions of one tick.
+fn tick<M: fsm_runtime::Machine>(
+    machine: &mut M,
+    dt: Duration,
+    inputs: &M::Inputs,
+) -> Vec<M::Action> {
+    let mut actions = Vec::new();
+    machine.tick(dt, inputs, |action| actions.push(action));
+    actions
+}
+
+/// The actions of one send.
+fn send<M: fsm_runtime::Machine>(
+    machine: &mut M,
+    event: M::Event,
+    inputs: &M::Inputs,
+) -> Vec<M::Action> {
+    let mut actions = Vec::new();
+    machine.send(event, inputs, |action| actions.push(action));
+    actions
+}
+
+fn states(machine: &impl fsm_runtime::Machine) -> String {
+    Vec::from_iter(machine.active()).join(" ")
+}
+
+/// What every member of the squad senses of a player who stands in plain view.
+fn squad_inputs(distance: f32) -> fsm_examples::squad::Inputs {
+    fsm_examples::squad::Inputs {
+        distance,
+        visible: true,
+        wounded: true,
+        noise: 0.0,
+    }
+}

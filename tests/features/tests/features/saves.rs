@@ -1,0 +1,195 @@
+//! The format of saves, and what comes of damaged ones.
+
+use std::fmt::Debug;
+
+use fsm_examples::{Boss, Dragon, Fighter, Mage, Squad, Troll};
+use fsm_runtime::Live;
+use fsm_runtime::save::{Error, Mismatch, Save, Saved};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::{FRAME, millis, send, squad_inputs, states, tick};
+
+fsm_runtime::fsm!("fixtures/sentry.fsm");
+
+const JSON: &str = include_str!("../../fixtures/sentry.v1.json");
+const RON: &str = include_str!("../../fixtures/sentry.v1.ron");
+const POSTCARD: &[u8] = include_bytes!("../../fixtures/sentry.v1.postcard");
+const NEAR: sentry::Inputs = sentry::Inputs { distance: 4.1 };
+
+/// The run that the fixtures were saved at the end of.
+fn sentry() -> Sentry {
+    let mut sentry = Sentry::seeded(7);
+    send(
+        &mut sentry,
+        sentry::Event::Assign { to: Some((3, 4)) },
+        &NEAR,
+    );
+    tick(&mut sentry, FRAME, &NEAR);
+    send(&mut sentry, sentry::Event::Bash, &NEAR);
+    tick(&mut sentry, millis(1000), &NEAR);
+    tick(&mut sentry, millis(2000), &NEAR);
+    tick(&mut sentry, millis(250), &sentry::Inputs { distance: 9.0 });
+    sentry
+}
+
+fn round_trips<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) {
+    assert_eq!(
+        &serde_json::from_slice::<T>(&serde_json::to_vec(value).unwrap()).unwrap(),
+        value
+    );
+    assert_eq!(
+        &ron::from_str::<T>(&ron::to_string(value).unwrap()).unwrap(),
+        value
+    );
+    assert_eq!(
+        &postcard::from_bytes::<T>(&postcard::to_allocvec(value).unwrap()).unwrap(),
+        value
+    );
+}
+
+/// Loads the fixture as a person might have edited it.
+fn load_edited(pointer: &str, value: serde_json::Value) -> Result<Sentry, Error> {
+    let mut save: serde_json::Value = serde_json::from_str(JSON).unwrap();
+    save["checksum"] = json!(null);
+    *save.pointer_mut(pointer).unwrap() = value;
+    Sentry::load(&serde_json::from_value(save).unwrap())
+}
+
+#[test]
+fn version_1_is_still_read_and_written() {
+    let sentry = sentry();
+    assert_eq!(serde_json::from_str::<Sentry>(JSON).unwrap(), sentry);
+    assert_eq!(ron::from_str::<Sentry>(RON).unwrap(), sentry);
+    assert_eq!(postcard::from_bytes::<Sentry>(POSTCARD).unwrap(), sentry);
+    assert_eq!(postcard::to_allocvec(&sentry).unwrap(), POSTCARD);
+    let mut lines = include_str!("../../../../docs/saves.md").lines();
+    let shown = lines.by_ref().skip_while(|line| *line != "```json").skip(1);
+    let shown: String = shown.take_while(|line| *line != "```").collect();
+    assert_eq!(serde_json::from_str::<Sentry>(&shown).unwrap(), sentry);
+}
+
+#[test]
+fn a_whole_level_goes_through_each_format() {
+    let mut squad = vec![
+        Squad::from(Troll::seeded(1)),
+        Fighter::new().into(),
+        Mage::new().into(),
+    ];
+    round_trips(&(squad.clone(), Boss::seeded(u64::MAX), sentry()));
+    Squad::tick_all(&mut squad, FRAME, &[squad_inputs(3.0); 3], |_, _| {});
+    round_trips(&squad);
+}
+
+#[test]
+fn floats_that_json_lacks_are_kept() {
+    for distance in [f32::NEG_INFINITY, -0.0, 1e-45] {
+        let mut sentry = Sentry::seeded(0);
+        tick(&mut sentry, FRAME, &sentry::Inputs { distance });
+        let loaded: Sentry = serde_json::from_value(json!(sentry)).unwrap();
+        assert_eq!(loaded.closest().to_bits(), distance.to_bits());
+    }
+    assert!(
+        load_edited("/state/vars/closest", json!({"Float": "NaN"}))
+            .unwrap()
+            .closest()
+            .is_nan()
+    );
+}
+
+#[test]
+fn a_live_machine_has_the_same_saves() {
+    let live: Live<Sentry> = serde_json::from_str(JSON).unwrap();
+    assert_eq!(
+        (states(&live), live.post()),
+        ("Watch Aim".to_owned(), Some((3, 4)))
+    );
+    assert_eq!(postcard::to_allocvec(&live).unwrap(), POSTCARD);
+
+    let troll = Troll::seeded(3).save().unwrap();
+    assert_eq!(Live::<Squad>::load(&troll).unwrap().save().unwrap(), troll);
+}
+
+#[test]
+fn each_refusal_names_its_cause() {
+    let refusal = |pointer, value| load_edited(pointer, value).unwrap_err().to_string();
+    let var = |name, reason| format!("the value of the var `{name}` cannot be kept: {reason}");
+    assert_eq!(
+        refusal("/state/active", json!(["Nap"])),
+        "the active state `Nap` no longer exists"
+    );
+    assert_eq!(
+        refusal("/state/active", json!(["Aim", "Stunned"])),
+        "`Watch` and `Stunned` cannot be active together"
+    );
+    assert_eq!(
+        refusal("/state/active", json!(["Watch", "Idle", "Aim"])),
+        "`Idle` and `Aim` cannot be active together"
+    );
+    assert_eq!(
+        refusal("/machine", json!("Troll")),
+        "the save is of another machine, `Troll`"
+    );
+    assert_eq!(
+        refusal("/checksum", json!(1)),
+        "the save is damaged: its checksum is wrong"
+    );
+    assert_eq!(
+        refusal("/state/vars/stance", json!({"Variant": "Mad"})),
+        var("stance", "`Stance` has no variant `Mad`")
+    );
+    assert_eq!(
+        refusal("/state/vars/shots", json!({"Bool": true})),
+        var("shots", "its type has changed")
+    );
+    assert_eq!(
+        refusal("/state/vars/closest", json!({"Float": "far"})),
+        var("closest", "\"far\" is not a number")
+    );
+    assert!(
+        refusal("/state/vars/post", json!({"Host": "7"})).starts_with(&var("post", "in \"7\", "))
+    );
+    assert_eq!(
+        Dragon::load(&sentry().save().unwrap()),
+        Err(Error::OtherMachine("Sentry".to_owned()))
+    );
+    assert!(matches!(
+        load_edited("/state/active", json!(["Sentry"])),
+        Err(Error::Mismatch(Mismatch::StateGone(_)))
+    ));
+}
+
+#[test]
+fn a_later_version_is_named_in_any_format() {
+    let error = serde_json::from_str::<Sentry>(r#"{"version": 2, "mind": []}"#).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("the save has format version 2, and only 1 can be read")
+    );
+    let later: Save = postcard::from_bytes(&[&[2], &POSTCARD[1..]].concat()).unwrap();
+    assert_eq!(Sentry::load(&later), Err(Error::Version(2)));
+}
+
+#[test]
+fn bytes_cannot_lose_their_checksum() {
+    let unsealed = [&POSTCARD[..POSTCARD.len() - 6], &[0]].concat();
+    let save: Save = postcard::from_bytes(&unsealed).unwrap();
+    assert_eq!(Sentry::load(&save), Err(Error::Damaged));
+}
+
+#[test]
+fn no_flipped_bit_gives_another_machine() {
+    let sentry = sentry();
+    let flips = |bytes: &'static [u8]| {
+        (0..bytes.len() * 8).map(move |bit| {
+            let mut damaged = bytes.to_vec();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            damaged
+        })
+    };
+    let binary = flips(POSTCARD).filter_map(|bytes| postcard::from_bytes::<Sentry>(&bytes).ok());
+    let text = flips(JSON.as_bytes()).filter_map(|bytes| serde_json::from_slice(&bytes).ok());
+    assert!(binary.chain(text).all(|loaded| loaded == sentry));
+}
