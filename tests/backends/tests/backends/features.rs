@@ -326,7 +326,7 @@ fn machines() -> Vec<(Case, Kit)> {
         fn visit<M: Subject>(&mut self, case: &Case) {
             let kit = Kit {
                 compiled: |seed| Box::new(Own(M::create(seed))),
-                load: |save| Ok(Box::new(Own(M::load(save)?))),
+                load: |save| Ok(Box::new(Own(<M as Saved>::load(save)?))),
                 live: |seed| Box::new(Live::<M>::seeded(seed)),
                 record: record::<M>,
             };
