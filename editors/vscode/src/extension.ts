@@ -1,5 +1,7 @@
 // Starts `fsm lsp`, which does all the work.
 
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
@@ -28,13 +30,16 @@ export async function deactivate(): Promise<void> {
 async function restart(): Promise<void> {
   await deactivate();
   const command = workspace.getConfiguration("fsm").get("path", "fsm");
-  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "fsm" }));
-  client = new LanguageClient("fsm", { command, args: ["lsp"] }, { documentSelector });
   try {
-    await client.start();
+    // The client's own message for a missing command names neither it nor the setting.
+    await promisify(execFile)(command, ["--version"]);
   } catch {
     void window.showErrorMessage(
-      `Cannot start "${command} lsp". Install the fsm command, or give its path in the setting fsm.path.`,
+      `Cannot run "${command}". Install the fsm command, or give its path in the setting fsm.path.`,
     );
+    return;
   }
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "fsm" }));
+  client = new LanguageClient("fsm", { command, args: ["lsp"] }, { documentSelector });
+  await client.start();
 }

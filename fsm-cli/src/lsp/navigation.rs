@@ -20,7 +20,8 @@ pub fn definition(
     let view = workspace.view(&place.text_document.uri);
     let mut found = definitions(&view, place.position);
     found.extend(imported_file(&view, place.position));
-    if found.is_empty() {
+    let mut machines = view.compilation.root_machines();
+    if found.is_empty() && machines.any(|(_, machine)| machine.is_abstract) {
         let wide = workspace.wide_view(&place.text_document.uri);
         found = definitions(&wide, place.position);
     }

@@ -24,6 +24,14 @@ pub fn at(
     if let Some(paths) = paths::at(&view, offset) {
         return Some(paths.into());
     }
+    let trigger = request
+        .context
+        .as_ref()
+        .and_then(|it| it.trigger_character.as_deref());
+    // Outside a path it begins a comment.
+    if trigger == Some("/") {
+        return None;
+    }
     let expected = expected(&view.compilation.sources, view.root(), offset)?;
     let place = Place::new(&view, &expected);
     let mut items: Vec<_> = (expected.names.iter())

@@ -1,7 +1,11 @@
 //! Completion, mostly in text that does not parse.
 
+use fsm_dsl::source::Sources;
+use fsm_dsl::syntax::assist::{Role, roles};
+
 use super::SQUAD;
 use super::editor::Editor;
+use crate::sandbox::repository;
 
 const TEMPLATE: &str = "\
 enum Side { Left, Right }
@@ -172,4 +176,44 @@ fn an_import_is_offered_files_and_folders() {
         offers(&mut editor, "archer.fsm", "import \"lib/b^"),
         "base.fsm"
     );
+}
+
+/// The other way round: nothing that is legal is left out. `EVERY_WORD=1` skips none.
+#[test]
+fn each_word_of_the_reference_enemies_is_offered_where_it_stands() {
+    let stride = if std::env::var_os("EVERY_WORD").is_some() {
+        1
+    } else {
+        37
+    };
+    let mut editor = Editor::with(&[]);
+    let mut words = Vec::new();
+    for entry in repository("examples/enemies").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap().to_owned();
+        editor.sandbox.write(&name, std::fs::read(&path).unwrap());
+        let mut sources = Sources::default();
+        let file = sources.add(&name, &editor.text(&name));
+        for (span, role) in roles(&sources, file) {
+            use Role::{Clip, Comment, Field, NewName, Number, Text};
+            // These are, or may be, made up on the spot.
+            if !matches!(role, Comment | Number | Text | NewName | Field | Clip) {
+                let before = &sources[file].text[..span.start];
+                words.push((
+                    name.clone(),
+                    format!("{before}^"),
+                    sources.text(span).to_owned(),
+                ));
+            }
+        }
+    }
+    words.sort();
+    // An abstract machine may name what only its heirs define.
+    words.retain(|(name, _, word)| !(name == "platformer.fsm" && word == "Recover"));
+    assert!(words.len() > 1000);
+    for (name, mark, word) in words.iter().step_by(stride) {
+        let offers = editor.ask("completion", name, mark);
+        let mut offers = offers.as_array().unwrap().iter();
+        assert!(offers.any(|it| it["label"] == *word), "{mark}{word}");
+    }
 }
