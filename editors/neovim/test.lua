@@ -50,6 +50,7 @@ local function apply_fix(title)
 end
 
 vim.o.showmode = false
+vim.o.report = 999
 vim.cmd.edit("troll.fsm")
 local troll = vim.api.nvim_get_current_buf()
 await("the server attaches", function()
@@ -116,7 +117,23 @@ await("there is an outline", function()
   return vim.inspect(vim.fn.getloclist(0)):find("RespondToCall") ~= nil
 end)
 
-vim.cmd.wall()
+vim.cmd.lclose()
+vim.cmd.edit("sentry.fsm")
+vim.api.nvim_buf_set_lines(0, 0, -1, true, {
+  "machine Sentry {",
+  "    input distance: f32",
+  "    state Idle { when distance < 7.0 -> Aim }",
+  "    state Aim  { when distance >= 7.0 -> Idle }",
+  "}",
+})
+await("a file that was never saved is checked for design bugs", diagnostics_are({ "flicker" }))
+vim.diagnostic.jump({ count = 1 })
+apply_fix("")
+await("a quick fix adds a latch", function()
+  return holds(0, "latch ") and diagnostics_are({})()
+end)
+
+vim.cmd.wall({ mods = { silent = true } })
 local check = vim.system({ "fsm", "test", "." }):wait()
 assert(check.code == 0, check.stderr)
 io.stdout:write("ok  the saved files pass their tests\n")

@@ -67,3 +67,27 @@ fn a_change_on_the_disk_is_seen() {
     editor.notify("workspace/didChangeWatchedFiles", changes);
     editor.expect_diagnostics("archer.fsm", &[]);
 }
+
+#[test]
+fn flicker_comes_with_its_script_and_is_mended_with_a_latch() {
+    let text = "\
+machine Turret {
+    input distance: f32
+    state Idle { /* é😀 */ when distance < 7.0 -> Aim }
+    state Aim  { when distance >= 7.0 -> Idle }
+}
+";
+    let mut editor = Editor::with(&[]);
+    editor.write("a.fsm", text);
+    let found = editor.expect_diagnostics("a.fsm", &["flicker"]);
+    assert_eq!(found[0]["severity"], 2);
+    let message = found[0]["message"].as_str().unwrap();
+    assert!(message.contains("\n    set distance = "), "{message}");
+
+    let mut whole = editor.at("a.fsm", "");
+    whole["range"]["end"]["line"] = json!(5);
+    let fixes = editor.request("textDocument/codeAction", whole).unwrap();
+    editor.apply_everywhere(&fixes[0]["edit"]);
+    editor.expect_diagnostics("a.fsm", &[]);
+    insta::assert_snapshot!(editor.text("a.fsm"));
+}
