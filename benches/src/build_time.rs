@@ -55,7 +55,7 @@ fn compare(
         project.write(project.machine_file, &game.machine)?;
         project.cargo(if is_clean { "fetch" } else { "build" })?;
     }
-    for round in 0..if is_clean { ROUNDS } else { 3 * ROUNDS } {
+    for round in 0..if is_clean { ROUNDS } else { 2 * ROUNDS + 1 } {
         for ((project, game), samples) in projects.iter().zip(games).zip(&mut samples) {
             if is_clean {
                 project.cargo("clean")?;
@@ -85,7 +85,9 @@ impl Project {
         let manifest = format!(
             "[package]\nname = \"game\"\nedition = \"2024\"\n\
              [[bin]]\nname = \"game\"\npath = \"main.rs\"\n\
-             [dependencies]\n{dependency}\n[workspace]\n"
+             [dependencies]\n{dependency}\n[workspace]\n\
+             # As for a crate from the registry, which fsm's are not here.\n\
+             [profile.dev.package.\"*\"]\nincremental = false\n"
         );
         project.write("Cargo.toml", &manifest)?;
         Ok(project)

@@ -8,6 +8,7 @@ mod boss;
 mod brawler;
 mod build_time;
 mod contender;
+mod dragon;
 mod keystroke;
 mod lecture;
 mod measure;
@@ -16,6 +17,7 @@ mod periodic;
 mod synthetic;
 mod table;
 mod tally;
+mod turret;
 mod wide;
 mod workload;
 mod world;
@@ -29,6 +31,8 @@ fn main() -> ExitCode {
         table::workload::<brawler::Brawler>(),
         table::workload::<boss::Boss>(),
         table::workload::<wide::Wide>(),
+        table::workload::<dragon::Dragon>(),
+        table::workload::<turret::Turret>(),
     ];
     let result = if words == ["build"] {
         build_time::print().map_err(|error| error.to_string())

@@ -8,7 +8,7 @@ use crate::workload::Workload;
 use crate::world::{Regime, World};
 
 /// Long enough for the waits to have spread the horde over its states.
-const WARM_UP_ROUNDS: usize = 100;
+const WARM_UP_ROUNDS: usize = 80;
 
 pub struct Row {
     /// The share of ticks that moved.

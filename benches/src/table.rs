@@ -36,7 +36,8 @@ pub fn print(workloads: &[(&str, Printer)], words: Vec<String>) -> Result<(), St
     }
     let columns = ["workload", "regime", "enemies", "actions", "moved"];
     let columns = [&columns[..], &PEERS, &LIMITS, &OURS].concat();
-    println!("Nanoseconds per step, and how many times faster than the fastest peer.\n");
+    println!("Nanoseconds per step, and how many times faster than the fastest peer.");
+    println!("Bold is more than 10% slower than the hand-written match.\n");
     println!(
         "| {} |\n{}|",
         columns.join(" | "),
@@ -69,6 +70,9 @@ fn print_rows<W: Workload>(filter: &Filter) -> Result<(), String> {
     {
         for count in filter.choose(&COUNTS, usize::to_string) {
             for actions in filter.choose(&ACTIONS, |actions| (*actions).to_owned()) {
+                if W::IS_UNTUNED && (count, actions) != (COUNTS[2], ACTIONS[0]) {
+                    continue;
+                }
                 let label = format!("{} | {} | {count} | {actions}", W::NAME, regime.name());
                 let row = if actions == ACTIONS[0] {
                     measure::<W, true>(regime, count)
@@ -90,7 +94,15 @@ fn cells(row: &Row, regime: Regime) -> Vec<String> {
         .filter_map(time)
         .fold(f64::INFINITY, f64::min);
     let plain = |name| time(name).map(|time| format!("{time:.2}"));
-    let compared = |name| time(name).map(|time| format!("{time:.2} ({:.1}x)", fastest / time));
+    let compared = |name| {
+        let ours = time(name)?;
+        let mark = if ours > 1.1 * time(PEERS[0])? {
+            "**"
+        } else {
+            ""
+        };
+        Some(format!("{mark}{ours:.2} ({:.1}x){mark}", fastest / ours))
+    };
     let is_tick = regime != Regime::Send;
     let mut cells = vec![is_tick.then(|| format!("{:.1}%", row.moved * 100.0))];
     cells.extend(PEERS.map(plain));

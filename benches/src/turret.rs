@@ -1,0 +1,96 @@
+//! The reference Turret, on which nothing was tuned: a priority list and a cooldown.
+
+use fastrand::Rng;
+
+use crate::contender::{Entry, one_by_one};
+use crate::tally::{Coded, Tally};
+use crate::workload::{Dt, Enemy, Workload, stored};
+use turret::{Action, Clip, Inputs, State};
+
+fsm_runtime::fsm!("../examples/enemies/turret.fsm");
+stored!(turret::Turret { distance: f32 });
+
+// The waits, in microseconds.
+const AIM: u32 = 400_000;
+const RELOAD: u32 = 1_500_000;
+
+impl Coded for Action {
+    #[inline]
+    fn code(self) -> u64 {
+        match self {
+            Action::Fire => 101,
+            Action::Play(clip) => clip as u64 + 1,
+        }
+    }
+}
+
+impl Workload for Turret {
+    const NAME: &str = "turret";
+    const IS_UNTUNED: bool = true;
+
+    fn spawn(_: u64) -> Self {
+        Turret::new()
+    }
+
+    fn state_code(&self) -> u64 {
+        self.state() as u64
+    }
+
+    fn peers<const INLINE: bool>(count: usize) -> Vec<Entry<Self>> {
+        vec![one_by_one::<_, ByHand<INLINE>>("match", count)]
+    }
+
+    fn resting(_: &mut Rng) -> Inputs {
+        Inputs { distance: 20.0 }
+    }
+
+    fn stir(inputs: &mut Inputs, rng: &mut Rng) {
+        inputs.distance = 15.0 * rng.f32();
+    }
+}
+
+struct ByHand<const INLINE: bool> {
+    state: State,
+    in_range: bool,
+    reload: u32,
+    aim: u32,
+}
+
+impl<const INLINE: bool> Enemy<Turret> for ByHand<INLINE> {
+    fn spawn(_: u64) -> Self {
+        Self {
+            state: State::Waiting,
+            in_range: false,
+            reload: 0,
+            aim: 0,
+        }
+    }
+
+    #[inline]
+    fn tick(&mut self, dt: Dt, &Inputs { distance }: &Inputs, tally: &mut Tally) {
+        self.in_range = (distance < 7.0) | (self.in_range & (distance <= 8.0));
+        self.reload = self.reload.saturating_sub(dt.micros);
+        match (self.state, self.in_range & (self.reload == 0)) {
+            (State::Waiting, false) => {}
+            (State::Waiting, true) => {
+                (self.state, self.aim) = (State::Shooting, AIM);
+                tally.act::<INLINE>(Action::Play(Clip::Aim));
+            }
+            (State::Shooting, false) => {
+                self.state = State::Waiting;
+                tally.act::<INLINE>(Action::Play(Clip::Idle));
+            }
+            (State::Shooting, true) => {
+                self.aim = self.aim.saturating_sub(dt.micros);
+                if self.aim == 0 {
+                    self.reload = RELOAD;
+                    tally.act::<INLINE>(Action::Fire);
+                }
+            }
+        }
+    }
+
+    fn state_code(&self) -> u64 {
+        self.state as u64
+    }
+}
