@@ -2,6 +2,7 @@
 
 mod columnar;
 mod passes;
+mod structs;
 mod vectors;
 
 use alloc::boxed::Box;
@@ -10,7 +11,8 @@ use core::fmt;
 use core::time::Duration;
 
 pub use columnar::{Columnar, LANES, Sensing};
-pub use passes::{PLANE, Scratch, tick_all, tick_crowd_in_vectors};
+pub use passes::{PLANE, Scratch, tick_crowd_in_vectors};
+pub use structs::tick_all;
 
 /// Every field, for [`Columnar::store`].
 const ALL: u64 = u64::MAX;

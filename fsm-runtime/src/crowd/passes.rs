@@ -10,21 +10,20 @@ use core::time::Duration;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::vectors::{BYTES, Decider, VECTOR};
-use super::{Crowd, FEWEST_FOR_VECTORS, LANES, Sensing, tick_crowd_in_turn};
+use super::{ALL, Crowd, FEWEST_FOR_VECTORS, LANES, Sensing};
 use crate::arith::{Micros, micros};
-use crate::fast::{CHUNK, Finisher, Groups, Slices, check_lengths, is_uniform, look_up, tick_each};
+use crate::fast::{CHUNK, Finisher, Groups, look_up};
 
 /// The length of a scratch column: a chunk, and a vector to spare.
 pub const PLANE: usize = CHUNK + VECTOR;
-/// With fewer enemies in a slice, clearing the scratch space costs more than the passes save.
-const FEWEST_FOR_PASSES: usize = 256;
 
 /// What a chunk's tick works in.
 #[repr(C)]
 pub struct Scratch<M: Sensing> {
-    situations: Situations,
-    groups: Groups,
-    before: M::Sensed,
+    pub(super) situations: Situations,
+    pub(super) groups: Groups,
+    /// What sensing changed, as it was.
+    pub(super) before: M::Sensed,
 }
 
 /// What sensing gives for each enemy: its row, and each byte of its atoms.
@@ -50,7 +49,7 @@ impl<M: Sensing> Default for Scratch<M> {
 
 impl Situations {
     #[inline(always)]
-    fn set<M: Sensing>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
+    pub fn set<M: Sensing>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
         self.rows[enemy] = row;
         for byte in 0..M::ATOMS.div_ceil(8) as usize {
             self.atoms[byte][enemy] = (atoms >> (8 * byte)) as u8;
@@ -61,7 +60,7 @@ impl Situations {
 impl<M: Sensing> Scratch<M> {
     /// Makes the lists for the first `len` enemies.
     #[inline]
-    fn group(&mut self, len: usize) {
+    pub(super) fn group(&mut self, len: usize) {
         let Self {
             situations, groups, ..
         } = self;
@@ -73,7 +72,7 @@ impl<M: Sensing> Scratch<M> {
             }
         }
         let count = super::vectors::list_busy(decider.as_ref(), situations, len, groups);
-        groups.link(count, M::SHAPES);
+        groups.link::<M>(count);
     }
 }
 
@@ -83,14 +82,27 @@ pub fn tick_crowd_in_vectors<M: Sensing>(
     crowd: &mut Crowd<M>,
     dt: Duration,
     columns: M::Columns<'_>,
-    act: impl FnMut(usize, M::Action),
+    mut act: impl FnMut(usize, M::Action),
 ) {
     match &mut crowd.scratch {
         Some(scratch) if crowd.len >= FEWEST_FOR_VECTORS => {
             let (blocks, len) = (&mut crowd.blocks, crowd.len);
             tick_blocks(blocks, len, micros(dt), &{ columns }, scratch, act);
         }
-        _ => tick_crowd_in_turn(crowd, dt, columns, act),
+        _ => {
+            let columns = M::window(&columns, 0, crowd.len);
+            for lane in 0..crowd.len.min(FEWEST_FOR_VECTORS) {
+                let (block, inputs) = (&mut crowd.blocks[0], M::inputs_at(&columns, lane));
+                let mut machine = M::load(block, lane);
+                if machine.idle(micros(dt), &inputs) {
+                    machine.store(block, lane, const { M::WRITTEN[0] });
+                } else {
+                    let (mut machine, act) = (M::load(block, lane), &mut act);
+                    machine.tick(dt, &{ inputs }, move |action| act(lane, action));
+                    machine.store(block, lane, ALL);
+                }
+            }
+        }
     }
 }
 
@@ -111,14 +123,14 @@ fn tick_blocks<M: Sensing>(
             sense_block(block, dt, &{ columns }, first..len, scratch);
         }
         scratch.group(len);
-        let act = &mut act;
-        scratch.groups.drain(&mut Blocks::<M, _> {
-            blocks,
+        let before = &scratch.before;
+        let finisher = Blocks::<M> {
+            len,
             dt,
             columns,
-            before: &scratch.before,
-            act: move |enemy, action| act(first + enemy, action),
-        });
+            before,
+        };
+        scratch.groups.drain(&finisher, blocks, first, &mut act);
     }
 }
 
@@ -158,115 +170,38 @@ fn sense_lanes<S: Simd, M: Sensing>(
     }
 }
 
-/// A chunk of a crowd that has sensed.
-struct Blocks<'a, 'c, M: Sensing, F> {
-    blocks: &'a mut [M::Block],
+/// Finishes a chunk of a crowd that has sensed.
+struct Blocks<'a, 'c, M: Sensing> {
+    len: usize,
     dt: Micros,
     columns: M::Columns<'c>,
     before: &'a M::Sensed,
-    act: F,
 }
 
-impl<M: Sensing, F: FnMut(usize, M::Action)> Finisher for Blocks<'_, '_, M, F> {
+impl<M: Sensing> Finisher for Blocks<'_, '_, M> {
     type Machine = M;
+    type Store = [M::Block];
 
     #[inline(always)]
-    fn finish<const SHAPE: u8>(&mut self, enemy: usize, outcome: u8) {
-        let (block, lane) = (&mut self.blocks[enemy / LANES], enemy % LANES);
+    fn count(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    fn finish<const SHAPE: u8>(
+        &self,
+        blocks: &mut [M::Block],
+        enemy: usize,
+        outcome: u8,
+        act: impl FnMut(M::Action),
+    ) {
+        let inputs = M::inputs_at(&M::window(&self.columns, 0, self.len), enemy);
+        let (block, lane) = (&mut blocks[enemy / LANES], enemy % LANES);
         let mut machine = M::load(block, lane);
         if const { SHAPE >= M::FIRST_TO_REWIND } {
             machine.restore(self.before, enemy);
         }
-        let (inputs, act) = (M::inputs_at(&self.columns, enemy), &mut self.act);
-        machine.finish::<SHAPE>(outcome, self.dt, &inputs, move |action| act(enemy, action));
+        machine.finish::<SHAPE>(outcome, self.dt, &inputs, act);
         machine.store(block, lane, const { M::WRITTEN[SHAPE as usize] });
-    }
-}
-
-/// As [`tick_each`], but with vector instructions.
-///
-/// # Panics
-/// If the slices differ in length.
-#[inline]
-#[track_caller]
-pub fn tick_all<M: Sensing>(
-    machines: &mut [M],
-    dt: Duration,
-    inputs: &[M::Inputs],
-    act: impl FnMut(usize, M::Action),
-) {
-    check_lengths(machines.len(), inputs.len());
-    if machines.len() < FEWEST_FOR_PASSES {
-        tick_each(machines, dt, inputs, act);
-    } else {
-        tick_slices(machines, dt, inputs, act);
-    }
-}
-
-#[inline(never)]
-fn tick_slices<M: Sensing>(
-    machines: &mut [M],
-    duration: Duration,
-    inputs: &[M::Inputs],
-    mut act: impl FnMut(usize, M::Action),
-) {
-    let dt = micros(duration);
-    let (mut scratch, mut after) = (Scratch::<M>::default(), M::Sensed::default());
-    for first in (0..machines.len()).step_by(CHUNK) {
-        let (machines, inputs) = (&mut machines[first..], &inputs[first..]);
-        let len = machines.len().min(CHUNK);
-        let act = &mut act;
-        let act = move |enemy, action| act(first + enemy, action);
-        if !M::IS_FAST_ALONE && is_uniform(machines, &inputs[0]) {
-            tick_each(&mut machines[..len], duration, &inputs[..len], act);
-            continue;
-        }
-        prepare_slices(machines, dt, inputs, &mut scratch, &mut after);
-        scratch.groups.drain(&mut Slices {
-            machines: &mut machines[..len],
-            dt,
-            inputs: &inputs[..len],
-            rewind: |machine: &mut M, enemy| machine.restore(&scratch.before, enemy),
-            act,
-        });
-    }
-}
-
-/// For the first chunk of the machines.
-#[inline(never)]
-fn prepare_slices<M: Sensing>(
-    machines: &mut [M],
-    dt: Micros,
-    inputs: &[M::Inputs],
-    scratch: &mut Scratch<M>,
-    after: &mut M::Sensed,
-) {
-    dispatch!(Level::new(), simd => sense_structs(simd, machines, dt, inputs, scratch, after));
-    let len = machines.len().min(CHUNK);
-    // Apart from the sensing, which these scattered stores would keep from being vectorised.
-    for (enemy, machine) in machines[..len].iter_mut().enumerate() {
-        machine.restore(after, enemy);
-    }
-    scratch.group(len);
-}
-
-#[inline]
-fn sense_structs<S: Simd, M: Sensing>(
-    _: S,
-    machines: &[M],
-    dt: Micros,
-    inputs: &[M::Inputs],
-    scratch: &mut Scratch<M>,
-    after: &mut M::Sensed,
-) {
-    // A vectorised loop over structs leaves at least one to scalar code, and so a whole vector's
-    // worth, unless there is one to spare.
-    let len = machines.len().min(inputs.len()).min(CHUNK + 1);
-    for enemy in 0..len {
-        let mut machine = machines[enemy];
-        machine.keep(&mut scratch.before, enemy);
-        let situation = machine.sense(dt, &inputs[enemy]);
-        scratch.situations.set::<M>(enemy, situation);
-        machine.keep(after, enemy);
     }
 }

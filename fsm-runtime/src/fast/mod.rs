@@ -9,7 +9,7 @@ pub use slices::{tick_all_portably, tick_each};
 #[cfg(feature = "crowd")]
 pub(crate) use {
     groups::{CHUNK, Finisher, Groups},
-    slices::{Slices, check_lengths, is_uniform},
+    slices::{Slices, check_lengths, is_lively, is_uniform, tick_from},
 };
 
 #[cfg(feature = "crowd")]
@@ -95,12 +95,32 @@ pub fn tick<M: FastTick>(
     inputs: &M::Inputs,
     act: impl FnMut(M::Action),
 ) -> bool {
-    if machine.idle(dt, inputs) {
-        return false;
-    }
     if const { M::HAS_ALARMS } {
-        seldom();
+        !machine.idle(dt, inputs) && tick_alarmed(machine, dt, inputs, act)
+    } else {
+        tick_by_outcome(machine, dt, inputs, act)
     }
+}
+
+/// Out of line, so that the caller's loop keeps its registers for the idle enemies.
+#[cold]
+#[inline(never)]
+fn tick_alarmed<M: FastTick>(
+    machine: &mut M,
+    dt: Micros,
+    inputs: &M::Inputs,
+    act: impl FnMut(M::Action),
+) -> bool {
+    tick_by_outcome(machine, dt, inputs, act)
+}
+
+#[inline(always)]
+fn tick_by_outcome<M: FastTick>(
+    machine: &mut M,
+    dt: Micros,
+    inputs: &M::Inputs,
+    act: impl FnMut(M::Action),
+) -> bool {
     let before = *machine;
     let (row, atoms) = machine.sense(dt, inputs);
     let outcome = look_up::<M>(row, atoms);
@@ -184,8 +204,3 @@ pub(crate) fn look_up<M: FastTick>(row: u8, atoms: u32) -> u8 {
     }
     cases[matches.trailing_zeros() as usize].2
 }
-
-/// Tells the compiler to favour the other branch.
-#[cold]
-#[inline(always)]
-fn seldom() {}

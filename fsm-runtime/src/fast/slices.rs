@@ -80,7 +80,7 @@ pub(crate) fn is_uniform<M: FastTick>(machines: &[M], inputs: &M::Inputs) -> boo
 
 /// Whether so many of the first enemies are busy that a branch on it would often be mispredicted.
 #[inline]
-fn is_lively<M: FastTick>(machines: &[M], dt: Micros, inputs: &[M::Inputs]) -> bool {
+pub(crate) fn is_lively<M: FastTick>(machines: &[M], dt: Micros, inputs: &[M::Inputs]) -> bool {
     let sample = machines.iter().zip(inputs).take(2 * SAMPLE);
     let busy = sample.filter(|&(&(mut machine), inputs)| {
         let (row, atoms) = machine.sense(dt, inputs);
@@ -100,24 +100,37 @@ fn in_passes<M: FastTick>(
     let mut room = None;
     let chunks = machines.chunks_mut(CHUNK).zip(inputs.chunks(CHUNK));
     for (chunk, (machines, inputs)) in chunks.enumerate() {
-        let act = |enemy, action| act(chunk * CHUNK + enemy, action);
+        let start = chunk * CHUNK;
         if !is_lively(machines, dt, inputs) {
-            tick_each(machines, duration, inputs, act);
+            tick_from(start, machines, duration, inputs, &mut act);
             continue;
         }
         let (before, groups) = room.get_or_insert_with(|| ([machines[0]; CHUNK], Groups::new()));
         before[..machines.len()].copy_from_slice(machines);
         let count = sense(machines, dt, inputs, groups);
-        groups.link(count, M::SHAPES);
+        groups.link::<M>(count);
         let rewind = |machine: &mut M, enemy: usize| machine.rewind(&before[enemy]);
-        groups.drain(&mut Slices {
+        groups.drain(
+            &Slices::<M, _> { dt, inputs, rewind },
             machines,
-            dt,
-            inputs,
-            rewind,
-            act,
-        });
+            start,
+            &mut act,
+        );
     }
+}
+
+/// [`tick_each`] for a chunk whose first enemy has the index `start`.
+#[inline(never)]
+pub(crate) fn tick_from<M: Machine>(
+    start: usize,
+    machines: &mut [M],
+    dt: Duration,
+    inputs: &[M::Inputs],
+    act: &mut impl FnMut(usize, M::Action),
+) {
+    tick_each(machines, dt, inputs, move |enemy, action| {
+        act(start + enemy, action)
+    });
 }
 
 /// Lists the enemies that are not quiet, and gives how many there are.
@@ -139,31 +152,35 @@ fn sense<M: FastTick>(
     count
 }
 
-/// A chunk of machines that have sensed.
-pub(crate) struct Slices<'a, M: FastTick, R, F> {
-    pub machines: &'a mut [M],
+/// Finishes a slice of machines that have sensed.
+pub(crate) struct Slices<'a, M: FastTick, R> {
     pub dt: Micros,
     pub inputs: &'a [M::Inputs],
     /// Puts back what sensing changed in the machine at an index.
     pub rewind: R,
-    pub act: F,
 }
 
-impl<M, R, F> Finisher for Slices<'_, M, R, F>
-where
-    M: FastTick,
-    R: Fn(&mut M, usize),
-    F: FnMut(usize, M::Action),
-{
+impl<M: FastTick, R: Fn(&mut M, usize)> Finisher for Slices<'_, M, R> {
     type Machine = M;
+    type Store = [M];
 
     #[inline(always)]
-    fn finish<const SHAPE: u8>(&mut self, enemy: usize, outcome: u8) {
-        let (machine, act) = (&mut self.machines[enemy], &mut self.act);
+    fn count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    #[inline(always)]
+    fn finish<const SHAPE: u8>(
+        &self,
+        machines: &mut [M],
+        enemy: usize,
+        outcome: u8,
+        act: impl FnMut(M::Action),
+    ) {
+        let machine = &mut machines[enemy];
         if const { SHAPE >= M::FIRST_TO_REWIND } {
             (self.rewind)(machine, enemy);
         }
-        let act = move |action| act(enemy, action);
         machine.finish::<SHAPE>(outcome, self.dt, &self.inputs[enemy], act);
     }
 }

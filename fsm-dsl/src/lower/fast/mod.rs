@@ -74,9 +74,15 @@ impl FastTick {
         let mut atoms = Atoms::default();
         let mut outcomes = Outcomes::new(program);
         let (mut cases, mut classes, mut busy) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut resting, mut restless) = (0, 0);
         for row in 0..rows.count {
-            let decision = specialiser.tick(rows.resting_cursors(program, row));
+            let cursors = rows.resting_cursors(program, row);
+            let decision = specialiser.tick(cursors.clone());
             busy.push(alarms::when_busy(&decision));
+            if let Some(cursors) = cursors {
+                resting += 1;
+                restless += usize::from(busy[row] == Expr::TRUE && decision.works_in(&cursors));
+            }
             let own = atoms.cases(decision, &mut outcomes)?;
             let class = cases.iter().position(|other| *other == own);
             let class = class.filter(|_| rows.count > FEW_ROWS).unwrap_or_else(|| {
@@ -96,6 +102,8 @@ impl FastTick {
         // At the same count of operations, alarms are the quicker: they store less.
         let budget = MOST_COST.min(by_outcome + by_outcome / 2 + 2);
         let alone = match Alarms::derive(program, &gates, &rows, &busy, budget) {
+            // Where `update` blocks keep many enemies busy, the state is jumped on either way.
+            _ if restless * 4 > resting => Alone::Ordinary,
             Some(alarms) => Alone::Alarms(alarms),
             None if by_outcome <= MOST_COST => Alone::Outcome,
             None => Alone::Ordinary,

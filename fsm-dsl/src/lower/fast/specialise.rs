@@ -37,6 +37,19 @@ pub(super) struct Rest {
     pub cursors: Option<Cursors>,
 }
 
+impl Decision {
+    /// Whether it can run code and leave the cursors as they are.
+    pub fn works_in(&self, cursors: &Cursors) -> bool {
+        match self {
+            Decision::Test(_, arms) => arms.iter().any(|arm| arm.works_in(cursors)),
+            Decision::Finish(rest) => {
+                !rest.code.is_empty() && rest.cursors.as_ref().is_none_or(|it| it == cursors)
+            }
+            Decision::Ordinary => true,
+        }
+    }
+}
+
 impl Rest {
     /// Whether sensing was all.
     pub fn is_quiet(&self) -> bool {

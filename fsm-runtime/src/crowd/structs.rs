@@ -1,0 +1,180 @@
+//! `tick_all` with vector instructions: a crowd's passes, over slices of structs.
+
+use core::slice;
+use core::time::Duration;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::{Scratch, Sensing};
+use crate::arith::{Micros, micros};
+use crate::fast::{CHUNK, Slices, check_lengths, is_lively, is_uniform, tick_each, tick_from};
+
+/// With fewer enemies, clearing the scratch space costs more than the passes save.
+const FEWEST_FOR_PASSES: usize = 256;
+
+/// As [`tick_each`], but with vector instructions.
+///
+/// # Panics
+/// If the slices differ in length.
+#[inline]
+#[track_caller]
+pub fn tick_all<M: Sensing>(
+    machines: &mut [M],
+    dt: Duration,
+    inputs: &[M::Inputs],
+    mut act: impl FnMut(usize, M::Action),
+) {
+    check_lengths(machines.len(), inputs.len());
+    if machines.len() < FEWEST_FOR_PASSES {
+        tick_each(machines, dt, inputs, act);
+    } else {
+        // Room is cleared only once a chunk needs it.
+        let first = tick_chunks(0, machines, dt, inputs, None, &mut act);
+        if first < machines.len() {
+            with_room(first, machines, dt, inputs, &mut act);
+        }
+    }
+}
+
+#[inline(never)]
+fn with_room<M: Sensing>(
+    first: usize,
+    machines: &mut [M],
+    dt: Duration,
+    inputs: &[M::Inputs],
+    act: &mut impl FnMut(usize, M::Action),
+) {
+    let (mut scratch, mut after);
+    scratch = Scratch::default();
+    let after = if is_in_words::<M>() {
+        None
+    } else {
+        after = M::Sensed::default();
+        Some(&mut after)
+    };
+    tick_chunks(
+        first,
+        machines,
+        dt,
+        inputs,
+        Some((&mut scratch, after)),
+        act,
+    );
+}
+
+/// Gives the index at which it stopped for want of room, or else the length.
+#[inline(never)]
+fn tick_chunks<M: Sensing>(
+    first: usize,
+    machines: &mut [M],
+    duration: Duration,
+    inputs: &[M::Inputs],
+    mut room: Option<(&mut Scratch<M>, Option<&mut M::Sensed>)>,
+    act: &mut impl FnMut(usize, M::Action),
+) -> usize {
+    let (dt, is_in_words) = (micros(duration), is_in_words::<M>());
+    for first in (first..machines.len()).step_by(CHUNK) {
+        let (machines, inputs) = (&mut machines[first..], &inputs[first..]);
+        let len = machines.len().min(CHUNK);
+        let is_quicker_alone = if const { M::HAS_ALARMS } {
+            !is_in_words && !is_lively(machines, dt, inputs)
+        } else {
+            !M::IS_FAST_ALONE && !is_in_words && is_uniform(machines, &inputs[0])
+        };
+        if is_quicker_alone {
+            tick_from(first, &mut machines[..len], duration, &inputs[..len], act);
+            continue;
+        }
+        let Some((scratch, after)) = &mut room else {
+            return first;
+        };
+        prepare(machines, dt, inputs, scratch, after.as_deref_mut());
+        let finisher = Slices {
+            dt,
+            inputs: &inputs[..len],
+            rewind: |machine: &mut M, enemy| machine.restore(&scratch.before, enemy),
+        };
+        scratch.groups.drain(&finisher, machines, first, act);
+    }
+    machines.len()
+}
+
+/// Whether the machine is a few words long.
+const fn fits_words<M>() -> bool {
+    matches!(size_of::<M>(), 1 | 2 | 4 | 8 | 16 | 24 | 32)
+}
+
+/// Whether [`sense_words`] is the quicker loop: for several words, only with the widest vectors.
+#[inline]
+fn is_in_words<M>() -> bool {
+    #[inline(always)]
+    fn is_widest<S: Simd>(_: S) -> bool {
+        size_of::<S::u8s>() >= 64
+    }
+    fits_words::<M>()
+        && (size_of::<M>() <= size_of::<u64>() || dispatch!(Level::new(), simd => is_widest(simd)))
+}
+
+/// Senses and groups the first chunk of the machines: in words, unless there is an `after`.
+#[inline(never)]
+fn prepare<M: Sensing>(
+    machines: &mut [M],
+    dt: Micros,
+    inputs: &[M::Inputs],
+    scratch: &mut Scratch<M>,
+    after: Option<&mut M::Sensed>,
+) {
+    let len = machines.len().min(CHUNK);
+    if let Some(after) = after {
+        dispatch!(Level::new(), simd => sense_structs(simd, machines, dt, inputs, scratch, after));
+        // Apart from the sensing, which these scattered stores would keep from being vectorised.
+        for (enemy, machine) in machines[..len].iter_mut().enumerate() {
+            machine.restore(after, enemy);
+        }
+    } else if const { fits_words::<M>() } {
+        dispatch!(Level::new(), simd => sense_words(simd, machines, dt, inputs, scratch));
+    }
+    scratch.group(len);
+}
+
+/// For machines that can be loaded and stored as a few whole words.
+#[inline]
+fn sense_words<S: Simd, M: Sensing>(
+    _: S,
+    machines: &mut [M],
+    dt: Micros,
+    inputs: &[M::Inputs],
+    scratch: &mut Scratch<M>,
+) {
+    let spare = machines[0];
+    for enemy in 0..machines.len().min(inputs.len()).min(CHUNK) {
+        // An assignment is compiled field by field, but a swap of slices word by word.
+        let (mut machine, place) = ([spare], slice::from_mut(&mut machines[enemy]));
+        machine.swap_with_slice(place);
+        machine[0].keep(&mut scratch.before, enemy);
+        let situation = machine[0].sense(dt, &inputs[enemy]);
+        scratch.situations.set::<M>(enemy, situation);
+        machine.swap_with_slice(place);
+    }
+}
+
+#[inline]
+fn sense_structs<S: Simd, M: Sensing>(
+    _: S,
+    machines: &[M],
+    dt: Micros,
+    inputs: &[M::Inputs],
+    scratch: &mut Scratch<M>,
+    after: &mut M::Sensed,
+) {
+    // A vectorised loop over structs leaves at least one to scalar code, and so a whole vector's
+    // worth, unless there is one to spare.
+    let len = machines.len().min(inputs.len()).min(CHUNK + 1);
+    for enemy in 0..len {
+        let mut machine = machines[enemy];
+        machine.keep(&mut scratch.before, enemy);
+        let situation = machine.sense(dt, &inputs[enemy]);
+        scratch.situations.set::<M>(enemy, situation);
+        machine.keep(after, enemy);
+    }
+}
