@@ -81,3 +81,14 @@ fn a_failing_test_block_fails_cargo_test_at_its_line() {
     assert!(said.contains("enemies/bat.fsm:9:5"), "{said}");
     assert!(said.contains("expect in(Swoop)"), "{said}");
 }
+
+#[test]
+fn a_design_bug_is_a_warning_and_the_game_still_runs() {
+    let bat = BAT.replace("after 1s", "when near");
+    let game = game("warning", BASE, &bat);
+    insta::assert_snapshot!(game.cargo("run").unwrap());
+
+    let allowed = bat.replace("machine Bat", "#[allow(oscillation)]\nmachine Bat");
+    game.write("enemies/bat.fsm", &allowed);
+    assert_eq!(game.cargo("run").unwrap(), "Roost 1.5");
+}

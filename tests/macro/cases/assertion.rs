@@ -1,0 +1,14 @@
+fsm_runtime::fsm! {
+    machine Bat {
+        input distance: f32
+        assert never in(Swoop)
+        state Roost { when distance < 2.0 -> Swoop }
+        state Swoop { after 1s -> Roost }
+    }
+}
+
+fn main() {
+    let mut bat = Bat::new();
+    bat.start(&bat::Inputs { distance: 1.0 }, |_| {});
+    assert_eq!(bat.state(), bat::State::Roost);
+}
