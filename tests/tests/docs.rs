@@ -90,3 +90,14 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
         (page, text)
     })
 }
+
+#[test]
+fn the_readme_shows_the_grunt_that_its_command_runs() {
+    let grunt = fs::read_to_string("../examples/enemies/grunt.fsm").unwrap();
+    let (machine, _tests) = grunt.split_once("\ntest ").unwrap();
+    assert!(
+        fs::read_to_string("../README.md")
+            .unwrap()
+            .contains(machine)
+    );
+}
