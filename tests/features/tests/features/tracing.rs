@@ -27,7 +27,7 @@ fsm_runtime::fsm! {
                         -> Swaying { raise stumble }
                 }
                 state Swaying { on stumble -> Down }
-                state Running { on wave { note() } }
+                state Running { on wave { note() }  on stumble -> Down }
             }
         }
         state Down { state Dazed { on shove -> Down } }
