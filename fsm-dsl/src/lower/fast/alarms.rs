@@ -7,7 +7,7 @@
 use super::specialise::Decision;
 use super::{Gate, Rows};
 use crate::lower::{Expr, Place, Program};
-use crate::model::{Comparison, Value};
+use crate::model::{Comparison, Op, Type, Value};
 
 /// The most settings, which are worked out one by one.
 const MOST_SETTINGS: usize = 1024;
@@ -64,7 +64,10 @@ impl Alarms {
             for bits in 0..1 << switches.len() {
                 let causes = [busy].into_iter().chain(&flips);
                 let causes = causes.take(if *busy == Expr::TRUE { 1 } else { usize::MAX });
-                let found = demands(Expr::any(causes.map(|it| under(it, &switches, bits))));
+                let found = demands(
+                    program,
+                    Expr::any(causes.map(|it| under(it, &switches, bits))),
+                );
                 let position = distinct.iter().position(|other| *other == found);
                 positions.push(u8::try_from(position.unwrap_or(distinct.len())).ok()?);
                 if position.is_none() {
@@ -218,11 +221,11 @@ fn alternatives(condition: Expr) -> Vec<Expr> {
 }
 
 /// Demands that can all be met only where `busy` is false. `None` if they never can.
-fn demands(busy: Expr) -> Option<Vec<Demand>> {
+fn demands(program: &Program, busy: Expr) -> Option<Vec<Demand>> {
     (busy != Expr::TRUE).then_some(())?;
     let mut demands = Vec::<Demand>::new();
     for cause in alternatives(busy) {
-        let new = Demand::against(without_band(cause));
+        let new = Demand::against(program, without_band(cause));
         let mut others = demands.iter_mut();
         match others.find(|old| (&old.value, old.silent_if) == (&new.value, new.silent_if)) {
             None => demands.push(new),
@@ -257,14 +260,32 @@ fn without_band(cause: Expr) -> Expr {
     cause
 }
 
+/// `a < b` for two floats as `a - b < 0`, which a limit can switch off. The two differ only where
+/// the difference is NaN, and that sets every alarm off.
+fn as_margin(program: &Program, condition: &Expr) -> Option<Expr> {
+    let Expr::Compare(comparison, operands) = condition else {
+        return None;
+    };
+    let ty = match &operands[1] {
+        Expr::Input(input) => program.machine.inputs[*input].ty,
+        Expr::Get(Place::Var(var)) => program.machine.vars[*var].ty,
+        Expr::Apply(op, _) => op.result(),
+        _ => return None,
+    };
+    let margin = Expr::Apply(Op::SubFloat, operands.to_vec());
+    (ty == Type::Float).then(|| Expr::compare(margin, *comparison, Expr::Const(ty.zero())))
+}
+
 impl Demand {
     /// One that is not met where the cause is true.
-    fn against(cause: Expr) -> Self {
+    fn against(program: &Program, cause: Expr) -> Self {
         let (condition, truth) = match cause {
             Expr::Not(operand) => (*operand, false),
             _ => (cause, true),
         };
-        Self::bounding(&condition, truth).unwrap_or_else(|| Self::avoiding(condition, truth))
+        let margin = as_margin(program, &condition);
+        Self::bounding(margin.as_ref().unwrap_or(&condition), truth)
+            .unwrap_or_else(|| Self::avoiding(condition, truth))
     }
 
     fn avoiding(condition: Expr, truth: bool) -> Self {
