@@ -2,11 +2,12 @@
 //!
 //! `cargo run --release -p fsm-benches -- [WORD..]` prints the table of steps, or only the rows
 //! that the words name, as in `lecture calm 100000 inlined`. `build` measures build times instead,
-//! and `lsp` the language server.
+//! `lsp` the language server, and `cli` the commands and the studio.
 
 mod boss;
 mod brawler;
 mod build_time;
+mod commands;
 mod contender;
 mod dragon;
 mod keystroke;
@@ -36,6 +37,8 @@ fn main() -> ExitCode {
     ];
     let result = if words == ["build"] {
         build_time::print().map_err(|error| error.to_string())
+    } else if words == ["cli"] {
+        commands::print().map_err(|error| error.to_string())
     } else if words == ["lsp"] {
         keystroke::print().map_err(|error| error.to_string())
     } else {

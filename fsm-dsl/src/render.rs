@@ -4,7 +4,7 @@ use annotate_snippets::{
     AnnotationKind, Element, Group, Origin, Renderer, Snippet, normalize_untrusted_str as printable,
 };
 
-use crate::diagnostic::{Diagnostic, Label, Level};
+use crate::diagnostic::{Code, Diagnostic, Label, Level};
 use crate::source::Sources;
 
 /// Places further apart get a snippet each, so that a message costs what it shows and not what
@@ -83,6 +83,10 @@ fn snippets<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Element
         .map(|label| (AnnotationKind::Context, label));
     let mut places = vec![(AnnotationKind::Primary, &diagnostic.primary)];
     places.extend(related);
+    // A file that could not be read has no line to show.
+    places.retain(|(_, label)| {
+        diagnostic.code != Code::File || !sources[label.span.file].text.is_empty()
+    });
     places.sort_by_key(|(_, label)| label.span);
 
     let mut groups: Vec<_> = places

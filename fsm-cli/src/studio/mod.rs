@@ -21,7 +21,8 @@ mod timeline;
 mod view;
 mod watch;
 
-use std::net::Ipv4Addr;
+use std::error::Error;
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use crate::console;
@@ -36,9 +37,10 @@ const USUAL_PORT: u16 = 7878;
 #[command(after_help = "\
 Examples:
   fsm studio grunt.fsm
+  fsm studio enemies/
   fsm studio mage.fsm --machine BlindMage --port 8000")]
 pub struct Args {
-    /// The file that holds the machine; the page follows it as it is saved
+    /// A file, or a folder of them; the page follows what is saved
     file: PathBuf,
     /// The machine to show first, if there are several
     #[arg(long, value_name = "NAME")]
@@ -51,7 +53,6 @@ pub struct Args {
 /// Runs the command, until it is interrupted.
 pub fn run(args: &Args) -> Outcome {
     let session = Session::open(&args.file, args.machine.as_deref())?;
-    let listen = |port| tiny_http::Server::http((Ipv4Addr::LOCALHOST, port));
     let listener = match args.port {
         Some(port) => listen(port),
         None => listen(USUAL_PORT).or_else(|_| listen(0)),
@@ -63,4 +64,12 @@ pub fn run(args: &Args) -> Outcome {
     console::say("Open that address in a browser. Ctrl-C stops the studio.");
     server::serve(&listener, port, session);
     Err(Failure::Error("the studio can no longer listen".to_owned()))
+}
+
+fn listen(port: u16) -> Result<tiny_http::Server, Box<dyn Error + Send + Sync>> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    // Connections inherit this. Without it, the body of each answer waits 40 ms for its headers
+    // to be acknowledged.
+    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
+    tiny_http::Server::from_listener(listener, None)
 }

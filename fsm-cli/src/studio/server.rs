@@ -119,6 +119,6 @@ fn reply(status: u16, kind: &str, body: impl Into<Vec<u8>>) -> Response {
     for (name, value) in HEADERS.into_iter().chain([("Content-Type", &*kind)]) {
         response.add_header(Header::from_bytes(name, value).expect("the headers are ASCII"));
     }
-    // In one piece: small chunks would each wait for the browser's acknowledgement.
+    // In one piece, since its length is known.
     response.with_chunked_threshold(usize::MAX)
 }

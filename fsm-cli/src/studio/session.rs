@@ -1,11 +1,11 @@
 //! The file that the studio follows, and the answer to each command.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::time::SystemTime;
 use std::{ptr, slice};
 
-use fsm_dsl::compile::{Compilation, compile};
+use fsm_dsl::compile::Compilation;
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::emit::diagram::describe;
 use fsm_dsl::emit::dot;
@@ -17,6 +17,7 @@ use super::protocol::{Command, Design, Problem, Reply, Request};
 use super::run::MOST_STEPS;
 use super::watch::Watch;
 use crate::console;
+use crate::files::discover;
 use crate::outcome::Outcome;
 use crate::project::select;
 
@@ -27,7 +28,6 @@ const MOST_PROBLEMS: usize = 100;
 
 /// What the studio holds. Every tab shows the same one.
 pub struct Session {
-    file: PathBuf,
     watch: Watch,
     /// What came of the file as it is now.
     latest: Rc<Compilation>,
@@ -41,10 +41,11 @@ pub struct Session {
 }
 
 impl Session {
-    /// Opens a file. It may have errors, but it must be there.
-    pub fn open(file: &Path, machine: Option<&str>) -> Outcome<Self> {
-        let mut watch = Watch::new();
-        let latest = compile(&[file.to_owned()], &mut watch);
+    /// Opens a file or a folder. It may have errors, but it must be there.
+    pub fn open(path: &Path, machine: Option<&str>) -> Outcome<Self> {
+        discover(&[path.to_owned()])?;
+        let mut watch = Watch::new(path);
+        let latest = watch.compile();
         if !latest.unreadable.is_empty() {
             return Err(console::fail(&latest.diagnostics, &latest.sources));
         }
@@ -52,7 +53,6 @@ impl Session {
             select(slice::from_ref(&latest), machine)?;
         }
         let mut session = Self {
-            file: file.to_owned(),
             watch,
             latest: Rc::new(latest),
             bench: None,
@@ -80,8 +80,7 @@ impl Session {
             self.obey(request.command, &mut reply);
         }
         if self.watch.has_changed() {
-            self.watch = Watch::new();
-            self.latest = Rc::new(compile(slice::from_ref(&self.file), &mut self.watch));
+            self.latest = Rc::new(self.watch.compile());
             self.set_up();
         }
         reply.revision = self.revision();
@@ -185,7 +184,7 @@ impl Session {
         found.sort_by_key(|found| found.code.level());
         found.truncate(MOST_PROBLEMS);
         Design {
-            file: self.file.display().to_string(),
+            file: self.watch.path.display().to_string(),
             problems: found.into_iter().map(|found| self.problem(found)).collect(),
             machines: programs
                 .map(|(_, program)| program.machine.decl.name.clone())

@@ -96,7 +96,7 @@ pub fn from_number(number: f64, ty: Type, types: &Types) -> Value {
     match ty {
         Type::Bool => Value::Bool(number != 0.0),
         Type::Int => Value::Int(number.round() as i32),
-        Type::Float => Value::Float(number as f32),
+        Type::Float => Value::Float((number as f32).clamp(f32::MIN, f32::MAX)),
         Type::Duration => Value::Duration((number * 1e6).round() as u64),
         Type::Enum(id) => {
             let last = types.enums[id].variants.len() - 1;

@@ -23,7 +23,7 @@ export function launch() {
 
 /**
  * @param {Browser} browser
- * @param {string} name a file of `examples/enemies`
+ * @param {string} name a file of `examples/enemies`, or `.` for all
  */
 export async function openStudio(browser, name) {
   const folder = mkdtempSync(join(tmpdir(), "fsm-studio-"));

@@ -112,6 +112,14 @@ studioTest("it follows the file, and keeps the run through a mistake", "grunt.fs
   assert.equal(await page.locator("#problems details").count(), 0);
 });
 
+studioTest("a folder offers all its machines, and a new one too", ".", async (page, folder) => {
+  await page.locator("#machine").selectOption("Turret");
+  await isLit(page, "Waiting");
+  writeFileSync(join(folder, "statue.fsm"), "machine Statue { state Still {} }");
+  await page.locator("#machine").selectOption("Statue");
+  await isLit(page, "Still");
+});
+
 studioTest("it follows an imported file", "troll.fsm", async (page, folder) => {
   edit(join(folder, "squad.fsm"), "loop dizzy", "loop reeling");
   await sees(page, "#diagram", "loop reeling");

@@ -58,7 +58,11 @@ fn random_machines_can_be_drawn() {
     let sandbox = Sandbox::with(&[]);
     let mut drawn = 0;
     for seed in 0..100 {
-        sandbox.write("random.fsm", RandomMachine::new(seed, Shape::FULL).text());
+        let shape = Shape {
+            states: 4 + seed as usize / 3,
+            ..Shape::FULL
+        };
+        sandbox.write("random.fsm", RandomMachine::new(seed, shape).text());
         let finished = sandbox.fsm(&["dot", "random.fsm", "--format", "svg"]);
         // Some seeds give a machine with errors.
         assert!(

@@ -33,6 +33,14 @@ fn what_cannot_be_read_is_named_with_the_cause() {
 }
 
 #[test]
+fn a_missing_file_has_no_line_to_show() {
+    assert_eq!(
+        Sandbox::with(&[]).fsm(&["test", "a.fsm"]).stderr,
+        "error[file]: cannot read `a.fsm`: there is no such file\n\n"
+    );
+}
+
+#[test]
 fn a_folder_with_no_source_is_an_error() {
     let finished = Sandbox::with(&[("empty/notes.txt", "")]).fsm(&["check", "empty"]);
     finished.assert_refused(1, "there is no .fsm file in `empty`");

@@ -108,7 +108,13 @@ impl Printer<'_> {
 
     fn legend(&mut self) {
         let rows: Vec<String> = (self.diagram.legend.iter())
-            .map(|row| format!("<b>{}</b> {}", row.keyword, broken(&row.text)))
+            .map(|row| {
+                format!(
+                    "<b>{}</b> {}",
+                    row.keyword,
+                    joined(&wrap(&row.text, 2 * WIDTH))
+                )
+            })
             .collect();
         if !rows.is_empty() {
             self.line(1, &format!("legend[\"{}\"]:::note", rows.join("<br>")));

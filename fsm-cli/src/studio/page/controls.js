@@ -101,16 +101,17 @@ function slider({ name, min, max, step }, set, frame) {
     const text = String(reading.value ?? "");
     if (!range.matches(":active")) range.value = text;
     if (!isTyping && number.value !== text) number.value = text;
-    let lastUpper = -Infinity;
+    // A number that would touch the one before drops to a second line, or else is left out.
+    const last = { upper: -Infinity, lower: -Infinity, bare: -Infinity };
     const inRange = reading.marks.filter(({ at }) => min <= at && at <= max);
     const placed = inRange.map(({ at, why }) => {
-      const isCrowded = at - lastUpper < (max - min) / 11;
-      if (!isCrowded) lastUpper = at;
-      return { at, why, isCrowded };
+      const hasRoom = (/** @type {number} */ before) => at - before >= (max - min) / 11;
+      const line = hasRoom(last.upper) ? "upper" : hasRoom(last.lower) ? "lower" : "bare";
+      last[line] = at;
+      return { at, why, line };
     });
-    fill(marks, placed, ({ at, why, isCrowded }) => {
-      const label = make("b", {}, String(at));
-      const mark = make("span", { title: why, className: isCrowded ? "lower" : "" }, label);
+    fill(marks, placed, ({ at, why, line }) => {
+      const mark = make("span", { title: why, className: line }, make("b", {}, String(at)));
       mark.style.left = percent(at - min, max - min);
       return mark;
     });

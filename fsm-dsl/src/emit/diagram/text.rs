@@ -1,8 +1,5 @@
 //! Source text, made fit for a label.
 
-use textwrap::core::{Word, break_words};
-use textwrap::wrap_algorithms::wrap_first_fit;
-
 use crate::model::{Stmt, StmtKind};
 use crate::source::{Sources, Span};
 
@@ -11,10 +8,13 @@ type Joint = fn(&str, &str) -> bool;
 
 /// From the loosest to the tightest.
 const JOINTS: &[Joint] = &[
+    |_, after| after.starts_with("else "),
+    |before, _| before.ends_with(';'),
     |before, after| {
         let is_setting = before.ends_with(',') && after.split(' ').nth(1) == Some("=");
-        let starts = ["if ", "until ", "{ ", "else ", "-> "];
-        is_setting || before.ends_with(';') || starts.iter().any(|word| after.starts_with(word))
+        let starts = ["if ", "until ", "{ ", "-> "];
+        let follows_else = before.ends_with("else");
+        is_setting || (!follows_else && starts.iter().any(|word| after.starts_with(word)))
     },
     |_, after| after.starts_with("|| "),
     |_, after| after.starts_with("&& "),
@@ -80,32 +80,35 @@ pub fn one_line(text: &str) -> String {
 
 /// Breaks text into lines of about `width` characters, between clauses if it can.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let pieces = break_words(clauses(text, width, JOINTS), LONGEST_WORD.max(width));
-    let join = |line: &[Word]| {
-        let parts = line.iter().flat_map(|piece| [piece.word, piece.whitespace]);
-        parts.collect::<String>().trim_end().to_owned()
-    };
-    wrap_first_fit(&pieces, &[width as f64])
-        .into_iter()
-        .map(join)
-        .collect()
+    wrap_at(text, width, JOINTS)
 }
 
-/// Cuts text at its loosest joints, and at tighter ones only in the pieces that are still too wide.
-fn clauses<'a>(text: &'a str, width: usize, joints: &[Joint]) -> Vec<Word<'a>> {
-    let is_wide = text.trim_end().chars().count() > width;
-    let Some((is_joint, tighter)) = joints.split_first().filter(|_| is_wide) else {
-        return vec![Word::from(text)];
+/// Fills lines with the pieces between the loosest joints. One that is too wide gets lines of its
+/// own, broken at tighter ones.
+fn wrap_at(text: &str, width: usize, joints: &[Joint]) -> Vec<String> {
+    let Some((is_joint, tighter)) = joints.split_first() else {
+        let letters = Vec::from_iter(text.chars());
+        return letters
+            .chunks(LONGEST_WORD)
+            .map(String::from_iter)
+            .collect();
     };
+    let fits = |line: &str| line.chars().nth(width).is_none();
     let spaces = text.match_indices(' ').map(|(at, _)| at);
-    let inner = spaces
-        .filter(|&at| is_joint(&text[..at], &text[at + 1..]))
-        .map(|at| at + 1);
-    let cuts: Vec<usize> = [0].into_iter().chain(inner).chain([text.len()]).collect();
-    let pieces = cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]);
-    pieces
-        .flat_map(|piece| clauses(piece, width, tighter))
-        .collect()
+    let cuts = spaces.filter(|&at| is_joint(&text[..at], &text[at + 1..]));
+    let mut lines = Vec::<String>::new();
+    let (mut start, mut is_open) = (0, false);
+    for end in cuts.chain([text.len()]) {
+        let piece = &text[start..end];
+        start = end + 1;
+        match lines.last_mut() {
+            Some(line) if is_open && fits(&format!("{line} {piece}")) => line.extend([" ", piece]),
+            _ if fits(piece) => lines.push(piece.to_owned()),
+            _ => lines.extend(wrap_at(piece, width, tighter)),
+        }
+        is_open = fits(piece);
+    }
+    lines
 }
 
 #[cfg(test)]
