@@ -93,6 +93,7 @@ pub fn to_json(found: &Diagnostic, sources: &Sources) -> Value {
         "notes": found.notes,
         "help": found.help,
         "evidence": found.evidence,
+        "machine": found.machine,
         "fix": fix,
         "rendered": render(found, sources, Style::Plain),
     })

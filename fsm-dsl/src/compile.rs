@@ -104,8 +104,13 @@ impl Compilation {
         let clashes = crate::emit::rust::find_name_clashes(self);
         self.diagnostics.extend(clashes);
         let programs = self.root_programs();
-        let bugs =
-            programs.flat_map(|(_, program)| crate::analysis::find_design_bugs(self, program));
+        let bugs = programs.flat_map(|(_, program)| {
+            let bugs = crate::analysis::find_design_bugs(self, program).into_iter();
+            bugs.map(|bug| Diagnostic {
+                machine: Some(program.machine.decl.name.clone()),
+                ..bug
+            })
+        });
         self.diagnostics.extend(bugs.collect::<Vec<_>>());
         self.sort_diagnostics();
     }

@@ -132,6 +132,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// A script that shows the mistake under `fsm run`.
     pub evidence: Option<String>,
+    /// The machine in which a design check found it, which may be an heir of the one that it is in.
+    pub machine: Option<String>,
     /// A mend that an editor can apply.
     pub fix: Option<Fix>,
 }
@@ -150,6 +152,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             evidence: None,
+            machine: None,
             fix: None,
         }
     }

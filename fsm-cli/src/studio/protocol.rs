@@ -99,7 +99,7 @@ pub struct Problem {
     pub title: String,
     pub text: String,
     pub evidence: Option<String>,
-    /// The machine in whose text it stands, if that can run.
+    /// The machine that the evidence is for.
     pub machine: Option<String>,
 }
 

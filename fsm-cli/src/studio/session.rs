@@ -195,7 +195,6 @@ impl Session {
     }
 
     fn problem(&self, found: &Diagnostic) -> Problem {
-        let owner = self.latest.machine_at(found.primary.span);
         let rendered = render(found, &self.latest.sources, Style::Plain);
         let (title, text) = rendered.split_once('\n').unwrap_or((&rendered, ""));
         Problem {
@@ -203,10 +202,7 @@ impl Session {
             title: title.to_owned(),
             text: text.to_owned(),
             evidence: found.evidence.clone(),
-            machine: (owner.filter(|machine| {
-                !machine.is_abstract && self.latest.is_in_root(machine.decl.span)
-            }))
-            .map(|machine| machine.decl.name.clone()),
+            machine: found.machine.clone(),
         }
     }
 }

@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { fsm, launch, openStudio } from "./studio.js";
+import { fsm, launch, openStudio, root } from "./studio.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -161,6 +161,24 @@ studioTest("a recording is loaded and stepped through", "grunt.fsm", async (page
   await isLit(page, "Patrol");
   await page.keyboard.press("ArrowRight");
   await isLit(page, "Hit");
+
+  // A doctest holds the manual's recording to what a real `Recorder` writes.
+  const manual = readFileSync(join(root, "docs", "tracing.md"), "utf8");
+  await press(page, "Load a run…");
+  await page.locator("#script").fill(/r#"(test [^#]*)"#/.exec(manual)?.[1] ?? "none");
+  await press(page, "Load");
+  await press(page, "Play");
+  await isLit(page, "Dead");
+});
+
+studioTest("a check's evidence is loaded with one click, on the heir that it is for", ".", async (page, folder) => {
+  await page.locator("#machine").selectOption("Turret");
+  edit(join(folder, "squad.fsm"), "event bash", "event bash  assert never speed == 2.0");
+  await press(page, "Load the evidence");
+  await sees(page, "#notice", "Loaded");
+  await press(page, "Play");
+  await isLit(page, "Chase");
+  assert.equal(await page.locator("#machine").inputValue(), "Troll");
 });
 
 studioTest("markup in a doc comment shows as text", "grunt.fsm", async (page, folder) => {

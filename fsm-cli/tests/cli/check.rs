@@ -53,3 +53,27 @@ fn a_mistake_in_a_file_that_two_folders_import_is_shown_once() {
     let finished = sandbox.fsm(&["check", "."]);
     finished.assert_refused(1, "checked 3 files: 1 error,");
 }
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let sandbox = Sandbox::with(&[("door.fsm", &DOOR.replace("action", "event knock action"))]);
+    let allowed = sandbox.fsm(&["check", "door.fsm"]);
+    allowed.assert_refused(0, "warning[unused]");
+    let denied = sandbox.fsm(&["check", "door.fsm", "--deny-warnings"]);
+    denied.assert_refused(1, "0 errors, 1 warning\n");
+}
+
+#[test]
+fn evidence_runs_as_it_is_printed() {
+    let sandbox = Sandbox::with(&[(
+        "door.fsm",
+        &DOOR.replace("action", "assert never in(Open) action"),
+    )]);
+    let report = sandbox.fsm(&["check", "door.fsm"]).stderr;
+    let lines = report
+        .lines()
+        .skip_while(|line| !line.contains("= evidence"));
+    let script: Vec<&str> = lines.skip(1).take_while(|line| !line.is_empty()).collect();
+    let trace = sandbox.fsm_reading(&["run", "door.fsm"], &script.join("\n"));
+    assert!(trace.success().ends_with("= Open\n"), "{report}");
+}
