@@ -26,11 +26,14 @@ pub fn print() -> io::Result<()> {
         names.push(entry.file_name().to_string_lossy().into_owned());
     }
     names.sort();
-    // Without its `#[allow]`, so that every check runs.
-    let wide = Graph::random(200, 5).fsm();
-    let wide = wide.split_once('\n').map_or("", |(_, machine)| machine);
-    names.push("200-states.fsm".to_owned());
-    fs::write(folder.path().join("200-states.fsm"), wide)?;
+    for rules_each in [2, 5] {
+        // Without its `#[allow]`, so that every check runs.
+        let wide = Graph::random(200, rules_each).fsm();
+        let wide = wide.split_once('\n').map_or("", |(_, machine)| machine);
+        let name = format!("200-states-{}-rules.fsm", 200 * rules_each);
+        fs::write(folder.path().join(&name), wide)?;
+        names.push(name);
+    }
 
     let mut server = Server::start()?;
     println!("Median milliseconds.\n");
