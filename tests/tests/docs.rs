@@ -63,7 +63,7 @@ fn check(page: &Path, source: &str, expected: &[&str]) {
 }
 
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     let mut broken = Vec::new();
     for (page, text) in pages() {
         for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
@@ -71,13 +71,32 @@ fn links_lead_to_files() {
             else {
                 continue;
             };
-            let file = dest_url.split('#').next().unwrap();
-            if !file.contains("://") && !page.parent().unwrap().join(file).exists() {
+            if !dest_url.contains("://") && !exists(&page, &dest_url) {
                 broken.push(format!("{}: {dest_url}", page.display()));
             }
         }
     }
     assert!(broken.is_empty(), "{broken:#?}");
+}
+
+fn exists(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let path = match file {
+        "" => page.to_owned(),
+        _ => page.with_file_name(file),
+    };
+    if anchor.is_empty() {
+        return path.exists();
+    }
+    let text = fs::read_to_string(path).unwrap_or_default();
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.map(anchor_of).any(|found| found == anchor)
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor_of(heading: &str) -> String {
+    let kept = heading.replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "");
+    kept.trim().to_lowercase().replace(' ', "-")
 }
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
