@@ -55,3 +55,6 @@ pub const CHECK_WORK: u64 = 1_000_000;
 
 /// What each state and each rule adds to [`CHECK_WORK`].
 pub const CHECK_WORK_PER_PART: u64 = 500;
+
+/// The most work that a check gets however large the machine is, which caps its memory.
+pub const CHECK_WORK_CEILING: u64 = 6_000_000;

@@ -18,7 +18,7 @@ use std::borrow::Cow;
 
 use crate::Compilation;
 use crate::diagnostic::Diagnostic;
-use crate::limits::{CHECK_WORK, CHECK_WORK_PER_PART};
+use crate::limits::{CHECK_WORK, CHECK_WORK_CEILING, CHECK_WORK_PER_PART};
 use crate::lower::{Program, Temp, TempRole};
 use crate::model::{ExprKind, Type};
 use report::Report;
@@ -27,7 +27,7 @@ use report::Report;
 pub fn find_design_bugs(compilation: &Compilation, program: &Program) -> Vec<Diagnostic> {
     let parts = program.machine.nodes.len() + program.machine.rules.len();
     let budget = CHECK_WORK + CHECK_WORK_PER_PART * parts as u64;
-    find_design_bugs_within(compilation, program, budget)
+    find_design_bugs_within(compilation, program, budget.min(CHECK_WORK_CEILING))
 }
 
 /// Like [`find_design_bugs`], with this much work allowed for each check.
