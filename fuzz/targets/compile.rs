@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             "an error went unreported"
         );
     }
-    let rust = rust::text(&compilation);
+    let rust = rust::text_with(&compilation, &rust::Features::all());
     if let Err(error) = syn::parse_file(&rust) {
         panic!("{error} in the generated Rust:\n{rust}");
     }

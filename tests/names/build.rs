@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write as _;
-use std::ops::Range;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -20,23 +19,39 @@ const TEMPLATES: [&str; 3] = [
     include_str!("family.template"),
 ];
 
+/// A declaration that is also tried with every word at once.
+const CROWDS: [&str; 4] = [
+    "param $: i32 = 1",
+    "var $: bool",
+    "input $: bool",
+    "enum $ { A }",
+];
+
 /// The name in each slot. One that is left out has its own name.
 type Names<'a> = BTreeMap<&'a str, String>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=FSM_NAMES");
-    let seeds = env::var("FSM_NAMES").unwrap_or("0..60".to_owned());
+    let seeds = env::var("FSM_NAMES").unwrap_or("0..30".to_owned());
     let (first, end) = seeds.split_once("..").ok_or("FSM_NAMES is not a range")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let words = TEMPLATES.map(words_for);
 
-    let mut rust = String::new();
+    let mut texts = Vec::new();
     for seed in first.parse::<usize>()?..end.parse()? {
         let (round, kind) = (seed / TEMPLATES.len(), seed % TEMPLATES.len());
         let names = choose(TEMPLATES[kind], &words[kind], round);
-        let path = out.join(format!("{seed}.fsm"));
-        fs::write(&path, accepted(TEMPLATES[kind], names))?;
-        writeln!(rust, "pub mod s{seed} {{ fsm_runtime::fsm!({path:?}); }}")?;
+        texts.push(accepted(TEMPLATES[kind], names));
+    }
+    for (template, words) in TEMPLATES.iter().zip(&words) {
+        texts.extend(CROWDS.map(|declaration| crowded(template, declaration, words)));
+    }
+
+    let mut rust = String::new();
+    for (index, text) in texts.iter().enumerate() {
+        let path = out.join(format!("{index}.fsm"));
+        fs::write(&path, text)?;
+        writeln!(rust, "pub mod m{index} {{ fsm_runtime::fsm!({path:?}); }}")?;
     }
     Ok(fs::write(out.join("machines.rs"), rust)?)
 }
@@ -45,7 +60,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn words_for(template: &str) -> Vec<String> {
     let plain = compile_text("plain.fsm", &fill(template, &Names::new()).0);
     assert!(!plain.has_errors(), "{:#?}", plain.diagnostics);
-    let rust = rust::text(&plain);
+    let rust = rust::text_with(&plain, &rust::Features::all());
     let code = rust.lines().flat_map(|line| line.split("//").next());
     let generated = code.flat_map(|line| line.split(|next| !is_in_word(next)));
     let words = generated
@@ -86,28 +101,41 @@ fn choose<'a>(template: &'a str, words: &[String], round: usize) -> Names<'a> {
     names.collect()
 }
 
+/// The template with a declaration for each word in its first machine.
+fn crowded(template: &str, declaration: &str, words: &[String]) -> String {
+    let slots = Vec::from_iter((0..words.len()).map(|index| format!("word{index}")));
+    let lines = slots
+        .iter()
+        .map(|slot| declaration.replace('$', &format!("${slot}")) + "\n    ");
+    let template = template.replacen("input ", &(String::from_iter(lines) + "input "), 1);
+    let names = slots.iter().map(String::as_str).zip(words.iter().cloned());
+    accepted(&template, names.collect())
+}
+
 /// The template with as many of the names as the compiler takes.
 fn accepted(template: &str, mut names: Names) -> String {
     loop {
         let (text, places) = fill(template, &names);
         let compilation = compile_text("names.fsm", &text);
-        let Some(error) = compilation.diagnostics.iter().find(|it| it.is_error()) else {
+        if !compilation.has_errors() {
             return text;
-        };
-        let distance = |place: &Range<usize>| place.start.abs_diff(error.primary.span.start);
-        let nearest = places.iter().min_by_key(|(_, place)| distance(place));
-        names.remove(nearest.expect("the plain template has no error").0);
+        }
+        for error in compilation.diagnostics.iter().filter(|it| it.is_error()) {
+            let distance = |(_, start): &&(_, usize)| start.abs_diff(error.primary.span.start);
+            let nearest = places.iter().min_by_key(distance);
+            names.remove(nearest.expect("the plain template has no error").0);
+        }
     }
 }
 
 /// The text, and where each of `names` went.
-fn fill<'a>(template: &'a str, names: &Names) -> (String, Vec<(&'a str, Range<usize>)>) {
+fn fill<'a>(template: &'a str, names: &Names) -> (String, Vec<(&'a str, usize)>) {
     let mut parts = template.split('$');
     let mut text = parts.next().unwrap_or_default().to_owned();
     let mut places = Vec::new();
     for (slot, rest) in parts.map(slot_of) {
         if let Some(name) = names.get(slot) {
-            places.push((slot, text.len()..text.len() + name.len()));
+            places.push((slot, text.len()));
             text += name;
         } else {
             text += slot;

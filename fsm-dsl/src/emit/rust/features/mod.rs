@@ -28,6 +28,17 @@ pub struct Features {
     pub live: Option<Whereabouts>,
 }
 
+impl Features {
+    /// Every feature, for files that are read from the working directory.
+    pub fn all() -> Self {
+        Self {
+            trace: true,
+            serde: true,
+            live: Some(Whereabouts::default()),
+        }
+    }
+}
+
 /// Where a running game finds the files again.
 #[derive(Clone, Debug, Default)]
 pub struct Whereabouts {

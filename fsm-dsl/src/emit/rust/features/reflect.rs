@@ -102,7 +102,7 @@ impl Glue<'_> {
                 put!(
                     out,
                     "impl From<{member}> for rt::live::Live<super::{ty}> {{
-                        #[inline] fn from(member: {member}) -> Self {{ super::{ty}::from(member).into() }}
+                        #[inline] fn from(member: {member}) -> Self {{ From::<super::{ty}>::from(From::from(member)) }}
                     }}"
                 );
             }
