@@ -57,9 +57,9 @@ studioTest("a slider changes the state, and the page says why", "grunt.fsm", asy
   assert.deepEqual(await page.locator("#inputs .marks b").allTextContents(), ["2", "2.5"]);
   await provokeGrunt(page);
   await sees(page, "#diagram .node.fired", "when close");
-  await sees(page, "#diagram .fired", "every 0.5s");
   await sees(page, "#rules .rule", "when !close -> Approachclose is true until distance > 2.5");
-  await sees(page, "#log", "shoot()");
+  await page.locator("#log .entry", { hasText: "shoot()" }).dispatchEvent("pointerdown");
+  await sees(page, "#diagram .fired", "every 0.5s");
 
   await slide(page, "hp", "0");
   await press(page, "damaged");
