@@ -6,7 +6,7 @@ use super::Kind;
 /// Names.
 pub const INK: &str = "#1f2933";
 /// Remarks and doc comments.
-pub const FAINT: &str = "#616e7c";
+pub const FAINT: &str = "#52606d";
 /// The line under a name.
 pub const RULE: &str = "#b6bfc9";
 /// The page.

@@ -26,6 +26,11 @@ fn words(text: &str, colour: &str, is_inherited: bool) -> String {
     }
 }
 
+/// Gives a cell the colour of a box.
+fn tint(is_inherited: bool) -> String {
+    format!(r#" bgcolor="{}""#, palette::card(is_inherited).0)
+}
+
 fn row(attributes: &str, content: &str) -> String {
     format!("<tr><td{attributes}>{content}</td></tr>")
 }
@@ -79,7 +84,7 @@ pub fn card(name: &str, size: u8, card: &Card) -> String {
     for caption in &card.lines {
         let mut attributes = r#" align="left""#.to_owned();
         if card.is_inherited && !caption.is_inherited {
-            attributes += &format!(r#" bgcolor="{}""#, palette::card(false).0);
+            attributes += &tint(false);
         }
         for (at, line) in hanging(caption.lines(CARD_WIDTH)).enumerate() {
             // Graphviz keeps a cell's id only if it also has a target and a tooltip.
@@ -115,7 +120,10 @@ fn definitions(diagram: &Diagram) -> Vec<[String; 2]> {
     for definition in &diagram.legend {
         let mut keyword = words(definition.keyword, palette::FAINT, false);
         for line in wrap(&definition.text, LEGEND_WIDTH) {
-            let text = words(&line, palette::INK, definition.is_inherited);
+            let mut text = words(&line, palette::INK, definition.is_inherited);
+            if diagram.machine.base.is_some() && !definition.is_inherited {
+                text = table(&row(&format!(r#" align="left"{}"#, tint(false)), &text));
+            }
             rows.push([std::mem::take(&mut keyword), text]);
         }
     }
@@ -142,8 +150,7 @@ fn key(diagram: &Diagram) -> Vec<[String; 2]> {
         explain("1. 2.", "in this order, outer frame first");
     }
     if diagram.machine.base.is_some() {
-        let grey = format!(r#" bgcolor="{}""#, palette::card(true).0);
-        explain(&table(&row(&grey, "<i>italic</i>")), "inherited");
+        explain(&table(&row(&tint(true), "<i>italic</i>")), "inherited");
     }
     rows
 }

@@ -88,8 +88,8 @@ impl Layout {
 pub fn settings(arrows: usize) -> &'static str {
     match arrows {
         0..16 => "ranksep=0.25 mclimit=20",
-        16..80 => "ranksep=0.4 mclimit=20",
-        80..600 => "ranksep=0.4",
-        _ => "ranksep=0.4 mclimit=0.1 nslimit=0.1 splines=line",
+        16..80 => "ranksep=0.6 mclimit=20",
+        80..600 => "ranksep=0.6",
+        _ => "ranksep=0.6 mclimit=0.1 nslimit=0.1 splines=line",
     }
 }
