@@ -77,3 +77,22 @@ guards! {
     ints: i32 in INTS, [a <= 2 || b > 2], |a, b| a <= 2 || b > 2;
     times: duration in TIMES, [a < 2ms || b >= 2ms], |a, b| a < TIMES[2] || b >= TIMES[2];
 }
+
+fsm_runtime::fsm! {
+    machine Mortal {
+        input distance: f32
+        latch near = distance < 2.0 until distance > 3.0
+        state Alive { after 1s if near -> Dead }
+        final state Dead {}
+    }
+}
+
+#[test]
+fn the_dead_are_idle_and_their_latches_stay() {
+    let (mut mortal, second) = (Mortal::new(), Duration::from_secs(1));
+    mortal.tick(second, &mortal::Inputs { distance: 1.0 }, |_| {});
+    let dead = mortal;
+    assert!(dead.is_done() && dead.near());
+    assert!(mortal.idle(1, &mortal::Inputs { distance: 9.0 }));
+    assert_eq!(mortal, dead);
+}

@@ -4,9 +4,11 @@
 //! passes, whatever the state, so a processor predicts them all. It may fail too often, never too
 //! seldom.
 
+use super::known::Known;
+use super::rows::Cursors;
 use super::specialise::Decision;
 use super::{Gate, Rows};
-use crate::lower::{Expr, Place, Program};
+use crate::lower::{Expr, Place, Program, Timer};
 use crate::model::{Comparison, Op, Type, Value};
 
 /// The most settings, which are worked out one by one.
@@ -45,25 +47,24 @@ struct Demand {
 }
 
 impl Alarms {
-    /// `busy` is [`when_busy`] for each row. `None` if the test would take more than `budget`
-    /// operations.
+    /// `busy` is [`when_busy`] for each row, unless that [`is_inert`]. Gives `None` if the test
+    /// would take more than `budget` operations.
     pub(super) fn derive(
         program: &Program,
         gates: &[Gate],
         rows: &Rows,
-        busy: &[Expr],
+        busy: &[Option<Expr>],
         budget: usize,
     ) -> Option<Self> {
         let flips = flips(program, gates)?;
-        let switches = switches(rows, busy.iter().chain(&flips));
+        let switches = switches(rows, busy.iter().flatten().chain(&flips));
         let mut alarms = Vec::<Alarm>::new();
         // `None` where a tick is never idle.
         let mut distinct = Vec::<Option<Vec<Demand>>>::new();
         let mut positions = Vec::new();
         for busy in busy {
             for bits in 0..1 << switches.len() {
-                let causes = [busy].into_iter().chain(&flips);
-                let causes = causes.take(if *busy == Expr::TRUE { 1 } else { usize::MAX });
+                let causes = (busy.iter()).flat_map(|busy| [busy].into_iter().chain(&flips));
                 let found = demands(
                     program,
                     Expr::any(causes.map(|it| under(it, &switches, bits))),
@@ -109,6 +110,17 @@ impl Alarms {
             alarms,
         })
     }
+}
+
+/// Whether a tick does nothing at all, as when the machine is done, and no timer could move in it.
+pub(super) fn is_inert(program: &Program, decision: &Decision, cursors: &Cursors) -> bool {
+    let known = Known {
+        cursors: Some(cursors.clone()),
+        ..Known::default()
+    };
+    let is_unowned = |timer: &Timer| known.is_active(program, timer.owner) == Some(false);
+    matches!(decision, Decision::Finish(rest) if rest.rewinds && rest.code.is_empty())
+        && program.timers.iter().all(is_unowned)
 }
 
 /// The condition under which a decision leaves something to do.

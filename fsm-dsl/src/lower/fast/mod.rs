@@ -78,11 +78,13 @@ impl FastTick {
         for row in 0..rows.count {
             let cursors = rows.resting_cursors(program, row);
             let decision = specialiser.tick(cursors.clone());
-            busy.push(alarms::when_busy(&decision));
+            let (condition, mut is_inert) = (alarms::when_busy(&decision), false);
             if let Some(cursors) = cursors {
                 resting += 1;
-                restless += usize::from(busy[row] == Expr::TRUE && decision.works_in(&cursors));
+                restless += usize::from(condition == Expr::TRUE && decision.works_in(&cursors));
+                is_inert = alarms::is_inert(program, &decision, &cursors);
             }
+            busy.push((!is_inert).then_some(condition));
             let own = atoms.cases(decision, &mut outcomes)?;
             let class = cases.iter().position(|other| *other == own);
             let class = class.filter(|_| rows.count > FEW_ROWS).unwrap_or_else(|| {
