@@ -109,7 +109,13 @@ fn crowded(template: &str, declaration: &str, words: &[String]) -> String {
         .map(|slot| declaration.replace('$', &format!("${slot}")) + "\n    ");
     let template = template.replacen("input ", &(String::from_iter(lines) + "input "), 1);
     let names = slots.iter().map(String::as_str).zip(words.iter().cloned());
-    accepted(&template, names.collect())
+    let text = accepted(&template, names.collect());
+    let refused = text.matches(" word").count();
+    assert!(
+        refused < words.len() / 2,
+        "too few words were tried:\n{text}"
+    );
+    text
 }
 
 /// The template with as many of the names as the compiler takes.
@@ -121,9 +127,17 @@ fn accepted(template: &str, mut names: Names) -> String {
             return text;
         }
         for error in compilation.diagnostics.iter().filter(|it| it.is_error()) {
-            let distance = |(_, start): &&(_, usize)| start.abs_diff(error.primary.span.start);
-            let nearest = places.iter().min_by_key(distance);
-            names.remove(nearest.expect("the plain template has no error").0);
+            let labels = [&error.primary].into_iter().chain(&error.related);
+            let nearest = labels.flat_map(|label| {
+                let distance = |start: usize| start.abs_diff(label.span.start);
+                places
+                    .iter()
+                    .map(move |&(slot, start)| (distance(start), slot))
+            });
+            let (_, slot) = nearest
+                .min_by_key(|&(distance, _)| distance)
+                .expect("the plain template has no error");
+            names.remove(slot);
         }
     }
 }

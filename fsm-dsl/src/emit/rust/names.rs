@@ -8,9 +8,10 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use crate::source::normal_name;
 
 /// The methods of a machine that do not come from its text. Those of every feature are here, so
-/// that switching one on cannot break a machine.
+/// that switching one on cannot break a machine. The last two are the prelude's: they take `self`,
+/// so Rust would prefer them to a getter.
 pub(super) const METHODS: &[&str] = &[
-    "new", "seeded", "start", "tick", "send", "tick_all", "is_done", "active",
+    "new", "seeded", "start", "tick", "send", "tick_all", "is_done", "active", "into", "try_into",
 ];
 
 /// The types in every machine's module, likewise.
