@@ -146,8 +146,9 @@ fn sense<M: FastTick>(
     for (enemy, ((machine, inputs), outcome)) in enemies.enumerate() {
         let (row, atoms) = machine.sense(dt, inputs);
         *outcome = look_up::<M>(row, atoms);
+        let is_busy = *outcome != QUIET;
         groups.busy[count % CHUNK] = enemy as u16;
-        count += usize::from(*outcome != QUIET);
+        count += usize::from(is_busy);
     }
     count
 }
