@@ -79,7 +79,7 @@ fn tick_chunks<M: Sensing>(
         let is_quicker_alone = if const { M::HAS_ALARMS } {
             !is_in_words && !is_lively(machines, dt, inputs)
         } else {
-            !M::IS_FAST_ALONE && !is_in_words && is_uniform(machines, &inputs[0])
+            !M::IS_FAST_ALONE && is_uniform(machines, &inputs[0])
         };
         if is_quicker_alone {
             tick_from(first, &mut machines[..len], duration, &inputs[..len], act);
@@ -99,6 +99,18 @@ fn tick_chunks<M: Sensing>(
     machines.len()
 }
 
+/// The instruction set for the loops over structs.
+#[inline]
+fn level<M: Sensing>() -> Level {
+    let level = Level::new();
+    // With AVX-512, the fields of a long struct are fetched by gathers, which are slower than loads.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if size_of::<M>().max(size_of::<M::Inputs>()) > 32 {
+        return level.as_avx2().map_or(level, Level::Avx2);
+    }
+    level
+}
+
 /// Whether the machine is a few words long.
 const fn fits_words<M>() -> bool {
     matches!(size_of::<M>(), 1 | 2 | 4 | 8 | 16 | 24 | 32)
@@ -106,13 +118,13 @@ const fn fits_words<M>() -> bool {
 
 /// Whether [`sense_words`] is the quicker loop: for several words, only with the widest vectors.
 #[inline]
-fn is_in_words<M>() -> bool {
+fn is_in_words<M: Sensing>() -> bool {
     #[inline(always)]
     fn is_widest<S: Simd>(_: S) -> bool {
         size_of::<S::u8s>() >= 64
     }
     fits_words::<M>()
-        && (size_of::<M>() <= size_of::<u64>() || dispatch!(Level::new(), simd => is_widest(simd)))
+        && (size_of::<M>() <= size_of::<u64>() || dispatch!(level::<M>(), simd => is_widest(simd)))
 }
 
 /// Senses and groups the first chunk of the machines: in words, unless there is an `after`.
@@ -126,13 +138,13 @@ fn prepare<M: Sensing>(
 ) {
     let len = machines.len().min(CHUNK);
     if let Some(after) = after {
-        dispatch!(Level::new(), simd => sense_structs(simd, machines, dt, inputs, scratch, after));
+        dispatch!(level::<M>(), simd => sense_structs(simd, machines, dt, inputs, scratch, after));
         // Apart from the sensing, which these scattered stores would keep from being vectorised.
         for (enemy, machine) in machines[..len].iter_mut().enumerate() {
             machine.restore(after, enemy);
         }
     } else if const { fits_words::<M>() } {
-        dispatch!(Level::new(), simd => sense_words(simd, machines, dt, inputs, scratch));
+        dispatch!(level::<M>(), simd => sense_words(simd, machines, dt, inputs, scratch));
     }
     scratch.group(len);
 }
