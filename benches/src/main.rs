@@ -2,11 +2,12 @@
 //!
 //! `cargo run --release -p fsm-benches -- [WORD..]` prints the table of steps, or only the rows
 //! that the words name, as in `lecture calm 100000 inlined`. `build` measures build times instead,
-//! `lsp` the language server, and `cli` the commands and the studio.
+//! `checks` the design checks, `lsp` the language server, and `cli` the commands and the studio.
 
 mod boss;
 mod brawler;
 mod build_time;
+mod checks;
 mod commands;
 mod contender;
 mod dragon;
@@ -39,6 +40,8 @@ fn main() -> ExitCode {
         build_time::print().map_err(|error| error.to_string())
     } else if words == ["cli"] {
         commands::print().map_err(|error| error.to_string())
+    } else if words == ["checks"] {
+        checks::print().map_err(|error| error.to_string())
     } else if words == ["lsp"] {
         keystroke::print().map_err(|error| error.to_string())
     } else {

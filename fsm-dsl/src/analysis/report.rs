@@ -9,7 +9,7 @@ use crate::model::{Machine, Origin};
 use crate::source::Span;
 
 /// The most names or places that one message lists.
-pub const MAX_LISTED: usize = 6;
+pub const MAX_LISTED: usize = 8;
 
 pub struct Report<'a> {
     pub compilation: &'a Compilation,

@@ -8,9 +8,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use index_vec::Idx;
+
 use super::logic::{Dd, Logic, OutOfWork, Role, Variable, Work};
 use super::step::{Slot, Step};
 use crate::model::NodeId;
+
+/// The most memories of one lane that are followed.
+const MAX_MEMORIES: usize = 8;
 
 /// The slots that are followed, and the facts that bear on them.
 #[derive(Clone, Default)]
@@ -58,11 +63,13 @@ impl<'a> Slice<'a> {
         let facts = logic.all(cone.facts.iter().copied())?;
         let mut slots = Vec::from_iter(cone.slots.iter().copied());
         slots.sort_by_key(|&index| Reverse(step.storage.stored[index].position));
-        // Nothing can steer luck, so it is hidden as soon as no other slot depends on it.
+        // What a script cannot steer is hidden as soon as no other slot depends on it.
         let mut last_reader = BTreeMap::new();
         for &index in &slots {
             for &variable in slicer.support_of_next(index)?.iter() {
-                if variable.is(Role::Luck) {
+                if variable.is(Role::Luck)
+                    || (step.is_beyond_steering(variable) && !slicer.facts.contains_key(&variable))
+                {
                     last_reader.insert(variable, index);
                 }
             }
@@ -77,10 +84,10 @@ impl<'a> Slice<'a> {
                     .filter(|entry| *entry.1 == index)
                     .map(|entry| *entry.0),
             );
-            steps = match spent.last() {
-                None => logic.and(steps, becomes)?,
-                Some(_) => logic.join(steps, becomes, &|variable| {
-                    variable.is(Role::Luck) && spent.contains(&variable)
+            steps = match spent.is_empty() {
+                true => logic.and(steps, becomes)?,
+                false => logic.join(steps, becomes, &|variable| {
+                    spent.binary_search(&variable).is_ok()
                 })?,
             };
             for variable in after.variables {
@@ -176,7 +183,10 @@ pub struct Slicer<'a> {
     facts: BTreeMap<Variable, Vec<(Dd, Support)>>,
     supports: RefCell<BTreeMap<usize, Support>>,
     explored: RefCell<Vec<Rc<Slice<'a>>>>,
-    too_large: RefCell<Vec<Cone>>,
+    /// The cones that could not be explored, each with the budget at the time.
+    too_large: RefCell<Vec<(Cone, u64)>>,
+    /// The memories of lanes that have too many.
+    crowded: Vec<usize>,
 }
 
 impl<'a> Slicer<'a> {
@@ -191,12 +201,24 @@ impl<'a> Slicer<'a> {
                     .push((fact, support.clone()));
             }
         }
+        let memories = &step.program.memories;
+        let mut counts = vec![0; step.program.lanes.len()];
+        memories
+            .iter()
+            .for_each(|memory| counts[memory.lane.index()] += 1);
+        let crowded = memories
+            .iter_enumerated()
+            .filter(|(_, memory)| counts[memory.lane.index()] > MAX_MEMORIES);
+        let crowded = crowded
+            .map(|(id, _)| step.storage.index(Slot::Memory(id)))
+            .collect();
         Ok(Self {
             step,
             facts,
             supports: RefCell::default(),
             explored: RefCell::default(),
             too_large: RefCell::default(),
+            crowded,
         })
     }
 
@@ -221,6 +243,7 @@ impl<'a> Slicer<'a> {
                 }
             }
             match self.step.slot_of(variable) {
+                Some(index) if self.is_left_open(index) => {}
                 Some(index) if !follows(index) => cone.is_whole = false,
                 Some(index) if cone.slots.insert(index) => {
                     pending.extend(self.support_of_next(index)?.iter())
@@ -229,6 +252,11 @@ impl<'a> Slicer<'a> {
             }
         }
         Ok(cone)
+    }
+
+    /// With many memories, `resume` is taken to lead to any child: they would multiply.
+    fn is_left_open(&self, index: usize) -> bool {
+        self.crowded.binary_search(&index).is_ok()
     }
 
     fn support_of_next(&self, index: usize) -> Work<Support> {
@@ -257,19 +285,17 @@ impl<'a> Slicer<'a> {
         {
             return Ok(slice.clone());
         }
-        if self
-            .too_large
-            .borrow()
-            .iter()
-            .any(|failed| cone.covers(failed))
-        {
+        let work = self.step.logic.work_left();
+        let is_hopeless =
+            |(failed, had): &(Cone, u64)| work / 3 <= *had && cone.slots.is_superset(&failed.slots);
+        if self.too_large.borrow().iter().any(is_hopeless) {
             return Err(OutOfWork);
         }
         let slice = self
             .step
             .logic
             .with_half(|| Slice::explore(self, cone.clone()));
-        let slice = Rc::new(slice.inspect_err(|_| self.too_large.borrow_mut().push(cone))?);
+        let slice = Rc::new(slice.inspect_err(|_| self.too_large.borrow_mut().push((cone, work)))?);
         self.explored.borrow_mut().push(slice.clone());
         Ok(slice)
     }

@@ -1,4 +1,10 @@
 //! The design checks, held against examples, random runs and a search of every situation.
 
+mod claims;
 mod examples;
+mod exhaustive;
+mod graph;
+mod soundness;
 mod support;
+mod thresholds;
+mod whole;

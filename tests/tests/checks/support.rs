@@ -3,7 +3,7 @@
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::{Happening, Player};
 use fsm_dsl::lower::Program;
-use fsm_dsl::model::{Command, Script};
+use fsm_dsl::model::{Command, Machine, NodeId, NodeKind, Script};
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::{Compilation, compile_script};
 
@@ -17,6 +17,12 @@ pub fn program_of(compilation: &Compilation) -> Option<&Program> {
         .root_programs()
         .next()
         .map(|(_, program)| &**program)
+}
+
+/// Whether a state is a child of a `one_way` region.
+pub fn is_one_way(machine: &Machine, state: NodeId) -> bool {
+    let parent = machine.nodes[state].parent;
+    parent.is_some_and(|parent| machine.nodes[parent].kind == NodeKind::Region { one_way: true })
 }
 
 /// Reads a script as `fsm run` does.

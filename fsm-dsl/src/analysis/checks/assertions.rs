@@ -1,6 +1,6 @@
 //! `assertion` and `unproved`: what the machine's own text claims.
 
-use super::{Checker, LONG_DETOURS};
+use super::{Checker, Detail, LONG_DETOURS};
 use crate::analysis::logic::{Dd, Work};
 use crate::analysis::reading::{Through, parts_of};
 use crate::analysis::report::{Report, list};
@@ -85,7 +85,17 @@ fn never(checker: &Checker, assertion: &Assertion, expr: &Expr) -> Work<Verdict>
         ExprKind::In(node) => Some(node),
         _ => None,
     };
-    let slice = checker.slice_for(&[broken], &Vec::from_iter(parts.iter().filter_map(named)))?;
+    let nodes = Vec::from_iter(parts.iter().filter_map(named));
+    let read = logic.support(&[step.eval(Moment::Before, expr)?])?;
+    let read = Vec::from_iter(read.iter().filter_map(|&variable| step.slot_of(variable)));
+    // Most claims rest on little, and are proved long before the whole is explored.
+    for detail in [Detail::Cursors, Detail::Discrete] {
+        let slice = checker.slice_in(detail, &[broken], &nodes, &read);
+        if slice.and_then(|slice| slice.allows(broken)) == Ok(false) {
+            return Ok(Verdict::Holds);
+        }
+    }
+    let slice = checker.slice_for(&[broken], &nodes)?;
     if !slice.allows(broken)? {
         return Ok(Verdict::Holds);
     }

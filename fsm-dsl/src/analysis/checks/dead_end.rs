@@ -4,7 +4,7 @@ use super::Checker;
 use crate::analysis::logic::{Dd, Work};
 use crate::analysis::step::{Moment, is_in_one_way};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::NodeId;
+use crate::model::{NodeId, Target, TargetKind};
 
 pub fn check(checker: &Checker) -> Work<()> {
     let (logic, step, machine) = (checker.logic, checker.step, checker.machine);
@@ -17,7 +17,10 @@ pub fn check(checker: &Checker) -> Work<()> {
             continue;
         }
         let is_here = logic.without(step.is_in(Moment::Before, id)?, step.kinds.start)?;
-        let is_impossible = |condition: Dd| checker.is_impossible(Code::DeadEnd, id, condition);
+        let is_impossible = |condition: Dd| checker.is_impossible(id, condition);
+        if has_open_exit(checker, id, is_here)? {
+            continue;
+        }
         if is_impossible(is_left(checker, id, is_here)?)?
             && !is_impossible(is_here)?
             && is_impossible(is_left_briefly(checker, id, is_here)?)?
@@ -28,6 +31,26 @@ pub fn check(checker: &Checker) -> Work<()> {
         }
     }
     Ok(())
+}
+
+/// Whether one of the state's own rules takes it to a sibling. That is usual, and quickly seen.
+fn has_open_exit(checker: &Checker, state: NodeId, is_here: Dd) -> Work<bool> {
+    let machine = checker.machine;
+    for &rule in &machine.nodes[state].rules {
+        if let Some(Target {
+            kind: TargetKind::State(to),
+            ..
+        }) = machine.rules[rule].target
+            && to.state != state
+            && machine.nodes[to.state].parent == machine.nodes[state].parent
+        {
+            let leaves = checker.logic.and(checker.step.seen.fired[rule], is_here)?;
+            if !checker.is_impossible(state, leaves)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// The steps after which the state is no longer active.

@@ -7,7 +7,9 @@ use crate::analysis::report::MAX_LISTED;
 use crate::analysis::step::Moment;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::{self, TimerRole};
-use crate::model::{ChoiceId, Comparison, Expr, ExprKind, Machine, Rule, RuleId, Trigger, Wait};
+use crate::model::{
+    ChoiceId, Comparison, Expr, ExprKind, Machine, Rule, RuleId, StmtKind, Trigger, VarId, Wait,
+};
 use crate::source::Span;
 
 enum Cause {
@@ -21,20 +23,27 @@ enum Cause {
 
 pub fn check(checker: &Checker) -> Work<()> {
     let (seen, machine) = (&checker.step.seen, checker.machine);
+    let mut assigned = None;
     for (id, rule) in machine.rules.iter_enumerated() {
-        let is_impossible = |condition| checker.is_impossible(Code::DeadRule, rule.node, condition);
+        let is_impossible = |condition| checker.is_impossible(rule.node, condition);
         if rule.origin.allowed.contains(&Code::DeadRule)
             || !is_impossible(seen.fired[id])?
             || !is_impossible(seen.held[id])?
-            || checker.is_unreachable(Code::DeadRule, rule.node)?
+            || checker.is_unreachable(rule.node)?
         {
             continue;
         }
         let cause = find_cause(checker, id)?;
         if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
-            checker
-                .report
-                .add(&rule.origin, explain(machine, rule, &cause));
+            let mut warning = explain(machine, rule, &cause);
+            if matches!(cause, Cause::Untimely) {
+                warning.notes.extend(constant_var(
+                    machine,
+                    rule,
+                    assigned.get_or_insert_with(|| assigned_vars(machine)),
+                ));
+            }
+            checker.report.add(&rule.origin, warning);
         }
     }
     machine
@@ -218,6 +227,33 @@ fn explain(machine: &Machine, rule: &Rule, cause: &Cause) -> Diagnostic {
             })
         }
     }
+}
+
+fn assigned_vars(machine: &Machine) -> Vec<VarId> {
+    let mut assigned = Vec::new();
+    machine.walk_stmts(&mut |stmt| {
+        if let StmtKind::Assign(var, _) = stmt.kind {
+            assigned.push(var);
+        }
+    });
+    assigned.sort_unstable();
+    assigned
+}
+
+/// A note on a var in the rule's condition that never changes.
+fn constant_var(machine: &Machine, rule: &Rule, assigned: &[VarId]) -> Option<String> {
+    let parts = parts_of(machine, &[condition_of(rule)?], Through::LetsAndLatches);
+    parts.iter().find_map(|part| match part.kind {
+        ExprKind::Var(var) if assigned.binary_search(&var).is_err() => {
+            let var = &machine.vars[var];
+            Some(format!(
+                "nothing assigns `{}`, so it is always {}",
+                var.decl.name,
+                machine.types.show(var.initial)
+            ))
+        }
+        _ => None,
+    })
 }
 
 fn impossible(warning: Diagnostic, by_assumption: bool) -> Diagnostic {

@@ -22,7 +22,7 @@ use super::slice::{Slice, Slicer};
 use super::step::{Kinds, Slot, Step, Storage};
 use crate::diagnostic::Code;
 use crate::lower::{LaneId, Program};
-use crate::model::{Machine, NodeId};
+use crate::model::{Machine, NodeId, Type};
 
 type Check = fn(&Checker) -> Work<()>;
 
@@ -48,6 +48,9 @@ const LONG_DETOURS: usize = 400;
 
 /// The work that a search for a script gets for each detour, state and rule.
 const SEARCH_WORK: u64 = 800;
+
+/// What each lane adds to the budget, so that a hard one leaves enough for those after it.
+const LANE_WORK: u64 = 20_000;
 
 pub fn run(program: &Program, report: &Report, budget: u64) {
     unused::check(report);
@@ -95,6 +98,18 @@ fn run_on_step(program: &Program, report: &Report, budget: u64) -> Work<()> {
     Ok(())
 }
 
+/// How much of what a question depends on is followed.
+#[derive(Clone, Copy)]
+enum Detail {
+    Whole,
+    /// What the text of some lanes names.
+    Near,
+    /// That, less the vars that are numbers.
+    Discrete,
+    /// Only which of their states are active.
+    Cursors,
+}
+
 /// What the checks of one machine share.
 pub struct Checker<'a> {
     logic: &'a Logic,
@@ -129,40 +144,71 @@ impl<'a> Checker<'a> {
                 conditions.extend([seen.fired[rule], seen.held[rule]]);
             }
         }
+        self.logic.allow(self.logic.work_left() + LANE_WORK);
         self.slice_for(&conditions, &[nodes[0]])
     }
 
-    /// A slice for these conditions. If all that they depend on is too much, it follows only the
-    /// lanes of these nodes and those around them, which proves less but nothing false.
+    /// A slice for these conditions. If all that they depend on is too much, it follows less and
+    /// less, which proves less but nothing false.
     fn slice_for(&self, conditions: &[Dd], nodes: &[NodeId]) -> Work<Rc<Slice<'a>>> {
-        let whole = self.logic.with_half(|| self.slicer.cone(conditions));
-        whole
-            .and_then(|cone| self.slicer.slice(cone))
-            .or_else(|OutOfWork| {
-                let is_essential = |index: usize| match self.step.storage.stored[index].slot {
-                    Slot::Cursor(lane) => {
-                        let top = self.step.program.lanes[lane].nodes[0];
-                        nodes.iter().any(|&node| self.machine.contains(top, node))
+        let mut slice = Err(OutOfWork);
+        for detail in [
+            Detail::Whole,
+            Detail::Near,
+            Detail::Discrete,
+            Detail::Cursors,
+        ] {
+            slice = slice.or_else(|OutOfWork| self.slice_in(detail, conditions, nodes, &[]));
+        }
+        slice
+    }
+
+    /// A slice that follows so much around these nodes, and the `named` slots in any case.
+    fn slice_in(
+        &self,
+        detail: Detail,
+        conditions: &[Dd],
+        nodes: &[NodeId],
+        named: &[usize],
+    ) -> Work<Rc<Slice<'a>>> {
+        let (storage, lane_of) = (self.step.storage, &self.step.program.lane_of);
+        let follows = |index: usize| {
+            let slot = storage.stored[index].slot;
+            let is_near = || {
+                nodes
+                    .iter()
+                    .any(|&node| storage.placement.is_named_in(lane_of[node], slot))
+            };
+            let is_number = matches!(slot, Slot::Var(var) if matches!(self.machine.vars[var].ty, Type::Int | Type::Float | Type::Duration));
+            self.is_cursor_around(index, nodes)
+                || named.contains(&index)
+                || match detail {
+                    Detail::Whole => true,
+                    Detail::Near => is_near(),
+                    Detail::Discrete => !is_number && is_near(),
+                    Detail::Cursors => {
+                        matches!(slot, Slot::Visited(state) if nodes.contains(&state))
                     }
-                    Slot::Visited(state) => nodes.contains(&state),
-                    _ => false,
-                };
-                self.slicer
-                    .slice(self.slicer.cone_within(conditions, &is_essential)?)
-            })
+                }
+        };
+        self.slicer
+            .slice(self.slicer.cone_within(conditions, &follows)?)
+    }
+
+    fn is_cursor_around(&self, index: usize, nodes: &[NodeId]) -> bool {
+        let Slot::Cursor(lane) = self.step.storage.stored[index].slot else {
+            return false;
+        };
+        let top = self.step.program.lanes[lane].nodes[0];
+        nodes.iter().any(|&node| self.machine.contains(top, node))
     }
 
     /// Whether it is proved that no step meets a condition on a node's lane.
-    fn is_impossible(&self, check: Code, node: NodeId, condition: Dd) -> Work<bool> {
+    fn is_impossible(&self, node: NodeId, condition: Dd) -> Work<bool> {
         if condition == Dd::FALSE {
             return Ok(true);
         }
-        let slice = self.slice_around(node)?;
-        let is_possible = slice.allows(condition)?;
-        if is_possible && !slice.cone.is_whole {
-            self.report.give_up(check);
-        }
-        Ok(!is_possible)
+        Ok(!self.slice_around(node)?.allows(condition)?)
     }
 
     /// Steers a script to a step that meets the goal, and gives what `finish` makes of it.

@@ -32,7 +32,7 @@ pub fn check(checker: &Checker) -> Work<()> {
         }
         for variable in read {
             // That `0.0 / 0.0` is on neither side makes no band.
-            band = logic.and(band, logic.is_number(variable)?)?;
+            band = logic.and(band, step.is_number(variable)?)?;
         }
         if band == Dd::FALSE && facts != Dd::FALSE {
             let overlaps = logic.meet(logic.and(on, off)?, facts)?;

@@ -17,8 +17,8 @@ pub fn check(checker: &Checker) -> Work<()> {
             continue;
         };
         if node.decl.origin.inherited_from.is_some()
-            || !checker.is_unreachable(Code::Unreachable, id)?
-            || checker.is_unreachable(Code::Unreachable, parent)?
+            || !checker.is_unreachable(id)?
+            || checker.is_unreachable(parent)?
         {
             continue;
         }
@@ -50,10 +50,10 @@ pub fn check(checker: &Checker) -> Work<()> {
 
 impl Checker<'_> {
     /// Whether it is proved that a node is never active.
-    pub(super) fn is_unreachable(&self, check: Code, node: NodeId) -> Work<bool> {
+    pub(super) fn is_unreachable(&self, node: NodeId) -> Work<bool> {
         let mut around = self.machine.lineage(node);
         match around.find(|&node| self.machine.nodes[node].is_state()) {
-            Some(state) => self.is_impossible(check, state, self.step.seen.entered[state]),
+            Some(state) => self.is_impossible(state, self.step.seen.entered[state]),
             None => Ok(false),
         }
     }

@@ -174,6 +174,11 @@ impl Diagrams {
         conditions.try_fold(Dd::FALSE, |any, next| self.or(any, next))
     }
 
+    /// A diagram that agrees with `value` where `care` holds, and is usually much smaller.
+    pub fn simplify(&self, value: Dd, care: Dd) -> Work<Dd> {
+        self.compute(|store| store.simplify(value.0, care.0, 0))
+    }
+
     /// Where `a && b` holds for some value of the hidden variables.
     pub fn join(&self, a: Dd, b: Dd, is_hidden: &dyn Fn(Variable) -> bool) -> Work<Dd> {
         self.compute(|store| {
@@ -230,6 +235,8 @@ mod tests {
             assert_eq!(table(&dd, chosen), x & y | !x & !z);
             assert_eq!(*by_table.entry(x & y | !x & !z).or_insert(chosen), chosen);
             assert_eq!(dd.meet(a, b), Ok(x & y != 0));
+
+            assert_eq!(table(&dd, dd.simplify(a, b).unwrap()) & y, x & y);
 
             let joined = dd.join(a, b, &|variable| variable.index() == 0).unwrap();
             let rows = (0..16).map(|row| 0xf << (4 * row));

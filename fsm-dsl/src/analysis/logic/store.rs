@@ -1,4 +1,4 @@
-//! The nodes of all diagrams, and the two recursions that nearly all the work goes into.
+//! The nodes of all diagrams, and the recursions that nearly all the work goes into.
 //!
 //! The macro runs unoptimised, where each iterator or `Vec` index is a call. Hence the bare
 //! integers and boxed slices.
@@ -9,6 +9,9 @@ use super::Variable;
 pub const LEAF: u64 = u64::MAX;
 /// Deeper recursion counts as running out of work, so that it cannot overflow the stack.
 const MAX_DEPTH: u32 = 1_500;
+
+/// Memos are overwritten, so that they stay in the processor's cache.
+const MEMO_MASK: usize = (1 << 16) - 1;
 
 /// A leaf that holds `cut`, or the test `variable >= cut`. Only `above` tests that variable again,
 /// and then at a higher cut.
@@ -34,8 +37,8 @@ struct Memo {
 pub struct Store {
     pub nodes: Box<[Node]>,
     count: u32,
-    /// Open addressing: a node's number plus one, or zero.
-    unique: Box<[u32]>,
+    /// Open addressing: a node's hash above its number plus one, or zero.
+    unique: Box<[u64]>,
     memos: Box<[Memo]>,
     mask: usize,
     walks: u32,
@@ -44,13 +47,13 @@ pub struct Store {
     pub is_spent: bool,
 }
 
+/// Thirty-two well mixed bits.
 macro_rules! hash {
-    ($a:expr, $b:expr, $c:expr) => {
-        (((($a as u64 & 0x3ff_ffff) * 0x1f_3d5b_79a1)
-            ^ (($b as u64 & 0x3ff_ffff) * 0x2c_9277_b5e3)
-            ^ (($c as u64 & 0x3ff_ffff) * 0x35_a4e3_c96b))
-            >> 14) as usize
-    };
+    ($a:expr, $b:expr, $c:expr) => {{
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mixed = $a as u64 ^ (($b as u64) << 32 | $c as u64).wrapping_mul(ODD);
+        (mixed ^ mixed >> 29).wrapping_mul(ODD) >> 32
+    }};
 }
 
 /// A node's two branches at the topmost test, which it may not make itself.
@@ -96,56 +99,55 @@ impl Store {
     }
 
     fn grow(&mut self) {
-        let capacity = (self.nodes.len() * 4).max(1 << 10);
+        let capacity = (self.nodes.len() * 2).max(1 << 10);
         let mut nodes = std::mem::take(&mut self.nodes).into_vec();
         nodes.resize(capacity, Node::default());
         self.nodes = nodes.into();
         self.mask = capacity * 2 - 1;
-        self.unique = vec![0; capacity * 2].into();
-        self.memos = vec![Memo::default(); (capacity * 2).min(1 << 18)].into();
-        for id in 0..self.count {
-            let node = self.nodes[id as usize];
-            let slot = self.slot_of(node.variable, node.cut, node.below, node.above);
-            self.unique[slot] = id + 1;
+        if self.memos.len() <= MEMO_MASK {
+            self.memos = vec![Memo::default(); capacity * 2].into();
         }
-    }
-
-    /// Where this node is in `unique`, or else where it would go.
-    fn slot_of(&self, variable: u64, cut: u64, below: u32, above: u32) -> usize {
-        let test = (variable % 0x3ff_fffb) * 31 + cut % 0x3ff_ffe5;
-        let mut slot = hash!(test, below, above) & self.mask;
-        while self.unique[slot] != 0 {
-            let node = &self.nodes[self.unique[slot] as usize - 1];
-            if node.below == below
-                && node.above == above
-                && node.cut == cut
-                && node.variable == variable
-            {
-                break;
+        let old = std::mem::replace(&mut self.unique, vec![0; capacity * 2].into());
+        for &entry in old.iter().filter(|&&entry| entry != 0) {
+            let mut slot = (entry >> 32) as usize & self.mask;
+            while self.unique[slot] != 0 {
+                slot = (slot + 1) & self.mask;
             }
-            slot = (slot + 1) & self.mask;
+            self.unique[slot] = entry;
         }
-        slot
     }
 
     pub fn intern(&mut self, variable: u64, cut: u64, below: u32, above: u32) -> u32 {
         if self.count as usize * 2 > self.mask {
             self.grow();
         }
-        let slot = self.slot_of(variable, cut, below, above);
-        if self.unique[slot] == 0 {
-            self.nodes[self.count as usize] = Node {
-                variable,
-                cut,
-                below,
-                above,
-                walk: 0,
-                image: 0,
-            };
-            self.count += 1;
-            self.unique[slot] = self.count;
+        let hash = hash!(variable ^ cut << 13 ^ cut >> 51, below, above);
+        let mut slot = hash as usize & self.mask;
+        while self.unique[slot] != 0 {
+            if self.unique[slot] >> 32 == hash {
+                let id = self.unique[slot] as u32 - 1;
+                let node = &self.nodes[id as usize];
+                if node.below == below
+                    && node.above == above
+                    && node.cut == cut
+                    && node.variable == variable
+                {
+                    return id;
+                }
+            }
+            slot = (slot + 1) & self.mask;
         }
-        self.unique[slot] - 1
+        self.nodes[self.count as usize] = Node {
+            variable,
+            cut,
+            below,
+            above,
+            walk: 0,
+            image: 0,
+        };
+        self.count += 1;
+        self.unique[slot] = hash << 32 | self.count as u64;
+        self.count - 1
     }
 
     /// The one node for this test, or `above` if the cut makes no difference.
@@ -185,7 +187,7 @@ impl Store {
         if then == 1 && otherwise == 0 {
             return condition;
         }
-        let slot = hash!(condition, then, otherwise) & self.mask & 0x3_ffff;
+        let slot = hash!(condition, then, otherwise) as usize & self.mask & MEMO_MASK;
         let memo = &self.memos[slot];
         if memo.first == condition && memo.second == then && memo.third == otherwise {
             return memo.result;
@@ -222,7 +224,7 @@ impl Store {
         }
         // No node has so high a number, so the memos of `choose` cannot be mistaken for these.
         let tag = !walk;
-        let slot = hash!(tag, left, right) & self.mask & 0x3_ffff;
+        let slot = hash!(tag, left, right) as usize & self.mask & MEMO_MASK;
         let memo = &self.memos[slot];
         if memo.first == tag && memo.second == left && memo.third == right {
             return memo.result;
@@ -245,6 +247,40 @@ impl Store {
             self.choose(below, 1, above, depth + 1)
         };
         self.remember(slot, tag, left, right, result)
+    }
+
+    /// A diagram that agrees with `value` where `care` holds, and is usually much smaller.
+    pub fn simplify(&mut self, value: u32, care: u32, depth: u32) -> u32 {
+        if care < 2 || self.nodes[value as usize].variable == LEAF {
+            return value;
+        }
+        // No walk is numbered zero.
+        let tag = !0;
+        let slot = hash!(tag, value, care) as usize & self.mask & MEMO_MASK;
+        let memo = &self.memos[slot];
+        if memo.first == tag && memo.second == value && memo.third == care {
+            return memo.result;
+        }
+        if !self.pay(depth) {
+            return 0;
+        }
+        let (a, b) = (&self.nodes[value as usize], &self.nodes[care as usize]);
+        let top = topmost!(a, b);
+        let (variable, cut, is_read) = (top.variable, top.cut, a.variable == top.variable);
+        let (a, b) = (branches!(value, a, top), branches!(care, b, top));
+        let result = if !is_read {
+            let either = self.choose(b.0, 1, b.1, depth + 1);
+            self.simplify(value, either, depth + 1)
+        } else if b.0 == 0 {
+            self.simplify(a.1, b.1, depth + 1)
+        } else if b.1 == 0 {
+            self.simplify(a.0, b.0, depth + 1)
+        } else {
+            let below = self.simplify(a.0, b.0, depth + 1);
+            let above = self.simplify(a.1, b.1, depth + 1);
+            self.test(variable, cut, below, above)
+        };
+        self.remember(slot, tag, value, care, result)
     }
 
     fn remember(&mut self, slot: usize, first: u32, second: u32, third: u32, result: u32) -> u32 {

@@ -159,6 +159,14 @@ impl Logic {
         if let Some(values) = values.collect::<Option<Vec<_>>>() {
             return self.constant(op.apply(&values));
         }
+        let is_nan = |&operand: &Term| matches!(self.value(operand), Some(Value::Float(value)) if value.is_nan());
+        if matches!(
+            op,
+            Op::AddFloat | Op::SubFloat | Op::MulFloat | Op::DivFloat
+        ) && operands.iter().any(is_nan)
+        {
+            return self.constant(Value::Float(f32::NAN));
+        }
         let infos: Vec<_> = operands.iter().map(|&operand| self.info(operand)).collect();
         let range = Range::apply(op, &infos.iter().map(|info| info.range).collect::<Vec<_>>());
         if range.is_point() {

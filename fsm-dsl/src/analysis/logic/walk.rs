@@ -160,7 +160,7 @@ impl Store {
             let above = self.rebuild(node.above, how, walk, depth + 1);
             let variable = Variable(node.variable);
             match how {
-                Rebuild::Graft => {
+                Rebuild::Graft if !self.comes_before(&node, below, above) => {
                     let test = self.intern(node.variable, node.cut, 0, 1);
                     self.choose(test, above, below, depth + 1)
                 }
@@ -173,6 +173,14 @@ impl Store {
         let node = &mut self.nodes[id as usize];
         (node.walk, node.image) = (walk, image);
         image
+    }
+
+    /// Whether a node's test may stand over these two branches.
+    fn comes_before(&self, node: &Node, below: u32, above: u32) -> bool {
+        let (below, above) = (&self.nodes[below as usize], &self.nodes[above as usize]);
+        node.variable < below.variable
+            && (node.variable < above.variable
+                || (node.variable == above.variable && node.cut < above.cut))
     }
 
     /// Where a value of a node's variable leads.

@@ -35,7 +35,7 @@ impl Executor<'_> {
                 }
             },
             Expr::TickDt => Ok(logic.leaf(self.kinds.dt.0)),
-            Expr::Get(place) => self.read(self.index_of(*place)),
+            Expr::Get(place) => self.read_here(self.index_of(*place)),
             Expr::Function(function) => {
                 if self.functions[*function].0 != self.version {
                     let value = self.eval(&self.program.functions[*function].body)?;

@@ -138,6 +138,12 @@ impl<'a> Executor<'a> {
         self.joins.read(self.logic, self.path.values[index])
     }
 
+    /// What a slot holds on this path. In a large machine, what it holds on all is far larger.
+    pub fn read_here(&mut self, index: usize) -> Work<Dd> {
+        let value = self.read(index)?;
+        self.logic.simplify(value, self.path.condition)
+    }
+
     pub fn write(&mut self, index: usize, value: Dd) {
         self.path.values[index] = Held::Known(value);
         self.version += 1;

@@ -24,7 +24,7 @@ use crate::model::{ChoiceId, Claim, ClipId, EventId, Expr, Machine, NodeId, Rule
 use execute::Executor;
 use paths::{Held, Path};
 use placement::Placed;
-use storage::band_of;
+use storage::{Stored, band_of};
 
 /// Which step is taken: a start, a tick, or the send of an event or of a clip's end, in that order.
 pub struct Kinds {
@@ -265,6 +265,35 @@ impl<'a> Step<'a> {
             Meaning::Stored(index) => Some(index),
             _ => None,
         }
+    }
+
+    /// The condition that what a variable speaks of is not NaN.
+    pub fn is_number(&self, variable: Variable) -> Work<Dd> {
+        match self
+            .slot_of(variable)
+            .map(|index| &self.storage.stored[index])
+        {
+            Some(Stored {
+                slot: Slot::Var(var),
+                digits,
+                ..
+            }) if self.machine.vars[*var].ty == Type::Float => {
+                digits.within(self.logic, 0, digits.size - 1)
+            }
+            _ => self.logic.is_number(variable),
+        }
+    }
+
+    /// Whether a variable is a number that follows from a var or a timer, and no input or payload.
+    pub fn is_beyond_steering(&self, variable: Variable) -> bool {
+        let unknowns = self.logic.unknowns(variable);
+        let is_given = |&term: &Term| {
+            matches!(
+                self.logic.source(term),
+                Some(Source::Input(_) | Source::Payload(..))
+            )
+        };
+        !unknowns.iter().any(is_given) && unknowns.iter().any(|&term| term != self.kinds.dt)
     }
 
     /// Whether a variable is the value of a var, or of arithmetic on vars alone, within a band.

@@ -7,8 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Slot;
 use crate::analysis::reading::conditions_of;
-use crate::lower::{Program, TimerRole};
-use crate::model::{EventId, Expr, ExprKind, InputId, LetId, Stmt, StmtKind, VarId, walk_block};
+use crate::lower::{LaneId, Program, TimerRole};
+use crate::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
+use crate::source::Span;
 
 /// The position of which step is taken, and of `dt`.
 pub const FIRST: u32 = 0;
@@ -27,10 +28,14 @@ pub enum Placed {
 pub struct Placement<'a> {
     program: &'a Program,
     positions: BTreeMap<Placed, u32>,
-    lets_seen: BTreeSet<LetId>,
+    /// The `let`s and latches that the lane in hand has named.
+    seen: BTreeSet<Span>,
     /// The vars that the lane in hand has named.
     recent_vars: Vec<VarId>,
     last: u32,
+    lane: Option<LaneId>,
+    /// What the text of each lane names, and the storage of its states.
+    named: BTreeSet<(Option<LaneId>, Slot)>,
 }
 
 impl<'a> Placement<'a> {
@@ -39,9 +44,11 @@ impl<'a> Placement<'a> {
         let mut placement = Self {
             program,
             positions: BTreeMap::new(),
-            lets_seen: BTreeSet::new(),
+            seen: BTreeSet::new(),
             recent_vars: Vec::new(),
             last: FIRST,
+            lane: None,
+            named: BTreeSet::new(),
         };
         let mut own: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (flag, rules) in program.flags.iter_enumerated() {
@@ -63,6 +70,10 @@ impl<'a> Placement<'a> {
             if !node.is_state() {
                 placement.end_lane();
             }
+            if placement.lane != program.lane_of[id] {
+                placement.lane = program.lane_of[id];
+                placement.seen.clear();
+            }
             let slots = program.lane_of[id].map(Slot::Cursor).into_iter();
             let slots = slots.chain(own.remove(&id).unwrap_or_default());
             for slot in slots.chain([Slot::Visited(id)]) {
@@ -80,7 +91,9 @@ impl<'a> Placement<'a> {
             }
         }
         let mut last_vars = std::mem::take(&mut placement.recent_vars);
+        let named = std::mem::take(&mut placement.named);
         machine.walk_exprs(&mut |expr| placement.expr(expr));
+        placement.named = named;
         last_vars.extend(
             machine
                 .vars
@@ -97,13 +110,20 @@ impl<'a> Placement<'a> {
         self.positions.get(&placed).copied().unwrap_or(u32::MAX - 1)
     }
 
-    /// False if it has a place already.
-    fn place(&mut self, placed: Placed) -> bool {
+    /// Whether a lane's text names a slot, or its states own it.
+    pub fn is_named_in(&self, lane: Option<LaneId>, slot: Slot) -> bool {
+        self.named.contains(&(lane, slot))
+    }
+
+    fn place(&mut self, placed: Placed) {
+        if let Placed::Stored(slot) = placed {
+            self.named.insert((self.lane, slot));
+        }
         if let Placed::Stored(Slot::Var(var)) = placed {
             self.recent_vars.push(var);
         }
         self.last += 1;
-        *self.positions.entry(placed).or_insert(self.last) == self.last
+        self.positions.entry(placed).or_insert(self.last);
     }
 
     fn end_lane(&mut self) {
@@ -136,14 +156,15 @@ impl<'a> Placement<'a> {
         while let Some(expr) = pending.pop() {
             pending.extend(expr.operands().iter().rev());
             match expr.kind {
-                ExprKind::Input(input) => _ = self.place(Placed::Input(input)),
-                ExprKind::Payload(event, _) => _ = self.place(Placed::Payload(event)),
-                ExprKind::Var(var) => _ = self.place(Placed::Stored(Slot::Var(var))),
+                ExprKind::Input(input) => self.place(Placed::Input(input)),
+                ExprKind::Payload(event, _) => self.place(Placed::Payload(event)),
+                ExprKind::Var(var) => self.place(Placed::Stored(Slot::Var(var))),
                 ExprKind::Ready(cooldown) => self.place_timer(TimerRole::Cooldown(cooldown)),
-                ExprKind::Let(id) if self.lets_seen.insert(id) => {
+                ExprKind::Let(id) if self.seen.insert(machine.lets[id].decl.span) => {
                     pending.push(&machine.lets[id].value);
                 }
-                ExprKind::Latch(id) if self.place(Placed::Stored(Slot::Latch(id))) => {
+                ExprKind::Latch(id) if self.seen.insert(machine.latches[id].decl.span) => {
+                    self.place(Placed::Stored(Slot::Latch(id)));
                     self.place_timer(TimerRole::LatchOn(id));
                     self.place_timer(TimerRole::LatchOff(id));
                     let latch = &machine.latches[id];

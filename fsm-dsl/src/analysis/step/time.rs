@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Slot;
 use super::bands::is_countdown;
 use super::execute::Executor;
-use super::storage::band_of;
+use super::storage::{band_of, node_leaf};
 use crate::analysis::logic::{Dd, Digits, Meaning, Range, Role, Source, Term, Work};
 use crate::lower::{Expr, TimerId, TimerRole, Wait};
 use crate::model::Type;
@@ -25,7 +25,7 @@ impl Executor<'_> {
     pub fn read_timer(&mut self, timer: TimerId) -> Work<Dd> {
         let (logic, dial) = (self.logic, self.dial(timer));
         let starts = &self.storage.bands.timers[timer];
-        logic.map(self.read(dial)?, &mut |band| {
+        logic.map(self.read_here(dial)?, &mut |band| {
             let band = (starts.len() - 1).min(band as usize);
             let range = match is_countdown(self.program.timers[timer].role) {
                 true if band == 0 => Range::new(1, u64::MAX),
@@ -76,7 +76,7 @@ impl Executor<'_> {
                 let size = stored.digits.size;
                 let reached = Digits::new(logic, stored.position, Role::Luck, Meaning::Other, size);
                 let (reached, before) = (reached.select(logic, &stored.leaves)?, self.read(index)?);
-                let later = self.pairwise(before, reached, u64::max)?;
+                let later = self.pairwise(before, reached, &u64::max)?;
                 advanced.insert(index, logic.choose(self.kinds.time_passes, later, before)?);
                 self.write(index, advanced[&index]);
             }
@@ -93,7 +93,7 @@ impl Executor<'_> {
                 let ends = &self.storage.bands.timers[outer][1..];
                 if outer != id && ends.first().is_some_and(|end| starts.last() >= Some(end)) {
                     bounded =
-                        self.pairwise(bounded, advanced[&self.dial(outer)], |band, outer| {
+                        self.pairwise(bounded, advanced[&self.dial(outer)], &|band, outer| {
                             let end = ends.get(outer as usize);
                             end.map_or(band, |end| band.min(band_of(starts, end - 1)))
                         })?;
@@ -108,7 +108,7 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn pairwise(&self, a: Dd, b: Dd, combine: impl Fn(u64, u64) -> u64) -> Work<Dd> {
+    fn pairwise(&self, a: Dd, b: Dd, combine: &dyn Fn(u64, u64) -> u64) -> Work<Dd> {
         let logic = self.logic;
         logic.map(a, &mut |a| {
             logic.map(b, &mut |b| Ok(logic.leaf(combine(a, b))))
@@ -118,18 +118,32 @@ impl Executor<'_> {
     /// A dial at the end of the step: in a band that its timer has, and zero if none is running.
     pub fn settled_dial(&mut self, index: usize) -> Work<Dd> {
         let logic = self.logic;
-        let mut by_last_band = BTreeMap::new();
-        for &timer in &self.storage.stored[index].timers {
+        let stored = &self.storage.stored[index];
+        let (value, mut last_bands) = (self.read(index)?, BTreeMap::new());
+        for &timer in &stored.timers {
             let last = self.storage.bands.timers[timer].len() as u64 - 1;
-            let runs = by_last_band.entry(last).or_insert(Dd::FALSE);
-            *runs = logic.or(*runs, self.is_in(self.program.timers[timer].owner)?)?;
+            let owner = self.program.timers[timer].owner;
+            last_bands.insert(
+                node_leaf(Some(owner)),
+                (
+                    node_leaf(Some(self.program.machine.nodes[owner].last)),
+                    last,
+                ),
+            );
         }
-        let value = self.read(index)?;
-        by_last_band
-            .into_iter()
-            .try_fold(logic.leaf(0), |otherwise, (last, runs)| {
-                let band = logic.map(value, &mut |band| Ok(logic.leaf(band.min(last))))?;
-                logic.choose(runs, band, otherwise)
-            })
+        let Slot::Dial(Some(lane), _) = stored.slot else {
+            // The machine's own timers always run, and share with none.
+            return Ok(value);
+        };
+        let cursor = self.read(self.storage.index(Slot::Cursor(lane)))?;
+        let last_band = logic.map(cursor, &mut |leaf| {
+            let owner = last_bands.range(..=leaf).next_back();
+            Ok(logic.leaf(
+                owner
+                    .filter(|(_, (end, _))| leaf <= *end)
+                    .map_or(0, |(_, (_, last))| *last),
+            ))
+        })?;
+        self.pairwise(last_band, value, &u64::min)
     }
 }

@@ -24,6 +24,8 @@ const MAX_CYCLES: usize = 8;
 
 pub fn check(checker: &Checker) -> Work<()> {
     let mut known = Vec::new();
+    // In a tangle of cycles, twice the work finds little more.
+    checker.logic.allow(checker.logic.work_left() / 2);
     for lane in checker.step.program.lanes.indices() {
         check_lane(checker, lane, &mut known)?;
     }

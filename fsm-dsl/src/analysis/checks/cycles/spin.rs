@@ -63,7 +63,10 @@ impl Cycle {
                 let has_moved = cursors[earlier..]
                     .iter()
                     .any(|&cursor| cursor != cursors[tick]);
-                return Ok(has_moved.then(|| Self::new(&run, inputs, moves, earlier + 1)));
+                let has_drawn = run.instance.chance != from.instance.chance;
+                let is_lasting = has_moved
+                    && (!has_drawn || goes_on(still, &run, inputs, tick + 1, tick - earlier)?);
+                return Ok(is_lasting.then(|| Self::new(&run, inputs, moves, earlier + 1)));
             }
         }
         Ok(None)
@@ -185,6 +188,31 @@ impl Cycle {
         }
         Ok(Some(run.script()))
     }
+}
+
+/// Whether the cursor is still moving after many more rounds, so that the first was no fluke of a pick.
+fn goes_on(
+    still: &Still,
+    from: &Run,
+    inputs: &[Vec<Value>],
+    first: usize,
+    round: usize,
+) -> Work<bool> {
+    let (mut run, mut last_move, end) = (from.clone(), 0, first + SPARE_TICKS + 4 * round);
+    for tick in first..end {
+        let Some(next) = run.probe(&Move {
+            inputs: inputs[tick % inputs.len()].clone(),
+            act: Act::Tick(0),
+        })?
+        else {
+            return Ok(false);
+        };
+        if next.numbers[still.cursor] != run.numbers[still.cursor] {
+            last_move = tick;
+        }
+        run = next;
+    }
+    Ok(last_move + 4 * round >= end)
 }
 
 fn is_polled(trigger: &Trigger) -> bool {

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use super::tremble::Threshold;
 use crate::analysis::checks::Checker;
-use crate::analysis::logic::{Dd, Logic, Meaning, Role, Source, Variable, Work};
+use crate::analysis::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
 use crate::analysis::slice::{Cone, Slice, closure, leading_to};
 use crate::analysis::step::{Kinds, Moment, Slot};
-use crate::diagnostic::Code;
 use crate::lower::{self, LaneId};
 use crate::model::{Comparison, ExprKind, Trigger, Value};
 
@@ -92,10 +91,6 @@ impl<'c, 'a> Still<'c, 'a> {
         }
         if still.domain == Dd::FALSE {
             return Ok(None);
-        }
-        if !still.slice.cone.is_whole {
-            checker.report.give_up(Code::Oscillation);
-            checker.report.give_up(Code::Flicker);
         }
         still.cone = checker.slicer.cone(&[stored.before])?;
         still.thresholds = Threshold::among(checker, tested_in)?;
@@ -213,20 +208,22 @@ impl<'c, 'a> Still<'c, 'a> {
         if !self.cone.slots.iter().any(is_numeric) {
             return Ok(false);
         }
-        let from_here = logic.restrict(
-            self.slice.steps,
-            &|variable| match variable.is(Role::Step) {
-                true => Some(step.kinds.digits.digit(variable, Kinds::TICK)),
-                false => stored_key(variable).filter(|_| variable.is(Role::Before)),
-            },
-        )?;
-        let unknowns = logic
-            .support(&[from_here])?
-            .into_iter()
-            .flat_map(|variable| logic.unknowns(variable));
-        Ok(Vec::from_iter(unknowns)
-            .iter()
-            .any(|&unknown| matches!(logic.source(unknown), Some(Source::Var(..) | Source::Lost))))
+        let here = |variable: Variable| match variable.is(Role::Step) {
+            true => Some(step.kinds.digits.digit(variable, Kinds::TICK)),
+            false if logic.meaning(variable) == Meaning::Value(step.kinds.dt) => Some(0),
+            false => stored_key(variable),
+        };
+        for &index in &self.cone.slots {
+            for variable in logic.support(&[logic.restrict(step.next(index)?, &here)?])? {
+                let is_var = |&unknown: &Term| {
+                    matches!(logic.source(unknown), Some(Source::Var(..) | Source::Lost))
+                };
+                if logic.unknowns(variable).iter().any(is_var) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 }
 
