@@ -42,12 +42,7 @@ pub fn print() -> io::Result<()> {
         for command in ["check", "run", "expand", "dot"] {
             print!("{}", time(&[command], ROUNDS)?);
         }
-        // Graphviz needs minutes for the largest.
-        if machine.len() < 100_000 {
-            print!("{}", time(&["dot", "--format", "svg"], 1)?);
-        } else {
-            print!(" |");
-        }
+        print!("{}", time(&["dot", "--format", "svg"], 1)?);
         let mut studio = Studio::start(&fsm, &file)?;
         for wait in ["1s", "59min"] {
             print!(
