@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use fsm_core::Chance;
-use fsm_core::arith::Micros;
+use fsm_core::arith::{self, Micros};
 use index_vec::{IndexVec, index_vec};
 
 use super::eval::Frame;
@@ -162,6 +162,13 @@ impl Instance {
     #[inline]
     pub fn elapsed(&self, program: &Program, clock: TimerId) -> Micros {
         program.span(clock) - self.left(program, clock)
+    }
+
+    #[inline]
+    pub(super) fn advance_timers(&mut self, dt: Micros) {
+        for left in &mut self.cells {
+            *left = arith::sub_time(*left, dt);
+        }
     }
 
     fn as_reported(&self, program: &Program) -> Cow<'_, Self> {

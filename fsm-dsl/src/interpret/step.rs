@@ -29,9 +29,9 @@ pub enum Happening<'a> {
 }
 
 pub(super) struct Step<'a> {
-    instance: &'a mut Instance,
-    frame: Frame<'a>,
-    observe: &'a mut dyn FnMut(Happening),
+    pub instance: &'a mut Instance,
+    pub frame: Frame<'a>,
+    pub observe: &'a mut dyn FnMut(Happening),
     queue: VecDeque<(EventId, Vec<Value>)>,
     pub sent: Option<&'a Signal>,
     pub has_fired: bool,
@@ -39,6 +39,7 @@ pub(super) struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
+    #[inline]
     pub fn new(
         instance: &'a mut Instance,
         frame: Frame<'a>,
@@ -60,7 +61,7 @@ impl<'a> Step<'a> {
     }
 
     /// Breaks at a `Return`. It takes all that a quiet tick has, and leaves the rest to calls.
-    fn block(&mut self, block: &[Stmt]) -> ControlFlow<()> {
+    pub fn block(&mut self, block: &[Stmt]) -> ControlFlow<()> {
         for stmt in block {
             let inner: &[Stmt] = match stmt {
                 Stmt::Return => return ControlFlow::Break(()),
@@ -109,12 +110,7 @@ impl<'a> Step<'a> {
                 }
             }
             Stmt::SetRoute(route) => self.frame.route = *route,
-            Stmt::AdvanceTimers => {
-                self.instance
-                    .cells
-                    .iter_mut()
-                    .for_each(|left| *left = arith::sub_time(*left, self.frame.dt));
-            }
+            Stmt::AdvanceTimers => self.instance.advance_timers(self.frame.dt),
             Stmt::Restart(clock) => {
                 self.instance.cells[program.timers[*clock].cell] = program.span(*clock)
             }

@@ -11,6 +11,7 @@ use fsm_core::layout::Layout;
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
+use fsm_dsl::interpret::Flow;
 use fsm_dsl::lower::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Span;
@@ -22,6 +23,7 @@ use super::shared::lock;
 pub(super) struct Edition {
     pub revision: u64,
     pub program: Arc<Program>,
+    pub flow: Flow,
     pub layout: Layout,
     pub wiring: Wiring,
     pub warnings: String,
@@ -53,6 +55,7 @@ impl Edition {
             Wiring::new(compiled, &program, &describer).map_err(|errors| refuse(&errors))?;
         Ok(Self {
             revision,
+            flow: Flow::new(&program),
             layout: describer.layout(&program, Interface::of(&program.machine)),
             warnings: render_all(&compilation.diagnostics, sources, Style::Plain),
             program,

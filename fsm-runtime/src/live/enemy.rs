@@ -111,9 +111,12 @@ impl Enemy {
         let (edition, instance) = (&*self.edition, &mut self.instance);
         let (program, wiring) = (&*edition.program, &edition.wiring);
         let mut values = SmallVec::<[Value; 16]>::new();
-        for &(position, ty) in &wiring.inputs {
-            values.push(value(ty, inputs[position]));
-        }
+        values.extend(
+            wiring
+                .inputs
+                .iter()
+                .map(|&(position, ty)| value(ty, inputs[position])),
+        );
         let play = self.shared.compiled.ports.actions.len();
         let mut follower = observe.map(|observe| Follower {
             layout: &edition.layout,
@@ -122,8 +125,9 @@ impl Enemy {
         });
         let observe = &mut |happening: Happening| match (happening, &mut follower) {
             (Happening::Called(action, payload), _) => {
-                let payload: SmallVec<[u64; 8]> = payload.iter().copied().map(word).collect();
-                act(wiring.actions[action], &payload);
+                let mut words = SmallVec::<[u64; 8]>::new();
+                payload.iter().for_each(|value| words.push(word(*value)));
+                act(wiring.actions[action], &words);
             }
             (Happening::Played(clip), _) => act(play, &[wiring.clips[clip] as u64]),
             (_, Some(follower)) => follower.follow(happening),
@@ -135,7 +139,11 @@ impl Enemy {
                 instance.start(program, &values, observe);
                 false
             }
-            Step::Tick(dt) => instance.tick(program, arith::micros(dt), &values, observe),
+            Step::Tick(dt) => {
+                edition
+                    .flow
+                    .tick(instance, program, arith::micros(dt), &values, observe)
+            }
             Step::Send((event, payload)) => match edition.signal(event, &payload) {
                 Some(signal) => instance.send(program, &signal, &values, observe),
                 None => instance.send_unknown(program, &values, observe),

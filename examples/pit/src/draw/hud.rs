@@ -155,13 +155,15 @@ fn verdict(game: &Game, outcome: Outcome) {
 }
 
 fn complaint(text: &str) {
-    let height = (text.lines().count() + 1) as f32 * LINE;
+    // The rest of a long list would hide the game.
+    let lines = text.lines().take(14);
+    let height = (lines.clone().count() + 1) as f32 * LINE;
     block(
         Vec2::ZERO,
         vec2(VIEW.x, height),
         mix(NIGHT, BLOOD, 0.2).with_alpha(0.92),
     );
-    for (line, row) in text.lines().zip(1u16..) {
+    for (line, row) in lines.zip(1u16..) {
         Text::Small.write(line, vec2(MARGIN, f32::from(row) * LINE + 0.1), BONE);
     }
 }
