@@ -2,6 +2,14 @@
 //!
 //! This is the one crate that a game depends on. [`fsm!`] compiles the machines, and [`Machine`]
 //! lets one system drive any of them. By default it needs neither `std` nor an allocator.
+//!
+//! | Feature | Adds | Needs |
+//! |---|---|---|
+//! | `crowd` | `Crowd`, which stores many machines in columns | `std` |
+//! | `trace` | The module `trace`: each move with its rule, and recordings | An allocator |
+//! | `tracing` | `trace::log`, for the `tracing` crate | An allocator |
+//! | `serde` | The module `save`, and `Serialize` and `Deserialize` for every machine | An allocator |
+//! | `live` | `Live` and the module `live`: hot reload and mods | `std` |
 
 #![no_std]
 #![deny(missing_docs)]
