@@ -136,6 +136,25 @@ fn work_grows_only_with_the_number_of_independent_regions() {
 }
 
 #[test]
+fn an_oscillation_is_found_in_a_tangle() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut text = String::from_iter((0..20).map(|at| format!("input i{at}: bool\n")));
+    for state in 0..200 {
+        text += &format!("state S{state} {{");
+        for _ in 0..4 {
+            let (a, b, to) = (
+                rng.u8(..10),
+                rng.u8(10..20),
+                (state + rng.u32(1..200)) % 200,
+            );
+            text += &format!(" when i{a} || i{b} -> S{to}");
+        }
+        text += " }\n";
+    }
+    assert!(codes(&format!("machine M {{ {text} }}")).contains(&"oscillation"));
+}
+
+#[test]
 fn with_too_little_work_it_says_what_is_undecided_and_nothing_false() {
     let compilation =
         compile_text_without_checks("a.fsm", include_str!("../../../examples/enemies/boss.fsm"));

@@ -21,23 +21,6 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
         // `backward` has said it.
         return;
     }
-    let code = if cycle.trembling.is_some() {
-        Code::Flicker
-    } else {
-        Code::Oscillation
-    };
-    let allows = |origin: &Origin| origin.allowed.contains(&code);
-    let is_allowed = cycle
-        .rules
-        .iter()
-        .any(|&rule| allows(&machine.rules[rule].origin))
-        || cycle
-            .states
-            .iter()
-            .any(|&state| allows(&machine.nodes[state].decl.origin))
-        || cycle.turning.iter().any(|(turning, _)| {
-            latch::declaration_around(machine, turning).is_some_and(|decl| allows(&decl.origin))
-        });
     let rules: Vec<_> = cycle
         .rules
         .iter()
@@ -47,7 +30,10 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
     let own = rules
         .iter()
         .find(|rule| rule.origin.inherited_from.is_none());
-    let Some(first) = own.or(rules.first()).filter(|_| !is_allowed) else {
+    let Some(first) = own
+        .or(rules.first())
+        .filter(|_| !is_allowed(machine, cycle))
+    else {
         return;
     };
 
@@ -65,7 +51,8 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
         ),
         None => format!("the enemy goes round {states} for ever, though nothing changes"),
     };
-    let mut warning = Diagnostic::new(code, first.span, title).label("this fires again and again");
+    let mut warning =
+        Diagnostic::new(code_of(cycle), first.span, title).label("this fires again and again");
     for rule in rules
         .iter()
         .filter(|rule| rule.span != first.span)
@@ -89,6 +76,30 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
     checker
         .report
         .add(&first.origin, warning.evidence(cycle.script.clone()));
+}
+
+fn code_of(cycle: &Cycle) -> Code {
+    if cycle.trembling.is_some() {
+        Code::Flicker
+    } else {
+        Code::Oscillation
+    }
+}
+
+/// Whether an `#[allow]` stands on anything that takes part.
+pub fn is_allowed(machine: &Machine, cycle: &Cycle) -> bool {
+    let allows = |origin: &Origin| origin.allowed.contains(&code_of(cycle));
+    cycle
+        .rules
+        .iter()
+        .any(|&rule| allows(&machine.rules[rule].origin))
+        || cycle
+            .states
+            .iter()
+            .any(|&state| allows(&machine.nodes[state].decl.origin))
+        || cycle.turning.iter().any(|(turning, _)| {
+            latch::declaration_around(machine, turning).is_some_and(|decl| allows(&decl.origin))
+        })
 }
 
 /// Whether a limit in the cycle's conditions is itself an input.

@@ -22,6 +22,12 @@ use still::{Motion, Still};
 /// The most cycles that are looked for in one lane with still inputs, and at each threshold.
 const MAX_CYCLES: usize = 8;
 
+/// With more states than this on cycles, a lane is first tried on so many samples of its inputs.
+const TANGLE: usize = 32;
+const SAMPLES: u64 = 3;
+/// The work that is left for a tangle that oscillates, and so has to be mended anyway.
+const TANGLE_WORK: u64 = 150_000;
+
 pub fn check(checker: &Checker) -> Work<()> {
     let mut known = Vec::new();
     // In a tangle of cycles, twice the work finds little more.
@@ -38,18 +44,26 @@ fn check_lane(checker: &Checker, lane: LaneId, known: &mut Vec<Cycle>) -> Work<(
     let Some(still) = Still::new(checker, lane)? else {
         return Ok(());
     };
+    let hold: Spin = &|run, inputs| {
+        let cycle = Cycle::find(&still, run, &[inputs.to_vec()])?;
+        cycle.map_or(Ok(None), |cycle| cycle.staged(&still, run, &[]))
+    };
+    // A tangle may be too much to go through for all inputs, though a few of them show its fault.
+    let earlier = known.len();
+    for seed in 0..if still.states > TANGLE { SAMPLES } else { 0 } {
+        let (motion, inputs) = still.sample(seed)?;
+        find_cycles(&still, &motion, (motion.restless()?, inputs), known, hold)?;
+        if known[earlier..]
+            .iter()
+            .any(|cycle| !message::is_allowed(checker.machine, cycle))
+        {
+            logic.allow(logic.work_left().min(TANGLE_WORK));
+            break;
+        }
+    }
     let motion = still.motion();
     let oscillating = motion.restless()?;
-    find_cycles(
-        &still,
-        &motion,
-        (oscillating, Dd::TRUE),
-        known,
-        &|run, inputs| {
-            let cycle = Cycle::find(&still, run, &[inputs.to_vec()])?;
-            cycle.map_or(Ok(None), |cycle| cycle.staged(&still, run, &[]))
-        },
-    )?;
+    find_cycles(&still, &motion, (oscillating, Dd::TRUE), known, hold)?;
     if checker.report.is_allowed_throughout(Code::Flicker) {
         return Ok(());
     }

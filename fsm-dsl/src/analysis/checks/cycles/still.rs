@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use fsm_core::Chance;
+
 use super::tremble::Threshold;
 use crate::analysis::checks::Checker;
 use crate::analysis::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
@@ -19,6 +21,8 @@ pub struct Still<'c, 'a> {
     pub cone: Cone,
     pub cursor: usize,
     pub thresholds: Vec<Threshold>,
+    /// How many states may lie on a cycle.
+    pub states: usize,
     /// Relates a situation that may lie on a cycle to those after a tick.
     ticks: Dd,
     /// Where a tick can move the cursor.
@@ -48,6 +52,7 @@ impl<'c, 'a> Still<'c, 'a> {
             cone: Cone::default(),
             cursor,
             thresholds: Vec::new(),
+            states: 0,
             ticks: Dd::FALSE,
             moves: Dd::FALSE,
             domain: Dd::FALSE,
@@ -82,6 +87,7 @@ impl<'c, 'a> Still<'c, 'a> {
         for number in between_cycles(&successors) {
             let is_here = stored.digits.is(logic, number as u64)?;
             still.domain = logic.or(still.domain, is_here)?;
+            still.states += 1;
             for cut in logic.cuts(&[from_each[number]])? {
                 if cut.0.is(Role::Number) {
                     let states = tested_in.entry(cut).or_insert(Dd::FALSE);
@@ -171,6 +177,31 @@ impl<'c, 'a> Still<'c, 'a> {
             moves: self.moves,
             domain: self.domain,
         }
+    }
+
+    /// The motion for one random choice of inputs, and the condition that they are chosen.
+    pub fn sample(&self, seed: u64) -> Work<(Motion<'a>, Dd)> {
+        let (logic, mut chance) = (self.checker.logic, Chance::seeded(seed));
+        let (cuts, mut inputs) = (logic.cuts(&[self.moves])?, Dd::TRUE);
+        for cuts in cuts
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|cuts| cuts[0].0.is(Role::Number))
+        {
+            let (variable, above) = (cuts[0].0, chance.between(0, cuts.len() as u64 + 1) as usize);
+            let start = above.checked_sub(1).map_or(0, |below| cuts[below].1);
+            let end = cuts.get(above).map_or(u64::MAX, |cut| cut.1);
+            inputs = logic.and(inputs, logic.within(variable, start, end)?)?;
+        }
+        let [ticks, moves] = [self.ticks, self.moves].map(|all| logic.simplify(all, inputs));
+        Ok((
+            Motion {
+                logic,
+                ticks: vec![(ticks?, None)],
+                moves: moves?,
+                domain: self.domain,
+            },
+            inputs,
+        ))
     }
 
     /// It covers only what follows from the states that test the threshold, so that a large
