@@ -45,7 +45,8 @@ pub fn print() -> std::io::Result<()> {
             .iter()
             .map(|(code, count)| format!("{count} `{code}`"));
         println!(
-            "| {name} | {time:.0?} | {} |",
+            "| {name} | {} ms | {} |",
+            time.as_millis(),
             Vec::from_iter(counts).join(", ")
         );
     }

@@ -30,8 +30,8 @@ const TANGLE_WORK: u64 = 150_000;
 
 pub fn check(checker: &Checker) -> Work<()> {
     let mut known = Vec::new();
-    // In a tangle of cycles, twice the work finds little more.
-    checker.logic.allow(checker.logic.work_left() / 2);
+    // Where this check cannot finish, more work finds little more.
+    checker.logic.allow(checker.logic.work_left() / 3 * 2);
     for lane in checker.step.program.lanes.indices() {
         check_lane(checker, lane, &mut known)?;
     }
