@@ -1,4 +1,4 @@
-//! The reference Dragon, on which nothing was tuned: two latches, and `update` blocks.
+//! The reference Dragon, a check on the tuning: two latches, and `update` blocks.
 
 use fastrand::Rng;
 use fsm_runtime::Chance;

@@ -1,4 +1,4 @@
-//! The reference Turret, on which nothing was tuned: a priority list and a cooldown.
+//! The reference Turret, a check on the tuning: a priority list and a cooldown.
 
 use fastrand::Rng;
 
