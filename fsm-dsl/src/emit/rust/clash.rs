@@ -23,6 +23,9 @@ pub(crate) fn find_name_clashes(compilation: &Compilation) -> Vec<Diagnostic> {
         names.map(|name| (name, &module.machine.decl))
     });
     check(&mut found, "item", &[], items);
+    // Such a module would hide the macro from its own call.
+    let module_names = sound().map(|module| (module.name.clone(), &module.machine.decl));
+    check(&mut found, "crate", &["fsm_runtime"], module_names);
 
     for module in sound() {
         check_module(&mut found, module);
@@ -134,6 +137,21 @@ fn check<'a>(
                     .help("rename one of them");
                 found.push(clash);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compile_text;
+    use crate::diagnostic::Code;
+
+    #[test]
+    fn a_name_that_rust_would_resolve_to_something_else_is_refused() {
+        for text in ["machine FsmRuntime {}", "machine M { var into: bool }"] {
+            let found = compile_text("a.fsm", text).diagnostics;
+            let codes = Vec::from_iter(found.iter().map(|it| it.code));
+            assert_eq!(codes, [Code::NameClash], "{text}");
         }
     }
 }
