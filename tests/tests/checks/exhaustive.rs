@@ -6,7 +6,7 @@ use std::ops::Range;
 use fsm_dsl::diagnostic::Code;
 use fsm_dsl::limits::CHECK_WORK;
 use fsm_dsl::lower::Program;
-use fsm_dsl::model::{Claim, NodeId, RuleId};
+use fsm_dsl::model::{Claim, CommandKind, NodeId, RuleId};
 use fsm_random::{RandomMachine, Shape};
 
 use crate::claims::{Checked, seeds};
@@ -145,10 +145,11 @@ fn compare_assertions(checked: &Checked, graph: &Graph) {
             .map(|error| {
                 let commands =
                     script(&checked.compilation, error.evidence.as_ref().unwrap()).commands;
-                commands
-                    .iter()
-                    .filter(|command| command.kind.is_step())
-                    .count()
+                let steps = commands.iter().map(|command| match command.kind {
+                    CommandKind::Tick { count, .. } => count as usize,
+                    ref kind => kind.is_step().into(),
+                });
+                steps.sum()
             });
         // A script cannot choose how each pick falls, so with chance it may be longer.
         let cap =

@@ -106,6 +106,21 @@ fn a_script_keeps_to_the_assumptions() {
 }
 
 #[test]
+fn a_script_waits_where_a_tick_may_not_be_long() {
+    let text = "machine M {
+        assume dt < 100ms
+        assert never in(C)
+        state A { after 2s -> B }
+        state B { after 0.5s -> C }
+        final state C {}
+    }";
+    let compilation = compile_text("a.fsm", text);
+    let finding = &compilation.diagnostics[0];
+    assert_eq!(finding.evidence.as_deref(), Some("wait 2.5s\nexpect in(C)"));
+    replay(&compilation, finding, &mut |_, _| {});
+}
+
+#[test]
 fn a_large_counter_is_counted_out() {
     let text = "machine M {
         var ammo: i32 = 100

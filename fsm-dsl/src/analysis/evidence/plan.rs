@@ -15,15 +15,15 @@ const LONG_TICKS: [Micros; 3] = [1_000_000, 10_000_000, 3_600_000_000];
 /// The most waits that one tick is tried against.
 const MAX_WAITS: usize = 8;
 
+/// Half a minute of ordinary ticks.
+const MAX_REPEATS: u64 = 1_800;
+
 impl Run<'_> {
     /// Moves from here, the most natural first. The first attempt changes as few inputs as it can,
     /// and later ones roam.
     pub fn plan(&self, wanted: Dd, attempt: u64) -> Work<Vec<Move>> {
         let (step, logic) = (self.step, self.step.logic);
-        let mut next = Move {
-            inputs: self.inputs.clone(),
-            act: Act::Tick(DEFAULT_TICK),
-        };
+        let mut next = Move::new(self.inputs.clone(), Act::Tick(DEFAULT_TICK));
         let mut options = Dd::TRUE;
         for &condition in step.assumptions.iter().chain([&wanted]) {
             options = logic.and(
@@ -84,7 +84,19 @@ impl Run<'_> {
             act: Act::Tick(dt),
             ..next.clone()
         };
-        Ok([planned].into_iter().chain(others).map(with_dt).collect())
+        let mut moves: Vec<_> = [planned].into_iter().chain(others).map(with_dt).collect();
+        // Where no tick may be so long, the soonest wait is sat out in ordinary ones.
+        if let (Some(on), Some(wait)) = (on_dt, self.waits().first())
+            && !on.keys.contains(wait)
+            && on.keys.contains(&DEFAULT_TICK)
+        {
+            let repeats = (wait.div_ceil(DEFAULT_TICK) - 1).min(MAX_REPEATS);
+            moves.push(Move {
+                repeats,
+                ..with_dt(DEFAULT_TICK)
+            });
+        }
+        Ok(moves)
     }
 
     /// Moves that change no input.
@@ -95,11 +107,8 @@ impl Run<'_> {
         let acts = [Act::Tick(DEFAULT_TICK), Act::Tick(0)]
             .into_iter()
             .chain(sends);
-        acts.map(|act| Move {
-            inputs: self.inputs.clone(),
-            act,
-        })
-        .collect()
+        acts.map(|act| Move::new(self.inputs.clone(), act))
+            .collect()
     }
 
     /// The range that needs no change; or else a wide one, of positive numbers if there is one.

@@ -18,6 +18,9 @@ use crate::model::{
 /// What one step of the interpreter costs, in steps of a diagram.
 const STEP_WORK: usize = 60;
 
+/// So many ticks in a row are written as a `wait`.
+const MIN_WAIT: usize = 5;
+
 #[derive(Clone, PartialEq)]
 pub enum Act {
     Tick(Micros),
@@ -29,6 +32,18 @@ pub enum Act {
 pub struct Move {
     pub inputs: Vec<Value>,
     pub act: Act,
+    /// How often the step is taken again, for as long as the situation stays the same.
+    pub repeats: u64,
+}
+
+impl Move {
+    pub fn new(inputs: Vec<Value>, act: Act) -> Self {
+        Self {
+            inputs,
+            act,
+            repeats: 0,
+        }
+    }
 }
 
 enum Line {
@@ -100,7 +115,16 @@ impl<'a> Run<'a> {
 
     /// The script with one more move, unless that breaks an assumption.
     pub fn then(&self, next: &Move) -> Work<Option<Self>> {
-        self.then_given(&self.step.assumptions, next)
+        let mut run = self.then_given(&self.step.assumptions, next)?;
+        for _ in 0..next.repeats {
+            match run {
+                Some(same) if same.numbers == self.numbers => {
+                    run = same.then_given(&self.step.assumptions, next)?
+                }
+                _ => break,
+            }
+        }
+        Ok(run)
     }
 
     /// Like [`then`](Self::then), but a tick may take no time whatever is assumed of `dt`.
@@ -270,7 +294,7 @@ impl<'a> Run<'a> {
         for line in &self.lines {
             match &**line {
                 Line::Expect(condition) => text.push(format!("expect {condition}")),
-                Line::Move(Move { inputs, act }) => {
+                Line::Move(Move { inputs, act, .. }) => {
                     let mut changes = Vec::new();
                     for ((input, known), &value) in
                         machine.inputs.iter().zip(&mut known).zip(inputs)
@@ -290,7 +314,18 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        text.join("\n")
+        let mut lines = Vec::new();
+        for same in text.chunk_by(|a, b| a == b) {
+            match same[0] == "tick" && same.len() >= MIN_WAIT {
+                // Rounded down by less than a tick, it still takes as many.
+                true => lines.push(format!(
+                    "wait {}",
+                    show_duration(same.len() as u64 * DEFAULT_TICK / 10_000 * 10_000)
+                )),
+                false => lines.extend_from_slice(same),
+            }
+        }
+        lines.join("\n")
     }
 }
 

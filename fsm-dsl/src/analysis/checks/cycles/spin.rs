@@ -40,11 +40,7 @@ impl Cycle {
         let mut reads_vars = false;
         for tick in 0..2 * still.checker.machine.nodes.len() + SPARE_TICKS {
             let phase = tick % inputs.len();
-            let Some(next) = run.probe(&Move {
-                inputs: inputs[phase].clone(),
-                act: Act::Tick(0),
-            })?
-            else {
+            let Some(next) = run.probe(&Move::new(inputs[phase].clone(), Act::Tick(0)))? else {
                 break;
             };
             run = next;
@@ -171,10 +167,7 @@ impl Cycle {
     ) -> Work<Option<String>> {
         let mut run = from.clone();
         for (tick, moves) in self.moves.iter().enumerate() {
-            let next = Move {
-                inputs: inputs[tick % inputs.len()].clone(),
-                act: Act::Tick(dt),
-            };
+            let next = Move::new(inputs[tick % inputs.len()].clone(), Act::Tick(dt));
             match run.then(&next)? {
                 Some(next) if moves_of(still, &next) == *moves => run = next,
                 _ => return Ok(None),
@@ -200,10 +193,10 @@ fn goes_on(
 ) -> Work<bool> {
     let (mut run, mut last_move, end) = (from.clone(), 0, first + SPARE_TICKS + 4 * round);
     for tick in first..end {
-        let Some(next) = run.probe(&Move {
-            inputs: inputs[tick % inputs.len()].clone(),
-            act: Act::Tick(0),
-        })?
+        let Some(next) = run.probe(&Move::new(
+            inputs[tick % inputs.len()].clone(),
+            Act::Tick(0),
+        ))?
         else {
             return Ok(false);
         };

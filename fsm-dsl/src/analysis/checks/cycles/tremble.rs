@@ -86,15 +86,7 @@ impl Threshold {
                 inputs[input.index()] = Value::Float(value);
                 inputs
             };
-            let key_at = |value| {
-                run.key_in(
-                    &Move {
-                        inputs: with(value),
-                        act: Act::Tick(0),
-                    },
-                    self.variable,
-                )
-            };
+            let key_at = |value| run.key_in(&Move::new(with(value), Act::Tick(0)), self.variable);
             still.checker.logic.spend(400)?;
             let Some((centre, least)) = self.straddle(inputs[input.index()], &key_at) else {
                 continue;
