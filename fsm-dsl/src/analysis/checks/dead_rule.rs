@@ -102,14 +102,14 @@ fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
     {
         return Ok(Cause::Impossible { by_assumption });
     }
-    let is_due = logic.and(
+    let applies = logic.and(
         is_due(checker, id)?,
         checker.slice_around(rule.node)?.possible,
     )?;
     let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
     lineage.reverse();
     let earlier = lineage.iter().flat_map(|&node| &machine.nodes[node].rules);
-    let (mut winners, mut unexplained) = (Vec::new(), is_due);
+    let (mut winners, mut unexplained) = (Vec::new(), applies);
     for &other in earlier.take_while(|&&other| other != id) {
         if machine.rules[other].target.is_none() {
             continue;
@@ -124,7 +124,14 @@ fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
             },
         )?;
         if logic.meet(wins, unexplained)? {
-            if logic.without(is_due, wins)? == Dd::FALSE {
+            // A neighbour that always applies too is the cause, even if an outer rule may beat both.
+            let covers = match machine.rules[other].trigger {
+                Trigger::When(_) | Trigger::Else | Trigger::Event(_) if is_beside => {
+                    logic.or(wins, is_due(checker, other)?)?
+                }
+                _ => wins,
+            };
+            if logic.without(applies, covers)? == Dd::FALSE {
                 return Ok(Cause::Beaten(vec![other]));
             }
             winners.push(other);
