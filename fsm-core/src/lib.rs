@@ -2,14 +2,15 @@
 //!
 //! Generated code and the interpreter both call these, so they cannot disagree. Games reach them
 //! through `fsm-runtime`; they stand apart because the runtime depends on the compiler.
+//!
+//! Nothing here may need an allocator, even behind a feature: Cargo's first resolver would give a
+//! game the features that the compiler asks for.
 
 #![no_std]
 #![deny(missing_docs)]
 
 pub mod arith;
 mod chance;
-#[cfg(feature = "layout")]
-pub mod layout;
 pub mod literal;
 mod queue;
 mod timer;

@@ -41,7 +41,7 @@ pub mod trace;
 pub use crowd::{Columnar, Crowd};
 pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
-pub use fsm_macro::expand as __expand;
+pub use fsm_runtime_macro::expand as __expand;
 #[cfg(feature = "live")]
 pub use live::Live;
 pub use machine::{Machine, Seeded};

@@ -8,8 +8,8 @@ pub use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::time::Duration;
 
-pub use fsm_core::layout;
-use fsm_core::layout::Layout;
+pub use fsm_layout as layout;
+use fsm_layout::Layout;
 
 use crate::{Chance, Machine, Timer, WideTimer, arith};
 

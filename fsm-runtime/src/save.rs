@@ -8,7 +8,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use fsm_core::layout::Layout;
+use fsm_layout::Layout;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::support::HostText;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_core::arith::Micros;
-use fsm_core::layout::{self, Layout, Ports, Slot, Table, Text};
+use fsm_layout::{self as layout, Layout, Ports, Slot, Table, Text};
 use index_vec::Idx;
 
 use super::Interface;

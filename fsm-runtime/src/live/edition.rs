@@ -7,7 +7,6 @@ use std::string::String;
 use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
-use fsm_core::layout::Layout;
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
@@ -15,6 +14,7 @@ use fsm_dsl::interpret::Flow;
 use fsm_dsl::lower::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Span;
+use fsm_layout::Layout;
 
 use super::Error;
 use super::fit::{Compiled, Wiring};

@@ -5,10 +5,10 @@ use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use fsm_core::layout::Layout;
 use fsm_dsl::interpret::{Happening, Instance};
 use fsm_dsl::lower::{Expr, Note};
 use fsm_dsl::model::{ClipId, Signal, Value};
+use fsm_layout::Layout;
 use index_vec::Idx;
 use smallvec::SmallVec;
 

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::format;
 use std::vec::Vec;
 
-use fsm_core::layout::{self, Layout, Ports, Slot};
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
 use fsm_dsl::lower::{Expr, Place, Program};
 use fsm_dsl::model::{ActionId, ClipId, Decl, EventId, Machine, NodeId, StmtKind, Type};
+use fsm_layout::{self as layout, Layout, Ports, Slot};
 use index_vec::IndexVec;
 
 use super::Origin;

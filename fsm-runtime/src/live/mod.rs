@@ -21,7 +21,7 @@ use core::time::Duration;
 pub use blueprint::Blueprint;
 #[doc(hidden)]
 pub use files::Origin;
-use fsm_core::layout::Slot;
+use fsm_layout::Slot;
 #[doc(hidden)]
 pub use running::Running;
 pub use shared::Error;

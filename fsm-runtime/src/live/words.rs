@@ -77,7 +77,7 @@ impl Edition {
         let mut words = self.words(&Instance::new(&self.program, seed));
         let [.., vars, _] = self.layout.offsets();
         for ((_, ty), word) in self.layout.vars.iter().zip(&mut words[vars..]) {
-            if let fsm_core::layout::Type::Host(rust) = ty {
+            if let fsm_layout::Type::Host(rust) = ty {
                 *word = default(rust);
             }
         }

@@ -2,7 +2,7 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use fsm_core::layout::{Layout, Type};
+use fsm_layout::{Layout, Type};
 
 use super::{Mismatch, Snapshot, Value};
 use crate::reflect::Word;

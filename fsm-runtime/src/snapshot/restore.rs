@@ -3,7 +3,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use fsm_core::layout::{Layout, Type};
+use fsm_layout::{Layout, Type};
 
 use super::keys::pair;
 use super::{Mismatch, Snapshot, Value};

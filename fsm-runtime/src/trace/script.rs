@@ -5,8 +5,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use fsm_core::layout::{Layout, Ports, Type};
 use fsm_core::literal;
+use fsm_layout::{Layout, Ports, Type};
 
 use crate::reflect::Word;
 

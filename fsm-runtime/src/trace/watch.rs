@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use fsm_core::layout::Layout;
+use fsm_layout::Layout;
 
 use super::Move;
 use crate::reflect::Reflect;

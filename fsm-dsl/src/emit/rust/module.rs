@@ -60,11 +60,12 @@ pub(super) fn print(
 }
 
 fn contents(out: &mut Output, compilation: &Compilation, module: &Module, features: &Features) {
+    // Before 1.95, rustc refuses `use $crate as rt`.
     out.text.push_str("use ");
     out.piece(Piece::Runtime);
     put!(
         out.text,
-        "as rt;\npub use self::data::{};",
+        "::{{self as rt}};\npub use self::data::{};",
         module.type_name()
     );
     types::define(&mut out.text, module);

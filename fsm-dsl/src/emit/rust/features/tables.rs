@@ -1,6 +1,6 @@
 //! The runtime's descriptions of a machine, as constants.
 
-use fsm_core::layout::{Flag, Layout, Node, Ports, Rule, Table, Text, Timer, Type};
+use fsm_layout::{Flag, Layout, Node, Ports, Rule, Table, Text, Timer, Type};
 
 use super::super::literal::{list, unsigned};
 

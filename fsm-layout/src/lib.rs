@@ -3,6 +3,9 @@
 //! Generated code holds these as `static`s, and a reloaded machine builds its own. `T` is the type
 //! of text. Each table follows the order of the machine's text, and a `usize` is a position in one.
 
+#![no_std]
+#![deny(missing_docs)]
+
 extern crate alloc;
 
 pub use alloc::borrow::Cow;
