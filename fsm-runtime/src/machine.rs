@@ -44,6 +44,10 @@ pub trait Machine {
         act: impl FnMut(Self::Action),
     ) -> bool;
 
+    /// Finishes it wherever it is, as on a despawn: the active states' `exit` blocks run, and then
+    /// its own. One that has not started, or has finished, runs nothing.
+    fn stop(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action));
+
     /// Whether it has finished, and ignores every further step.
     fn is_done(&self) -> bool;
 
@@ -67,6 +71,10 @@ macro_rules! forward_steps {
 
         fn start(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) {
             Self::start(self, inputs, act);
+        }
+
+        fn stop(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) {
+            Self::stop(self, inputs, act);
         }
 
         fn tick(

@@ -61,7 +61,7 @@ impl Carrier<'_> {
 
     fn cause(&self, cause: &Cause) -> Option<Cause> {
         Some(match cause {
-            Cause::Start | Cause::Tick(_) => cause.clone(),
+            Cause::Start | Cause::Stop | Cause::Tick(_) => cause.clone(),
             Cause::Send(Signal::AnimEnd(clip)) => {
                 let name = &self.old.clips[*clip].decl.name;
                 Cause::Send(Signal::AnimEnd(

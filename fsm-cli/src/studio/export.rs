@@ -21,6 +21,7 @@ pub fn as_test(run: &Run) -> String {
         inputs = Some(&stretch[0].inputs);
         lines.push(match (&stretch[0].cause, stretch.len() as u64) {
             (Cause::Start, _) => "start".to_owned(),
+            (Cause::Stop, _) => "stop".to_owned(),
             (Cause::Send(signal), _) => format!("send {}", self::signal(machine, signal)),
             (Cause::Tick(DEFAULT_TICK), 1) => "tick".to_owned(),
             (Cause::Tick(dt), 1) => format!("tick {}", show_duration(*dt)),

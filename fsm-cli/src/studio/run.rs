@@ -44,6 +44,7 @@ pub struct Step {
 #[derive(Clone, PartialEq)]
 pub enum Cause {
     Start,
+    Stop,
     Tick(u64),
     Send(Signal),
 }
@@ -66,7 +67,7 @@ impl Cause {
     pub fn dt(&self) -> u64 {
         match self {
             Cause::Tick(dt) => *dt,
-            Cause::Start | Cause::Send(_) => 0,
+            Cause::Start | Cause::Stop | Cause::Send(_) => 0,
         }
     }
 
@@ -92,6 +93,7 @@ impl Cause {
         };
         match self {
             Cause::Start => instance.start(program, inputs, &mut observe),
+            Cause::Stop => instance.stop(program, inputs, &mut observe),
             Cause::Tick(dt) => _ = instance.tick(program, *dt, inputs, &mut observe),
             Cause::Send(signal) => _ = instance.send(program, signal, inputs, &mut observe),
         }
@@ -123,6 +125,7 @@ impl Run {
             let is_kept = match kind {
                 CommandKind::Tick { dt, count } => (0..*count).all(|_| run.push(Cause::Tick(*dt))),
                 CommandKind::Start => run.push(Cause::Start),
+                CommandKind::Stop => run.push(Cause::Stop),
                 CommandKind::Send(signal) => run.push(Cause::Send(signal.clone())),
                 _ => true,
             };

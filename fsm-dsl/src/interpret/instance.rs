@@ -59,6 +59,16 @@ impl Instance {
         Step::new(self, Frame::new(program, inputs), observe).run(program.entries.start);
     }
 
+    /// Finishes it wherever it is.
+    pub fn stop(
+        &mut self,
+        program: &Program,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) {
+        Step::new(self, Frame::new(program, inputs), observe).run(program.entries.stop);
+    }
+
     /// Ticks. True if anything moved.
     pub fn tick(
         &mut self,
@@ -129,9 +139,9 @@ impl Instance {
         states
     }
 
-    /// Whether the machine's own `done` is true.
+    /// Whether it has finished.
     pub fn is_done(&self, program: &Program) -> bool {
-        self.evaluate(program, &program.done[NodeId::ROOT], &[])
+        self.evaluate(program, &program.is_finished(), &[])
             .is_true()
     }
 

@@ -86,6 +86,10 @@ impl<'a> Player<'a> {
                 instance.start(program, &inputs.raw, &mut record);
                 None
             }
+            CommandKind::Stop => {
+                instance.stop(program, &inputs.raw, &mut record);
+                None
+            }
             CommandKind::Tick { dt, count } => {
                 (0..*count).for_each(|_| _ = instance.tick(program, *dt, &inputs.raw, &mut record));
                 None

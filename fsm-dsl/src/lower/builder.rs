@@ -43,6 +43,8 @@ pub(super) enum Shared {
     EnterToward(NodeId, Destination),
     Restore(NodeId, MemoryId),
     Unwind(NodeId),
+    ExitBlock(NodeId),
+    Finish(NodeId),
     Exit(NodeId),
     Vacate(NodeId),
     Depart(Vec<NodeId>, Destination),
@@ -98,6 +100,7 @@ impl<'a> Builder<'a> {
                 start: unbuilt,
                 tick: unbuilt,
                 send: unbuilt,
+                stop: unbuilt,
             },
             phases: Phases {
                 sense: unbuilt,

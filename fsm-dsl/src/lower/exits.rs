@@ -71,8 +71,45 @@ impl Builder<'_> {
                     block.push(Stmt::SetCursor(this.lane(id), Some(id)));
                 }
             }
-            block.extend(this.block(&node.exit));
+            block.extend(this.exit_block(id));
             (format!("exit {}", node.decl.name), block)
+        })
+    }
+
+    /// Runs the `exit` blocks of a node and of all that is active in it, and leaves them active
+    /// for the getters to show.
+    pub fn finish_within(&mut self, id: NodeId) -> Block {
+        let node = &self.machine.nodes[id];
+        self.shared(Shared::Finish(id), |this| {
+            let arms = node
+                .children
+                .iter()
+                .map(|&child| (child, this.finish_within(child)));
+            let arms: Vec<_> = arms.collect();
+            let inside: Block = if node.has_regions() {
+                arms.into_iter()
+                    .rev()
+                    .flat_map(|(_, region)| region)
+                    .collect()
+            } else {
+                switch(Subject::Cursor(this.lane(id)), arms)
+                    .into_iter()
+                    .collect()
+            };
+            (
+                format!("finish {}", node.decl.name),
+                [inside, this.exit_block(id)].concat(),
+            )
+        })
+    }
+
+    fn exit_block(&mut self, id: NodeId) -> Block {
+        let node = &self.machine.nodes[id];
+        self.shared(Shared::ExitBlock(id), |this| {
+            (
+                format!("on exit of {}", node.decl.name),
+                this.block(&node.exit),
+            )
         })
     }
 

@@ -31,6 +31,7 @@ impl Program {
                 None => NO_TIME,
             },
             ExprKind::Elapsed(node) => Expr::Elapsed(self.timer_of[&TimerRole::Elapsed(*node)]),
+            ExprKind::Done(NodeId::ROOT) => self.is_finished(),
             ExprKind::Done(node) => self.done[*node].clone(),
             ExprKind::Not(operand) => !self.expr(operand),
             ExprKind::All(operands) => Expr::all(self.exprs(operands)),

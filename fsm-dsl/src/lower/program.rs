@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fsm_core::arith::Micros;
 use index_vec::IndexVec;
 
-use super::{Block, Expr};
+use super::{Block, Expr, Place};
 use crate::model::Destination;
 use crate::model::{
     ClipId, CooldownId, EventId, LatchId, LetId, Machine, NodeId, ParamId, RuleId, Type,
@@ -22,7 +22,7 @@ ids! {
     TimerId,
     /// A [`Cell`] of a [`Program`].
     CellId,
-    /// A stored bit that says an `after` has fired in this visit.
+    /// A stored bit: [`FlagId::STOPPED`], or that an `after` has fired in this visit.
     FlagId,
     /// A [`Temp`] of a [`Program`].
     TempId,
@@ -32,6 +32,11 @@ ids! {
     ProcId,
     /// One of [`Program::routes`].
     RouteId,
+}
+
+impl FlagId {
+    /// The game has stopped the machine. No rule shares it.
+    pub const STOPPED: FlagId = FlagId(0);
 }
 
 /// Everything that a back end needs to run a machine.
@@ -82,7 +87,7 @@ pub struct Program {
 
     /// Shared statements. Each calls only earlier ones.
     pub procs: IndexVec<ProcId, Proc>,
-    /// The three kinds of step.
+    /// The kinds of step.
     pub entries: Entries,
     /// The parts that a tick is made of.
     pub phases: Phases,
@@ -101,6 +106,8 @@ pub struct Entries {
     pub tick: ProcId,
     /// `send`. It gives true if a [`Note::Fired`](super::Note::Fired) was passed.
     pub send: ProcId,
+    /// `stop`.
+    pub stop: ProcId,
 }
 
 /// The parts of [`Entries::tick`], for fast paths and checks to be derived from.
@@ -247,6 +254,14 @@ pub struct Proc {
 pub type Routes = Range<RouteId>;
 
 impl Program {
+    /// Whether the machine has finished, by its own `done` or by `stop`.
+    pub fn is_finished(&self) -> Expr {
+        Expr::any([
+            Expr::Get(Place::Flag(FlagId::STOPPED)),
+            self.done[NodeId::ROOT].clone(),
+        ])
+    }
+
     /// The longest time that a timer holds. A clock counts down from here.
     #[inline]
     pub fn span(&self, timer: TimerId) -> Micros {

@@ -55,7 +55,8 @@ pub(super) fn capacity(
             .label("this sets off the most")
             .help("raise fewer events from the rules for raised events"));
     }
-    Ok(most)
+    // What is raised in finishing is never offered, but needs a queue to go to.
+    Ok(most.max(1))
 }
 
 /// What starts a search.

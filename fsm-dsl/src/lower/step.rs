@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::builder::{Builder, Pass, branch};
 use super::rules::Tried;
-use super::{Block, Entries, Expr, Phases, ProcId, Program, Stmt};
+use super::{Block, Entries, Expr, FlagId, Phases, Place, ProcId, Program, Stmt};
 use crate::model::{ClipId, Destination, EventId, NodeId, Trigger};
 
 impl Builder<'_> {
@@ -12,42 +12,55 @@ impl Builder<'_> {
         self.define_functions();
         let poll = self.searches();
         let done = self.program.done[NodeId::ROOT].clone();
-        let stop_if_done = branch(done.clone(), vec![Stmt::Return], Vec::new());
+        let stopped = Place::Flag(FlagId::STOPPED);
+        let end_if = |condition: &Expr| branch(condition.clone(), vec![Stmt::Return], Vec::new());
+        let finishing = self.finish_within(NodeId::ROOT);
+        let finish_if_done = branch(done.clone(), finishing.clone(), Vec::new());
         let offer_raised = if self.program.queue_capacity == 0 {
             Vec::new()
         } else {
-            vec![Stmt::OfferRaised(done)]
+            vec![Stmt::OfferRaised(done.clone())]
         };
 
         let mut starting = self.enter_toward(NodeId::ROOT, Destination::initial(NodeId::ROOT));
         starting.extend(
             self.clip_after_start()
                 .into_iter()
-                .chain(offer_raised.clone()),
+                .chain(offer_raised.clone())
+                .chain(finish_if_done.clone()),
         );
         let starting = self.proc("enter initial states".to_owned(), None, starting);
-        let start = branch(
-            !Expr::In(NodeId::ROOT),
-            vec![Stmt::Run(starting)],
-            Vec::new(),
-        );
+        let start = [
+            end_if(&Expr::Get(stopped)),
+            branch(
+                !Expr::In(NodeId::ROOT),
+                vec![Stmt::Run(starting)],
+                Vec::new(),
+            ),
+        ]
+        .concat();
+        let begin = [start.clone(), end_if(&done)].concat();
 
         let (sense, update) = (self.sense(), self.update());
         let sense = self.proc("sense".to_owned(), None, sense);
         let update = self.proc("update".to_owned(), None, update);
 
-        let mut tick = [start.clone(), stop_if_done.clone()].concat();
-        tick.extend([self.run(sense), self.run(poll), offer_raised.clone()].concat());
-        if !self.run(update).is_empty() {
-            tick.extend([stop_if_done.clone(), self.run(update), offer_raised.clone()].concat());
-        }
-        let send = [
-            start.clone(),
-            stop_if_done,
-            vec![Stmt::OfferSent],
-            offer_raised,
+        let mut tick = [
+            begin.clone(),
+            self.run(sense),
+            self.run(poll),
+            offer_raised.clone(),
         ]
         .concat();
+        if !self.run(update).is_empty() {
+            let updating = [self.run(update), offer_raised.clone()].concat();
+            tick.extend(branch(!done.clone(), updating, Vec::new()));
+        }
+        tick.extend(finish_if_done.clone());
+        let send = [begin, vec![Stmt::OfferSent], offer_raised, finish_if_done].concat();
+        let is_running = Expr::all([Expr::In(NodeId::ROOT), !self.program.is_finished()]);
+        let mut stop = branch(is_running, finishing, Vec::new());
+        stop.push(Stmt::Set(stopped, Expr::TRUE));
 
         self.program.phases = Phases {
             sense,
@@ -58,6 +71,7 @@ impl Builder<'_> {
             start: self.proc("start".to_owned(), None, start),
             tick: self.proc("tick".to_owned(), None, tick),
             send: self.proc("send".to_owned(), None, send),
+            stop: self.proc("stop".to_owned(), None, stop),
         };
         self.program
     }

@@ -32,7 +32,7 @@ pub(super) struct Share {
 }
 
 /// A position among the cells, and one among the flags.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub cells: usize,
     pub flags: usize,
@@ -50,7 +50,12 @@ pub(super) fn lay_out(
         horizons: bounds.elapsed_horizons(),
         result: Timers::default(),
     };
-    layout.place(NodeId::ROOT, Extent::default());
+    layout.result.flags.push(Vec::new());
+    let after_stopped = Extent {
+        cells: 0,
+        flags: FlagId::STOPPED.index() + 1,
+    };
+    layout.place(NodeId::ROOT, after_stopped);
     layout.result
 }
 

@@ -46,6 +46,8 @@ pub enum CommandKind {
     Set(Vec<(InputId, Value)>),
     /// `start`.
     Start,
+    /// `stop`.
+    Stop,
     /// `tick` or `wait`.
     Tick {
         /// The duration of each tick.
@@ -87,11 +89,14 @@ pub enum OutputPattern {
 }
 
 impl CommandKind {
-    /// Whether it is a `start`, `tick`, `wait` or `send`.
+    /// Whether it is a `start`, `stop`, `tick`, `wait` or `send`.
     pub fn is_step(&self) -> bool {
         matches!(
             self,
-            CommandKind::Start | CommandKind::Tick { .. } | CommandKind::Send(_)
+            CommandKind::Start
+                | CommandKind::Stop
+                | CommandKind::Tick { .. }
+                | CommandKind::Send(_)
         )
     }
 }

@@ -25,7 +25,9 @@ pub const MEMBERS: &[&str] = &[
 ];
 
 /// The words that begin a command of a script.
-pub const COMMANDS: &[&str] = &["seed", "set", "start", "tick", "wait", "send", "expect"];
+pub const COMMANDS: &[&str] = &[
+    "seed", "set", "start", "stop", "tick", "wait", "send", "expect",
+];
 
 /// The words that stand only inside a member, a statement, a command or the head of an item.
 const INNER: &[&str] = &[

@@ -15,7 +15,7 @@ use crate::Machine;
 
 /// A machine whose steps can report each move. The plain steps pay nothing for this.
 pub trait Traced: Machine {
-    /// Takes any step. True as the plain step would be, and false for a start.
+    /// Takes any step. True as the plain step would be, and false for a start or a stop.
     fn step_traced(
         &mut self,
         step: Step<Self::Event>,
@@ -90,6 +90,8 @@ pub enum Step<Event> {
     Tick(Duration),
     /// [`Machine::send`].
     Send(Event),
+    /// [`Machine::stop`].
+    Stop,
 }
 
 /// One change of state, reported once its entries have run.

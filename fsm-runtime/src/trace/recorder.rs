@@ -64,6 +64,12 @@ impl<M: Reflect> Recorder<M> {
         self.machine.start(inputs, act);
     }
 
+    /// [`Machine::stop`].
+    pub fn stop(&mut self, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
+        self.record(Step::Stop, inputs);
+        self.machine.stop(inputs, act);
+    }
+
     /// [`Machine::tick`].
     pub fn tick(&mut self, dt: Duration, inputs: &M::Inputs, act: impl FnMut(M::Action)) -> bool {
         self.record(Step::Tick(dt), inputs);
@@ -97,6 +103,7 @@ impl<M: Reflect> Recorder<M> {
         self.script.set(inputs.words(hosts).as_ref());
         match step {
             Step::Start => self.script.start(),
+            Step::Stop => self.script.stop(),
             Step::Tick(dt) => self.script.tick(arith::micros(dt)),
             Step::Send(event) => {
                 let (position, payload) = M::Inputs::event(event, hosts);

@@ -64,6 +64,10 @@ impl Script {
         self.line("start");
     }
 
+    pub fn stop(&mut self) {
+        self.line("stop");
+    }
+
     pub fn tick(&mut self, micros: u64) {
         self.line(&format!("tick {}", literal::Time(micros)));
     }

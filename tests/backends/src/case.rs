@@ -33,10 +33,10 @@ pub struct Steps {
     pub steps: Vec<Step>,
 }
 
-/// One `tick` or `send`.
+/// One `tick`, `send` or `stop`.
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// Which of the two.
+    /// Which of them.
     pub input: Input,
     /// A value for each of the machine's inputs.
     pub values: Vec<Value>,
@@ -49,6 +49,8 @@ pub enum Input {
     Tick(Micros),
     /// An event or the end of a clip.
     Send(Signal),
+    /// A despawn.
+    Stop,
 }
 
 impl Case {
@@ -76,7 +78,8 @@ impl Case {
         Some(Self { random, program })
     }
 
-    /// A random run. Some of its inputs are NaN, and its host values differ.
+    /// A random run. Some of its inputs are NaN, its host values differ, and it may be
+    /// stopped near its end.
     pub fn steps(&self, seed: u64, count: usize) -> Steps {
         let text = self.random.script(seed, count);
         let script = fsm_dsl::compile_script(
@@ -103,14 +106,15 @@ impl Case {
                     }
                     continue;
                 }
-                CommandKind::Start | CommandKind::Expect(_) | CommandKind::ExpectOutput { .. } => {
-                    continue;
-                }
+                _ => continue,
             };
             steps.push(Step {
                 input,
                 values: values.clone(),
             });
+        }
+        if rng.bool() {
+            steps[rng.usize(count * 3 / 4..count)].input = Input::Stop;
         }
         Steps {
             seed: script.seed,
@@ -158,6 +162,10 @@ impl Step {
         match &self.input {
             Input::Tick(dt) => instance.tick(program, *dt, &self.values, observe),
             Input::Send(signal) => instance.send(program, signal, &self.values, observe),
+            Input::Stop => {
+                instance.stop(program, &self.values, observe);
+                false
+            }
         }
     }
 
@@ -170,6 +178,10 @@ impl Step {
         let result = match &self.input {
             Input::Tick(dt) => machine.tick(Duration::from_micros(*dt), &inputs, act),
             Input::Send(signal) => machine.send(M::event(signal), &inputs, act),
+            Input::Stop => {
+                machine.stop(&inputs, act);
+                false
+            }
         };
         (result, outputs)
     }

@@ -134,6 +134,8 @@ impl<'a> Storage<'a> {
                 leaves.insert(node_leaf(Some(memory.initial)));
                 leaves.into_iter().collect()
             }
+            // The checks speak of a machine that the game has not stopped.
+            Slot::Flag(FlagId::STOPPED) => vec![0],
             Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) => vec![0, 1],
             Slot::Dial(..) => {
                 let counts = timers.iter().map(|&timer| self.bands.timers[timer].len());

@@ -1,10 +1,12 @@
 //! A machine's public methods and traits.
 
+use super::getters::method_names;
 use super::literal::list;
+use super::plan::Module;
 use super::printer::Printer;
 use crate::lower::ProcId;
 
-/// One of the three kinds of step, as a public method.
+/// One of the kinds of step, as a public method.
 pub(super) struct StepMethod {
     pub name: &'static str,
     pub doc: &'static str,
@@ -36,6 +38,12 @@ pub(super) const SEND: StepMethod = StepMethod {
     parameters: "event: Event, inputs: &Inputs",
     arguments: "event, inputs",
     result: "-> bool",
+};
+
+pub(super) const STOP: StepMethod = StepMethod {
+    name: "stop",
+    doc: "Finishes it wherever it is, as on a despawn: the active states' `exit` blocks run.",
+    ..START
 };
 
 pub(super) const STEP_METHODS: [StepMethod; 3] = [START, TICK, SEND];
@@ -97,7 +105,7 @@ impl Printer<'_> {
             out,
             "impl rt::Seeded for super::{ty} {{ fn from_seed({seed}: u64) -> Self {{ {make} }} }}"
         );
-        machine_trait(out, &ty);
+        machine_trait(out, self.module, &self.run_step(entries.stop, "0"));
     }
 
     /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
@@ -131,13 +139,23 @@ impl Printer<'_> {
     }
 }
 
-/// Prints `impl Machine`, which calls the inherent methods.
-pub(super) fn machine_trait(out: &mut String, ty: &str) {
+/// Prints `impl Machine`, which calls the inherent methods. With `stop` it is the other way
+/// round, since a getter of that name takes the inherent method's place.
+pub(super) fn machine_trait(out: &mut String, module: &Module, stop: &str) {
+    let ty = module.type_name();
+    if !method_names(module).any(|name| name == STOP.name) {
+        put!(
+            out,
+            "impl super::{ty} {{ {} {{ rt::Machine::stop(self, inputs, act); }} }}",
+            STOP.head()
+        );
+    }
     put!(out, "impl rt::Machine for super::{ty} {{");
     put!(
         out,
         "type Inputs = Inputs; type Event = Event; type Action = Action;"
     );
+    put!(out, "#[inline] {} {{ {stop} }}", STOP.signature());
     for method in STEP_METHODS {
         let StepMethod {
             name, arguments, ..

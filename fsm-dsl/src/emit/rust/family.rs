@@ -66,7 +66,8 @@ impl<'a> Family<'a> {
                 }}"
             );
         }
-        machine_trait(out, &ty);
+        let stop = self.dispatch("rt::Machine::stop(member, inputs, act)");
+        machine_trait(out, self.module, &stop);
     }
 
     /// A `match` on `self` that gives `body` for whichever `member` it is.

@@ -3,6 +3,7 @@
 use super::expr::Scope;
 use super::literal::{doc, list, to_public};
 use super::names::{self, camel, snake};
+use super::plan::Module;
 use super::printer::Printer;
 use crate::lower::{Expr, Place, Program};
 use crate::model::{Decl, LatchId, LetId, Machine, NodeId, ParamId, Type, VarId};
@@ -59,6 +60,17 @@ pub(super) fn getters<'a>(machine: &'a Machine) -> Vec<Getter<'a>> {
         }
     }
     all
+}
+
+/// The names of all the methods that come from a machine's text.
+pub(super) fn method_names(module: &Module) -> impl Iterator<Item = String> {
+    let of_enums = module
+        .state_enums()
+        .map(|it| state_enum(module.machine, it).1);
+    getters(module.machine)
+        .into_iter()
+        .map(|getter| getter.name)
+        .chain(of_enums)
 }
 
 impl Getter<'_> {
@@ -158,7 +170,7 @@ impl Printer<'_> {
             getter.print(out, machine, &to_public(getter.ty, value));
         }
 
-        let is_done = self.expr(&program.done[NodeId::ROOT], &scope);
+        let is_done = self.expr(&program.is_finished(), &scope);
         let cursors = &self.storage.cursors;
         let paths = list(
             cursors

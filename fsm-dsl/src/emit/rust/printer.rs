@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 
-use super::getters::{getters, state_enum};
+use super::getters::method_names;
 use super::names::{self, Namespace, camel, snake};
 use super::ordinal::Ordinal;
 use super::plan::Module;
@@ -56,9 +56,7 @@ impl<'a> Printer<'a> {
     pub fn new(module: &'a Module<'a>, program: &'a Program, sources: &'a Sources) -> Self {
         let machine = &*program.machine;
         let mut methods = Namespace::with(
-            (names::METHODS.iter().map(|name| (*name).to_owned()))
-                .chain(getters(machine).into_iter().map(|getter| getter.name))
-                .chain(module.state_enums().map(|it| state_enum(machine, it).1)),
+            (names::METHODS.iter().map(|name| (*name).to_owned())).chain(method_names(module)),
         );
         let routes = program
             .routes

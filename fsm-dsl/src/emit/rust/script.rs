@@ -57,6 +57,10 @@ impl Printer<'_> {
                 }
             }
             CommandKind::Start => put!(out, "actions.clear(); machine.start({GIVEN});"),
+            CommandKind::Stop => put!(
+                out,
+                "actions.clear(); rt::Machine::stop(&mut machine, {GIVEN});"
+            ),
             CommandKind::Tick { dt, count } => {
                 let tick = format!(
                     "machine.tick(Duration::from_micros({}), {GIVEN});",

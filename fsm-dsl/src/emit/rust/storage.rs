@@ -73,7 +73,15 @@ impl<'a> Storage<'a> {
                 .map(|memory| claim(&format!("last in {}", machine.name_of(memory.node))))
                 .collect(),
             cells: program.cells.iter().map(|_| claim("timer")).collect(),
-            flags: program.flags.iter().map(|_| claim("has_fired")).collect(),
+            flags: (program.flags.indices())
+                .map(|flag| {
+                    claim(if flag == FlagId::STOPPED {
+                        "is_stopped"
+                    } else {
+                        "has_fired"
+                    })
+                })
+                .collect(),
             vars,
             latches,
             chance: String::new(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::rows::Cursors;
-use crate::lower::{Expr, Place, Program, RouteId, TempId, TimerId};
+use crate::lower::{Expr, FlagId, Place, Program, RouteId, TempId, TimerId};
 use crate::model::{Comparison, NodeId, Op, Value};
 
 /// The part of a step's state that needs no code.
@@ -60,6 +60,8 @@ impl Folder<'_> {
                 Some(value) => value.clone(),
                 None => Expr::Const(program.temps[*temp].ty.zero()),
             },
+            // Cursors are known only of a machine that is running.
+            Expr::Get(Place::Flag(FlagId::STOPPED)) if known.cursors.is_some() => Expr::FALSE,
             Expr::Function(function) => self.fold(&program.functions[*function].body, known)?,
             Expr::In(node) => known
                 .is_active(program, *node)

@@ -223,9 +223,10 @@ impl<'a> Outcomes<'a> {
         let owned: BTreeSet<CellId> = timers.map(|timer| timer.cell).collect();
         let cells = program.cells.indices().filter(|cell| !owned.contains(cell));
         let flags = program.flags.iter_enumerated().filter(|(_, rules)| {
-            !rules
-                .iter()
-                .any(|&rule| is_active(program.machine.rules[rule].node))
+            !rules.is_empty()
+                && !rules
+                    .iter()
+                    .any(|&rule| is_active(program.machine.rules[rule].node))
         });
         (cells.map(|cell| Store::Cell(cell, 0)))
             .chain(flags.map(|(flag, _)| Store::Flag(flag, false)))

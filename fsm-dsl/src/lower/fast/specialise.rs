@@ -7,7 +7,8 @@ use super::known::{Folder, Known, constant, reads_temp};
 use super::rows::Cursors;
 use super::sensing::can_evaluate;
 use crate::lower::{
-    Block, Expr, Note, Place, ProcId, Program, Stmt, Subject, TempId, TempRole, Wait, walk_block,
+    Block, Expr, FlagId, Note, Place, ProcId, Program, Stmt, Subject, TempId, TempRole, Wait,
+    walk_block,
 };
 use crate::model::Value;
 
@@ -106,7 +107,16 @@ impl<'a> Specialiser<'a> {
         self.cursors = cursors;
         self.folder.fuel = FUEL;
         let path = self.path(self.folder.program.entries.tick);
-        self.decide(path)
+        let stopped = Expr::Get(Place::Flag(FlagId::STOPPED));
+        let nothing = Decision::Finish(Rest {
+            code: Block::new(),
+            rewinds: true,
+            cursors: Some(self.cursors.clone()),
+        });
+        match self.decide(path) {
+            running if running == nothing => running,
+            running => Decision::Test(stopped, Box::new([nothing, running])),
+        }
     }
 
     fn path(&self, proc: ProcId) -> Path<'a> {

@@ -103,6 +103,10 @@ impl Checker<'_> {
                 self.step(1, span, progress);
                 CommandKind::Start
             }
+            tree::CommandKind::Stop => {
+                self.step(1, span, progress);
+                CommandKind::Stop
+            }
             tree::CommandKind::Tick(dt) => {
                 self.step(1, span, progress);
                 let dt = dt.as_ref().map_or(DEFAULT_TICK, |dt| self.duration(dt));

@@ -45,6 +45,7 @@ impl<'a> Builder<'a> {
             Rule::seed => CommandKind::Seed(self.count(at.child(Rule::number)?)?),
             Rule::set => CommandKind::Set(self.settings(at)),
             Rule::starting => CommandKind::Start,
+            Rule::stopping => CommandKind::Stop,
             Rule::tick => CommandKind::Tick(self.expr_in(at)),
             Rule::wait => CommandKind::Wait(self.needed_expr(at)),
             Rule::send => CommandKind::Send(self.call_in(at)?),

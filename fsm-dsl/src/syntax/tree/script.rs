@@ -30,6 +30,8 @@ pub enum CommandKind {
     Set(Vec<Setting>),
     /// `start`.
     Start,
+    /// `stop`.
+    Stop,
     /// `tick` or `tick 250ms`.
     Tick(Option<Expr>),
     /// `wait 2s`.

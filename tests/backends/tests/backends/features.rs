@@ -296,6 +296,7 @@ fn traced<M: Subject>(
     let kind = match &step.input {
         Input::Tick(dt) => trace::Step::Tick(Duration::from_micros(*dt)),
         Input::Send(signal) => trace::Step::Send(M::event(signal)),
+        Input::Stop => trace::Step::Stop,
     };
     let act = &mut |action| outputs.push(M::output(action));
     let result = machine.step_traced(kind, &M::inputs(&step.values), act, &mut |it| {

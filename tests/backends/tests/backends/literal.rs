@@ -26,6 +26,7 @@ pub struct Literal<'a> {
     /// Each active node, with when and in which turn it was entered.
     active: BTreeMap<NodeId, (u128, usize)>,
     entries: usize,
+    is_finished: bool,
     now: u128,
     dt: Micros,
     /// What was active inside each node when it was last exited.
@@ -60,6 +61,7 @@ impl<'a> Literal<'a> {
             most_raised: 0,
             active: BTreeMap::new(),
             entries: 0,
+            is_finished: false,
             now: 0,
             dt: 0,
             history: BTreeMap::new(),
@@ -73,9 +75,13 @@ impl<'a> Literal<'a> {
     }
 
     pub fn tick(&mut self, dt: Micros) {
-        if !self.begin() {
-            return;
+        if self.begin() {
+            self.pass(dt);
+            self.finish_if_done();
         }
+    }
+
+    fn pass(&mut self, dt: Micros) {
         let machine = self.machine;
         self.dt = dt;
         self.now += u128::from(dt);
@@ -108,18 +114,42 @@ impl<'a> Literal<'a> {
         if self.begin() {
             self.offer(signal);
             self.offer_raised();
+            self.finish_if_done();
         }
+    }
+
+    pub fn stop(&mut self) {
+        (self.dt, self.has_moved) = (0, false);
+        if !self.is_finished && !self.active.is_empty() {
+            self.finish(NodeId::ROOT);
+        }
+        self.is_finished = true;
+    }
+
+    fn finish_if_done(&mut self) {
+        if self.is_done(NodeId::ROOT) {
+            self.finish(NodeId::ROOT);
+            self.is_finished = true;
+        }
+    }
+
+    fn finish(&mut self, node: NodeId) {
+        for child in self.active_children(node).into_iter().rev() {
+            self.finish(child);
+        }
+        self.run(&self.machine.nodes[node].exit);
     }
 
     /// False if the step is to be ignored.
     fn begin(&mut self) -> bool {
         (self.dt, self.has_moved, self.has_fired) = (0, false, false);
-        if self.active.is_empty() {
+        if self.active.is_empty() && !self.is_finished {
             self.enter(NodeId::ROOT, Destination::initial(NodeId::ROOT));
             self.play_unless(None);
             self.offer_raised();
+            self.finish_if_done();
         }
-        !self.is_done(NodeId::ROOT)
+        !self.is_finished
     }
 
     fn offer_raised(&mut self) {

@@ -56,6 +56,10 @@ fn follow(case: &Case, run: u64) -> usize {
                 literal.send(signal);
                 literal.has_fired
             }
+            Input::Stop => {
+                literal.stop();
+                false
+            }
         };
         moves += usize::from(literal.has_moved);
 
@@ -93,9 +97,10 @@ fn idle_storage_is_zero(program: &Program, instance: &Instance) -> bool {
             .any(|timer| timer.cell == cell && is_active(timer.owner))
     };
     let is_owned = |flag: FlagId| {
-        program.flags[flag]
-            .iter()
-            .any(|&rule| is_active(program.machine.rules[rule].node))
+        flag == FlagId::STOPPED
+            || program.flags[flag]
+                .iter()
+                .any(|&rule| is_active(program.machine.rules[rule].node))
     };
     instance
         .cells

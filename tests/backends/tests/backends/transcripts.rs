@@ -60,6 +60,7 @@ fn follow_both(path: &str, name: &str, compiled: Compiled) {
         let (input, count) = match &command.kind {
             CommandKind::Tick { dt, count } => (Input::Tick(*dt), *count),
             CommandKind::Send(signal) => (Input::Send(signal.clone()), 1),
+            CommandKind::Stop => (Input::Stop, 1),
             _ => continue,
         };
         let step = Step {

@@ -178,14 +178,15 @@ impl Glue<'_> {
     /// A traced step takes no fast path, since those do not go rule by rule.
     fn traced(&self, out: &mut String, printer: &Printer) {
         let entries = printer.program.entries;
-        let [start, tick, send] =
-            [entries.start, entries.tick, entries.send].map(|it| printer.run(it));
+        let [start, tick, send, stop] =
+            [entries.start, entries.tick, entries.send, entries.stop].map(|it| printer.run(it));
         put!(
             out,
             "impl rt::trace::Traced for super::{} {{ {STEP_TRACED} {{
                 let mut watched = Step::watched(self, inputs, 0, act, rt::trace::Watching::new(&LAYOUT, observe));
                 match step {{
                     rt::trace::Step::Start => {{ watched.{start}; false }}
+                    rt::trace::Step::Stop => {{ watched.{stop}; false }}
                     rt::trace::Step::Tick(dt) => {{
                         watched.tick_dt = rt::arith::micros(dt); watched.{tick}; watched.moved
                     }}
