@@ -128,6 +128,17 @@ impl<M: Columnar> Crowd<M> {
         fired
     }
 
+    /// [Stops](crate::Machine::stop) one machine, which stays in the crowd until it is removed.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    #[track_caller]
+    pub fn stop(&mut self, index: usize, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
+        let mut machine = self.get(index);
+        machine.stop(inputs, act);
+        self.set(index, machine);
+    }
+
     /// Ticks every machine with the inputs at its index, which `act` is given too.
     ///
     /// Each machine's actions keep their order; the order between machines is not specified.

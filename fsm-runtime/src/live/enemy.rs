@@ -139,6 +139,10 @@ impl Enemy {
                 instance.start(program, &values, observe);
                 false
             }
+            Step::Stop => {
+                instance.stop(program, &values, observe);
+                false
+            }
             Step::Tick(dt) => {
                 edition
                     .flow

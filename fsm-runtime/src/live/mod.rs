@@ -95,6 +95,11 @@ impl<M: Reloadable> Live<M> {
         M::running_mut(&mut self.0).step(Step::Start, inputs, &mut act, None);
     }
 
+    /// [`Machine::stop`].
+    pub fn stop(&mut self, inputs: &M::Inputs, mut act: impl FnMut(M::Action)) {
+        M::running_mut(&mut self.0).step(Step::Stop, inputs, &mut act, None);
+    }
+
     /// [`Machine::tick`].
     pub fn tick(
         &mut self,

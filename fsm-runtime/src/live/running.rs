@@ -83,6 +83,7 @@ impl<M: Reflect> Running<M> {
         let inputs = inputs.words(hosts);
         let step = match step {
             Step::Start => Step::Start,
+            Step::Stop => Step::Stop,
             Step::Tick(dt) => Step::Tick(dt),
             Step::Send(event) => Step::Send(M::Inputs::event(event, hosts)),
         };

@@ -88,6 +88,7 @@ impl<M: Subject> Pool<M> {
                 match &step.input {
                     Input::Tick(dt) => pool.dts.push(Duration::from_micros(*dt)),
                     Input::Send(signal) => pool.events.push(M::event(signal)),
+                    Input::Stop => {}
                 }
                 step.run(&mut machine);
             }
