@@ -63,13 +63,15 @@ fn a_cell_is_wide_only_if_a_reader_can_tell() {
 #[test]
 fn an_after_that_always_leaves_needs_no_flag() {
     let leaving = lowered("state B { after 1s -> B }").unwrap();
-assert!(leaving.flags.iter().all(Vec::is_empty));
-assert_eq!(
+    assert!(leaving.flags.iter().all(Vec::is_empty));
+    assert_eq!(
         lowered("state B { after 1s {} } state C { after 1s -> stay }")
             .unwrap()
             .flags
-            .len(),
-        1
+            .iter()
+            .map(Vec::len)
+            .collect::<Vec<_>>(),
+        [0, 2]
     );
 }
 
