@@ -13,6 +13,7 @@ use quote::quote;
 
 use crate::arguments::Source;
 use crate::inline::Inline;
+use crate::remap::is_remapped;
 
 /// Reads files for one call. Paths are from rustc's working directory, like those in its messages.
 pub struct Files {
@@ -78,7 +79,7 @@ impl Files {
 
     pub fn whereabouts(&self) -> Whereabouts {
         Whereabouts {
-            folder: env::current_dir().unwrap_or_default(),
+            folder: env::current_dir().ok().filter(|here| !is_remapped(here)),
             inline: self.inline.as_ref().map(|_| self.roots[0].0.clone()),
         }
     }

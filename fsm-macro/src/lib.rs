@@ -8,6 +8,7 @@ mod arguments;
 mod files;
 mod inline;
 mod message;
+mod remap;
 mod tokens;
 
 use fsm_dsl::diagnostic::Diagnostic;

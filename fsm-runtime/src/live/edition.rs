@@ -12,6 +12,7 @@ use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
 use fsm_dsl::interpret::Flow;
 use fsm_dsl::lower::Program;
+use fsm_dsl::model::Machine;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Span;
 use fsm_layout::Layout;
@@ -35,7 +36,7 @@ impl Edition {
         compiled: &Compiled,
         compilation: &Compilation,
         name: Option<&str>,
-        revision: u64,
+        previous: Option<&Self>,
     ) -> Result<Self, Error> {
         let sources = &compilation.sources;
         let refuse = |found: &[Diagnostic]| {
@@ -51,13 +52,16 @@ impl Edition {
             types: &program.machine.types,
             text: intern,
         };
-        let wiring =
-            Wiring::new(compiled, &program, &describer).map_err(|errors| refuse(&errors))?;
+        let before = previous.map(|it| &*it.program.machine);
+        let wiring = Wiring::new(compiled, &program, before, &describer)
+            .map_err(|errors| refuse(&errors))?;
+        let warnings = render_all(&compilation.diagnostics, sources, Style::Plain)
+            + &notes_on_new_states(compiled, &program.machine, before);
         Ok(Self {
-            revision,
+            revision: previous.map_or(0, |it| it.revision + 1),
             flow: Flow::new(&program),
             layout: describer.layout(&program, Interface::of(&program.machine)),
-            warnings: render_all(&compilation.diagnostics, sources, Style::Plain),
+            warnings,
             program,
             wiring,
         })
@@ -92,6 +96,25 @@ fn choose(
         end: 0,
     };
     Err(Diagnostic::new(Code::Name, start, title))
+}
+
+/// A line for each state that was neither compiled nor in the text before.
+fn notes_on_new_states(compiled: &Compiled, machine: &Machine, before: Option<&Machine>) -> String {
+    fn states(machine: &Machine) -> impl Iterator<Item = &str> {
+        let states = machine.nodes.iter().filter(|node| node.is_state());
+        states.map(|state| &*state.decl.name)
+    }
+    let nodes = compiled.kinds.iter().flat_map(|kind| &*kind.nodes);
+    let mut known: BTreeSet<_> = nodes.filter(|it| it.is_state).map(|it| it.name).collect();
+    known.extend(before.into_iter().flat_map(states));
+    let mut notes = String::new();
+    for state in states(machine).filter(|state| !known.contains(state)) {
+        notes += &format!(
+            "note: Rust cannot see the new state `{state}` until the game is built again; \
+             while it is active, `state()` keeps the last state that was compiled\n"
+        );
+    }
+    notes
 }
 
 /// `active()` and `Move` give `&'static str`, so each distinct name is kept for good, once.

@@ -17,14 +17,16 @@ use super::watcher;
 /// What `fsm!` read for a machine or a family.
 #[derive(Debug)]
 pub struct Origin {
-    /// The folder that the paths start from.
-    pub folder: &'static str,
+    /// The folder that the paths start from, unless the build was told to hide it.
+    pub folder: Option<&'static str>,
     /// Each path with its text.
     pub files: &'static [(&'static str, &'static str)],
     /// Each tidy path that leads to one of those. Symbolic links give a file several.
     pub spellings: &'static [(&'static str, usize)],
     /// The path that stands for text written inside `fsm!`.
     pub inline: Option<&'static str>,
+    /// The default of each input, as the language writes it.
+    pub defaults: &'static [Option<&'static str>],
 }
 
 /// A file on the disk, and all that it led to when it was last compiled.
@@ -51,7 +53,9 @@ impl Files {
     /// The files of a machine that stands in `file`, as `fsm!` saw them.
     pub fn as_compiled(origin: &Origin, file: &'static str) -> (Self, Compilation) {
         let mut files = Self {
-            folder: origin.folder.into(),
+            folder: origin
+                .folder
+                .map_or_else(|| origin.find_folder(), PathBuf::from),
             root: origin.inline.unwrap_or(file).into(),
             inline: (origin.inline).and_then(|path| Some((origin.file(path.as_ref())?.1, file))),
             seen: Vec::new(),
@@ -95,8 +99,7 @@ impl Files {
             return Ok(text.to_owned());
         }
         let path = self.folder.join(path);
-        // First, so that no edit can fall between the reading and the watching.
-        watcher::watch(&path)?;
+        watcher::start()?;
         let text = read_text(File::open(&path))?;
         Ok(SourceFile::new(path, &text).text)
     }
@@ -123,6 +126,19 @@ struct Copies<'a> {
 }
 
 impl Origin {
+    /// The nearest folder that has any of the files, around the working directory or the program.
+    fn find_folder(&self) -> PathBuf {
+        let here = env::current_dir().unwrap_or_default();
+        let program = env::current_exe().unwrap_or_default();
+        let has_files = |folder: &&Path| {
+            self.files
+                .iter()
+                .any(|(path, _)| folder.join(path).is_file())
+        };
+        let found = here.ancestors().chain(program.ancestors()).find(has_files);
+        found.unwrap_or(&here).to_owned()
+    }
+
     /// The path that the file was read by, and its text.
     fn file(&self, path: &Path) -> Option<(&'static str, &'static str)> {
         let path = tidy_path(path);

@@ -7,7 +7,7 @@ use std::vec::Vec;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
 use fsm_dsl::lower::{Expr, Place, Program};
-use fsm_dsl::model::{ActionId, ClipId, Decl, EventId, Machine, NodeId, StmtKind, Type};
+use fsm_dsl::model::{ActionId, ClipId, Decl, EventId, Input, Machine, NodeId, StmtKind, Type};
 use fsm_layout::{self as layout, Layout, Ports, Slot};
 use index_vec::IndexVec;
 
@@ -39,9 +39,11 @@ pub(super) struct Wiring {
 }
 
 impl Wiring {
+    /// `before` is the machine that this one is an edit of.
     pub fn new(
         compiled: &Compiled,
         program: &Program,
+        before: Option<&Machine>,
         describer: &Describer<&'static str>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let (machine, ports) = (&*program.machine, compiled.ports);
@@ -52,6 +54,11 @@ impl Wiring {
         let inputs =
             inputs.map(|(it, own)| (lacks.need("input", &it.decl, own, &ports.inputs), it.ty));
         let inputs = inputs.collect();
+        for (input, own) in machine.inputs.iter().zip(&*own.inputs) {
+            if let Some(position) = ports.inputs.iter().position(|it| it == own) {
+                lacks.same_default(input, compiled.origin.defaults[position], machine, before);
+            }
+        }
         let actions = machine.actions.iter().zip(&*own.actions);
         let actions = actions.map(|(it, own)| lacks.need("action", &it.decl, own, &ports.actions));
         let actions = actions.collect();
@@ -151,6 +158,40 @@ impl Lacks {
             self.0.push(rebuild(Code::Type, decl, &title).label(label));
         }
         Some(position)
+    }
+
+    /// The default is part of `Inputs::default()`, so no text can change it.
+    fn same_default(
+        &mut self,
+        input: &Input,
+        built: Option<&str>,
+        machine: &Machine,
+        before: Option<&Machine>,
+    ) {
+        let is_as_built = |machine: &Machine, input: &Input| {
+            input.default.map(|it| machine.types.show(it)).as_deref() == built
+        };
+        let name = &input.decl.name;
+        let was_as_built = before.is_some_and(|before| {
+            (before.inputs.iter()).any(|old| old.decl.name == *name && is_as_built(before, old))
+        });
+        // A mod need not repeat the default, but an edit that drops it means to change it.
+        let is_implied = match input.ty {
+            Type::Bool | Type::Enum(_) => input.default == Some(input.ty.zero()),
+            _ => input.default.is_none(),
+        };
+        if is_as_built(machine, input) || (is_implied && !was_as_built) {
+            return;
+        }
+        let title = match built {
+            Some(built) => {
+                format!("the game was built with `{built}` as the default of the input `{name}`")
+            }
+            None => format!("the game was built with no default for the input `{name}`"),
+        };
+        let label = "a default is compiled into `Inputs::default()`, so this needs new Rust";
+        self.0
+            .push(rebuild(Code::Type, &input.decl, &title).label(label));
     }
 
     fn missing(&mut self, what: &str, decl: &Decl) {

@@ -48,6 +48,9 @@ pub trait Reloadable: Reflect {
     /// The states that have getters.
     #[doc(hidden)]
     const STATES: &'static [&'static str];
+    /// For each enum of states, the position there of each variant.
+    #[doc(hidden)]
+    const LEAVES: &'static [&'static [usize]];
 
     #[doc(hidden)]
     fn wrap(running: Running<Self>) -> Self::Getters;

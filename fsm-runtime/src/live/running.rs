@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use fsm_dsl::lower::Expr;
-use fsm_dsl::model::Value;
+use fsm_dsl::model::{NodeId, Value};
+use smallvec::{SmallVec, smallvec};
 
-use super::Mismatch;
 use super::enemy::Enemy;
 use super::shared::Shared;
 use super::words::word;
+use super::{Mismatch, Reloadable};
 use crate::reflect::{Host, HostOf, Interface, Reflect, keep, kept};
 use crate::trace::{Move, Step};
 
@@ -18,9 +19,13 @@ use crate::trace::{Move, Step};
 pub struct Running<M: Reflect> {
     pub(super) enemy: Enemy,
     pub(super) hosts: Vec<HostOf<M>>,
+    /// For each enum of states, the variant that was last active before a step.
+    last_leaves: SmallVec<[Option<usize>; 1]>,
+    /// The cursors that those were last looked for at; empty after an edit.
+    last_cursors: SmallVec<[Option<NodeId>; 4]>,
 }
 
-impl<M: Reflect> Running<M> {
+impl<M: Reloadable> Running<M> {
     /// The word of a compiled getter's value, unless the text has lost it.
     pub fn value(&self, position: usize) -> Option<(u64, &[HostOf<M>])> {
         let value = self.enemy.edition.wiring.values[position].as_ref()?;
@@ -33,9 +38,28 @@ impl<M: Reflect> Running<M> {
         state.is_some_and(|state| self.enemy.evaluate(&Expr::In(state)).is_true())
     }
 
-    /// What goes with the first of these compiled states that is active.
-    pub fn first_active<T: Copy>(&self, states: &[(usize, T)]) -> Option<T> {
-        states.iter().find(|it| self.is_in(it.0)).map(|it| it.1)
+    /// The active variant of an enum of states, if the active state was compiled.
+    pub fn active_leaf(&self, state_enum: usize) -> Option<usize> {
+        M::LEAVES[state_enum]
+            .iter()
+            .position(|&state| self.is_in(state))
+    }
+
+    /// The variant that was last active, if any ever was.
+    pub fn last_leaf(&self, state_enum: usize) -> Option<usize> {
+        self.last_leaves[state_enum]
+    }
+
+    fn remember_leaves(&mut self) {
+        let cursors = &self.enemy.instance.cursors.raw;
+        if self.last_cursors[..] == cursors[..] {
+            return;
+        }
+        self.last_cursors = SmallVec::from_slice(cursors);
+        for state_enum in 0..M::LEAVES.len() {
+            self.last_leaves[state_enum] =
+                self.active_leaf(state_enum).or(self.last_leaf(state_enum));
+        }
     }
 
     /// A new compiled machine, to answer for a value that the text has lost.
@@ -50,18 +74,21 @@ impl<M: Reflect> Running<M> {
     pub(super) fn new(shared: Arc<Shared>, seed: u64) -> Self {
         let mut hosts = Vec::new();
         let enemy = Enemy::new(shared, seed, &mut defaults(&mut hosts));
-        Self { enemy, hosts }
+        Self {
+            enemy,
+            hosts,
+            last_leaves: smallvec![None; M::LEAVES.len()],
+            last_cursors: SmallVec::new(),
+        }
     }
 
     pub(super) fn taking_over(shared: Arc<Shared>, machine: &M) -> Self {
         let seed = shared.next_seed();
-        let Self {
-            mut enemy,
-            mut hosts,
-        } = Self::new(shared, seed);
-        let words = machine.words(&mut hosts);
-        enemy.adopt(M::KINDS[machine.kind()], &words, &mut defaults(&mut hosts));
-        Self { enemy, hosts }
+        let mut running = Self::new(shared, seed);
+        let Self { enemy, hosts, .. } = &mut running;
+        let words = machine.words(hosts);
+        enemy.adopt(M::KINDS[machine.kind()], &words, &mut defaults(hosts));
+        running
     }
 
     pub(super) fn step(
@@ -71,8 +98,10 @@ impl<M: Reflect> Running<M> {
         act: &mut dyn FnMut(M::Action),
         observe: Option<&mut dyn FnMut(Move)>,
     ) -> bool {
-        let Self { enemy, hosts } = self;
+        self.remember_leaves();
+        let Self { enemy, hosts, .. } = self;
         if enemy.is_behind() {
+            self.last_cursors.clear();
             let clip = enemy.catch_up(&mut defaults(hosts));
             let play = M::Inputs::PORTS.actions.len();
             if let Some(play) = clip.and_then(|clip| M::Inputs::action(play, &[clip as u64], hosts))

@@ -41,7 +41,7 @@ impl Shared {
         let shared = all.entry((ty, kind)).or_insert_with(|| {
             let layout = compiled.kinds[kind];
             let (files, compilation) = Files::as_compiled(compiled.origin, layout.files[0]);
-            let edition = Edition::new(&compiled, &compilation, Some(layout.name), 0);
+            let edition = Edition::new(&compiled, &compilation, Some(layout.name), None);
             let edition = edition.unwrap_or_else(|error| unreachable!("it compiled once: {error}"));
             Self::new(compiled, edition, Some(files), true)
         });
@@ -50,12 +50,12 @@ impl Shared {
 
     pub fn watching(compiled: Compiled, path: &Path) -> Result<Arc<Self>, Error> {
         let mut files = Files::at(path);
-        let edition = Edition::new(&compiled, &files.compile(), None, 0)?;
+        let edition = Edition::new(&compiled, &files.compile(), None, None)?;
         Ok(Self::new(compiled, edition, Some(files), false))
     }
 
     pub fn of_text(compiled: Compiled, text: &str) -> Result<Arc<Self>, Error> {
-        let edition = Edition::new(&compiled, &compiled.compile_mod(text), None, 0)?;
+        let edition = Edition::new(&compiled, &compiled.compile_mod(text), None, None)?;
         Ok(Self::new(compiled, edition, None, false))
     }
 
@@ -71,10 +71,15 @@ impl Shared {
             prints,
         });
         if has_files {
-            watcher::notify(&shared);
+            watcher::watch(&shared);
             shared.refresh();
         }
         shared
+    }
+
+    /// Whether any of its files has changed since it was compiled.
+    pub fn is_stale(&self) -> bool {
+        lock(&self.files).as_ref().is_some_and(Files::have_changed)
     }
 
     /// Compiles its files again if any has changed.
@@ -97,12 +102,12 @@ impl Shared {
     }
 
     fn take_on(&self, compilation: &Compilation) -> Result<(), Error> {
-        let revision = self.revision() + 1;
-        let edition = Edition::new(&self.compiled, compilation, Some(self.name), revision);
+        let old = self.edition();
+        let edition = Edition::new(&self.compiled, compilation, Some(self.name), Some(&old));
         let mut latest = lock(&self.latest);
         latest.1 = edition.as_ref().err().cloned();
         latest.0 = Arc::new(edition?);
-        self.revision.store(revision, Ordering::Release);
+        self.revision.store(latest.0.revision, Ordering::Release);
         Ok(())
     }
 

@@ -89,8 +89,125 @@ fn new_vars_states_and_raised_events_need_no_rust() {
     tick(&mut grunt, millis(500), &SEEN);
     assert_eq!((states(&grunt), grunt.speed()), ("Reload".to_owned(), 0.5));
     assert!(!grunt.in_alive() && !grunt.in_idle());
-    assert_eq!(grunt.state(), grunt::State::Idle);
+    assert_eq!(grunt.state(), grunt::State::Attack);
     assert_eq!(grunt.take_restart(), None);
+}
+
+fsm_runtime::fsm! {
+    machine Sentry {
+        input range: f32 = 9.0
+        input height: f32
+        input armed: bool = true
+        event next
+
+        state Off { on next if armed && range > height -> On }
+        state On {
+            after 9s -> Off
+            region Eyes {
+                state Left { on next -> Right }
+                state Right { on next -> Left }
+            }
+        }
+    }
+}
+
+const SENTRY: &str = "machine Sentry {
+    input range: f32 = 9.0
+    input height: f32
+    input armed: bool = true
+    event next
+    state Off { on next if armed && range > height -> On }
+    state On {
+        after 9s -> Off
+        region Eyes { state Left { on next -> Right }  state Right { on next -> Left } }
+    }
+}";
+
+#[test]
+fn an_edit_to_an_inputs_default_is_refused() {
+    let blueprint = Blueprint::<Sentry>::from_text(SENTRY).unwrap();
+    for (from, to, title) in [
+        (
+            "= 9.0",
+            "= 8.0",
+            "`9.0` as the default of the input `range`",
+        ),
+        ("= 9.0", "", "`9.0` as the default of the input `range`"),
+        ("= true", "", "`true` as the default of the input `armed`"),
+        (
+            "height: f32",
+            "height: f32 = 0.0",
+            "no default for the input `height`",
+        ),
+    ] {
+        let error = blueprint
+            .replace(&SENTRY.replace(from, to))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains(title) && error.contains("`Inputs::default()`"),
+            "{error}"
+        );
+    }
+    blueprint.replace(&SENTRY.replace("9.0", "9.00")).unwrap();
+}
+
+#[test]
+fn a_mod_may_leave_a_default_out_but_not_give_another() {
+    let bare = SENTRY.replace("= 9.0", "").replace("= true", "");
+    let blueprint = Blueprint::<Sentry>::from_text(&bare).unwrap();
+    blueprint.replace(&bare.replace("9s", "8s")).unwrap();
+    Blueprint::<Sentry>::from_text(&SENTRY.replace("9.0", "8.0")).unwrap_err();
+}
+
+#[test]
+fn in_a_new_state_the_last_compiled_one_is_kept() {
+    use sentry::{Eyes, State};
+    let text = SENTRY
+        .replace(
+            "on next -> Left }",
+            "on next -> Shut }  state Shut { on next -> Left }",
+        )
+        .replace("state On {", "state Jammed { after 1s -> Off }  state On {")
+        .replace("9s -> Off", "9s -> Jammed");
+    let mut sentry = Blueprint::<Sentry>::from_text(&text).unwrap().spawn(0);
+    let inputs = sentry::Inputs {
+        range: 1.0,
+        height: 0.0,
+        armed: true,
+    };
+    for _ in 0..3 {
+        send(&mut sentry, sentry::Event::Next, &inputs);
+    }
+    for (wait, active, state, eyes) in [
+        (1, "On Shut", State::On, Some(Eyes::Right)),
+        (9000, "Jammed", State::On, None),
+        (1, "Jammed", State::On, None),
+        (1000, "Off", State::Off, None),
+    ] {
+        tick(&mut sentry, millis(wait), &inputs);
+        assert_eq!(
+            (&*states(&sentry), sentry.state(), sentry.eyes()),
+            (active, state, eyes)
+        );
+    }
+}
+
+#[test]
+fn a_new_state_is_noted_once() {
+    let blueprint = Blueprint::<Sentry>::from_text(SENTRY).unwrap();
+    let notes = || {
+        blueprint
+            .warnings()
+            .matches("Rust cannot see the new state")
+            .count()
+    };
+    assert_eq!(notes(), 0);
+    let text = SENTRY.replace("state On {", "state Jammed {}  state On {");
+    blueprint.replace(&text).unwrap();
+    assert!(notes() == 1 && blueprint.warnings().contains("new state `Jammed`"));
+    blueprint.replace(&text.replace("9s", "8s")).unwrap();
+    assert_eq!(notes(), 0);
 }
 
 #[test]

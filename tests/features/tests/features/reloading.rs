@@ -1,5 +1,6 @@
 //! Files are edited under running machines.
 
+use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 use std::{fs, thread};
@@ -154,6 +155,20 @@ fn a_file_is_edited_behind_a_symbolic_link() {
     step_until(&mut hound, |hound| hound.speed() == 2.0);
     write_base(elsewhere.path(), "3.0");
     step_until(&mut hound, |hound| hound.speed() == 3.0);
+}
+
+/// A write through a hard link sends no event to the folder, as on a network share.
+#[test]
+fn an_edit_with_no_event_and_the_same_size_and_time_is_noticed() {
+    let ((folder, mut hound), elsewhere) = (hunting(), TempDir::new().unwrap());
+    let link = elsewhere.path().join("dog.fsm");
+    fs::hard_link(folder.path().join("base/dog.fsm"), &link).unwrap();
+    let mut file = fs::File::options().write(true).open(link).unwrap();
+    let modified = file.metadata().unwrap().modified().unwrap();
+    file.write_all(BASE.replace("1.0", "2.0").as_bytes())
+        .unwrap();
+    file.set_modified(modified).unwrap();
+    step_until(&mut hound, |hound| hound.speed() == 2.0);
 }
 
 #[test]

@@ -41,8 +41,14 @@ impl Glue<'_> {
             };
             getter.print(out, machine, &body);
         }
-        for holder in self.module.state_enums() {
-            self.state_getter(out, holder, &positions);
+        let mut variants = Vec::new();
+        for (number, holder) in self.module.state_enums().enumerate() {
+            self.state_getter(out, number, holder, &positions);
+            let states = leaves(machine, holder).into_iter();
+            variants.push(format!(
+                "&[{}]",
+                list(states.map(|state| positions[&state].to_string()))
+            ));
         }
         put!(
             out,
@@ -51,34 +57,51 @@ impl Glue<'_> {
                 type Getters = Getters;
                 const VALUES: &'static [layout::Slot] = &{};
                 const STATES: &'static [&'static str] = &{};
+                const LEAVES: &'static [&'static [usize]] = &[{}];
                 #[inline] fn wrap(running: rt::live::Running<Self>) -> Getters {{ Getters(running) }}
                 #[inline] fn running(getters: &Getters) -> &rt::live::Running<Self> {{ &getters.0 }}
                 #[inline] fn running_mut(getters: &mut Getters) -> &mut rt::live::Running<Self> {{ &mut getters.0 }}
             }}",
             values.rust(),
-            states.rust()
-        );
+            states.rust(), list(variants));
     }
 
-    /// A state that was not compiled has no variant, and is reported as the initial one.
-    fn state_getter(&self, out: &mut String, holder: NodeId, positions: &HashMap<NodeId, usize>) {
+    /// A state that was not compiled has no variant. In its place goes the last one that was
+    /// active, or else the initial one.
+    fn state_getter(
+        &self,
+        out: &mut String,
+        number: usize,
+        holder: NodeId,
+        positions: &HashMap<NodeId, usize>,
+    ) {
         let machine = self.module.machine;
         let (ty, _) = state_enum(machine, holder);
-        let variant = |state| format!("super::{ty}::{}", camel(machine.name_of(state)));
-        let states = leaves(machine, holder).into_iter();
-        let states =
-            list(states.map(|state| format!("({}, {})", positions[&state], variant(state))));
+        let states = leaves(machine, holder);
+        let variants = list(
+            states
+                .iter()
+                .map(|&it| format!("super::{ty}::{}", camel(machine.name_of(it)))),
+        );
+        let initial = std::iter::successors(Some(holder), |it| machine.nodes[*it].initial).last();
+        let initial = states
+            .iter()
+            .position(|&it| Some(it) == initial)
+            .unwrap_or(0);
+        let active = format!("self.0.active_leaf({number})");
+        let last = format!("self.0.last_leaf({number}).unwrap_or({initial})");
+        let around = machine.lineage(holder).find_map(|it| positions.get(&it));
         state_getter_head(out, machine, holder);
-        put!(out, "{{ self.0.first_active(&[{states}])");
-        if is_always_active(machine, holder) {
-            let initials = std::iter::successors(Some(holder), |it| machine.nodes[*it].initial);
-            put!(
+        match around.filter(|_| !is_always_active(machine, holder)) {
+            None => put!(
                 out,
-                ".unwrap_or({})",
-                variant(initials.last().unwrap_or(holder))
-            );
+                "{{ [{variants}][{active}.unwrap_or_else(|| {last})] }}"
+            ),
+            Some(around) => put!(
+                out,
+                "{{ Some([{variants}][{active}.or_else(|| self.0.is_in({around}).then(|| {last}))?]) }}"
+            ),
         }
-        out.push_str("}\n");
     }
 
     /// Prints `ORIGIN`: the machines' files, and all that they import.
@@ -116,18 +139,21 @@ impl Glue<'_> {
         let texts = files
             .iter()
             .map(|&file| (text(&path_of(file)), compilation.sources[file].text.clone()));
+        let inputs = self.module.interface.inputs.iter();
+        let defaults = inputs.map(|input| input.default.map(|it| compilation.unit.types.show(it)));
         put!(
             out,
             "const ORIGIN: &'static rt::live::Origin = &rt::live::Origin {{
-                folder: {:?}, files: &{}, spellings: &{}, inline: {:?},
+                folder: {:?}, files: &{}, spellings: &{}, inline: {:?}, defaults: &{:?},
             }};",
-            text(&whereabouts.folder),
+            whereabouts.folder.as_deref().map(text),
             Vec::from_iter(texts).rust(),
             Vec::from_iter(spellings).rust(),
             whereabouts
                 .inline
                 .as_deref()
                 .map(|path| text(&tidy_path(path))),
+            Vec::from_iter(defaults),
         );
     }
 }

@@ -42,8 +42,8 @@ impl Features {
 /// Where a running game finds the files again.
 #[derive(Clone, Debug, Default)]
 pub struct Whereabouts {
-    /// The folder that their paths start from.
-    pub folder: PathBuf,
+    /// The folder that their paths start from. With none, the game looks for it.
+    pub folder: Option<PathBuf>,
     /// The path that the root was read by, if it is text inside `fsm!`.
     pub inline: Option<PathBuf>,
 }
