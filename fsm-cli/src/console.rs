@@ -45,6 +45,12 @@ pub fn error(reason: &str) {
     say(&format!("{BAD}error{BAD:#}: {reason}"));
 }
 
+/// Shows a warning that has no place in a file.
+pub fn warning(reason: &str) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    say(&format!("{style}warning{style:#}: {reason}"));
+}
+
 /// Shows a diagnostic, and an empty line after it.
 pub fn report(diagnostic: &Diagnostic, sources: &Sources) {
     say(&render::render(

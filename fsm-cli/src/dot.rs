@@ -7,8 +7,10 @@ use std::path::{self, Path, PathBuf};
 
 use fsm_dsl::emit::diagram::describe;
 use fsm_dsl::emit::{dot, mermaid};
+use fsm_dsl::source::Loader;
 use heck::ToSnakeCase;
 
+use crate::files::Disk;
 use crate::outcome::{Failure, Outcome};
 use crate::project::{Project, Runnable, only, select};
 use crate::{console, files, graphviz};
@@ -57,8 +59,11 @@ pub fn run(args: &Args) -> Outcome {
     let project = Project::load(&args.paths)?.without_errors()?;
     let machines = select(&project.compilations, args.machine.as_deref())?;
     match (folder, file) {
-        (Some(folder), _) => fill_folder(folder, &machines, format),
-        (_, Some(file)) => save(file, &draw(only(&machines)?, format)?),
+        (Some(folder), _) => fill_folder(folder, &project, &machines, format),
+        (_, Some(file)) => {
+            refuse_source(file, &project)?;
+            save(file, &draw(only(&machines)?, format)?)
+        }
         // One DOT text may hold many graphs.
         _ if format == Format::Dot => machines
             .iter()
@@ -98,7 +103,21 @@ fn choose_format(given: Option<Format>, file: Option<&Path>) -> Outcome<Format> 
     }
 }
 
-fn fill_folder(folder: &Path, machines: &[Runnable], format: Format) -> Outcome {
+/// Fails if writing to `file` would destroy a source, under whatever name.
+fn refuse_source(file: &Path, project: &Project) -> Outcome {
+    let target = Disk.identity(file);
+    let linked = files::is_source(&target).then_some(target.as_path());
+    match project.source_at(file).or(linked) {
+        Some(source) => Err(Failure::Usage(format!(
+            "writing `{}` would overwrite the source file `{}`",
+            file.display(),
+            source.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn fill_folder(folder: &Path, project: &Project, machines: &[Runnable], format: Format) -> Outcome {
     let name = |(program, _): &Runnable| program.machine.decl.name.to_snake_case();
     let mut taken = HashSet::new();
     if let Some(twice) = machines
@@ -109,12 +128,17 @@ fn fill_folder(folder: &Path, machines: &[Runnable], format: Format) -> Outcome 
         let reason = format!("two machines would both be saved as `{twice}`; draw them apart");
         return Err(Failure::Error(reason));
     }
+    let file = |machine: &Runnable| {
+        folder
+            .join(name(machine))
+            .with_extension(format.extension())
+    };
+    for machine in machines {
+        refuse_source(&file(machine), project)?;
+    }
     fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
     for machine in machines {
-        let file = folder
-            .join(name(machine))
-            .with_extension(format.extension());
-        save(&file, &draw(*machine, format)?)?;
+        save(&file(machine), &draw(*machine, format)?)?;
     }
     Ok(())
 }
@@ -123,11 +147,31 @@ fn draw((program, compilation): Runnable, format: Format) -> Outcome<Vec<u8>> {
     let diagram = describe(&program.machine, compilation);
     match format {
         Format::Dot => Ok(dot::print(&diagram).into()),
-        Format::Mermaid => Ok(mermaid::print(&diagram).into()),
+        Format::Mermaid => {
+            let chart = mermaid::print(&diagram);
+            for excess in &chart.excesses {
+                warn_of_excess(&program.machine.decl.name, excess);
+            }
+            Ok(chart.text.into())
+        }
         Format::Svg | Format::Png => {
             graphviz::draw(&dot::print(&diagram), format.extension()).map_err(Failure::Error)
         }
     }
+}
+
+/// Only a warning, since whoever runs Mermaid can raise its limits.
+fn warn_of_excess(machine: &str, excess: &mermaid::Excess) {
+    let mermaid::Excess {
+        count,
+        unit,
+        limit,
+        setting,
+    } = excess;
+    console::warning(&format!(
+        "the chart of `{machine}` has {count} {unit}, and Mermaid refuses more than {limit}\n  \
+         Raise `{setting}` where Mermaid is set up (a chart cannot), or use `--format svg`."
+    ));
 }
 
 fn save(file: &Path, bytes: &[u8]) -> Outcome {

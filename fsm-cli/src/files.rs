@@ -1,6 +1,6 @@
 //! Finds and reads `.fsm` files.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -52,21 +52,50 @@ fn search(folder: &Path) -> Outcome<Vec<PathBuf>> {
 }
 
 /// The `.fsm` files in a folder, down to a depth. Those directly in it are at depth 1.
+///
+/// Linked folders come last, so that a folder with several names is searched once, under its own.
 pub fn sources_in(
     folder: &Path,
     depth: usize,
 ) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
-    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name();
-    walk.into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry.file_name()))
-        .map(|entry| entry.map(DirEntry::into_path))
-        .filter(|path| !matches!(path, Ok(path) if !(is_source(path) && path.is_file())))
-        .map(|path| path.map(|path| path.strip_prefix(".").unwrap_or(&path).to_owned()))
+    // A link to a folder around this one is a loop, and would bring in all that stands beside it.
+    let root = Disk.identity(folder);
+    let mut searched: HashSet<_> = root.ancestors().skip(1).map(Path::to_owned).collect();
+    let mut waiting = VecDeque::from([(folder.to_owned(), depth)]);
+    let mut found = Vec::new();
+    while let Some((folder, depth)) = waiting.pop_front() {
+        if !searched.insert(Disk.identity(&folder)) {
+            continue;
+        }
+        let is_wanted = |entry: &DirEntry| {
+            entry.depth() == 0
+                || !is_passed_over(entry.file_name())
+                    && (!entry.file_type().is_dir() || searched.insert(Disk.identity(entry.path())))
+        };
+        let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(is_wanted) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    found.push(Err(error));
+                    continue;
+                }
+            };
+            let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+            if entry.depth() > 0 && entry.path_is_symlink() && path.is_dir() {
+                waiting.push_back((path.to_owned(), depth - entry.depth()));
+            } else if is_source(path) && (path.is_file() || !path.exists()) {
+                // A broken link is listed too, so that reading it says what is wrong.
+                found.push(Ok(path.to_owned()));
+            }
+        }
+    }
+    found.into_iter()
 }
 
-/// Whether a path ends in `.fsm`.
+/// Whether a path ends in `.fsm`, in capitals or not.
 pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "fsm")
+    (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("fsm"))
 }
 
 /// Hidden entries and build folders hold copies, not sources.

@@ -1,13 +1,14 @@
 //! Compiles what the command line names.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fsm_dsl::compile::{Compilation, compile_without_checks};
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::lower::Program;
 use fsm_dsl::source::{Loader, Sources};
+use same_file::is_same_file;
 
 use crate::console;
 use crate::files::{Disk, discover};
@@ -42,6 +43,16 @@ impl Project {
             compilation.check_designs();
         }
         self
+    }
+
+    /// The file of the project, named or imported, that `path` is or links to.
+    pub fn source_at(&self, path: &Path) -> Option<&Path> {
+        // Comparing opens both, which on a pipe would wait for its other end.
+        let is_same = |source: &&Path| {
+            path.is_file() && source.is_file() && is_same_file(path, source).unwrap_or(false)
+        };
+        let sources = self.compilations.iter().flat_map(|it| it.sources.iter());
+        sources.map(|(_, file)| file.path.as_path()).find(is_same)
     }
 
     /// Every error and warning. One in a file that several folders import comes once.

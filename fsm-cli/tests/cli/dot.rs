@@ -1,3 +1,5 @@
+use std::fs;
+
 use insta::assert_snapshot;
 
 use crate::sandbox::{DOOR, Finished, Sandbox};
@@ -61,6 +63,51 @@ fn nothing_is_overwritten_by_mistake() {
     dot(&["-o", "door.pdf"]).assert_refused(2, "add `--format`");
     dot(&["-o", "door.png", "--format", "dot"]).assert_refused(2, "does not end as");
     assert_eq!(sandbox.read("a/door.fsm"), DOOR);
+}
+
+#[test]
+fn no_name_for_a_source_lets_it_be_overwritten() {
+    let heir = "import \"door.txt\"  machine Gate extends Door {}";
+    let sandbox = Sandbox::with(&[("gate.FSM", heir), ("door.txt", DOOR), ("other.fsm", DOOR)]);
+    let refused = |output| {
+        let finished = sandbox.fsm(&["dot", "gate.FSM", "-o", output, "--format", "dot"]);
+        finished.assert_refused(2, "source file");
+    };
+    refused("gate.FSM");
+    refused("./door.txt");
+    fs::hard_link(sandbox.path("gate.FSM"), sandbox.path("hard.dot")).unwrap();
+    refused("hard.dot");
+    fs::create_dir(sandbox.path("out")).unwrap();
+    fs::hard_link(sandbox.path("door.txt"), sandbox.path("out/gate.dot")).unwrap();
+    refused("out");
+    #[cfg(unix)]
+    for (source, link) in [
+        ("gate.FSM", "a.dot"),
+        ("door.txt", "b.dot"),
+        ("other.fsm", "c.dot"),
+    ] {
+        std::os::unix::fs::symlink(source, sandbox.path(link)).unwrap();
+        refused(link);
+    }
+    let texts = ["gate.FSM", "door.txt", "other.fsm"].map(|file| sandbox.read(file));
+    assert_eq!(texts, [heir, DOOR, DOOR]);
+}
+
+#[test]
+fn a_chart_that_mermaid_would_refuse_draws_a_warning() {
+    let warnings = |members: String| {
+        let text = format!("machine M {{ event e  {members} }}");
+        let finished =
+            Sandbox::with(&[("m.fsm", &text)]).fsm(&["dot", "m.fsm", "--format", "mermaid"]);
+        assert!(finished.status == 0 && finished.stdout.contains("flowchart"));
+        finished.stderr
+    };
+    // The mark on the initial state takes two more edges.
+    let rules = |count| format!("state A {{ {} }}", "on e -> A ".repeat(count));
+    assert_eq!(warnings(rules(498)), "");
+    assert!(warnings(rules(499)).contains("has 501 edges, and Mermaid refuses more than 500"));
+    let states = (0..600).map(|n| format!("state S{n}{} {{}}", "x".repeat(80)));
+    assert!(warnings(states.collect()).contains("Raise `maxTextSize`"));
 }
 
 #[test]

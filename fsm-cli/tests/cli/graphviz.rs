@@ -31,6 +31,34 @@ fn pictures_are_made_and_text_stays_text() {
 
 #[test]
 #[ignore = "needs Graphviz"]
+fn any_mark_can_be_a_line_or_end_one() {
+    let marks = ('!'..='~').filter(char::is_ascii_punctuation);
+    let docs = marks.flat_map(|c| [format!("{c}"), format!("{c}{c}"), format!("a{c}")]);
+    let docs = Vec::from_iter(docs.chain(["]]>".to_owned()]));
+    let states = (docs.iter().enumerate()).map(|(n, doc)| format!("/// {doc}\nstate S{n} {{}}\n"));
+    let text = format!("machine M {{\n{}}}", String::from_iter(states));
+    let sandbox = Sandbox::with(&[("m.fsm", &text)]);
+    let svg = sandbox.fsm(&["dot", "m.fsm", "--format", "svg"]).success();
+    let escapes = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#39;", "'"),
+        ("&#45;", "-"),
+        ("&amp;", "&"),
+    ];
+    let lines = svg.lines().filter_map(|line| {
+        let (_, line) = line.strip_suffix("</text>")?.split_once('>')?;
+        Some((escapes.iter()).fold(line.to_owned(), |line, (from, to)| line.replace(from, to)))
+    });
+    let lines = Vec::from_iter(lines);
+    for doc in docs {
+        assert!(lines.contains(&doc), "{doc} is not in {lines:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Graphviz"]
 fn the_reference_enemies_are_laid_out_cleanly() {
     let sandbox = Sandbox::with(&[("sampler.fsm", SAMPLER)]);
     let enemies = repository("examples/enemies");

@@ -47,6 +47,46 @@ fn a_folder_with_no_source_is_an_error() {
 }
 
 #[test]
+fn a_folder_is_searched_for_any_case_of_the_extension() {
+    let sandbox = Sandbox::with(&[("a/DOOR.FSM", DOOR), ("b/door.Fsm", DOOR)]);
+    let summary = sandbox.fsm(&["check", "."]).stderr;
+    assert_eq!(summary, "checked 2 files: 0 errors, 0 warnings\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_and_each_file_is_read_once() {
+    let sandbox = Sandbox::with(&[
+        ("game/real/door.fsm", "?"),
+        ("shared/deep/trap.fsm", "?"),
+        ("beside.fsm", "?"),
+    ]);
+    let links = [
+        ("game/alias", "real"),
+        ("game/linked", "../shared"),
+        ("game/twice", "../shared/deep"),
+        ("game/real/loop", ".."),
+        ("game/around", ".."),
+        ("shared/back", "../game"),
+        ("game/real/same.fsm", "door.fsm"),
+        ("game/broken.fsm", "gone.fsm"),
+        ("game/.#lock.fsm", "nobody"),
+    ];
+    for (link, target) in links {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    let finished = sandbox.fsm(&["check", "game"]);
+    for words in [
+        "--> game/real/door.fsm",
+        "--> game/linked/deep/trap.fsm",
+        "cannot read `game/broken.fsm`",
+        "checked 3 files: 3 errors",
+    ] {
+        finished.assert_refused(1, words);
+    }
+}
+
+#[test]
 fn windows_text_and_odd_paths_change_nothing() {
     let windows = format!(
         "\u{feff}{}",

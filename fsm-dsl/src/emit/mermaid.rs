@@ -11,14 +11,35 @@ use crate::model::{NodeId, NodeKind};
 /// The characters in a line.
 const WIDTH: usize = 24;
 /// The lines are broken already, so Mermaid is told to leave them whole.
-const OPENING: &str = "---\nconfig: { flowchart: { wrappingWidth: 400 } }\n---\nflowchart TB";
+const FRONT_MATTER: &str = "---\nconfig: { flowchart: { wrappingWidth: 400 } }\n---\n";
+
+/// A diagram as Mermaid reads it.
+pub struct Chart {
+    /// The source.
+    pub text: String,
+    /// Each reason why Mermaid, with its default settings, will refuse it.
+    pub excesses: Vec<Excess>,
+}
+
+/// A limit of Mermaid's that a chart is past.
+pub struct Excess {
+    /// How many the chart has.
+    pub count: usize,
+    /// What is counted, in the plural.
+    pub unit: &'static str,
+    /// The most that Mermaid takes by default.
+    pub limit: usize,
+    /// The setting that raises the limit. Mermaid ignores it in a chart's own front matter.
+    pub setting: &'static str,
+}
 
 /// Prints a diagram.
-pub fn print(diagram: &Diagram) -> String {
+pub fn print(diagram: &Diagram) -> Chart {
     let mut printer = Printer {
         diagram,
         junctions: diagram.cards.iter().map(|_| Vec::new()).collect(),
-        lines: vec![OPENING.to_owned()],
+        lines: vec!["flowchart TB".to_owned()],
+        edges: diagram.arrows.len(),
     };
     for (id, junction) in diagram.junctions.iter_enumerated() {
         printer.junctions[junction.home].push(id);
@@ -27,13 +48,34 @@ pub fn print(diagram: &Diagram) -> String {
     printer.legend();
     printer.arrows();
     printer.classes();
-    printer.lines.join("\n") + "\n"
+    let body = printer.lines.join("\n") + "\n";
+    let sizes = [
+        (printer.edges, "edges", 500, "maxEdges"),
+        (
+            body.encode_utf16().count(),
+            "characters",
+            50_000,
+            "maxTextSize",
+        ),
+    ];
+    let sizes = sizes.map(|(count, unit, limit, setting)| Excess {
+        count,
+        unit,
+        limit,
+        setting,
+    });
+    Chart {
+        text: format!("{FRONT_MATTER}{body}"),
+        excesses: sizes.into_iter().filter(|it| it.count > it.limit).collect(),
+    }
 }
 
 struct Printer<'a> {
     diagram: &'a Diagram<'a>,
     junctions: IndexVec<NodeId, Vec<JunctionId>>,
     lines: Vec<String>,
+    /// The arrows, and the links that only mark a start or hold a box in place.
+    edges: usize,
 }
 
 impl Printer<'_> {
@@ -149,9 +191,11 @@ impl Printer<'_> {
             if let Some(initial) = node.initial {
                 let initial = self.outline(initial);
                 self.line(1, &format!("{card} ~~~ {card}_start --> {initial}"));
+                self.edges += 2;
             } else {
                 for &region in &node.children {
                     self.line(1, &format!("{card} ~~~ {}", self.outline(region)));
+                    self.edges += 1;
                 }
             }
         }
@@ -234,16 +278,17 @@ fn escape(text: &str) -> String {
         rest = &rest[mark.len_utf8()..];
         let is_inside_word =
             escaped.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric);
-        if !mark.is_ascii_punctuation()
-            || "(),=!/{}'?".contains(mark)
-            || (is_inside_word && "._".contains(mark))
-        {
+        // Mermaid takes a line with `direction LR` anywhere in it for that statement.
+        let is_special =
+            mark.is_ascii_punctuation() || (mark == ' ' && escaped.ends_with("direction"));
+        if !is_special || "(),=!/{}'?".contains(mark) || (is_inside_word && "._".contains(mark)) {
             escaped.push(mark);
         } else {
             escaped += &format!("#{};", u32::from(mark));
         }
-        // Even escaped, `$$` begins TeX and `fa:fa-` an icon. A word joiner parts them unseen.
-        if mark == '$' || (mark == ':' && rest.starts_with("fa-")) {
+        // Even escaped, `$$` begins TeX, `fa:fa-` an icon, and `ﬂ°` and `¶ß` are what Mermaid keeps
+        // escapes between. A word joiner parts them unseen.
+        if "$ﬂ¶".contains(mark) || (mark == ':' && rest.starts_with("fa-")) {
             escaped += "#8288;";
         }
     }

@@ -9,11 +9,13 @@ const CARD_WIDTH: usize = 44;
 const REMARK_WIDTH: usize = 52;
 const LEGEND_WIDTH: usize = 64;
 
-/// Makes text safe in a label. Graphviz reads backslash escapes even there.
+/// Makes text safe in a label. Graphviz reads backslash escapes even there, and 2.43 loses a `]`
+/// that ends a text, which its XML parser holds back in case `]]>` follows.
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
+        .replace(']', "&#93;")
         .replace('\\', r"\\")
 }
 
