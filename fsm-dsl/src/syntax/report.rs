@@ -69,8 +69,16 @@ impl Report {
 
     /// Whether an error in these bytes, or at their end, was reported or may have been left out.
     pub fn touches(&self, range: Range<usize>) -> bool {
-        let mut places = self.diagnostics.iter().map(|error| error.primary.span);
-        self.is_full() || places.any(|span| range.start <= span.start && span.start <= range.end)
+        let is_inside = |span: Span| range.start <= span.start && span.start <= range.end;
+        // An error that stands for many places has an edit for each, in the order of the text.
+        let is_edited = |edits: &[(Span, String)]| {
+            let next = edits.partition_point(|(span, _)| span.start < range.start);
+            edits.get(next).is_some_and(|(span, _)| is_inside(*span))
+        };
+        self.is_full()
+            || self.diagnostics.iter().any(|error| {
+                is_inside(error.primary.span) || error.fix.iter().any(|fix| is_edited(&fix.edits))
+            })
     }
 
     /// The errors, in the order of the text.

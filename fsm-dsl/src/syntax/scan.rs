@@ -3,6 +3,8 @@
 //! This is not left to the grammar because nesting must be bounded before the grammar recurses,
 //! and because the macro runs unoptimised, where pest is slow at single characters.
 
+use std::ops::Range;
+
 use super::report::Report;
 use super::rust_type;
 use super::token::{Comment, Token, TokenKind, Tokens};
@@ -20,12 +22,14 @@ pub(super) fn scan<'a>(text: &'a str, report: &mut Report) -> Tokens<'a> {
         at: 0,
         starts_line: true,
         indent: 0,
+        invisible: Vec::new(),
         report,
     };
     scanner.start_line();
     while scanner.at < text.len() {
         scanner.step();
     }
+    scanner.report_invisible();
     let mut tokens = scanner.tokens;
     rust_type::fold(&mut tokens);
     tokens
@@ -37,6 +41,8 @@ struct Scanner<'a, 'r> {
     at: usize,
     starts_line: bool,
     indent: usize,
+    /// The runs of characters that look like a space, or like nothing.
+    invisible: Vec<Range<usize>>,
     report: &'r mut Report,
 }
 
@@ -96,10 +102,50 @@ impl<'a> Scanner<'a, '_> {
             match self.peek(0) {
                 b' ' => self.indent += 1,
                 b'\t' => self.indent += TAB_WIDTH,
+                0x80.. if self.rest().starts_with(is_invisible) => {
+                    let run = self.skip_invisible();
+                    self.indent += run.chars().filter(|c| c.is_whitespace()).count();
+                    continue;
+                }
                 _ => return,
             }
             self.at += 1;
         }
+    }
+
+    /// Steps over invisible characters as if they were spaces, and gives them.
+    fn skip_invisible(&mut self) -> &'a str {
+        let rest = self.rest();
+        let run = &rest[..rest.find(|c| !is_invisible(c)).unwrap_or(rest.len())];
+        self.invisible.push(self.at..self.at + run.len());
+        self.at += run.len();
+        run
+    }
+
+    /// They are one mistake, since a text copied from a web page has them on every line.
+    fn report_invisible(&mut self) {
+        let (text, runs) = (self.tokens.text, &self.invisible);
+        let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
+            return;
+        };
+        let code = |run: &Range<usize>| text[run.clone()].chars().next().map_or(0, u32::from);
+        let title = format!("an invisible character, U+{:04X}", code(first));
+        let error = self.report.error(first.clone(), title);
+        let edits = runs.iter().map(|run| {
+            let spaces = " ".repeat(text[run.clone()].chars().count());
+            (self.report.span(run.clone()), spaces)
+        });
+        self.report.push(match runs.len() {
+            1 => (error.help("write a plain space")).fix("Write a plain space", edits.collect()),
+            places => error
+                .related(
+                    self.report.span(last.clone()),
+                    format!("the last, U+{:04X}", code(last)),
+                )
+                .note(format!("the file has such characters in {places} places"))
+                .help("write plain spaces; the quick fix in an editor replaces them all")
+                .fix("Write plain spaces everywhere", edits.collect()),
+        });
     }
 
     /// Makes a token of all up to `end`.
@@ -319,19 +365,10 @@ impl<'a> Scanner<'a, '_> {
         };
         let end = self.at + character.len_utf8();
         match character {
-            '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}' => self.at = end,
+            _ if is_rust_space(character) => self.at = end,
             '“' | '”' | '„' | '‘' | '’' if self.wants_string() => self.misquoted(),
             _ if starts_word(character) => self.word(),
-            _ if is_invisible(character) => {
-                let length = self.rest().find(|c| c != character);
-                let range = self.at..self.at + length.unwrap_or(self.rest().len());
-                let title = format!("an invisible character, U+{:04X}", u32::from(character));
-                let edit = (self.report.span(range.clone()), " ".to_owned());
-                self.at = range.end;
-                let error = self.report.error(range, title).help("write a plain space");
-                self.report
-                    .push(error.fix("Write a plain space", vec![edit]));
-            }
+            _ if is_invisible(character) => _ = self.skip_invisible(),
             _ => self.take(TokenKind::Symbol, end),
         }
     }
@@ -341,10 +378,19 @@ fn starts_word(character: char) -> bool {
     character == '_' || unicode_ident::is_xid_start(character)
 }
 
+/// What Rust allows between tokens.
+fn is_rust_space(character: char) -> bool {
+    matches!(
+        character,
+        ' ' | '\t'..='\r' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}'
+    )
+}
+
+/// What looks like a space or like nothing, and is not allowed between tokens.
 fn is_invisible(character: char) -> bool {
-    character.is_whitespace()
-        || character.is_control()
-        || matches!(character, '\u{200b}'..='\u{200d}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    let has_no_width = matches!(character, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+    (has_no_width || character.is_whitespace() || character.is_control())
+        && !is_rust_space(character)
 }
 
 fn doc_line(line: &str) -> String {

@@ -200,3 +200,32 @@ fn the_tree_says_what_was_lost() {
         ItemKind::LostImport
     ));
 }
+
+#[test]
+fn all_the_odd_spaces_of_a_file_are_one_mistake() {
+    let spaces = [
+        "\u{a0}", "\u{2003}", "\u{202f}", "\u{3000}", "\u{200b}", "\u{feff}",
+    ];
+    for space in spaces {
+        // Web pages keep an indent by making every other space a non-breaking one.
+        for pair in [space.repeat(2), format!("{space} ")] {
+            errors_of([super::EVERYTHING.replace("  ", &pair)]);
+        }
+    }
+    let text = "machine M {\n\u{a0}\u{a0}state A {}\n\u{a0} state\u{2009}B {}\n}\n";
+    insta::assert_snapshot!(errors_of([text.to_owned()]));
+}
+
+#[test]
+fn an_indent_of_odd_spaces_still_shows_where_a_brace_is_missing() {
+    let text = "machine M {\n  state A {\n    play a\n  state B {}\n}\n";
+    let place = |text: &str| {
+        let (_, errors, sources) = parse(text);
+        let mut errors = errors.iter().filter(|it| !it.title.contains("invisible"));
+        errors
+            .next()
+            .map(|it| sources.position(it.primary.span))
+            .unwrap()
+    };
+    assert_eq!(place(&text.replace("  ", "\u{a0} ")), place(text));
+}
