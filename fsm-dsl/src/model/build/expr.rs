@@ -3,7 +3,7 @@
 use super::checker::{Checker, Site};
 use super::constant::folded;
 use super::report::counted;
-use super::scope::{Space, Want};
+use super::scope::{Space, Want, type_of};
 use super::stmt::needs_name;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Expr, ExprKind, Member, NodeId, Op, Symbol, Type, Value};
@@ -48,17 +48,31 @@ impl Checker<'_> {
     /// A whole expression that must have the type `ty`.
     pub fn expr(&mut self, written: &tree::Expr, ty: Type) -> Expr {
         let span = written.span;
-        if let (tree::ExprKind::Placeholder, Type::Host(_) | Type::Error, Site::Script) =
-            (&written.kind, ty, self.site)
-        {
+        if let (tree::ExprKind::Placeholder, Site::Script) = (&written.kind, self.site) {
+            if !matches!(ty, Type::Host(_) | Type::Error) {
+                self.report.error(self.misplaced_placeholder(span, ty));
+                return stand_in(ty, span);
+            }
             return Expr {
                 kind: ExprKind::Const(ty.zero()),
                 ty,
                 span,
             };
         }
-        let expr = self.any_expr(written);
+        let expr = self.infer_expecting(written, ty);
+        let expr = self.bounded(expr);
         self.coerce(expr, ty)
+    }
+
+    /// The error for a script's `_` where a value of the language's own type `ty` belongs.
+    pub fn misplaced_placeholder(&self, span: Span, ty: Type) -> Diagnostic {
+        let types = &self.machine.types;
+        let title = format!(
+            "`_` stands only for a value of a host type, not for `{}`",
+            types.name(ty)
+        );
+        let help = format!("write a value, such as `{}`", types.show(ty.zero()));
+        Diagnostic::new(Code::Type, span, title).help(help)
     }
 
     /// One of a `pick`'s weights.
@@ -85,10 +99,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn infer(&mut self, written: &tree::Expr) -> Expr {
+        self.infer_expecting(written, Type::Error)
+    }
+
+    /// `expected` only guides advice, and is `Type::Error` if any type may do.
+    pub(super) fn infer_expecting(&mut self, written: &tree::Expr, expected: Type) -> Expr {
         let span = written.span;
         let (kind, ty) = match &written.kind {
             tree::ExprKind::Binary(op, at, operands) => {
-                let operands = [self.infer(&operands[0]), self.infer(&operands[1])];
                 return self.binary(*op, *at, operands, span);
             }
             tree::ExprKind::Unary(UnaryOp::Negate, operand) => {
@@ -97,17 +115,20 @@ impl Checker<'_> {
             }
             tree::ExprKind::Call(call) => return self.call(call, span),
             tree::ExprKind::Unary(UnaryOp::Not, operand) => {
-                (ExprKind::Not(Box::new(self.condition(operand))), Type::Bool)
+                let operand = self.infer_expecting(operand, Type::Bool);
+                return self.not(operand, span);
             }
             tree::ExprKind::All(parts) => (ExprKind::All(self.conditions(parts)), Type::Bool),
             tree::ExprKind::Any(parts) => (ExprKind::Any(self.conditions(parts)), Type::Bool),
-            _ => self.leaf(written).unwrap_or((ExprKind::Error, Type::Error)),
+            _ => self
+                .leaf(written, expected)
+                .unwrap_or((ExprKind::Error, Type::Error)),
         };
         folded(kind, ty, span)
     }
 
     fn condition(&mut self, written: &tree::Expr) -> Expr {
-        let expr = self.infer(written);
+        let expr = self.infer_expecting(written, Type::Bool);
         self.coerce(expr, Type::Bool)
     }
 
@@ -120,16 +141,21 @@ impl Checker<'_> {
         conditions
     }
 
-    fn leaf(&mut self, written: &tree::Expr) -> Option<(ExprKind, Type)> {
+    fn leaf(&mut self, written: &tree::Expr, expected: Type) -> Option<(ExprKind, Type)> {
         let (value, ty) = match &written.kind {
             tree::ExprKind::Bool(value) => (Value::Bool(*value), Type::Bool),
             tree::ExprKind::Int(value) => (Value::Int(*value), Type::Int),
             tree::ExprKind::Float(value) => (Value::Float(*value), Type::Float),
             tree::ExprKind::Duration(value) => (Value::Duration(*value), Type::Duration),
             tree::ExprKind::Variant(owner, name) => self.variant(owner, name)?,
-            tree::ExprKind::Name(name) => return self.name(name),
+            tree::ExprKind::Name(name) => return self.name(name, expected),
             tree::ExprKind::Placeholder => {
-                let title = "`_` stands only for a value of a host type, and only in a script";
+                let title = match self.site {
+                    Site::Script => {
+                        "`_` stands only for a whole value that is set, sent or expected in a call"
+                    }
+                    _ => "`_` stands only for a value of a host type, and only in a script",
+                };
                 self.report
                     .error(Diagnostic::new(Code::Type, written.span, title));
                 return None;
@@ -142,7 +168,7 @@ impl Checker<'_> {
         Some((ExprKind::Const(value), ty))
     }
 
-    fn name(&mut self, name: &Name) -> Option<(ExprKind, Type)> {
+    fn name(&mut self, name: &Name, expected: Type) -> Option<(ExprKind, Type)> {
         let machine = self.machine;
         if let Some(index) = self
             .bindings
@@ -168,23 +194,20 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        let (kind, ty) = match self.find(Want::Value, name)? {
-            Member::Input(id) => (ExprKind::Input(id), machine.inputs[id].ty),
-            Member::Var(id) => (ExprKind::Var(id), machine.vars[id].ty),
-            Member::Param(id) => (ExprKind::Param(id), machine.params[id].ty),
-            Member::Latch(id) => (ExprKind::Latch(id), Type::Bool),
-            Member::Let(id) => match &machine.lets[id].value {
-                // A `let` on a cycle is still a stand-in here, which breaks the cycle.
-                Expr {
-                    kind: ExprKind::Error,
-                    ty,
-                    ..
-                } => (ExprKind::Error, *ty),
-                Expr { ty, .. } => (ExprKind::Let(id), *ty),
-            },
+        let member = self.find_expecting(Want::Value, name, expected)?;
+        let kind = match member {
+            Member::Input(id) => ExprKind::Input(id),
+            Member::Var(id) => ExprKind::Var(id),
+            Member::Param(id) => ExprKind::Param(id),
+            Member::Latch(id) => ExprKind::Latch(id),
+            // A `let` on a cycle is still a stand-in here, which breaks the cycle.
+            Member::Let(id) if matches!(machine.lets[id].value.kind, ExprKind::Error) => {
+                ExprKind::Error
+            }
+            Member::Let(id) => ExprKind::Let(id),
             _ => return None,
         };
-        Some((kind, ty))
+        Some((kind, type_of(member, machine)))
     }
 
     /// The node that `elapsed` or `done` is about.
@@ -307,6 +330,8 @@ impl Checker<'_> {
                             "an action gives nothing back; let the game answer through an `input`",
                         )
                     }
+                } else if name.text == "Some" {
+                    Diagnostic { fix: None, ..error.help("a machine cannot build a value of a host type; let the game pass it in whole") }
                 } else if name.text.starts_with("rand") {
                     error.help(
                         "chance is written `after 1s..3s` or `-> pick { 3: Often, 1: Seldom }`",

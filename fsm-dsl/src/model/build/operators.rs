@@ -7,7 +7,7 @@ use super::report::listed;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Comparison, Expr, ExprKind, Op, Type, Value};
 use crate::source::Span;
-use crate::syntax::tree::BinaryOp;
+use crate::syntax::tree::{self, BinaryOp, UnaryOp};
 
 /// The operations that an operator or function may mean, the narrowest first.
 fn overloads(symbol: &str) -> &'static [Op] {
@@ -42,7 +42,13 @@ fn is_number(ty: Type) -> bool {
 
 impl Checker<'_> {
     /// `left OP right`, with the operator at `at`.
-    pub fn binary(&mut self, op: BinaryOp, at: Span, operands: [Expr; 2], span: Span) -> Expr {
+    pub fn binary(
+        &mut self,
+        op: BinaryOp,
+        at: Span,
+        written: &[tree::Expr; 2],
+        span: Span,
+    ) -> Expr {
         let meaning = match op {
             BinaryOp::Equal => Ok(Comparison::Equal),
             BinaryOp::NotEqual => Ok(Comparison::NotEqual),
@@ -57,8 +63,73 @@ impl Checker<'_> {
             BinaryOp::Remainder => Err("%"),
         };
         match meaning {
-            Ok(comparison) => self.compare(comparison, at, operands, span),
-            Err(symbol) => self.function(symbol, at, operands.into(), span),
+            Ok(comparison) => match self.compared(comparison, written, span) {
+                Some(operands) => self.compare(comparison, at, operands, span),
+                None => stand_in(Type::Bool, span),
+            },
+            Err(symbol) => {
+                let operands = vec![self.infer(&written[0]), self.infer(&written[1])];
+                self.function(symbol, at, operands, span)
+            }
+        }
+    }
+
+    /// The two sides of a comparison, unless it is a slip that spoils both.
+    fn compared(
+        &mut self,
+        comparison: Comparison,
+        written: &[tree::Expr; 2],
+        span: Span,
+    ) -> Option<[Expr; 2]> {
+        if let Some(error) = self.comparison_with_state(comparison, written, span) {
+            self.report.error(error);
+            return None;
+        }
+        let [left, right] = written;
+        let left = match &left.kind {
+            tree::ExprKind::Unary(UnaryOp::Not, operand) => {
+                let operand = self.infer(operand);
+                if !matches!(operand.ty, Type::Bool | Type::Error) {
+                    let right = self.infer_expecting(right, operand.ty);
+                    self.report
+                        .error(self.negated_side(left.span, &operand, &right));
+                    return None;
+                }
+                self.not(operand, left.span)
+            }
+            _ => self.infer(left),
+        };
+        let right = self.infer_expecting(right, left.ty);
+        Some([left, right])
+    }
+
+    /// The error for `!hp > 0`, whose left side is at `negation`.
+    fn negated_side(&self, negation: Span, operand: &Expr, right: &Expr) -> Diagnostic {
+        let found = self.machine.types.name(operand.ty);
+        let title = format!("`!` applies only to this `{found}`, not to the comparison");
+        let error = Diagnostic::new(Code::Type, operand.span, title)
+            .help("put the comparison in parentheses: `!(..)`");
+        let is_comparable = fits(operand.ty, right.ty) || fits(right.ty, operand.ty);
+        // In `(!hp) > 0` the left side ends after its operand.
+        if !is_comparable || negation.end != operand.span.end {
+            return error;
+        }
+        let file = negation.file;
+        let insertions = [(operand.span.start, "("), (right.span.end, ")")];
+        let edits = insertions.map(|(start, text)| {
+            let end = start;
+            (Span { file, start, end }, text.to_owned())
+        });
+        error.fix("Negate the whole comparison", edits.into())
+    }
+
+    /// `!operand`. If that is no `bool`, there is no telling what type was meant.
+    pub fn not(&mut self, operand: Expr, span: Span) -> Expr {
+        let is_bool = operand.ty == Type::Bool;
+        let operand = self.coerce(operand, Type::Bool);
+        match is_bool {
+            true => folded(ExprKind::Not(Box::new(operand)), Type::Bool, span),
+            false => stand_in(Type::Error, span),
         }
     }
 

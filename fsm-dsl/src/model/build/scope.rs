@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use index_vec::{Idx, IndexVec};
 
-use super::checker::Checker;
+use super::checker::{Checker, Site};
 use super::report::{suggest, with_article};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Decl, Machine, MachineId, Member, NodeId, Symbol};
+use crate::model::{Comparison, Decl, Machine, MachineId, Member, NodeId, Symbol, Type};
 use crate::source::Span;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{self, Name};
 
 /// A set of names that must differ from each other. An event and a clip may both be `hurt`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,6 +28,8 @@ const SPACES: [Space; 5] = [
     Space::Action,
     Space::Clip,
 ];
+
+const STATE_HABIT: &str = "`in(Name)` says whether a state is active";
 
 /// What a name is expected to stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -178,7 +180,7 @@ impl Want {
                 "what runs on every tick goes in `update { }`"
             }
             (Want::Value, "second") => "a duration is a number with a unit: `1s`",
-            (Want::Value, "state") => "`in(Name)` says whether a state is active",
+            (Want::Value, "state") => STATE_HABIT,
             (Want::Action, "play" | "loop") => "a state names its clip: `play hurt` or `loop walk`",
             (Want::Action, "emit" | "send" | "raise") => "a block sends an event with `raise name`",
             (Want::StateOrChoice, "self") => "name the state to start it afresh, or write `stay`",
@@ -198,6 +200,31 @@ impl Want {
             Want::Input | Want::State | Want::StateOrChoice => return None,
         })
     }
+}
+
+/// The type that a member has as a value, or else `Type::Error`.
+pub fn type_of(member: Member, machine: &Machine) -> Type {
+    match member {
+        Member::Input(id) => machine.inputs[id].ty,
+        Member::Var(id) => machine.vars[id].ty,
+        Member::Param(id) => machine.params[id].ty,
+        Member::Let(id) => machine.lets[id].value.ty,
+        Member::Latch(_) => Type::Bool,
+        _ => Type::Error,
+    }
+}
+
+/// Whether a value of the type `found` may be what was meant where `expected` is.
+fn may_suit(found: Type, expected: Type) -> bool {
+    matches!(
+        (found, expected),
+        (Type::Error, _) | (_, Type::Error) | (Type::Int | Type::Float, Type::Int | Type::Float)
+    ) || found == expected
+}
+
+/// Whether other languages use this word for the lack of a value.
+fn means_nothing(word: &str) -> bool {
+    matches!(word, "None" | "none" | "null" | "NULL" | "nullptr" | "nil")
 }
 
 fn noun(member: Member, machine: &Machine) -> &'static str {
@@ -220,6 +247,11 @@ fn noun(member: Member, machine: &Machine) -> &'static str {
 impl Checker<'_> {
     /// What a name stands for, if that is what is wanted.
     pub fn find(&mut self, want: Want, name: &Name) -> Option<Member> {
+        self.find_expecting(want, name, Type::Error)
+    }
+
+    /// The same, but a value is suggested in its place only if it may suit the type `expected`.
+    pub fn find_expecting(&mut self, want: Want, name: &Name, expected: Type) -> Option<Member> {
         let space = want.space();
         let found = self.scope.members[space as usize].get(&name.text).copied();
         let error = match found {
@@ -236,7 +268,7 @@ impl Checker<'_> {
             }
             // Its heirs may define it, and are checked for that.
             None if space == Space::Place && self.machine.is_abstract => return None,
-            None => self.unknown(want, name),
+            None => self.unknown(want, name, expected),
         };
         self.report.error(error);
         None
@@ -260,21 +292,30 @@ impl Checker<'_> {
             })
     }
 
-    fn unknown(&mut self, want: Want, name: &Name) -> Diagnostic {
+    fn unknown(&mut self, want: Want, name: &Name, expected: Type) -> Diagnostic {
         let machine = self.machine;
         let members = self.scope.members[want.space() as usize].iter();
         let declared = members.filter(|(_, (member, _))| want.accepts(*member, machine));
-        let built_in: &[&str] = match want {
-            Want::Value => &["true", "false", "dt", "elapsed", "done"],
-            Want::Event => &["anim_end"],
-            Want::StateOrChoice => &["stay"],
+        let built_in: &[(&str, Type)] = match want {
+            Want::Value => &[
+                ("true", Type::Bool),
+                ("false", Type::Bool),
+                ("dt", Type::Duration),
+                ("elapsed", Type::Duration),
+                ("done", Type::Bool),
+            ],
+            Want::Event => &[("anim_end", Type::Error)],
+            Want::StateOrChoice => &[("stay", Type::Error)],
             _ => &[],
         };
         let bound = self.bindings.iter().filter(|_| want == Want::Value);
+        let is_nothing = want == Want::Value && means_nothing(&name.text);
         let candidates = declared
-            .map(|(name, _)| name.as_str())
-            .chain(bound.map(|name| name.text.as_str()))
-            .chain(built_in.iter().copied());
+            .map(|(name, (member, _))| (name.as_str(), type_of(*member, machine)))
+            .chain(bound.map(|name| (name.text.as_str(), Type::Error)))
+            .chain(built_in.iter().copied())
+            .filter(|&(_, ty)| !is_nothing && may_suit(ty, expected))
+            .map(|(name, _)| name);
         let mut error = self.report.unknown(want.noun(), name, candidates);
         let elsewhere = self
             .scope
@@ -288,7 +329,18 @@ impl Checker<'_> {
             }
         }
         if want == Want::Value {
-            error = self.hint_at_value(name, error);
+            error = self.hint_at_value(name, expected, error);
+        }
+        if is_nothing && error.help.is_none() {
+            return match (expected, self.site) {
+                (Type::Host(_), Site::Script) => suggest(error, "_"),
+                (Type::Host(_), _) => error.help(
+                    "a machine cannot build a value of a host type; \
+                     a `var` of that type that is never assigned holds its `Default`",
+                ),
+                _ => error
+                    .help("a value is never missing; keep a `bool` that says whether it counts"),
+            };
         }
         error.help = (error.help)
             .or_else(|| want.habit(&name.text).map(str::to_owned))
@@ -297,7 +349,7 @@ impl Checker<'_> {
     }
 
     /// A field that the rule did not bind, or a variant without its enum.
-    fn hint_at_value(&mut self, name: &Name, error: Diagnostic) -> Diagnostic {
+    fn hint_at_value(&mut self, name: &Name, expected: Type, error: Diagnostic) -> Diagnostic {
         if let Some(event) = self.event.map(|event| &self.machine.events[event])
             && event
                 .fields
@@ -319,15 +371,76 @@ impl Checker<'_> {
                 ..error.help(help)
             };
         }
-        let mut enums = self.machine.types.enums.iter();
-        match enums.find(|it| {
-            it.variants
-                .iter()
-                .any(|variant| variant.decl.name == name.text)
-        }) {
-            Some(owner) => suggest(error, &format!("{}::{}", owner.decl.name, name.text)),
+        match self.enum_with_variant(&name.text, expected) {
+            Some(owner) => suggest(error, &format!("{owner}::{}", name.text)),
             None => error,
         }
+    }
+
+    fn enum_with_variant(&self, variant: &str, expected: Type) -> Option<&str> {
+        let mut enums = self.machine.types.enums.iter_enumerated();
+        let (_, owner) = enums.find(|(id, it)| {
+            may_suit(Type::Enum(*id), expected)
+                && it.variants.iter().any(|it| it.decl.name == variant)
+        })?;
+        Some(&owner.decl.name)
+    }
+
+    /// The one error for `state == Idle`, in which neither side is a value.
+    pub fn comparison_with_state(
+        &self,
+        comparison: Comparison,
+        [left, right]: &[tree::Expr; 2],
+        span: Span,
+    ) -> Option<Diagnostic> {
+        let not = match comparison {
+            Comparison::Equal => "",
+            Comparison::NotEqual => "!",
+            _ => return None,
+        };
+        let (left, right) = (self.non_value(left)?, self.non_value(right)?);
+        let is_state = |name: &Name| {
+            let place = self.scope.get(Space::Place, &name.text);
+            place.is_some_and(|place| Want::State.accepts(place, self.machine))
+        };
+        let (subject, state) =
+            [(left, right), (right, left)]
+                .into_iter()
+                .find(|(subject, state)| {
+                    let is_variant = self.enum_with_variant(&state.text, Type::Error).is_some();
+                    subject.text == "state"
+                        || (is_state(state) && !is_variant && !is_state(subject))
+                })?;
+        let title = format!("there is no value named `{}`", subject.text);
+        let error = Diagnostic::new(Code::Name, subject.span, title);
+        if !is_state(state) {
+            return Some(error.help(STATE_HABIT));
+        }
+        let test = format!("{not}in({})", state.text);
+        let error = error.help(format!("to ask whether a state is active, write `{test}`"));
+        Some(error.fix(format!("Change to `{test}`"), vec![(span, test)]))
+    }
+
+    /// The name that an expression ends in, if it is `name` or `Owner::name` and surely no value.
+    fn non_value<'t>(&self, written: &'t tree::Expr) -> Option<&'t Name> {
+        let (first, last) = match &written.kind {
+            tree::ExprKind::Name(name) => (name, name),
+            tree::ExprKind::Variant(owner, name) => (owner, name),
+            _ => return None,
+        };
+        let word = first.text.as_str();
+        let is_known = self.scope.get(Space::Value, word).is_some()
+            || self.scope.is_doubtful(Space::Value, word)
+            || built_in_value(word).is_some()
+            || self.bindings.iter().any(|bound| bound.text == word)
+            || self
+                .machine
+                .types
+                .enums
+                .iter()
+                .any(|it| it.decl.name == word)
+            || self.may_be_missing(first);
+        (!is_known).then_some(last)
     }
 
     fn wrong_kind(&self, want: Want, name: &Name, member: Member, definition: Span) -> Diagnostic {

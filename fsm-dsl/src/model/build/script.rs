@@ -264,6 +264,20 @@ impl Checker<'_> {
             (Member::Clip(clip), _) => Some(OutputPattern::Played(clip)),
             (Member::Action(id), None) => Some(OutputPattern::Called(id, None)),
             (Member::Action(id), Some(arguments)) => {
+                let fields = &self.machine.actions[id].fields;
+                let wildcard = arguments.iter().zip(fields).find(|(argument, field)| {
+                    matches!(argument.kind, tree::ExprKind::Placeholder)
+                        && !matches!(field.ty, Type::Host(_) | Type::Error)
+                });
+                if let Some((argument, field)) = wildcard {
+                    let help = format!(
+                        "write every value, or accept any with `called {}` and no parentheses",
+                        name.text
+                    );
+                    let error = self.misplaced_placeholder(argument.span, field.ty);
+                    self.report.error(error.help(help));
+                    return None;
+                }
                 let call = tree::Call {
                     name: name.clone(),
                     arguments,

@@ -132,6 +132,48 @@ fn types() {
 }
 
 #[test]
+fn a_slip_in_a_comparison_is_one_mistake() {
+    let errors = errors_in_a_machine(&[
+        "when !hits > 0 -> Chase",
+        "when (!hits) > 0 -> Chase",
+        "when !hits + 1 > 0 -> Chase",
+        "when !hunger > 0 -> Chase",
+        "var f: Facing  when !f == Facing::Up -> Chase",
+        "when state == Chase {}",
+        "when Chase != current {}",
+        "when state == State::Chase {}",
+        "when state == Chsae {}",
+    ]);
+    insta::assert_snapshot!(errors);
+}
+
+#[test]
+fn a_suggestion_suits_the_type_that_is_needed() {
+    let errors = errors_in_a_machine(&[
+        "var t: Target  enter { t = None }",
+        "var t: Target  enum Item { None }  enter { t = None }",
+        "var t: Target  enter { t = Some(target) }",
+        "enter { hits = null }",
+        "enter { hits = one }",
+        "enum A { X }  enum B { X }  var b: B = X",
+    ]);
+    insta::assert_snapshot!(errors);
+}
+
+#[test]
+fn advice_in_a_script_suits_a_script() {
+    let errors = errors_in_a_test(&[
+        "expect state == Chase",
+        "set target = None",
+        "set distance = 1, target = _  expect target == _",
+        "set distance = 1, target = _  tick  expect called fire(_)",
+    ]);
+    let two_blanks =
+        "machine M { action a(x: i32, y: i32) }\ntest \"t\" for M { tick  expect called a(_, _) }";
+    insta::assert_snapshot!(errors + &errors_of([two_blanks]));
+}
+
+#[test]
 fn structure() {
     let errors = errors_in_a_machine(&[
         "state A { var n: i32  enter { n = 1 } }",
