@@ -8,7 +8,8 @@ use crate::analysis::step::Moment;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::{self, TimerRole};
 use crate::model::{
-    ChoiceId, Comparison, Expr, ExprKind, Machine, Rule, RuleId, StmtKind, Trigger, VarId, Wait,
+    Choice, ChoiceId, Comparison, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, Trigger,
+    VarId, Wait,
 };
 use crate::source::Span;
 
@@ -62,7 +63,7 @@ fn check_choice(checker: &Checker, id: ChoiceId) -> Work<()> {
     if !slice.allows(logic.any(taken.iter().copied())?)? {
         return Ok(());
     }
-    for (arm, &taken) in choice.arms.iter().zip(&taken) {
+    for (position, (arm, &taken)) in choice.arms.iter().zip(&taken).enumerate() {
         // The `else` has to be there, needed or not.
         if let (Some(condition), None) = (&arm.condition, &arm.origin.inherited_from)
             && !slice.allows(taken)?
@@ -73,12 +74,27 @@ fn check_choice(checker: &Checker, id: ChoiceId) -> Work<()> {
                 Some(by_assumption) => impossible(warning, by_assumption),
                 None => warning
                     .label("whenever the choice is made, this is false or an earlier arm is true")
-                    .help("put the narrower condition first, or remove the arm"),
+                    .help(how_to_be_chosen(choice, position)),
             };
             checker.report.add(&arm.origin, warning);
         }
     }
     Ok(())
+}
+
+/// What would let an arm come before those above it, which an heir cannot do to its base's.
+fn how_to_be_chosen(choice: &Choice, position: usize) -> String {
+    let earlier = &choice.arms[..position];
+    match earlier
+        .iter()
+        .any(|arm| arm.origin.inherited_from.is_some())
+    {
+        true => format!(
+            "inherited arms are tried first: put the narrower condition first under `override choice {}`, or remove the arm",
+            choice.decl.name
+        ),
+        false => "put the narrower condition first, or remove the arm".to_owned(),
+    }
 }
 
 /// If a condition can never be true: whether that is only for an `assume`.
@@ -228,11 +244,34 @@ fn explain(machine: &Machine, rule: &Rule, cause: &Cause) -> Diagnostic {
             for &winner in winners.iter().take(MAX_LISTED) {
                 warning = warning.related(machine.rules[winner].head, "this one wins");
             }
-            warning.help(match winners.iter().all(|&winner| machine.rules[winner].node == rule.node) {
-                true => "rules are tried top to bottom: move this one up, or narrow the other",
-                false => "an outer state's rules are tried first: narrow the other, or move this one out above it",
-            })
+            warning.help(how_to_win(machine, rule, winners))
         }
+    }
+}
+
+/// What would let `rule` come before the rules that beat it.
+fn how_to_win(machine: &Machine, rule: &Rule, winners: &[RuleId]) -> String {
+    let mut winners = winners.iter().map(|&winner| &machine.rules[winner]);
+    // Of a base's rules, an heir's can overtake only an `else`.
+    let inherited = winners.clone().find_map(|winner| {
+        let base = winner.origin.inherited_from.as_ref()?;
+        let is_ahead =
+            rule.origin.inherited_from.is_none() && !matches!(winner.trigger, Trigger::Else);
+        is_ahead.then_some((base, winner.node))
+    });
+    match inherited {
+        Some((base, NodeId::ROOT)) => format!(
+            "inherited rules are tried first: narrow the one in `{base}`, for instance with a `let` that this machine replaces"
+        ),
+        Some((base, node)) => format!(
+            "inherited rules are tried first: narrow the one in `{base}`, or write the rules in another order under `override {} {}`",
+            machine.nodes[node].kind.keyword(),
+            machine.name_of(node)
+        ),
+        None if winners.all(|winner| winner.node == rule.node) => {
+            "rules are tried top to bottom: move this one up, or narrow the other".to_owned()
+        }
+        None => "an outer state's rules are tried first: narrow the other, or move this one out above it".to_owned(),
     }
 }
 
