@@ -20,7 +20,7 @@ pub trait Machine {
 
     /// Ticks every machine with the inputs at its index, which `act` is given too.
     ///
-    /// Each machine's actions keep their order; the order between machines is not specified.
+    /// The actions come in the same order as from ticking the machines one by one.
     ///
     /// # Panics
     /// If the slices differ in length, before any machine is touched.

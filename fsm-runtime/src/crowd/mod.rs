@@ -11,8 +11,9 @@ use core::fmt;
 use core::time::Duration;
 
 pub use columnar::{Columnar, LANES, Sensing};
-pub use passes::{PLANE, Scratch, tick_crowd_in_vectors};
-pub use structs::tick_all;
+pub use fearless_simd::Level;
+pub use passes::{PLANE, Scratch, tick_crowd_at, tick_crowd_in_vectors};
+pub use structs::{tick_all, tick_all_at};
 
 /// Every field, for [`Columnar::store`].
 const ALL: u64 = u64::MAX;
@@ -141,7 +142,7 @@ impl<M: Columnar> Crowd<M> {
 
     /// Ticks every machine with the inputs at its index, which `act` is given too.
     ///
-    /// Each machine's actions keep their order; the order between machines is not specified.
+    /// The actions come in the same order as from ticking the machines one by one.
     ///
     /// # Panics
     /// If a column's length is not the crowd's, before any machine is touched.

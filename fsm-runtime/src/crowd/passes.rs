@@ -60,7 +60,7 @@ impl Situations {
 impl<M: Sensing> Scratch<M> {
     /// Makes the lists for the first `len` enemies.
     #[inline]
-    pub(super) fn group(&mut self, len: usize) {
+    pub(super) fn group(&mut self, level: Level, len: usize) {
         let Self {
             situations, groups, ..
         } = self;
@@ -71,7 +71,7 @@ impl<M: Sensing> Scratch<M> {
                 *outcome = look_up::<M>(situations.rows[enemy], u32::from_le_bytes(atoms));
             }
         }
-        let count = super::vectors::list_busy(decider.as_ref(), situations, len, groups);
+        let count = super::vectors::list_busy(level, decider.as_ref(), situations, len, groups);
         groups.link::<M>(count);
     }
 }
@@ -82,12 +82,24 @@ pub fn tick_crowd_in_vectors<M: Sensing>(
     crowd: &mut Crowd<M>,
     dt: Duration,
     columns: M::Columns<'_>,
+    act: impl FnMut(usize, M::Action),
+) {
+    tick_crowd_at(Level::new, crowd, dt, columns, act);
+}
+
+/// [`tick_crowd_in_vectors`] with a chosen instruction set, which is asked for only if needed.
+#[inline]
+pub fn tick_crowd_at<M: Sensing>(
+    level: impl FnOnce() -> Level,
+    crowd: &mut Crowd<M>,
+    dt: Duration,
+    columns: M::Columns<'_>,
     mut act: impl FnMut(usize, M::Action),
 ) {
     match &mut crowd.scratch {
         Some(scratch) if crowd.len >= FEWEST_FOR_VECTORS => {
             let (blocks, len) = (&mut crowd.blocks, crowd.len);
-            tick_blocks(blocks, len, micros(dt), &{ columns }, scratch, act);
+            tick_blocks(level(), blocks, len, micros(dt), &{ columns }, scratch, act);
         }
         _ => {
             let columns = M::window(&columns, 0, crowd.len);
@@ -108,6 +120,7 @@ pub fn tick_crowd_in_vectors<M: Sensing>(
 
 #[inline(never)]
 fn tick_blocks<M: Sensing>(
+    level: Level,
     blocks: &mut [M::Block],
     len: usize,
     dt: Micros,
@@ -120,9 +133,9 @@ fn tick_blocks<M: Sensing>(
         let len = CHUNK.min(len - first);
         let columns = M::window(columns, first, len);
         for (block, first) in blocks.iter_mut().zip((0..len).step_by(LANES)) {
-            sense_block(block, dt, &{ columns }, first..len, scratch);
+            sense_block(level, block, dt, &{ columns }, first..len, scratch);
         }
-        scratch.group(len);
+        scratch.group(level, len);
         let before = &scratch.before;
         let finisher = Blocks::<M> {
             len,
@@ -137,13 +150,14 @@ fn tick_blocks<M: Sensing>(
 /// For the block that holds the first of these enemies of a chunk.
 #[inline(never)]
 fn sense_block<M: Sensing>(
+    level: Level,
     block: &mut M::Block,
     dt: Micros,
     columns: &M::Columns<'_>,
     enemies: Range<usize>,
     scratch: &mut Scratch<M>,
 ) {
-    dispatch!(Level::new(), simd => sense_lanes(simd, block, dt, columns, enemies, scratch));
+    dispatch!(level, simd => sense_lanes(simd, block, dt, columns, enemies, scratch));
 }
 
 #[inline]

@@ -22,22 +22,40 @@ pub fn tick_all<M: Sensing>(
     machines: &mut [M],
     dt: Duration,
     inputs: &[M::Inputs],
+    act: impl FnMut(usize, M::Action),
+) {
+    tick_all_at(Level::new, machines, dt, inputs, act);
+}
+
+/// [`tick_all`] with a chosen instruction set, which is asked for only if needed.
+///
+/// # Panics
+/// If the slices differ in length.
+#[inline]
+#[track_caller]
+pub fn tick_all_at<M: Sensing>(
+    level: impl FnOnce() -> Level,
+    machines: &mut [M],
+    dt: Duration,
+    inputs: &[M::Inputs],
     mut act: impl FnMut(usize, M::Action),
 ) {
     check_lengths(machines.len(), inputs.len());
     if machines.len() < FEWEST_FOR_PASSES {
         tick_each(machines, dt, inputs, act);
     } else {
+        let level = level();
         // Room is cleared only once a chunk needs it.
-        let first = tick_chunks(0, machines, dt, inputs, None, &mut act);
+        let first = tick_chunks(level, 0, machines, dt, inputs, None, &mut act);
         if first < machines.len() {
-            with_room(first, machines, dt, inputs, &mut act);
+            with_room(level, first, machines, dt, inputs, &mut act);
         }
     }
 }
 
 #[inline(never)]
 fn with_room<M: Sensing>(
+    level: Level,
     first: usize,
     machines: &mut [M],
     dt: Duration,
@@ -46,13 +64,14 @@ fn with_room<M: Sensing>(
 ) {
     let (mut scratch, mut after);
     scratch = Scratch::default();
-    let after = if is_in_words::<M>() {
+    let after = if is_in_words::<M>(level) {
         None
     } else {
         after = M::Sensed::default();
         Some(&mut after)
     };
     tick_chunks(
+        level,
         first,
         machines,
         dt,
@@ -65,6 +84,7 @@ fn with_room<M: Sensing>(
 /// Gives the index at which it stopped for want of room, or else the length.
 #[inline(never)]
 fn tick_chunks<M: Sensing>(
+    level: Level,
     first: usize,
     machines: &mut [M],
     duration: Duration,
@@ -72,7 +92,7 @@ fn tick_chunks<M: Sensing>(
     mut room: Option<(&mut Scratch<M>, Option<&mut M::Sensed>)>,
     act: &mut impl FnMut(usize, M::Action),
 ) -> usize {
-    let (dt, is_in_words) = (micros(duration), is_in_words::<M>());
+    let (dt, is_in_words) = (micros(duration), is_in_words::<M>(level));
     for first in (first..machines.len()).step_by(CHUNK) {
         let (machines, inputs) = (&mut machines[first..], &inputs[first..]);
         let len = machines.len().min(CHUNK);
@@ -88,7 +108,7 @@ fn tick_chunks<M: Sensing>(
         let Some((scratch, after)) = &mut room else {
             return first;
         };
-        prepare(machines, dt, inputs, scratch, after.as_deref_mut());
+        prepare(level, machines, dt, inputs, scratch, after.as_deref_mut());
         let finisher = Slices {
             dt,
             inputs: &inputs[..len],
@@ -101,8 +121,7 @@ fn tick_chunks<M: Sensing>(
 
 /// The instruction set for the loops over structs.
 #[inline]
-fn level<M: Sensing>() -> Level {
-    let level = Level::new();
+fn for_structs<M: Sensing>(level: Level) -> Level {
     // With AVX-512, the fields of a long struct are fetched by gathers, which are slower than loads.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if size_of::<M>().max(size_of::<M::Inputs>()) > 32 {
@@ -118,18 +137,20 @@ const fn fits_words<M>() -> bool {
 
 /// Whether [`sense_words`] is the quicker loop: for several words, only with the widest vectors.
 #[inline]
-fn is_in_words<M: Sensing>() -> bool {
+fn is_in_words<M: Sensing>(level: Level) -> bool {
     #[inline(always)]
     fn is_widest<S: Simd>(_: S) -> bool {
         size_of::<S::u8s>() >= 64
     }
     fits_words::<M>()
-        && (size_of::<M>() <= size_of::<u64>() || dispatch!(level::<M>(), simd => is_widest(simd)))
+        && (size_of::<M>() <= size_of::<u64>()
+            || dispatch!(for_structs::<M>(level), simd => is_widest(simd)))
 }
 
 /// Senses and groups the first chunk of the machines: in words, unless there is an `after`.
 #[inline(never)]
 fn prepare<M: Sensing>(
+    level: Level,
     machines: &mut [M],
     dt: Micros,
     inputs: &[M::Inputs],
@@ -138,15 +159,15 @@ fn prepare<M: Sensing>(
 ) {
     let len = machines.len().min(CHUNK);
     if let Some(after) = after {
-        dispatch!(level::<M>(), simd => sense_structs(simd, machines, dt, inputs, scratch, after));
+        dispatch!(for_structs::<M>(level), simd => sense_structs(simd, machines, dt, inputs, scratch, after));
         // Apart from the sensing, which these scattered stores would keep from being vectorised.
         for (enemy, machine) in machines[..len].iter_mut().enumerate() {
             machine.restore(after, enemy);
         }
     } else if const { fits_words::<M>() } {
-        dispatch!(level::<M>(), simd => sense_words(simd, machines, dt, inputs, scratch));
+        dispatch!(for_structs::<M>(level), simd => sense_words(simd, machines, dt, inputs, scratch));
     }
-    scratch.group(len);
+    scratch.group(level, len);
 }
 
 /// For machines that can be loaded and stored as a few whole words.

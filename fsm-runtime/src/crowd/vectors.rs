@@ -122,12 +122,13 @@ impl Decider {
 /// Sets the outcomes of the first `len` enemies if there is a decider, and lists the busy ones.
 /// Gives how many there are.
 pub(super) fn list_busy(
+    level: Level,
     decider: Option<&Decider>,
     situations: &Situations,
     len: usize,
     groups: &mut Groups,
 ) -> usize {
-    dispatch!(Level::new(), simd => {
+    dispatch!(level, simd => {
         let outcomes = &mut groups.outcomes.as_chunks_mut().0[..len.div_ceil(VECTOR)];
         if let Some(it) = decider {
             match (it.is_short, it.bytes) {

@@ -14,7 +14,8 @@ pub(crate) use {
 
 #[cfg(feature = "crowd")]
 pub use crate::crowd::{
-    LANES, PLANE, Scratch, Sensing, tick_all, tick_crowd_in_turn, tick_crowd_in_vectors,
+    LANES, Level, PLANE, Scratch, Sensing, tick_all, tick_all_at, tick_crowd_at,
+    tick_crowd_in_turn, tick_crowd_in_vectors,
 };
 
 use crate::Machine;
@@ -27,7 +28,7 @@ pub(crate) const QUIET: u8 = 0;
 pub type Case = (u32, u32, u8);
 
 /// A tick that does not jump on the state: it senses, looks up an outcome, and finishes by that.
-pub trait FastTick: Machine + Copy {
+pub trait FastTick: Machine + Copy + 'static {
     /// How many conditions decide the outcome.
     const ATOMS: u32;
     /// How many cases each class has.
@@ -41,6 +42,10 @@ pub trait FastTick: Machine + Copy {
     const TABLE: &'static [u8];
     /// For each outcome, its shape: which of at most 64 pieces of code finishes it.
     const SHAPES: &'static [u8];
+    /// A bit for each shape whose actions are not known from the outcome alone.
+    const IN_TURN: u64;
+    /// For each outcome of any other shape, all its actions.
+    const ACTIONS: &'static [&'static [Self::Action]];
     /// The shapes from this one on start from the machine as it was before sensing.
     const FIRST_TO_REWIND: u8;
     /// Whether the machine's own `tick` is [`tick`], and not a `match`.

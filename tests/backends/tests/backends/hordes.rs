@@ -192,7 +192,7 @@ impl<'a, M: Subject> Hordes<'a, M> {
     }
 }
 
-/// The actions of some steps, enemy by enemy. The steps must not allocate.
+/// The actions of some steps, as they come. The steps must not allocate.
 fn actions<M: Subject>(steps: &mut dyn FnMut(Act<M>)) -> Vec<(usize, M::Action)> {
     let mut actions = Vec::new();
     let counted = allocation_counter::measure(|| {
@@ -201,7 +201,6 @@ fn actions<M: Subject>(steps: &mut dyn FnMut(Act<M>)) -> Vec<(usize, M::Action)>
         });
     });
     assert_eq!(counted.count_total, 0, "a step allocated");
-    actions.sort_by_key(|(enemy, _)| *enemy);
     actions
 }
 
@@ -219,6 +218,106 @@ fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T], place: &str) {
         }
     }
     assert_eq!(found.len(), expected.len(), "{place}");
+}
+
+mod instruction_sets {
+    use fsm_runtime::fast::{
+        FastTick, Level, Sensing, tick_all_at, tick_all_portably, tick_crowd_at,
+    };
+
+    use super::*;
+
+    // Between them they have moves with no action, with constant ones and with computed ones. The
+    // first is short enough to be sensed in words, and the second is not.
+    fsm_runtime::fsm! {
+        machine Imp {
+            input near: bool
+            input range: f32
+            action hiss()
+            action spit(range: f32)
+
+            state Rest { when near -> Rear }
+            state Rear { loop rear  when range > 0.5 -> Spit { spit(range) }  when !near -> Rest }
+            state Spit { every 30ms { hiss() }  when !near -> Rest { hiss(); hiss() } }
+        }
+
+        machine Ogre extends Imp {
+            var blows: i32
+            var reach: f32
+            event struck
+            action boast(blows: i32)
+
+            on struck { boast(blows) }
+            extend state Spit { after 50ms { blows += 1; reach = range; raise struck } }
+        }
+    }
+
+    /// The least that the target has, AVX2 if the processor has it, and the best that it has.
+    fn levels() -> impl Iterator<Item = Level> {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let avx2 = Level::new().as_avx2().map(Level::Avx2);
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let avx2 = None;
+        [Level::baseline(), Level::new()].into_iter().chain(avx2)
+    }
+
+    fn compare<M: Sensing + Default>(
+        inputs: fn(bool, f32) -> M::Inputs,
+        columns: impl for<'a> Fn(&'a [bool], &'a [f32]) -> M::Columns<'a>,
+    ) {
+        const COUNT: usize = 2100;
+        let (dt, mut rng) = (Duration::from_millis(20), Rng::with_seed(1));
+        let (mut machines, mut count) = (vec![M::default(); COUNT], 0);
+        for _ in 0..12 {
+            let near: Vec<_> = (0..COUNT).map(|_| rng.u8(..4) > 0).collect();
+            let range: Vec<_> = (0..COUNT).map(|_| rng.f32()).collect();
+            let inputs: Vec<_> = (0..COUNT).map(|it| inputs(near[it], range[it])).collect();
+            let (before, mut expected) = (machines.clone(), Vec::new());
+            for (enemy, machine) in machines.iter_mut().enumerate() {
+                machine.tick(dt, &inputs[enemy], |action| expected.push((enemy, action)));
+            }
+            count += expected.len();
+
+            let check = |place: &str, tick: &dyn Fn(Vec<M>, Act<M>)| {
+                let mut found = Vec::new();
+                tick(before.clone(), &mut |enemy, action| {
+                    found.push((enemy, action))
+                });
+                assert_same(&found, &expected, place);
+            };
+            check("no vectors", &|mut all, act| {
+                tick_all_portably(&mut all, dt, &inputs, act)
+            });
+            for level in levels() {
+                check(&format!("tick_all with {level:?}"), &|mut all, act| {
+                    tick_all_at(|| level, &mut all, dt, &inputs, act);
+                });
+                check(&format!("Crowd with {level:?}"), &|all, act| {
+                    tick_crowd_at(
+                        || level,
+                        &mut Crowd::from_iter(all),
+                        dt,
+                        columns(&near, &range),
+                        act,
+                    );
+                });
+            }
+        }
+        assert!(count > COUNT, "{count}");
+    }
+
+    #[test]
+    fn actions_come_as_from_ticking_one_by_one() {
+        compare::<Imp>(
+            |near, range| imp::Inputs { near, range },
+            |near, range| imp::Columns { near, range },
+        );
+        compare::<Ogre>(
+            |near, range| ogre::Inputs { near, range },
+            |near, range| ogre::Columns { near, range },
+        );
+        assert!(Imp::IN_TURN.count_ones() > 1 && Imp::ACTIONS.iter().any(|it| it.len() > 1));
+    }
 }
 
 mod refusals {

@@ -1,19 +1,55 @@
-//! `FastTick::by_shape` and `finish`.
+//! `FastTick::by_shape` and `finish`, and the actions that they give.
 
 use fsm_core::arith::Micros;
 
 use super::super::expr::Scope;
 use super::super::literal::{list, unsigned};
 use super::super::printer::Printer;
-use crate::lower::CellId;
 use crate::lower::fast::{Ending, FastTick, Shape, Store};
+use crate::lower::{CellId, Stmt, walk_block};
 
 const SCOPE: Scope<'static> = Scope {
     step: Some("step."),
     ..Scope::between_steps("step.machine", "step.inputs")
 };
 
+/// Whether a shape's only actions are the constant ones of its endings.
+fn has_constant_actions(shape: &Shape) -> bool {
+    let mut is_silent = true;
+    walk_block(&shape.code, &mut |stmt| {
+        is_silent &= !matches!(
+            stmt,
+            Stmt::Call(..) | Stmt::Play(_) | Stmt::Run(_) | Stmt::OfferSent | Stmt::OfferRaised(_)
+        );
+    });
+    is_silent
+}
+
 impl Printer<'_> {
+    /// Prints `IN_TURN` and `ACTIONS`.
+    pub(super) fn constant_actions(&self, out: &mut String, fast: &FastTick) {
+        let mut in_turn = 1_u64 << (fast.shapes.len() + 1);
+        let mut rows = String::new();
+        for (number, shape) in (1..).zip(&fast.shapes) {
+            let is_constant = has_constant_actions(shape);
+            in_turn |= u64::from(!is_constant) << number;
+            for ending in &shape.endings {
+                let actions = ending.actions.iter().filter(|_| is_constant);
+                put!(
+                    rows,
+                    "&[{}],",
+                    list(actions.map(|it| self.action(it, &SCOPE)))
+                );
+            }
+        }
+        put!(
+            out,
+            "const IN_TURN: u64 = {};
+            const ACTIONS: &'static [&'static [Action]] = &[&[], {rows} &[]];",
+            unsigned(in_turn)
+        );
+    }
+
     pub(super) fn finish(&self, out: &mut String, fast: &FastTick) {
         let (mut choices, mut arms) = (String::new(), String::new());
         let mut first = 1;

@@ -22,7 +22,7 @@ pub(super) fn tick_all(out: &mut String, function: &str) {
         out,
         "/// Ticks every machine with the inputs at its index, which `act` is given too.
         ///
-        /// Each machine's actions keep their order; the order between machines is not specified.
+        /// The actions come in the same order as from ticking the machines one by one.
         ///
         /// # Panics
         /// If the slices differ in length, before any machine is touched.
@@ -66,6 +66,7 @@ impl Printer<'_> {
             self.module.type_name()
         );
         tables(out, fast);
+        self.constant_actions(out, fast);
         if let Alone::Alarms(alarms) = &fast.alone {
             self.idle(out, fast, alarms);
         }
