@@ -2,7 +2,6 @@
 
 use fsm_dsl::model::{Decl, Machine, Member, NodeKind, Phrase, Symbol, Type, Value};
 use fsm_dsl::source::Span;
-use gen_lsp_types as lsp;
 
 use super::view::View;
 
@@ -126,8 +125,4 @@ pub fn one_line(view: &View, span: Span) -> String {
         start = next;
     }
     words.join(" ")
-}
-
-pub fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent::new(lsp::MarkupKind::Markdown, value)
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use fsm_dsl::diagnostic::Diagnostic;
-use gen_lsp_types::{self as lsp, Uri};
+use gen_lsp_types::{self as lsp, CodeActionKind as Kind, Uri};
 
 use super::checker::{Checked, Checker};
 use super::findings::Finding;
@@ -132,6 +132,12 @@ impl Diagnostics {
 
     /// The quick fixes for the diagnostics on some lines, since a cursor is seldom right on one.
     pub fn fixes(&self, request: &lsp::CodeActionParams) -> Vec<lsp::CodeActionResponse> {
+        let only = request.context.only.as_ref();
+        // A kind covers those below it, and the empty one is above all.
+        let covers = |kind: &_| matches!(kind, Kind::QuickFix | Kind::Empty);
+        if only.is_some_and(|kinds| !kinds.iter().any(covers)) {
+            return Vec::new();
+        }
         let lines = request.range.start.line..=request.range.end.line;
         let findings = self.findings(&request.text_document.uri);
         let is_current = |found: &&Finding| {

@@ -5,23 +5,28 @@ use fsm_dsl::source::Span;
 use fsm_dsl::syntax::assist::roles;
 use gen_lsp_types as lsp;
 
-use super::describe::{describe, markdown, one_line};
+use super::describe::{describe, one_line};
 use super::glossary;
+use super::markup::Markup;
 use super::view::View;
 use super::workspace::Workspace;
 
 /// The most lines in one list.
 const LISTED: usize = 12;
 
-pub fn at(workspace: &mut Workspace, request: &lsp::HoverParams) -> Option<lsp::Hover> {
+pub fn at(
+    workspace: &mut Workspace,
+    request: &lsp::HoverParams,
+    markup: Markup,
+) -> Option<lsp::Hover> {
     let place = &request.text_document_position_params;
     let view = workspace.view(&place.text_document.uri);
     let (span, parts) = match meaning_at(&view, place.position) {
-        Some((span, symbol)) => (span, of_symbol(&view, symbol)),
-        None => of_word(&view, view.offset(place.position))?,
+        Some((span, symbol)) => (span, of_symbol(&view, symbol, markup)),
+        None => of_word(&view, view.offset(place.position), markup)?,
     };
     let parts: Vec<_> = parts.into_iter().filter(|it| !it.is_empty()).collect();
-    let contents = markdown(parts.join("\n\n")).into();
+    let contents = markup.content(parts.join("\n\n")).into();
     Some(lsp::Hover::new(contents, Some(view.range(span))))
 }
 
@@ -37,26 +42,29 @@ fn meaning_at(view: &View, position: lsp::Position) -> Option<(Span, Symbol)> {
     Some((own.span, own.symbol))
 }
 
-fn of_word(view: &View, offset: usize) -> Option<(Span, Vec<String>)> {
+fn of_word(view: &View, offset: usize, markup: Markup) -> Option<(Span, Vec<String>)> {
     let mut words = roles(&view.compilation.sources, view.root()).into_iter();
     let (span, role) = words.find(|(span, _)| span.range().contains(&offset))?;
     let entry = glossary::find(view.text(span), role)?;
-    Some((span, vec![code(entry.form), entry.meaning.to_owned()]))
+    Some((
+        span,
+        vec![markup.code(entry.form), entry.meaning.to_owned()],
+    ))
 }
 
-fn of_symbol(view: &View, symbol: Symbol) -> Vec<String> {
+fn of_symbol(view: &View, symbol: Symbol, markup: Markup) -> Vec<String> {
     let about = describe(view, symbol);
-    let mut parts = vec![code(&about.form), about.decl.doc.clone()];
+    let mut parts = vec![markup.code(&about.form), about.decl.doc.clone()];
     let base = about.decl.origin.inherited_from.as_ref();
     parts.extend(base.map(|base| format!("Inherited from `{base}`.")));
     if let Symbol::Member(machine, member) = symbol {
         let machine = &view.compilation.unit.machines[machine];
         match member {
             Member::Node(state) if machine.nodes[state].is_state() => {
-                parts.push(list("Ways in", ways_in(view, machine, state)));
-                parts.push(list("Ways out", ways_out(view, machine, state)));
+                parts.push(list(markup, "Ways in", ways_in(view, machine, state)));
+                parts.push(list(markup, "Ways out", ways_out(view, machine, state)));
             }
-            Member::Param(param) => parts.push(list("Set in", settings(machine, param))),
+            Member::Param(param) => parts.push(list(markup, "Set in", settings(machine, param))),
             _ => {}
         }
     }
@@ -121,11 +129,7 @@ fn settings(machine: &Machine, param: ParamId) -> Vec<String> {
     settings.collect()
 }
 
-fn code(text: &str) -> String {
-    format!("```fsm\n{text}\n```")
-}
-
-fn list(title: &str, mut lines: Vec<String>) -> String {
+fn list(markup: Markup, title: &str, mut lines: Vec<String>) -> String {
     if lines.is_empty() {
         return String::new();
     }
@@ -133,5 +137,5 @@ fn list(title: &str, mut lines: Vec<String>) -> String {
         let rest = lines.drain(LISTED - 1..).count();
         lines.push(format!("and {rest} more"));
     }
-    format!("**{title}**\n- {}", lines.join("\n- "))
+    format!("{}\n- {}", markup.heading(title), lines.join("\n- "))
 }

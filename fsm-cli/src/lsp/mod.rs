@@ -1,6 +1,7 @@
 //! `fsm lsp`: the language server. The protocol's types stay in this folder.
 
 mod checker;
+mod client;
 mod completion;
 mod describe;
 mod diagnostics;
@@ -10,6 +11,7 @@ mod glossary;
 mod highlighting;
 mod hover;
 mod loose_names;
+mod markup;
 mod navigation;
 mod outline;
 mod rename;
@@ -19,8 +21,9 @@ mod view;
 mod workspace;
 
 use gen_lsp_types as lsp;
-use lsp_server::Connection;
+use lsp_server::{Connection, Response};
 
+use self::client::Client;
 use self::server::Server;
 use crate::outcome::{Failure, Outcome};
 
@@ -53,19 +56,21 @@ pub fn run(_: &Args) -> Outcome {
 }
 
 fn serve(connection: &Connection) -> Result<(), server::Stop> {
-    let (id, client) = connection.initialize_start()?;
+    let (id, greeting) = connection.initialize_start()?;
+    let client = Client::new(&greeting["capabilities"]);
     let answer = lsp::InitializeResult {
-        capabilities: capabilities(),
+        capabilities: capabilities(&client),
         server_info: Some(lsp::ServerInfo {
             name: "fsm".to_owned(),
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
         }),
     };
-    connection.initialize_finish(id, serde_json::json!(answer))?;
-    Server::new(connection, &client).run()
+    // `initialize_finish` would give up if any message came before `initialized`.
+    _ = connection.sender.send(Response::new_ok(id, answer).into());
+    Server::new(connection, client, &greeting).run()
 }
 
-fn capabilities() -> lsp::ServerCapabilities {
+fn capabilities(client: &Client) -> lsp::ServerCapabilities {
     let sync = lsp::TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(lsp::TextDocumentSyncKind::Full),
@@ -80,6 +85,14 @@ fn capabilities() -> lsp::ServerCapabilities {
         prepare_provider: Some(true),
         ..Default::default()
     };
+    let fixes = lsp::CodeActionOptions {
+        code_action_kinds: Some(vec![lsp::CodeActionKind::QuickFix]),
+        ..Default::default()
+    };
+    let folders = lsp::WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(true.into()),
+    };
     let highlighting = lsp::SemanticTokensOptions {
         legend: highlighting::legend(),
         full: Some(true.into()),
@@ -93,9 +106,16 @@ fn capabilities() -> lsp::ServerCapabilities {
         references_provider: Some(true.into()),
         document_highlight_provider: Some(true.into()),
         document_symbol_provider: Some(true.into()),
-        code_action_provider: Some(true.into()),
+        code_action_provider: client.has_action_literals.then(|| fixes.into()),
         document_formatting_provider: Some(true.into()),
-        rename_provider: Some(rename.into()),
+        rename_provider: Some(match client.can_prepare_rename {
+            true => rename.into(),
+            false => true.into(),
+        }),
+        workspace: Some(lsp::WorkspaceOptions {
+            workspace_folders: Some(folders),
+            ..Default::default()
+        }),
         semantic_tokens_provider: Some(highlighting.into()),
         ..Default::default()
     }

@@ -9,14 +9,10 @@ use gen_lsp_types::{self as lsp, DocumentSymbol, SymbolKind};
 use super::view::View;
 use super::workspace::Workspace;
 
-pub fn of(
-    workspace: &mut Workspace,
-    request: &lsp::DocumentSymbolParams,
-) -> Option<lsp::DocumentSymbolResponse> {
+pub fn of(workspace: &mut Workspace, request: &lsp::DocumentSymbolParams) -> Vec<DocumentSymbol> {
     let view = workspace.view(&request.text_document.uri);
     let items = view.compilation.trees[view.root()].items.iter();
-    let symbols: Vec<_> = items.filter_map(|it| item(&view, it)).collect();
-    Some(symbols.into())
+    items.filter_map(|it| item(&view, it)).collect()
 }
 
 fn item(view: &View, item: &Item) -> Option<DocumentSymbol> {

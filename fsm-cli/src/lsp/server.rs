@@ -8,6 +8,7 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, ProtocolError, Re
 use serde_json::{Value, json};
 
 use super::checker::Checker;
+use super::client::Client;
 use super::diagnostics::Diagnostics;
 use super::workspace::Workspace;
 use super::{completion, formatting, highlighting, hover, navigation, outline, rename, uri};
@@ -17,7 +18,7 @@ pub struct Server<'a> {
     workspace: Workspace,
     diagnostics: Diagnostics,
     checker: Checker,
-    can_watch_files: bool,
+    client: Client,
 }
 
 /// Why the server ends without having been shut down.
@@ -28,27 +29,26 @@ pub enum Stop {
 }
 
 impl<'a> Server<'a> {
-    /// `client` is what came with `initialize`. Only the parts that matter must be well formed.
-    pub fn new(connection: &'a Connection, client: &Value) -> Self {
-        let folders = client["workspaceFolders"].as_array().into_iter().flatten();
-        let folders = folders.map(|it| &it["uri"]).chain([&client["rootUri"]]);
+    /// `greeting` is what came with `initialize`. Only the parts that matter must be well formed.
+    pub fn new(connection: &'a Connection, client: Client, greeting: &Value) -> Self {
+        let folders = greeting["workspaceFolders"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        let folders = folders.map(|it| &it["uri"]).chain([&greeting["rootUri"]]);
         let folders = folders.filter_map(|it| Some(uri::to_path(&it.as_str()?.into())));
-        let watching = &client["capabilities"]["workspace"]["didChangeWatchedFiles"];
         Self {
             connection,
             workspace: Workspace::new(folders.collect()),
             diagnostics: Diagnostics::default(),
             checker: Checker::start(),
-            can_watch_files: watching["dynamicRegistration"] == true,
+            client,
         }
     }
 
     /// Serves until the editor asks for a shutdown. Diagnostics are worked on only while no message
     /// waits, so a burst of keystrokes costs one compilation.
     pub fn run(mut self) -> Result<(), Stop> {
-        if self.can_watch_files {
-            self.watch_files();
-        }
         loop {
             let idle = match self.diagnostics.has_work(&self.checker) {
                 true => crossbeam_channel::after(std::time::Duration::ZERO),
@@ -56,7 +56,8 @@ impl<'a> Server<'a> {
             };
             select_biased! {
                 recv(self.connection.receiver) -> message => match message? {
-                    Message::Request(request) if self.connection.handle_shutdown(&request)? => {
+                    Message::Request(request) if request.method == lsp::ShutdownRequest::METHOD.as_str() => {
+                        self.shut_down(request);
                         return Ok(());
                     }
                     Message::Request(request) => self.answer(request),
@@ -69,9 +70,27 @@ impl<'a> Server<'a> {
                 }
                 recv(idle) -> _ => self.diagnostics.work(&mut self.workspace, &mut self.checker),
             }
-            for news in self.diagnostics.news(&self.workspace) {
+            for mut news in self.diagnostics.news(&self.workspace) {
+                for diagnostic in &mut news.diagnostics {
+                    self.client.adapt_diagnostic(diagnostic);
+                }
                 let method = lsp::PublishDiagnosticsNotification::METHOD;
                 self.send(Notification::new(method.to_string(), news));
+            }
+        }
+    }
+
+    /// Refuses all further requests. The messages end with `exit`.
+    fn shut_down(&self, request: Request) {
+        self.send(Response::new_ok(request.id, ()));
+        for message in &self.connection.receiver {
+            if let Message::Request(late) = message {
+                let reason = "the server has been shut down".to_owned();
+                self.send(Response::new_err(
+                    late.id,
+                    ErrorCode::InvalidRequest as i32,
+                    reason,
+                ));
             }
         }
     }
@@ -98,15 +117,16 @@ impl<'a> Server<'a> {
         let Self {
             workspace,
             diagnostics,
+            client,
             ..
         } = self;
         let response = match request.method.as_str().into() {
-            Method::TextDocumentCompletion => {
-                reply::<lsp::CompletionRequest>(request, |it| Ok(completion::at(workspace, &it)))
-            }
-            Method::TextDocumentHover => {
-                reply::<lsp::HoverRequest>(request, |it| Ok(hover::at(workspace, &it)))
-            }
+            Method::TextDocumentCompletion => reply::<lsp::CompletionRequest>(request, |it| {
+                Ok(completion::at(workspace, &it).map(|items| client.completions(items)))
+            }),
+            Method::TextDocumentHover => reply::<lsp::HoverRequest>(request, |it| {
+                Ok(hover::at(workspace, &it, client.hover_markup))
+            }),
             Method::TextDocumentDefinition => reply::<lsp::DefinitionRequest>(request, |it| {
                 Ok(navigation::definition(workspace, &it))
             }),
@@ -125,7 +145,10 @@ impl<'a> Server<'a> {
                 reply::<lsp::RenameRequest>(request, |it| rename::apply(workspace, &it))
             }
             Method::TextDocumentDocumentSymbol => {
-                reply::<lsp::DocumentSymbolRequest>(request, |it| Ok(outline::of(workspace, &it)))
+                reply::<lsp::DocumentSymbolRequest>(request, |it| {
+                    let tree = outline::of(workspace, &it);
+                    Ok(Some(client.symbols(&it.text_document.uri, tree)))
+                })
             }
             Method::TextDocumentSemanticTokensFull => {
                 reply::<lsp::SemanticTokensRequest>(request, |it| {
@@ -137,9 +160,9 @@ impl<'a> Server<'a> {
                     Ok(formatting::edits(workspace, &it))
                 })
             }
-            Method::TextDocumentCodeAction => {
-                reply::<lsp::CodeActionRequest>(request, |it| Ok(Some(diagnostics.fixes(&it))))
-            }
+            Method::TextDocumentCodeAction => reply::<lsp::CodeActionRequest>(request, |it| {
+                Ok(client.has_action_literals.then(|| diagnostics.fixes(&it)))
+            }),
             _ => {
                 let reason = format!("there is no method `{}`", request.method);
                 Response::new_err(request.id, ErrorCode::MethodNotFound as i32, reason)
@@ -160,6 +183,11 @@ impl<'a> Server<'a> {
     ) -> serde_json::Result<()> {
         use lsp::LspNotificationMethod as Method;
         match method.as_str().into() {
+            Method::Initialized if self.client.can_watch_files => self.watch_files(),
+            Method::WorkspaceDidChangeWorkspaceFolders => {
+                let change: lsp::DidChangeWorkspaceFoldersParams = serde_json::from_value(params)?;
+                self.workspace.change_folders(&change.event);
+            }
             Method::TextDocumentDidOpen => {
                 let opened: lsp::DidOpenTextDocumentParams = serde_json::from_value(params)?;
                 let document = opened.text_document;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use fsm_dsl::source::tidy_path;
 use gen_lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -18,7 +19,12 @@ pub fn to_path(uri: &Uri) -> PathBuf {
     path_text(&uri.0, cfg!(windows)).into()
 }
 
+/// What a buffer that is no file imports has a path from the working directory.
 pub fn from_path(path: &Path) -> Uri {
+    let path = match std::env::current_dir() {
+        Ok(here) if path.is_relative() => &tidy_path(&here.join(path)),
+        _ => path,
+    };
     uri_text(&path.to_string_lossy(), cfg!(windows)).into()
 }
 

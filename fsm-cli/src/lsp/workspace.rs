@@ -1,13 +1,13 @@
 //! The files that the server knows: the editor's buffers, and under them the disk.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fsm_dsl::compile::compile_without_checks;
 use fsm_dsl::source::{Loader, Sources};
 use fsm_dsl::syntax::{self, tree::ItemKind};
-use gen_lsp_types::Uri;
+use gen_lsp_types::{Uri, WorkspaceFoldersChangeEvent};
 
 use super::view::View;
 use super::{loose_names, uri};
@@ -27,14 +27,20 @@ struct Document {
 }
 
 impl Workspace {
-    pub fn new(mut folders: Vec<PathBuf>) -> Self {
-        folders.sort();
-        folders.dedup_by(|inner, outer| inner.starts_with(outer));
+    pub fn new(folders: Vec<PathBuf>) -> Self {
         Self {
             folders,
             documents: Vec::new(),
             views: HashMap::new(),
         }
+    }
+
+    pub fn change_folders(&mut self, change: &WorkspaceFoldersChangeEvent) {
+        for gone in &change.removed {
+            self.folders.retain(|it| *it != uri::to_path(&gone.uri));
+        }
+        let added = change.added.iter().map(|it| uri::to_path(&it.uri));
+        self.folders.extend(added);
     }
 
     /// Opens a file, or changes one that is open.
@@ -111,7 +117,8 @@ impl Workspace {
             .map(|open| uri::to_path(&open.uri))
             .collect();
         let beside: HashSet<_> = open.iter().filter_map(|path| path.parent()).collect();
-        let deep = self.folders.iter().map(|it| (it.as_path(), usize::MAX));
+        let deep: BTreeSet<_> = self.folders.iter().map(PathBuf::as_path).collect();
+        let deep = deep.into_iter().map(|folder| (folder, usize::MAX));
         let found = (deep.chain(beside.into_iter().map(|folder| (folder, 1))))
             .flat_map(|(folder, depth)| files::sources_in(folder, depth).flatten());
 

@@ -9,7 +9,6 @@ use fsm_dsl::source::Span;
 use fsm_dsl::syntax::assist::{Expected, Role, Surroundings, expected};
 use gen_lsp_types::{self as lsp, CompletionItem, CompletionItemKind as Kind};
 
-use super::describe::markdown;
 use super::glossary;
 use super::view::View;
 use super::workspace::Workspace;
@@ -17,12 +16,12 @@ use super::workspace::Workspace;
 pub fn at(
     workspace: &mut Workspace,
     request: &lsp::CompletionParams,
-) -> Option<lsp::CompletionResponse> {
+) -> Option<Vec<CompletionItem>> {
     let position = &request.text_document_position_params;
     let view = workspace.view(&position.text_document.uri);
     let offset = view.offset(position.position);
     if let Some(paths) = paths::at(&view, offset) {
-        return Some(paths.into());
+        return Some(paths);
     }
     let trigger = request
         .context
@@ -44,7 +43,7 @@ pub fn at(
     for (rank, item) in items.iter_mut().enumerate() {
         item.sort_text = Some(format!("{rank:06}"));
     }
-    Some(items.into())
+    Some(items)
 }
 
 /// Where the cursor is, in the model's terms.
@@ -90,7 +89,7 @@ fn item(label: &str, kind: Kind, form: &str, doc: &str) -> CompletionItem {
         label: label.to_owned(),
         kind: Some(kind),
         detail: (!form.is_empty()).then(|| form.to_owned()),
-        documentation: (!doc.is_empty()).then(|| markdown(doc.to_owned()).into()),
+        documentation: (!doc.is_empty()).then(|| doc.into()),
         ..Default::default()
     }
 }

@@ -91,3 +91,21 @@ machine Turret {
     editor.expect_diagnostics("a.fsm", &[]);
     insta::assert_snapshot!(editor.text("a.fsm"));
 }
+
+#[test]
+fn a_quick_fix_is_not_given_for_another_kind_of_action() {
+    let mut editor = Editor::with(&[]);
+    editor.write("a.fsm", &DOOR.replace("-> Open", "-> Opne"));
+    editor.expect_diagnostics("a.fsm", &["name"]);
+    for (only, count) in [
+        (json!(["source.organizeImports"]), 0),
+        (json!(["quickfix.other", "source.fixAll"]), 0),
+        (json!(["refactor", "quickfix"]), 1),
+        (json!([""]), 1),
+    ] {
+        let mut params = editor.at("a.fsm", "^Opne");
+        params["context"]["only"] = only.clone();
+        let actions = editor.request("textDocument/codeAction", params).unwrap();
+        assert_eq!(actions.as_array().unwrap().len(), count, "{only}");
+    }
+}

@@ -28,6 +28,11 @@ pub struct Editor {
 impl Editor {
     /// Starts a server on a folder with these files in it.
     pub fn with(files: &[(&str, &str)]) -> Self {
+        Self::start(files, "", full_capabilities())
+    }
+
+    /// Starts a server whose workspace is the subfolder `root`, for an editor with these capabilities.
+    pub fn start(files: &[(&str, &str)], root: &str, capabilities: Value) -> Self {
         let sandbox = Sandbox::with(files);
         let mut command = sandbox.command(&["lsp", "--stdio"]);
         let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -47,8 +52,7 @@ impl Editor {
             inbox,
             buffers: BTreeMap::new(),
         };
-        let watching = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true } });
-        let hello = json!({ "rootUri": editor.uri(""), "capabilities": { "workspace": watching } });
+        let hello = json!({ "rootUri": editor.uri(root), "capabilities": capabilities });
         editor.capabilities = editor.request("initialize", hello).unwrap()["capabilities"].take();
         editor.notify("initialized", json!({}));
         editor
@@ -210,6 +214,25 @@ impl Drop for Editor {
         _ = self.server.kill();
         _ = self.server.wait();
     }
+}
+
+pub fn full_capabilities() -> Value {
+    let kinds = json!({ "valueSet": Vec::from_iter(1..=25) });
+    let formats = ["markdown", "plaintext"];
+    json!({
+        "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } },
+        "textDocument": {
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+            "completion": {
+                "completionItem": { "documentationFormat": formats },
+                "completionItemKind": kinds,
+            },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "hover": { "contentFormat": formats },
+            "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1] } },
+            "rename": { "prepareSupport": true },
+        },
+    })
 }
 
 fn offset(text: &str, position: &Value) -> usize {

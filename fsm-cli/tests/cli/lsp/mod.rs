@@ -1,5 +1,6 @@
 //! `fsm lsp`, over its real standard input and output.
 
+mod capabilities;
 mod completion;
 mod diagnostics;
 mod editor;

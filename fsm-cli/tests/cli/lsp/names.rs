@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::editor::Editor;
+use super::editor::{Editor, full_capabilities};
 use super::{ARCHER, BASE, SQUAD};
 
 fn squad() -> Editor {
@@ -117,4 +117,35 @@ fn a_name_that_would_break_or_change_a_machine_is_refused() {
         let refusal = rename(&mut editor, "lib/base.fsm", mark, new).unwrap_err();
         assert!(refusal.contains(reason), "{new}: {refusal}");
     }
+}
+
+#[test]
+fn renaming_follows_the_workspace_folders_as_they_come_and_go() {
+    let mut editor = Editor::start(&SQUAD, "lib", full_capabilities());
+    let wanted = &editor.capabilities["workspace"]["workspaceFolders"];
+    assert_eq!(wanted["changeNotifications"], true);
+    editor.open("lib/base.fsm");
+    for (change, folder, files) in [
+        ("added", "", 3),
+        ("added", "far away", 3),
+        ("removed", "", 2),
+        ("removed", "far away", 1),
+    ] {
+        let mut event = json!({ "added": [], "removed": [] });
+        event[change] = json!([{ "uri": editor.uri(folder), "name": folder }]);
+        editor.notify(
+            "workspace/didChangeWorkspaceFolders",
+            json!({ "event": event }),
+        );
+        let edit = rename(&mut editor, "lib/base.fsm", "input ^distance", "gap").unwrap();
+        assert_eq!(edit["changes"].as_object().unwrap().len(), files, "{event}");
+    }
+}
+
+#[test]
+fn what_an_untitled_buffer_imports_has_a_whole_path() {
+    let mut editor = Editor::with(&SQUAD);
+    editor.write("untitled:1", ARCHER);
+    let found = editor.ask("definition", "untitled:1", "extends ^Base");
+    assert_eq!(editor.show(&found), ["lib/base.fsm:2 Base"]);
 }

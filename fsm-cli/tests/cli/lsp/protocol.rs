@@ -25,6 +25,19 @@ fn a_shutdown_ends_it_cleanly() {
 }
 
 #[test]
+fn after_a_shutdown_it_refuses_requests_until_told_to_exit() {
+    let mut editor = Editor::with(&[]);
+    editor.request("shutdown", Value::Null).unwrap();
+    editor.write("a.fsm", DOOR);
+    for method in ["textDocument/hover", "shutdown"] {
+        let refusal = editor.request(method, editor.at("a.fsm", "^")).unwrap_err();
+        assert_eq!(refusal.code, ErrorCode::InvalidRequest as i32);
+    }
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.server.wait().unwrap().code(), Some(0));
+}
+
+#[test]
 fn it_does_not_outlive_its_editor() {
     let mut editor = Editor::with(&[]);
     assert_eq!(editor.server.wait().unwrap().code(), Some(1));
