@@ -4,12 +4,14 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+import { refreshRustAnalyzer } from "./rust-analyzer";
 
 let client: LanguageClient | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     commands.registerCommand("fsm.restart", restart),
+    workspace.onDidSaveTextDocument((saved) => refreshRustAnalyzer(saved, client)),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("fsm.path")) {
         await restart();

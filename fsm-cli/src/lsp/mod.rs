@@ -16,6 +16,7 @@ mod navigation;
 mod outline;
 mod rename;
 mod server;
+mod touch_macro;
 mod uri;
 mod view;
 mod workspace;

@@ -5,13 +5,16 @@ use std::fmt;
 use crossbeam_channel::{RecvError, select_biased};
 use gen_lsp_types::{self as lsp, Notification as _, Request as _};
 use lsp_server::{Connection, ErrorCode, Message, Notification, ProtocolError, Request, Response};
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::checker::Checker;
 use super::client::Client;
 use super::diagnostics::Diagnostics;
 use super::workspace::Workspace;
-use super::{completion, formatting, highlighting, hover, navigation, outline, rename, uri};
+use super::{
+    completion, formatting, highlighting, hover, navigation, outline, rename, touch_macro, uri,
+};
 
 pub struct Server<'a> {
     connection: &'a Connection,
@@ -163,6 +166,9 @@ impl<'a> Server<'a> {
             Method::TextDocumentCodeAction => reply::<lsp::CodeActionRequest>(request, |it| {
                 Ok(client.has_action_literals.then(|| diagnostics.fixes(&it)))
             }),
+            _ if request.method == touch_macro::METHOD => {
+                respond(request, |it| touch_macro::around(&it))
+            }
             _ => {
                 let reason = format!("there is no method `{}`", request.method);
                 Response::new_err(request.id, ErrorCode::MethodNotFound as i32, reason)
@@ -222,8 +228,15 @@ impl<'a> Server<'a> {
 
 /// The response to a request of the kind `R`. `answer` may refuse, with words for the user.
 fn reply<R: lsp::Request>(
-    Request { id, params, .. }: Request,
+    request: Request,
     answer: impl FnOnce(R::Params) -> Result<R::Result, String>,
+) -> Response {
+    respond(request, answer)
+}
+
+fn respond<P: DeserializeOwned, R: Serialize>(
+    Request { id, params, .. }: Request,
+    answer: impl FnOnce(P) -> Result<R, String>,
 ) -> Response {
     match serde_json::from_value(params).map(answer) {
         Ok(Ok(result)) => Response::new_ok(id, result),

@@ -91,6 +91,15 @@ fn every_request_is_answered_in_a_half_typed_file() {
     editor.expect_diagnostics("a.fsm", &[]);
 }
 
+#[test]
+fn touching_the_macro_where_there_is_no_crate_does_nothing() {
+    let mut editor = Editor::with(&[("a.fsm", DOOR)]);
+    for name in ["a.fsm", "untitled:1"] {
+        let answer = editor.request("fsm/touchMacro", json!({ "uri": editor.uri(name) }));
+        assert_eq!(answer.unwrap(), Value::Null);
+    }
+}
+
 /// These files are what real editors are tested with.
 #[test]
 fn the_manual_gives_the_lines_that_editors_need() {
