@@ -107,7 +107,7 @@ impl<'a> Server<'a> {
         let watch = lsp::Registration {
             id: "files".to_owned(),
             method: lsp::DidChangeWatchedFilesNotification::METHOD.to_string(),
-            register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.fsm" }] })),
+            register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.[fF][sS][mM]" }] })),
         };
         let registrations = vec![watch];
         let method = lsp::RegistrationRequest::METHOD.to_string();

@@ -21,7 +21,7 @@ fn a_shutdown_ends_it_cleanly() {
         panic!("{:?}", editor.unread);
     };
     let watchers = &watch.params["registrations"][0]["registerOptions"]["watchers"];
-    assert_eq!(watchers[0]["globPattern"], "**/*.fsm");
+    assert_eq!(watchers[0]["globPattern"], "**/*.[fF][sS][mM]");
 }
 
 #[test]
