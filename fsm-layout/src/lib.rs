@@ -35,13 +35,15 @@ pub struct Layout<T: Text = &'static str> {
     pub lanes: Table<Table<usize>>,
     /// The rules.
     pub rules: Table<Rule<T>>,
+    /// The rules that keep time.
+    pub timed_rules: Table<TimedRule<T>>,
     /// The node that each memory is for.
     pub memories: Table<usize>,
     /// The clocks, waits and cooldowns.
     pub timers: Table<Timer<T>>,
     /// How many cells they share.
     pub cells: usize,
-    /// The `after` rules that note having fired.
+    /// The stored bits: the machine's own, and the notes that `after` rules have fired.
     pub flags: Table<Flag<T>>,
     /// How many bits they share.
     pub bits: usize,
@@ -49,6 +51,8 @@ pub struct Layout<T: Text = &'static str> {
     pub latches: Table<T>,
     /// The vars.
     pub vars: Table<Slot<T>>,
+    /// Each name in a `#[was(..)]`, after what has it.
+    pub former_names: Table<(Renamed<T>, T)>,
     /// Whether it draws on chance.
     pub uses_chance: bool,
     /// The inputs, events and clips in its [`Ports`] that only others of its family have.
@@ -119,11 +123,52 @@ pub struct Rule<T = &'static str> {
     pub line: usize,
 }
 
+/// An `after`, an `every` or a `when .. for`. It has no name, so saves know it by all of this.
+#[derive(Clone, Copy, Debug)]
+pub struct TimedRule<T = &'static str> {
+    /// The node that it belongs to.
+    pub owner: usize,
+    /// `after`, `every` or `when`.
+    pub keyword: T,
+    /// Its wait, or the D of `when C for D`.
+    pub wait: T,
+    /// Its guard, or that C; empty if it has none.
+    pub condition: T,
+    /// Its target and its block.
+    pub effect: T,
+    /// What the effect leads to, calls, assigns, starts and raises, with spaces between.
+    pub subjects: T,
+    /// Its wait, or the middle of its range, in a new machine with the default inputs.
+    pub usual_wait: u64,
+    /// What saves of format 1 know it by: its text, without what formatting can change.
+    pub source: T,
+}
+
+/// What a save calls a timer or a flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key<T = &'static str> {
+    /// Its kind, such as `cooldown`, and its name, which is empty if its owner has only one.
+    Named(T, T),
+    /// It is part of this one of [`Layout::timed_rules`].
+    Rule(usize),
+}
+
+/// Something that has a former name.
+#[derive(Clone, Copy, Debug)]
+pub enum Renamed<T = &'static str> {
+    /// The machine itself, a state or a region.
+    Node(usize),
+    /// A var, latch or cooldown, by its name.
+    Value(T),
+    /// A variant, by the name of its enum and its own.
+    Variant(T, T),
+}
+
 /// A clock, wait or cooldown.
 #[derive(Clone, Copy, Debug)]
 pub struct Timer<T = &'static str> {
     /// What a save calls it.
-    pub key: T,
+    pub key: Key<T>,
     /// It has a value only while this node is active.
     pub owner: usize,
     /// Where it is stored.
@@ -132,15 +177,13 @@ pub struct Timer<T = &'static str> {
     pub is_clock: bool,
     /// The most that its cell holds for it. A clock counts down from here.
     pub most: u64,
-    /// What its cell gets when a save does not have it.
-    pub initial: u64,
 }
 
-/// The note that an `after` has fired in this visit.
+/// A stored bit, which is false at first.
 #[derive(Clone, Copy, Debug)]
 pub struct Flag<T = &'static str> {
     /// What a save calls it.
-    pub key: T,
+    pub key: Key<T>,
     /// It has a value only while this node is active.
     pub owner: usize,
     /// Where it is stored.

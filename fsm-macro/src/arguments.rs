@@ -66,7 +66,7 @@ impl Parse for Arguments {
     }
 }
 
-/// Whether the brackets of an attribute hold a `///` or an `#[allow]`, which the language has too.
+/// Whether the brackets of an attribute hold one of the language's: `///`, `#[allow]` or `#[was]`.
 fn is_of_the_language(brackets: &TokenTree) -> bool {
     let TokenTree::Group(brackets) = brackets else {
         return false;
@@ -74,7 +74,7 @@ fn is_of_the_language(brackets: &TokenTree) -> bool {
     let mut tokens = brackets.stream().into_iter();
     match (tokens.next(), tokens.next()) {
         (Some(TokenTree::Ident(name)), Some(TokenTree::Punct(_))) => name == "doc",
-        (Some(TokenTree::Ident(name)), _) => name == "allow",
+        (Some(TokenTree::Ident(name)), _) => name == "allow" || name == "was",
         _ => false,
     }
 }

@@ -61,7 +61,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
             visits,
             "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
         )?;
-        let is_fast = FastTick::derive(&program).is_some();
+        let is_fast = FastTick::derive(&program.with_separate_clocks()).is_some();
         if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1) {
             wanted[usize::from(is_fast)] = fewer;
             let portable = ["tick_each", "tick_all_portably"][usize::from(is_fast)];

@@ -1,16 +1,16 @@
 //! Describes a step program by names, for traces, saves and reloads.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use fsm_core::arith::Micros;
-use fsm_layout::{self as layout, Layout, Ports, Slot, Table, Text};
+use fsm_layout::{self as layout, Key, Layout, Ports, Renamed, Slot, Table, Text};
 use index_vec::Idx;
 
 use super::Interface;
 use crate::interpret::Instance;
-use crate::lower::{Program, TimerId, TimerRole};
+use crate::lower::{FlagId, Identity, Program, TimerId, TimerRole};
 use crate::model::{
-    Decl, HostId, LatchId, Machine, Message, NodeId, Rule, RuleId, Trigger, Type, Types, Value,
+    Decl, HostId, Machine, Message, NodeId, Rule, RuleId, Trigger, Type, Types, Value, Wait,
 };
 use crate::source::{FileId, Sources};
 use crate::syntax::{self, token::TokenKind};
@@ -29,7 +29,13 @@ impl<T: Text> Describer<'_, T> {
     /// The layout of a program, to which the game speaks through `interface`.
     pub fn layout(&self, program: &Program, interface: Interface) -> Layout<T> {
         let machine = &*program.machine;
-        let keys = self.rule_keys(machine);
+        let (mut timed_rules, mut keys) = (Vec::new(), BTreeMap::new());
+        for id in machine.rules.indices() {
+            if let Some(identity) = Identity::of(machine, id) {
+                keys.insert(id, timed_rules.len());
+                timed_rules.push(self.timed_rule(program, id, &identity));
+            }
+        }
         let mut files = vec![machine.decl.span.file];
         let rules = machine.rules.iter().map(|rule| self.rule(rule, &mut files));
         let rules = rules.collect();
@@ -48,21 +54,26 @@ impl<T: Text> Describer<'_, T> {
         let flags = program.flags.iter_enumerated();
         let flags = flags.flat_map(|(flag, rules)| rules.iter().map(move |rule| (flag, rule)));
         let flags = flags.map(|(flag, rule)| layout::Flag {
-            key: (self.text)(&keys[rule]),
+            key: Key::Rule(keys[rule]),
             owner: machine.rules[*rule].node.index(),
             bit: flag.index(),
         });
-        let timers = program.timers.indices();
+        let stopped = layout::Flag {
+            key: self.key("stopped", ""),
+            owner: NodeId::ROOT.index(),
+            bit: FlagId::STOPPED.index(),
+        };
         Layout {
             name: self.name(&machine.decl),
             files: paths.map(|it| (self.text)(&it.to_string_lossy())).collect(),
             nodes: nodes.collect(),
             lanes: lanes.collect(),
             rules,
+            timed_rules: timed_rules.into(),
             memories: program.memories.iter().map(|it| it.node.index()).collect(),
-            timers: timers.map(|id| self.timer(program, id, &keys)).collect(),
+            timers: self.timers(program, &keys),
             cells: program.cells.len(),
-            flags: flags.collect(),
+            flags: [stopped].into_iter().chain(flags).collect(),
             bits: program.flags.len(),
             latches: machine
                 .latches
@@ -74,6 +85,7 @@ impl<T: Text> Describer<'_, T> {
                 .iter()
                 .map(|it| self.slot(&it.decl, it.ty))
                 .collect(),
+            former_names: self.former_names(machine),
             uses_chance: program.uses_chance,
             foreign: [
                 foreign(interface.inputs, &machine.inputs.raw, |it| &it.decl),
@@ -145,58 +157,90 @@ impl<T: Text> Describer<'_, T> {
         }
     }
 
-    fn timer(
+    fn timed_rule(
         &self,
         program: &Program,
-        id: TimerId,
-        keys: &HashMap<RuleId, String>,
-    ) -> layout::Timer<T> {
-        let (machine, timer) = (&*program.machine, &program.timers[id]);
-        let latch = |id: LatchId| &machine.latches[id].decl.name;
-        let (key, countdown) = match timer.role {
-            TimerRole::Elapsed(node) => (format!("{}: elapsed", owner(machine, node)), None),
-            TimerRole::Lasting(rule) => (keys[&rule].clone(), None),
-            TimerRole::LatchOn(id) => (format!("latch {} on", latch(id)), None),
-            TimerRole::LatchOff(id) => (format!("latch {} off", latch(id)), None),
-            TimerRole::Wait(rule) => (keys[&rule].clone(), Some(usual_wait(program, rule))),
-            TimerRole::Cooldown(id) => (
-                format!("cooldown {}", machine.cooldowns[id].decl.name),
-                Some(0),
-            ),
-        };
-        let most = countdown.map_or(program.span(id), |_| timer.horizon);
-        layout::Timer {
-            key: (self.text)(&key),
-            owner: timer.owner.index(),
-            cell: timer.cell.index(),
-            is_clock: countdown.is_none(),
-            most,
-            initial: countdown.map_or(most, |wait| wait.min(most)),
+        id: RuleId,
+        identity: &Identity,
+    ) -> layout::TimedRule<T> {
+        let (rule, text) = (&program.machine.rules[id], self.text);
+        layout::TimedRule {
+            owner: rule.node.index(),
+            keyword: text(identity.keyword),
+            wait: text(&identity.wait),
+            condition: text(&identity.condition),
+            effect: text(&identity.effect),
+            subjects: text(&identity.subjects.join(" ")),
+            usual_wait: usual_wait(program, id),
+            source: text(&squeezed(self.sources.text(rule.head.to(rule.span)))),
         }
     }
 
-    /// Each timed rule's state and text, with a number after all but the first of equal ones.
-    fn rule_keys(&self, machine: &Machine) -> HashMap<RuleId, String> {
-        let rules = machine.nodes.iter().flat_map(|node| &node.rules);
-        let timed = rules.filter(|id| match &machine.rules[**id].trigger {
-            Trigger::When(phrase) => phrase.lasting.is_some(),
-            trigger => matches!(trigger, Trigger::After(_) | Trigger::Every(_)),
+    fn key(&self, kind: &str, name: &str) -> Key<T> {
+        Key::Named((self.text)(kind), (self.text)(name))
+    }
+
+    /// An `after` is listed with its clock even if it shares that, so that saves do not tell.
+    fn timers(&self, program: &Program, keys: &BTreeMap<RuleId, usize>) -> Table<layout::Timer<T>> {
+        let machine = &*program.machine;
+        let timers = program.timers.iter_enumerated().filter_map(|(id, timer)| {
+            let key = match timer.role {
+                TimerRole::Elapsed(node) if program.reads_elapsed[node] => self.key("clock", ""),
+                TimerRole::Elapsed(_) | TimerRole::After(_) => return None,
+                TimerRole::Lasting(rule) | TimerRole::Wait(rule) => Key::Rule(keys[&rule]),
+                TimerRole::LatchOn(id) => self.key("latch on", &machine.latches[id].decl.name),
+                TimerRole::LatchOff(id) => self.key("latch off", &machine.latches[id].decl.name),
+                TimerRole::Cooldown(id) => self.key("cooldown", &machine.cooldowns[id].decl.name),
+            };
+            Some(timer_row(program, id, key))
         });
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        let keys = timed.map(|&id| {
-            let rule = &machine.rules[id];
-            let text = squeezed(self.sources.text(rule.head.to(rule.span)));
-            let key = format!("{}: {text}", owner(machine, rule.node));
-            match counts
-                .entry(key.clone())
-                .and_modify(|it| *it += 1)
-                .or_insert(1)
-            {
-                1 => (id, key),
-                count => (id, format!("{key}#{count}")),
+        let afters = keys.iter().filter_map(|(&rule, &position)| {
+            matches!(
+                machine.rules[rule].trigger,
+                Trigger::After(Wait::Exactly(_))
+            )
+            .then(|| timer_row(program, program.clock_of(rule), Key::Rule(position)))
+        });
+        timers.chain(afters).collect()
+    }
+
+    fn former_names(&self, machine: &Machine) -> Table<(Renamed<T>, T)> {
+        let mut found = Vec::new();
+        let mut add = |decl: &Decl, renamed: &dyn Fn() -> Renamed<T>| {
+            let names = decl.former_names.iter();
+            found.extend(names.map(|(name, _)| (renamed(), (self.text)(name))));
+        };
+        for (id, node) in machine.nodes.iter_enumerated() {
+            add(&node.decl, &|| Renamed::Node(id.index()));
+        }
+        for decl in machine.stored_values() {
+            add(decl, &|| Renamed::Value(self.name(decl)));
+        }
+        for declared in &self.types.enums {
+            for variant in &declared.variants {
+                let decl = &variant.decl;
+                add(decl, &|| {
+                    Renamed::Variant(self.name(&declared.decl), self.name(decl))
+                });
             }
-        });
-        keys.collect()
+        }
+        found.into()
+    }
+}
+
+fn timer_row<T>(program: &Program, id: TimerId, key: Key<T>) -> layout::Timer<T> {
+    let timer = &program.timers[id];
+    let is_clock = !matches!(timer.role, TimerRole::Wait(_) | TimerRole::Cooldown(_));
+    layout::Timer {
+        key,
+        owner: timer.owner.index(),
+        cell: timer.cell.index(),
+        is_clock,
+        most: if is_clock {
+            program.span(id)
+        } else {
+            timer.horizon
+        },
     }
 }
 
@@ -213,7 +257,7 @@ fn foreign<P>(all: &[P], own: &[P], decl: fn(&P) -> &Decl) -> Table<usize> {
 fn usual_wait(program: &Program, rule: RuleId) -> Micros {
     let (machine, rule) = (&*program.machine, &program.machine.rules[rule]);
     let (Trigger::After(wait) | Trigger::Every(wait)) = &rule.trigger else {
-        unreachable!("only `after` and `every` wait");
+        return 0;
     };
     let mut instance = Instance::new(program, 0);
     instance.cursors.raw[0] = program.lanes.raw[0].nodes.first().copied();
@@ -237,14 +281,6 @@ fn usual_wait(program: &Program, rule: RuleId) -> Micros {
             },
         );
     ends.reduce(Micros::midpoint).unwrap_or(0)
-}
-
-/// The machine's own name is left out, so that its base can be renamed or split.
-fn owner(machine: &Machine, node: NodeId) -> &str {
-    match node {
-        NodeId::ROOT => "machine",
-        _ => machine.name_of(node),
-    }
 }
 
 /// Text without its comments, and with one space wherever there was any.

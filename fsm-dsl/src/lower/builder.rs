@@ -68,10 +68,11 @@ impl<'a> Builder<'a> {
         machine: &'a Arc<Machine>,
         reach: &'a IndexVec<RuleId, Reach>,
         queue_capacity: usize,
+        clocks: timers::Clocks,
     ) -> Self {
         let bounds = Bounds::new(machine);
         let lanes = lanes::lay_out(machine, reach);
-        let timers = timers::lay_out(machine, reach, &bounds);
+        let timers = timers::lay_out(machine, reach, &bounds, clocks);
         let unbuilt = ProcId::from_usize(0);
         let program = Program {
             machine: Arc::clone(machine),
@@ -86,6 +87,7 @@ impl<'a> Builder<'a> {
             timers: timers.timers,
             cells: timers.cells,
             flags: timers.flags,
+            reads_elapsed: timers.reads_elapsed,
             uses_chance: routes::uses_chance(machine),
             temps: IndexVec::new(),
             routes: routes::of_rules(machine, reach),

@@ -64,6 +64,8 @@ pub struct Program {
     pub cells: IndexVec<CellId, Cell>,
     /// For each flag, the `after` rules that share it. No two are in nodes active together.
     pub flags: IndexVec<FlagId, Vec<RuleId>>,
+    /// Whether anything but an `after` reads each node's clock.
+    pub reads_elapsed: IndexVec<NodeId, bool>,
     /// Whether it draws on chance.
     pub uses_chance: bool,
 
@@ -168,6 +170,8 @@ pub struct Timer {
 pub enum TimerRole {
     /// A clock: the time since the node was entered.
     Elapsed(NodeId),
+    /// A clock: the same for one `after`, in [`Program::with_separate_clocks`].
+    After(RuleId),
     /// A clock: how long the condition of a `when .. for` has been true.
     Lasting(RuleId),
     /// A clock: how long a latch's ON has been true.
@@ -260,6 +264,13 @@ impl Program {
             Expr::Get(Place::Flag(FlagId::STOPPED)),
             self.done[NodeId::ROOT].clone(),
         ])
+    }
+
+    /// The clock that an `after` without a range compares its wait with.
+    pub fn clock_of(&self, rule: RuleId) -> TimerId {
+        let of_node = TimerRole::Elapsed(self.machine.rules[rule].node);
+        let own = self.timer_of.get(&TimerRole::After(rule));
+        *own.unwrap_or_else(|| &self.timer_of[&of_node])
     }
 
     /// The longest time that a timer holds. A clock counts down from here.

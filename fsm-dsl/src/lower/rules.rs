@@ -129,7 +129,7 @@ impl Builder<'_> {
             Trigger::AnimEnd => !self.clip_inside(rule.node),
             Trigger::When(phrase) => self.sampled(id, phrase),
             Trigger::After(Wait::Exactly(wait)) => {
-                let elapsed = Expr::Elapsed(self.program.timer_of[&TimerRole::Elapsed(rule.node)]);
+                let elapsed = Expr::Elapsed(self.program.clock_of(id));
                 Expr::compare(elapsed, Comparison::GreaterOrEqual, self.program.expr(wait))
             }
             Trigger::After(_) | Trigger::Every(_) => {

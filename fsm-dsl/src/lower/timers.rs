@@ -9,11 +9,19 @@ use index_vec::{Idx, IndexVec};
 
 use super::bounds::Bounds;
 use super::reach::Reach;
-use super::{Cell, CellId, FlagId, Timer, TimerId, TimerRole};
+use super::{Cell, CellId, FlagId, Program, Timer, TimerId, TimerRole};
 use crate::model::{Expr, Machine, NodeId, RuleId, Trigger, Wait};
+
+/// Whether the `after` rules of a state, and its `elapsed`, read one clock.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Clocks {
+    Shared,
+    Separate,
+}
 
 #[derive(Default)]
 pub(super) struct Timers {
+    pub reads_elapsed: IndexVec<NodeId, bool>,
     pub timers: IndexVec<TimerId, Timer>,
     pub cells: IndexVec<CellId, Cell>,
     pub flags: IndexVec<FlagId, Vec<RuleId>>,
@@ -42,11 +50,13 @@ pub(super) fn lay_out(
     machine: &Machine,
     reach: &IndexVec<RuleId, Reach>,
     bounds: &Bounds,
+    clocks: Clocks,
 ) -> Timers {
     let mut layout = Layout {
         machine,
         reach,
         bounds,
+        clocks,
         horizons: bounds.elapsed_horizons(),
         result: Timers::default(),
     };
@@ -56,10 +66,22 @@ pub(super) fn lay_out(
         flags: FlagId::STOPPED.index() + 1,
     };
     layout.place(NodeId::ROOT, after_stopped);
+    layout.result.reads_elapsed = layout.horizons.iter().map(Option::is_some).collect();
     layout.result
 }
 
+/// Whether [`Clocks::Separate`] would give a program more clocks.
+pub(super) fn has_shared_clock(program: &Program) -> bool {
+    let mut is_read = program.reads_elapsed.clone();
+    let mut rules = program.machine.rules.iter();
+    rules.any(|rule| {
+        matches!(rule.trigger, Trigger::After(Wait::Exactly(_)))
+            && std::mem::replace(&mut is_read[rule.node], true)
+    })
+}
+
 struct Layout<'a> {
+    clocks: Clocks,
     machine: &'a Machine,
     reach: &'a IndexVec<RuleId, Reach>,
     bounds: &'a Bounds<'a>,
@@ -147,6 +169,11 @@ impl Layout<'_> {
         let mut horizon = self.horizons[id];
         for &rule in &machine.nodes[id].rules {
             match &machine.rules[rule].trigger {
+                Trigger::After(Wait::Exactly(wait))
+                    if self.clocks == Clocks::Separate && horizon.is_some() =>
+                {
+                    timers.push((TimerRole::After(rule), longest(wait)));
+                }
                 Trigger::After(Wait::Exactly(wait)) => horizon = horizon.max(Some(longest(wait))),
                 Trigger::After(wait) | Trigger::Every(wait) => {
                     timers.extend(

@@ -85,6 +85,8 @@ pub struct Decl {
     pub doc: String,
     /// Where it comes from and what it silences.
     pub origin: Origin,
+    /// The names in its `#[was(..)]`s, each with its place.
+    pub former_names: Vec<(String, Span)>,
 }
 
 /// Where a member comes from, and which warnings are silenced on it.
@@ -94,6 +96,14 @@ pub struct Origin {
     pub inherited_from: Option<String>,
     /// The `#[allow]`s on it and on the states and machine around it.
     pub allowed: Vec<Code>,
+}
+
+impl Decl {
+    /// Its name, and then its former ones.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let former = self.former_names.iter().map(|(name, _)| name.as_str());
+        [self.name.as_str()].into_iter().chain(former)
+    }
 }
 
 /// `input distance: f32 = 99.0`.

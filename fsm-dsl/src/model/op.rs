@@ -48,6 +48,25 @@ impl Comparison {
     }
 }
 
+impl Op {
+    /// The operator or function that it is written as; empty if it is not written.
+    pub fn spelling(self) -> &'static str {
+        match self {
+            Op::AddInt | Op::AddFloat | Op::AddTime => "+",
+            Op::SubInt | Op::SubFloat | Op::SubTime | Op::NegInt | Op::NegFloat => "-",
+            Op::MulInt | Op::MulFloat | Op::MulTimeInt | Op::MulTimeFloat => "*",
+            Op::DivFloat | Op::DivTimeInt | Op::DivTimeFloat | Op::Ratio => "/",
+            Op::RemInt | Op::RemFloat | Op::RemTime => "%",
+            Op::AbsInt | Op::AbsFloat => "abs",
+            Op::MinInt | Op::MinFloat | Op::MinTime => "min",
+            Op::MaxInt | Op::MaxFloat | Op::MaxTime => "max",
+            Op::ClampInt | Op::ClampFloat | Op::ClampTime => "clamp",
+            Op::Secs => "secs",
+            Op::Widen => "",
+        }
+    }
+}
+
 macro_rules! ops {
     ($($op:ident = $function:ident($($operand:ident: $ty:ident),+) -> $result:ident,)+) => {
         /// An arithmetic operation: one function of [`fsm_core::arith`] at fixed types.

@@ -1,8 +1,17 @@
 //! Visits everything of one kind in a machine.
 
-use super::{Expr, Machine, Phrase, Stmt, StmtKind, Target, TargetKind, Trigger, Wait, walk_block};
+use super::{
+    Decl, Expr, Machine, Phrase, Stmt, StmtKind, Target, TargetKind, Trigger, Wait, walk_block,
+};
 
 impl Machine {
+    /// The declarations of the vars, latches and cooldowns.
+    pub fn stored_values(&self) -> impl Iterator<Item = &Decl> + Clone {
+        (self.vars.iter().map(|it| &it.decl))
+            .chain(self.latches.iter().map(|it| &it.decl))
+            .chain(self.cooldowns.iter().map(|it| &it.decl))
+    }
+
     /// Visits every statement of every block.
     pub fn walk_stmts<'a>(&'a self, visit: &mut dyn FnMut(&'a Stmt)) {
         let of_nodes = self

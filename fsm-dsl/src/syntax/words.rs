@@ -42,6 +42,7 @@ const INNER: &[&str] = &[
     "played",
     "times",
     "allow",
+    "was",
 ];
 
 /// The symbols that stand between two operands.

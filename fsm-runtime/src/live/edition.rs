@@ -12,7 +12,7 @@ use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
 use fsm_dsl::interpret::Flow;
 use fsm_dsl::lower::Program;
-use fsm_dsl::model::Machine;
+use fsm_dsl::model::{Decl, Machine};
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Span;
 use fsm_layout::Layout;
@@ -47,6 +47,7 @@ impl Edition {
             return Err(refuse(&compilation.diagnostics));
         }
         let program = choose(compiled, compilation, name).map_err(|error| refuse(&[error]))?;
+        let program = program.with_separate_clocks();
         let describer = Describer {
             sources,
             types: &program.machine.types,
@@ -86,7 +87,12 @@ fn choose(
             format!("there are {count} machines here, and it is not clear which to run")
         }
     };
-    programs.retain(|program| is_wanted(&program.machine.decl.name));
+    let keeps_name = |program: &&Arc<Program>| is_wanted(&program.machine.decl.name);
+    if programs.iter().any(keeps_name) {
+        programs.retain(keeps_name);
+    } else {
+        programs.retain(|program| program.machine.decl.names().any(is_wanted));
+    }
     if let [program] = programs[..] {
         return Ok(program.clone());
     }
@@ -100,15 +106,16 @@ fn choose(
 
 /// A line for each state that was neither compiled nor in the text before.
 fn notes_on_new_states(compiled: &Compiled, machine: &Machine, before: Option<&Machine>) -> String {
-    fn states(machine: &Machine) -> impl Iterator<Item = &str> {
+    fn states(machine: &Machine) -> impl Iterator<Item = &Decl> {
         let states = machine.nodes.iter().filter(|node| node.is_state());
-        states.map(|state| &*state.decl.name)
+        states.map(|state| &state.decl)
     }
     let nodes = compiled.kinds.iter().flat_map(|kind| &*kind.nodes);
     let mut known: BTreeSet<_> = nodes.filter(|it| it.is_state).map(|it| it.name).collect();
-    known.extend(before.into_iter().flat_map(states));
+    known.extend(before.into_iter().flat_map(states).map(|it| &*it.name));
     let mut notes = String::new();
-    for state in states(machine).filter(|state| !known.contains(state)) {
+    for state in states(machine).filter(|state| !state.names().any(|it| known.contains(it))) {
+        let state = &state.name;
         notes += &format!(
             "note: Rust cannot see the new state `{state}` until the game is built again; \
              while it is active, `state()` keeps the last state that was compiled\n"

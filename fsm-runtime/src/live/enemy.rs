@@ -1,6 +1,7 @@
 //! One enemy on the interpreter. It sees only words, so it is compiled once for all machines.
 
 use std::boxed::Box;
+use std::format;
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
@@ -16,7 +17,7 @@ use super::edition::Edition;
 use super::shared::Shared;
 use super::words::{value, word};
 use crate::arith;
-use crate::snapshot::{Mismatch, capture, restore};
+use crate::snapshot::{Change, Mismatch, capture, restore};
 use crate::trace::{Move, Step, Watching};
 
 /// Takes the position of a compiled action, and its payload.
@@ -30,6 +31,7 @@ pub(super) struct Enemy {
     pub edition: Arc<Edition>,
     pub instance: Instance,
     pub restart: Option<Box<Mismatch>>,
+    pub changes: Vec<Change>,
 }
 
 impl Enemy {
@@ -41,6 +43,7 @@ impl Enemy {
             edition,
             instance,
             restart: None,
+            changes: Vec::new(),
         }
     }
 
@@ -50,17 +53,19 @@ impl Enemy {
         let [.., chance] = self.edition.layout.offsets();
         new[chance] = self.instance.chance.state();
 
-        let mut keep = |rust, &(old, word): &(&str, u64)| {
-            (rust == old)
-                .then_some(word)
+        // A value of a host type stays where it is, so its type and its word stand for it.
+        let mut keep = |rust: &str, text: &str| {
+            let word = text.rsplit_once(' ').filter(|(old, _)| *old == rust);
+            (word.and_then(|(_, word)| word.parse().ok()))
                 .ok_or_else(|| String::from("its type has changed"))
         };
-        let carried = capture(layout, words, &|rust, word| Ok((rust, word)))
-            .and_then(|snapshot| restore(&self.edition.layout, &snapshot, new.clone(), &mut keep));
-        let words = carried.unwrap_or_else(|mismatch| {
+        let carried = capture(layout, words, &|rust, word| Ok(format!("{rust} {word}")))
+            .and_then(|entries| restore(&self.edition.layout, &entries, new.clone(), &mut keep));
+        let (words, changes) = carried.unwrap_or_else(|mismatch| {
             self.restart = Some(Box::new(mismatch));
-            new
+            (new, Vec::new())
         });
+        self.changes.extend(changes);
         self.instance = self.edition.instance(&words);
     }
 

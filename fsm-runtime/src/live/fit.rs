@@ -7,7 +7,9 @@ use std::vec::Vec;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::emit::{Describer, Interface};
 use fsm_dsl::lower::{Expr, Place, Program};
-use fsm_dsl::model::{ActionId, ClipId, Decl, EventId, Input, Machine, NodeId, StmtKind, Type};
+use fsm_dsl::model::{
+    ActionId, ClipId, Decl, EventId, Input, Machine, NodeId, StmtKind, Type, Value, Variant,
+};
 use fsm_layout::{self as layout, Layout, Ports, Slot};
 use index_vec::IndexVec;
 
@@ -23,6 +25,44 @@ pub(super) struct Compiled {
     pub states: &'static [&'static str],
     /// Whether a var can have the host type that is written so.
     pub has_default: fn(&str) -> bool,
+}
+
+impl Compiled {
+    /// Gives the variants that an edit has renamed the names that Rust knows.
+    fn restore_variant_names(&self, ty: &mut layout::Type, machine: &Machine) {
+        let layout::Type::Enum(name, variants) = ty else {
+            return;
+        };
+        let messages = self.ports.events.iter().chain(&*self.ports.actions);
+        let slots = messages
+            .flat_map(|it| &*it.1)
+            .chain(&*self.ports.inputs)
+            .chain(self.values);
+        let built = slots.filter_map(|(_, ty)| match ty {
+            layout::Type::Enum(other, variants) if other == name => Some(variants),
+            _ => None,
+        });
+        let built = built.flat_map(|variants| variants.iter().map(|it| it.0));
+        let enums = machine
+            .types
+            .enums
+            .iter()
+            .filter(|it| it.decl.name == *name);
+        for Variant { decl, .. } in enums.flat_map(|it| &it.variants) {
+            if let Some(variant) = variants.to_mut().iter_mut().find(|it| it.0 == decl.name) {
+                variant.0 = known_name(decl, built.clone()).unwrap_or(variant.0);
+            }
+        }
+    }
+}
+
+/// The first of a declaration's names, present and former, that is among those `built`.
+fn known_name(
+    decl: &Decl,
+    built: impl Iterator<Item = &'static str> + Clone,
+) -> Option<&'static str> {
+    decl.names()
+        .find_map(|name| built.clone().find(|it| *it == name))
 }
 
 /// How the parts of a program answer to those of [`Compiled`]. A `usize` is a position there.
@@ -47,7 +87,12 @@ impl Wiring {
         describer: &Describer<&'static str>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let (machine, ports) = (&*program.machine, compiled.ports);
-        let own = describer.ports(Interface::of(machine));
+        let mut own = describer.ports(Interface::of(machine));
+        let messages = own.events.to_mut().iter_mut().chain(own.actions.to_mut());
+        let fields = messages.flat_map(|(_, fields)| fields.to_mut());
+        for (_, ty) in fields.chain(own.inputs.to_mut()) {
+            compiled.restore_variant_names(ty, machine);
+        }
         let mut lacks = Lacks(Vec::new());
 
         let inputs = machine.inputs.iter().zip(&*own.inputs);
@@ -79,7 +124,9 @@ impl Wiring {
 
         let mut values = std::vec![None; compiled.values.len()];
         for (what, decl, ty, value) in readable_values(program) {
-            let own = describer.slot(decl, ty);
+            let mut own = describer.slot(decl, ty);
+            compiled.restore_variant_names(&mut own.1, machine);
+            own.0 = known_name(decl, compiled.values.iter().map(|it| it.0)).unwrap_or(own.0);
             if let Some(position) = lacks.find(what, decl, &own, compiled.values) {
                 values[position] = Some(value);
             } else if matches!(own.1, layout::Type::Host(rust) if what == "var" && !(compiled.has_default)(rust))
@@ -96,7 +143,8 @@ impl Wiring {
             .nodes
             .iter_enumerated()
             .filter(|(_, it)| it.is_state());
-        let states: HashMap<_, _> = states.map(|(id, it)| (&*it.decl.name, id)).collect();
+        let states = states.flat_map(|(id, it)| it.decl.names().map(move |name| (name, id)));
+        let states: HashMap<_, _> = states.collect();
         let clip_ends = (0..ports.clips.len()).map(|position| clips.position(|it| *it == position));
         Ok(Self {
             clip_ends: clip_ends.collect(),
@@ -168,8 +216,15 @@ impl Lacks {
         machine: &Machine,
         before: Option<&Machine>,
     ) {
-        let is_as_built = |machine: &Machine, input: &Input| {
-            input.default.map(|it| machine.types.show(it)).as_deref() == built
+        let is_as_built = |machine: &Machine, input: &Input| match (
+            input.default,
+            built.and_then(|it| it.split_once("::")),
+        ) {
+            (Some(Value::Enum(id, variant)), Some((_, built))) => {
+                let decl = &machine.types.enums[id].variants[variant].decl;
+                decl.names().any(|name| name == built)
+            }
+            (default, _) => default.map(|it| machine.types.show(it)).as_deref() == built,
         };
         let name = &input.decl.name;
         let was_as_built = before.is_some_and(|before| {

@@ -17,6 +17,7 @@ mod words;
 use core::fmt;
 use core::ops::Deref;
 use core::time::Duration;
+use std::vec::Vec;
 
 pub use blueprint::Blueprint;
 #[doc(hidden)]
@@ -27,7 +28,7 @@ pub use running::Running;
 pub use shared::Error;
 
 use crate::reflect::Reflect;
-pub use crate::snapshot::Mismatch;
+pub use crate::snapshot::{Change, Item, Mismatch};
 use crate::trace::{Move, Step, Traced};
 use crate::{Machine, Seeded};
 
@@ -91,6 +92,11 @@ impl<M: Reloadable> Live<M> {
     /// Why an edit made it start again, if one has since this was last called.
     pub fn take_restart(&mut self) -> Option<Mismatch> {
         M::running_mut(&mut self.0).take_restart()
+    }
+
+    /// What edits have made it drop, reset or convert since this was last called.
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        core::mem::take(&mut M::running_mut(&mut self.0).enemy.changes)
     }
 
     /// [`Machine::start`].

@@ -1,11 +1,13 @@
 //! A live machine's saves, which are the compiled machine's.
 
+use std::vec::Vec;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::running::defaults;
 use super::{Blueprint, Live, Reloadable};
 use crate::save::support::{self, HostText};
-use crate::save::{Error, Save, Saved};
+use crate::save::{Change, Error, Save, Saved};
 
 impl<M: Reloadable + HostText> Blueprint<M> {
     /// An enemy of this blueprint, in the state that was saved.
@@ -13,14 +15,30 @@ impl<M: Reloadable + HostText> Blueprint<M> {
     /// # Errors
     /// As [`Saved::load`].
     pub fn load(&self, save: &Save) -> Result<Live<M>, Error> {
+        Ok(self.load_reporting(save)?.0)
+    }
+
+    /// [`Saved::load_reporting`], for this blueprint.
+    ///
+    /// # Errors
+    /// As [`Saved::load`].
+    pub fn load_reporting(&self, save: &Save) -> Result<(Live<M>, Vec<Change>), Error> {
+        self.load_seeded(save, save.next_seed())
+    }
+
+    /// [`Saved::load_seeded`], for this blueprint.
+    ///
+    /// # Errors
+    /// As [`Saved::load`].
+    pub fn load_seeded(&self, save: &Save, seed: u64) -> Result<(Live<M>, Vec<Change>), Error> {
         let mut live = self.spawn(0);
         let running = M::running_mut(&mut live.0);
         let (edition, hosts) = (&running.enemy.edition, &mut running.hosts);
         save.kind(&[&edition.layout])?;
-        let new = edition.new_words(save.seed(), &mut defaults(hosts));
-        let words = save.restore::<M>(&edition.layout, new, hosts)?;
+        let new = edition.new_words(seed, &mut defaults(hosts));
+        let (words, changes) = save.restore::<M>(&edition.layout, new, hosts)?;
         running.enemy.instance = edition.instance(&words);
-        Ok(live)
+        Ok((live, changes))
     }
 }
 
@@ -33,8 +51,16 @@ impl<M: Reloadable + HostText> Saved for Live<M> {
         Save::new::<M>(&edition.layout, &words, &running.hosts)
     }
 
-    fn load(save: &Save) -> Result<Self, Error> {
-        Blueprint::of_kind(save.kind(M::KINDS)?).load(save)
+    fn load_seeded(save: &Save, seed: u64) -> Result<(Self, Vec<Change>), Error> {
+        let kind = save.kind(M::KINDS).or_else(|error| {
+            // An edit may have renamed the machine since the game was built.
+            let is_its = |&kind: &usize| {
+                let edition = Blueprint::<M>::of_kind(kind).0.edition();
+                save.kind(&[&edition.layout]).is_ok()
+            };
+            (0..M::KINDS.len()).find(is_its).ok_or(error)
+        });
+        Blueprint::of_kind(kind?).load_seeded(save, seed)
     }
 }
 

@@ -21,7 +21,7 @@ use super::watcher;
 pub struct Error(pub(super) String);
 
 pub(super) struct Shared {
-    /// The machine's name, which no edit can change.
+    /// The machine's first name. An edit can only change it with `#[was(..)]`.
     pub name: &'static str,
     pub compiled: Compiled,
     /// That of the edition, so that a step can tell that nothing is new without taking a lock.

@@ -1,79 +1,99 @@
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
-use fsm_layout::{Layout, Type};
+use fsm_layout::{Key, Layout, Type};
 
-use super::{Mismatch, Snapshot, Value};
+use super::names::path;
+use super::rules::Identity;
+use super::{Entry, Mismatch, field, kind};
 use crate::reflect::Word;
 
-/// Converts the word for a value of the host type that is written so, or says why it cannot.
-type Convert<'a, H> = &'a dyn Fn(&'static str, u64) -> Result<H, String>;
+/// Gives the text for a word of the host type that is written so, or says why it cannot.
+type WriteHost<'a> = &'a dyn Fn(&'static str, u64) -> Result<String, String>;
 
 /// Names what a machine stores.
-pub(crate) fn capture<H>(
+pub(crate) fn capture(
     layout: &Layout,
     words: &[u64],
-    host: Convert<H>,
-) -> Result<Snapshot<H>, Mismatch> {
+    host: WriteHost,
+) -> Result<Vec<Entry>, Mismatch> {
     let [memories, cells, bits, latches, vars, chance] = layout.offsets();
-    let name = |node: usize| layout.nodes[node].name.to_string();
+    let named = |owner, kind, name| Entry::named(path(layout, owner), kind, name);
     let cursors = (0..memories).filter_map(|lane| layout.node_at(lane, words[lane]));
     let active: BTreeSet<usize> = cursors.flat_map(|node| layout.lineage(node)).collect();
-    let states = active.iter().filter(|&&node| layout.nodes[node].is_state);
+    let states = active
+        .iter()
+        .filter(|&&node| node == 0 || layout.nodes[node].is_state);
+    let mut entries: Vec<_> = states.map(|&node| named(node, kind::ACTIVE, "")).collect();
 
     let history = layout.memories.iter().zip(&words[memories..]);
-    let history = history.filter_map(|(&holder, &word)| {
+    entries.extend(history.filter_map(|(&holder, &word)| {
         let last = layout.node_at(layout.nodes[holder].lane?, word)?;
-        Some((name(holder), name(last)))
-    });
-    let timers = layout.timers.iter().filter(|it| active.contains(&it.owner));
-    let timers = timers.map(|timer| {
-        let left = words[cells + timer.cell];
+        Some(named(holder, kind::HISTORY, "").with(field::STATE, path(layout, last)))
+    }));
+
+    let rules = layout.timed_rules.iter().enumerate();
+    let mut rules: BTreeMap<_, _> = rules
+        .filter(|(_, rule)| active.contains(&rule.owner))
+        .map(|(at, rule)| (at, Identity::of(rule).entry(path(layout, rule.owner))))
+        .collect();
+    let mut set_in_rule = |at, field, value: String| {
+        if let Some(entry) = rules.get_mut(&at) {
+            entry.set(field, value);
+        }
+    };
+    for timer in layout.timers.iter().filter(|it| active.contains(&it.owner)) {
+        let (field, left) = (field::of_timer(timer), words[cells + timer.cell]);
         let time = if timer.is_clock {
             timer.most - left
         } else {
             left
         };
-        (timer.key.to_string(), time)
-    });
-    let flags = layout.flags.iter().filter(|it| active.contains(&it.owner));
-    let latches = layout.latches.iter().zip(&words[latches..]);
-    let vars = layout
-        .vars
-        .iter()
-        .zip(&words[vars..])
-        .map(|((name, ty), &word)| {
-            let name = name.to_string();
-            match value(ty, word, host) {
-                Ok(value) => Ok((name, value)),
-                Err(reason) => Err(Mismatch::Var { name, reason }),
+        match timer.key {
+            Key::Named(kind, name) => {
+                entries.push(named(timer.owner, kind, name).with(field, time))
             }
-        });
+            Key::Rule(at) => set_in_rule(at, field, time.to_string()),
+        }
+    }
+    for flag in layout
+        .flags
+        .iter()
+        .filter(|it| it.owner == 0 || active.contains(&it.owner))
+    {
+        let is_on = words[bits + flag.bit] != 0;
+        match flag.key {
+            Key::Named(kind, name) => entries.extend(is_on.then(|| named(flag.owner, kind, name))),
+            Key::Rule(at) => set_in_rule(at, field::FIRED, is_on.to_string()),
+        }
+    }
+    entries.extend(rules.into_values());
 
-    Ok(Snapshot {
-        active: (!active.is_empty()).then(|| states.map(|&node| name(node)).collect()),
-        history: history.collect(),
-        timers: timers.collect(),
-        fired: flags
-            .map(|it| (it.key.to_string(), words[bits + it.bit] != 0))
-            .collect(),
-        latched: latches
-            .filter(|(_, on)| **on != 0)
-            .map(|(it, _)| it.to_string())
-            .collect(),
-        vars: vars.collect::<Result<_, _>>()?,
-        chance: layout.uses_chance.then_some(words[chance]),
-    })
+    for (name, &word) in layout.latches.iter().zip(&words[latches..]) {
+        entries.push(named(0, kind::LATCH, name).with(field::ON, word != 0));
+    }
+    for ((name, ty), &word) in layout.vars.iter().zip(&words[vars..]) {
+        let (field, value) = value(ty, word, host).map_err(|reason| Mismatch::Var {
+            name: name.to_string(),
+            reason,
+        })?;
+        entries.push(named(0, kind::VAR, name).with(field, value));
+    }
+    if layout.uses_chance {
+        entries.push(named(0, kind::CHANCE, "").with(field::STATE, words[chance]));
+    }
+    Ok(entries)
 }
 
-fn value<H>(ty: &Type, word: u64, host: Convert<H>) -> Result<Value<H>, String> {
+fn value(ty: &Type, word: u64, host: WriteHost) -> Result<(&'static str, String), String> {
     Ok(match ty {
-        Type::Bool => Value::Bool(Word::from_word(word)),
-        Type::Int => Value::Int(Word::from_word(word)),
-        Type::Float => Value::Float(format!("{:?}", f32::from_word(word))),
-        Type::Duration => Value::Duration(word),
-        Type::Enum(_, variants) => Value::Variant(variants[word as usize].0.to_string()),
-        Type::Host(rust) => Value::Host(host(rust, word)?),
+        Type::Bool => (field::BOOL, bool::from_word(word).to_string()),
+        Type::Int => (field::INT, i32::from_word(word).to_string()),
+        Type::Float => (field::FLOAT, format!("{:?}", f32::from_word(word))),
+        Type::Duration => (field::DURATION, word.to_string()),
+        Type::Enum(_, variants) => (field::VARIANT, variants[word as usize].0.to_string()),
+        Type::Host(rust) => (field::HOST, host(rust, word)?),
     })
 }

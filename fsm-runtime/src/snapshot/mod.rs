@@ -2,49 +2,90 @@
 //! Saves and reloads both go through here.
 
 mod capture;
-mod keys;
+mod change;
+pub(crate) mod names;
 mod restore;
+pub(crate) mod rules;
 
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::string::String;
+use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use capture::capture;
+pub use change::{Change, Item};
 pub(crate) use restore::restore;
 
-/// `H` stands for a value of a host type. The fields' names and order are the format of saves.
+/// One thing that a machine stores. The fields' names and order are the format of saves.
+///
+/// It is all text, so that no format rounds it, and so that a new kind needs no new format.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(deny_unknown_fields)
 )]
-pub(crate) struct Snapshot<H> {
-    /// The active states; `None` before the start.
-    pub active: Option<Vec<String>>,
-    /// The innermost state that `resume` would enter in each state or region.
-    pub history: BTreeMap<String, String>,
-    /// Microseconds: gone by on a clock, left of a wait or cooldown.
-    pub timers: BTreeMap<String, u64>,
-    /// Whether each `after` that need not leave its state has fired in this visit.
-    pub fired: BTreeMap<String, bool>,
-    /// The latches that are on.
-    pub latched: BTreeSet<String>,
-    pub vars: BTreeMap<String, Value<H>>,
-    pub chance: Option<u64>,
+pub(crate) struct Entry {
+    /// The path of the state or region that it belongs to; empty for the machine itself.
+    pub owner: String,
+    pub kind: String,
+    /// What tells it from the others of its owner and kind.
+    pub id: Vec<String>,
+    pub value: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Value<H> {
-    Bool(bool),
-    Int(i32),
-    /// As text, since JSON has no NaN and its readers round.
-    Float(String),
-    Duration(u64),
-    Variant(String),
-    Host(H),
+/// The kinds of entry that the layout does not name.
+pub(crate) mod kind {
+    pub const ACTIVE: &str = "active";
+    pub const HISTORY: &str = "history";
+    pub const CLOCK: &str = "clock";
+    pub const LATCH: &str = "latch";
+    pub const VAR: &str = "var";
+    pub const CHANCE: &str = "chance";
+    pub const RULE: &str = "rule";
+}
+
+/// The keys of an entry's value. That of a var is its type.
+pub(crate) mod field {
+    /// Microseconds gone by on a clock.
+    pub const ELAPSED: &str = "elapsed";
+    /// Microseconds left of a wait or cooldown.
+    pub const LEFT: &str = "left";
+    pub const FIRED: &str = "fired";
+    pub const ON: &str = "on";
+    pub const STATE: &str = "state";
+
+    pub const BOOL: &str = "bool";
+    pub const INT: &str = "i32";
+    pub const FLOAT: &str = "f32";
+    pub const DURATION: &str = "duration";
+    pub const VARIANT: &str = "variant";
+    pub const HOST: &str = "host";
+
+    pub fn of_timer(timer: &fsm_layout::Timer) -> &'static str {
+        if timer.is_clock { ELAPSED } else { LEFT }
+    }
+}
+
+impl Entry {
+    /// One with no value yet. The name is empty if the owner has only one of the kind.
+    pub fn named(owner: String, kind: &str, name: &str) -> Self {
+        Self {
+            owner,
+            kind: kind.into(),
+            id: Vec::from_iter((!name.is_empty()).then(|| name.into())),
+            value: BTreeMap::new(),
+        }
+    }
+
+    pub fn with(mut self, field: &str, value: impl ToString) -> Self {
+        self.set(field, value);
+        self
+    }
+
+    pub fn set(&mut self, field: &str, value: impl ToString) {
+        self.value.insert(field.into(), value.to_string());
+    }
 }
 
 /// Why a machine's state does not fit the machine as it is written now.
@@ -62,6 +103,8 @@ pub enum Mismatch {
         /// What is wrong with the value.
         reason: String,
     },
+    /// This has a value that none of its kind can have, as after a slip in editing a save.
+    Unreadable(Item),
 }
 
 impl fmt::Display for Mismatch {
@@ -74,6 +117,7 @@ impl fmt::Display for Mismatch {
                 formatter,
                 "`{first}` and `{second}` cannot be active together"
             ),
+            Self::Unreadable(item) => write!(formatter, "the value of {item} cannot be read"),
             Self::Var { name, reason } => write!(
                 formatter,
                 "the value of the var `{name}` cannot be kept: {reason}"

@@ -84,6 +84,11 @@ fn contents(out: &mut Output, compilation: &Compilation, module: &Module, featur
 
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
+    let program = if features.serde {
+        &program.with_separate_clocks()
+    } else {
+        program
+    };
     let mut printer = Printer::new(module, program, &compilation.sources);
     printer.is_watched = glue.is_some() && features.trace;
     let mut definition = format!("pub struct {} {{", module.type_name());

@@ -76,6 +76,7 @@ pub type Allowed = Vec<(Code, Layer)>;
 pub struct Heading<'t> {
     pub name: &'t Name,
     pub doc: String,
+    pub former_names: Vec<(String, Span)>,
     pub mark: Mark,
     /// The name of the inherited declaration that it took the place of.
     pub replaces: Option<Span>,
@@ -187,6 +188,7 @@ impl<'t> Draft<'t> {
             span: heading.name.span,
             doc: heading.doc.clone(),
             origin: self.origin(&heading.mark, around),
+            former_names: heading.former_names.clone(),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
+use super::attributes::check_former_names_in;
 use super::checker::{Checker, Site};
 use super::draft::{Draft, DraftNodeId, Heading};
 use super::report::Report;
@@ -67,6 +68,7 @@ impl Builder<'_, '_> {
         self.check_declarations(&declarations);
         self.check_nodes(&outline);
         self.check_claims();
+        check_former_names_in(&self.machine, self.report);
         let unresolved = mem::take(&mut self.report.unresolved_targets);
         self.check_targets(&unresolved);
         self.check_parallel_regions(&outline);

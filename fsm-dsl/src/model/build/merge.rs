@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::attributes::allowed;
+use super::attributes::{allowed, former_names};
 use super::draft::{
     Declaration, Draft, DraftClip, DraftNode, DraftNodeId, DraftRule, Heading, Layer, Mark, Place,
     joined,
@@ -72,6 +72,7 @@ impl<'t> Merger<'_, 't> {
         Heading {
             name,
             doc: attributes.doc.clone(),
+            former_names: former_names(attributes),
             mark: self.mark(attributes),
             replaces: None,
             mentions: Vec::new(),
@@ -169,6 +170,7 @@ impl<'t> Merger<'_, 't> {
         if first.heading.mark.layer < self.layer {
             if is_replaceable && old == new {
                 heading.replaces = Some(first.heading.name.span);
+                heading.former_names.append(&mut first.heading.former_names);
                 if heading.doc.is_empty() {
                     heading.doc.clone_from(&first.heading.doc);
                 }

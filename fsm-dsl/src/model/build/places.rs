@@ -57,6 +57,7 @@ impl<'t> Merger<'_, 't> {
         };
         let node = &mut self.draft.nodes[id];
         if reuse == Reuse::Override {
+            heading.former_names.append(&mut node.heading.former_names);
             *node = DraftNode::new(heading, kind, node.parent);
             return id;
         }
@@ -294,6 +295,7 @@ impl<'t> Merger<'_, 't> {
 impl<'t> Heading<'t> {
     fn extend(&mut self, extension: Heading<'t>) {
         self.mentions.push(extension.name.span);
+        self.former_names.extend(extension.former_names);
         self.mark.allowed = joined(&self.mark.allowed, &extension.mark.allowed);
         if !self.doc.is_empty() && !extension.doc.is_empty() {
             self.doc.push_str("\n\n");

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::attributes::plain_decl;
+use super::attributes::{check_former_names, plain_decl};
 use super::globals::{Globals, Lookup, Sight};
 use super::report::{Report, declared_twice, reserved, suggest};
 use crate::diagnostic::{Code, Diagnostic};
@@ -176,6 +176,7 @@ fn variants(written: &tree::Enum, report: &mut Report) -> Vec<Variant> {
         let decl = plain_decl(&variant.name, &variant.attributes, report);
         variants.push(Variant { decl, number });
     }
+    check_former_names(variants.iter().map(|it| &it.decl), report);
     if are_numbers_sound && let Some(error) = misnumbered(&variants) {
         report.error(error.note("a variant with no number has one more than the variant before"));
         are_numbers_sound = false;

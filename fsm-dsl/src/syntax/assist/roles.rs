@@ -113,6 +113,7 @@ pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> Role {
         Rule::base => Role::Base,
         Rule::test => Role::Tested,
         Rule::variable | Rule::field if follows(&[":"]) => Role::Type,
+        Rule::names if parent.parent().child(Rule::was).is_some() => Role::NewName,
         Rule::names if parent.parent().rule() == Rule::attribute => Role::Warning,
         Rule::field | Rule::names => Role::Field,
         Rule::node | Rule::choice => {

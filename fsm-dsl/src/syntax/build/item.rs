@@ -103,14 +103,10 @@ impl<'a> Builder<'a> {
 
     pub(super) fn enumeration(&mut self, at: At<'a>) -> Option<Enum> {
         let name = self.name_in(at)?;
-        let mut variants = Vec::new();
-        for variant in (at.child(Rule::variants).iter()).flat_map(|list| list.all(Rule::variant)) {
-            variants.push(Variant {
-                attributes: self.docs_of(variant),
-                name: self.name_in(variant)?,
-                number: self.expr_in(variant),
-            });
-        }
+        let variants = match at.child(Rule::variants) {
+            Some(list) => self.entries(list, Self::variant, |_, _| None),
+            None => Vec::new(),
+        };
         if at.has_trouble() {
             self.lose(at);
         }
@@ -118,6 +114,17 @@ impl<'a> Builder<'a> {
             name,
             variants,
             has_errors: at.has_trouble(),
+        })
+    }
+
+    fn variant(&mut self, at: At<'a>, attributes: Attributes) -> Option<Variant> {
+        if at.rule() != Rule::variant {
+            return None;
+        }
+        Some(Variant {
+            attributes,
+            name: self.name_in(at)?,
+            number: self.expr_in(at),
         })
     }
 

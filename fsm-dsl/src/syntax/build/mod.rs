@@ -117,20 +117,13 @@ impl<'a> Builder<'a> {
         lost: fn(&Self, At<'a>) -> Option<T>,
     ) -> Vec<T> {
         let mut entries = Vec::new();
-        let mut allowed = Vec::new();
-        let mut first_attribute = None;
+        let mut pending = Vec::new();
         for entry in list.children() {
             if matches!(entry.rule(), Rule::attribute) {
-                first_attribute.get_or_insert(entry);
-                if let Some(names) = entry.child(Rule::names) {
-                    allowed.extend(self.names(names));
-                }
+                pending.push(entry);
                 continue;
             }
-            let attributes = Attributes {
-                doc: self.doc(first_attribute.take().unwrap_or(entry), entry),
-                allowed: std::mem::take(&mut allowed),
-            };
+            let attributes = self.attributes(&std::mem::take(&mut pending), entry);
             let built = if entry.part().is_debris {
                 None
             } else {
@@ -144,13 +137,52 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        if let Some(dangling) = first_attribute.filter(|attribute| !attribute.has_trouble()) {
+        if let Some(&dangling) = pending.first().filter(|attribute| !attribute.has_trouble()) {
             let range = self.span(dangling).range();
             let help = "put it before what it is for";
             self.report
                 .advise(range, "nothing follows this attribute", help);
         }
         entries
+    }
+
+    /// What the doc comments and the attributes `written` before an entry say of it.
+    fn attributes(&mut self, written: &[At<'a>], entry: At<'a>) -> Attributes {
+        let mut attributes = Attributes {
+            doc: self.doc(written.first().copied().unwrap_or(entry), entry),
+            ..Attributes::default()
+        };
+        for &attribute in written {
+            let Some(names) = attribute.child(Rule::names) else {
+                continue;
+            };
+            let names = self.names(names);
+            let range = self.span(attribute).range();
+            if attribute.child(Rule::was).is_none() {
+                attributes.allowed.extend(names);
+            } else if attribute.has_trouble() || entry.part().is_debris {
+                // That mistake has been reported.
+            } else if !self.is_saved_by_name(entry) {
+                let help = "it is for a machine, state, region, var, latch, cooldown or variant";
+                (self.report).advise(range, "saves do not hold the name of this", help);
+            } else if names.is_empty() || names.iter().any(|name| name.text == "_") {
+                let help = "give the name that older saves know: `#[was(OldName)]`";
+                self.report.advise(range, "`was` needs a name", help);
+            } else {
+                attributes.former_names.extend(names);
+            }
+        }
+        attributes
+    }
+
+    fn is_saved_by_name(&self, entry: At<'_>) -> bool {
+        match entry.rule() {
+            Rule::machine | Rule::node | Rule::latch | Rule::variant => true,
+            Rule::variable | Rule::definition => {
+                self.first_token(entry).is_any(&["var", "cooldown"])
+            }
+            _ => false,
+        }
     }
 
     /// The doc comments from just before `first` up to `entry`.
@@ -177,7 +209,7 @@ impl<'a> Builder<'a> {
     fn docs_of(&self, at: At<'_>) -> Attributes {
         Attributes {
             doc: self.doc(at, at),
-            allowed: Vec::new(),
+            ..Attributes::default()
         }
     }
 }

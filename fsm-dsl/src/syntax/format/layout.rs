@@ -210,6 +210,7 @@ impl<'a> Layout<'a> {
             }
             self.part(entry);
             match rest.peek() {
+                _ if has_commas && entry.rule() == Rule::attribute => {}
                 Some(_) if has_commas => self.comma(),
                 None if has_commas => self.stream.push(Piece::LastComma),
                 Some(_) => self.needed_semicolon(entry.part().tokens.end),

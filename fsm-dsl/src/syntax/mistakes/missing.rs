@@ -10,7 +10,7 @@ use crate::syntax::words;
 /// What a `no_*` rule stands in for.
 pub(super) fn expected(rule: Rule) -> Option<&'static str> {
     Some(match rule {
-        Rule::no_allow => "`allow`",
+        Rule::no_attribute => "`allow` or `was`",
         Rule::no_annotation => "`:` and a type",
         Rule::no_arrow => "`->` and a target",
         Rule::no_brace => "`{`",
@@ -108,7 +108,7 @@ fn advice(missing: Rule, parent: Rule, found: &str) -> Option<&'static str> {
         (Rule::no_close, Rule::names, ":") => "the types belong in the event's declaration",
         (Rule::no_close, Rule::arguments, ":") => "arguments go by position, without names",
         (Rule::no_colon, ..) => "each entry is written `WEIGHT: Target`",
-        (Rule::no_allow, ..) => "the one attribute is `#[allow(name)]`",
+        (Rule::no_attribute, ..) => "the attributes are `#[allow(warning)]` and `#[was(OldName)]`",
         (Rule::no_brace, Rule::machine, ":" | "(") => "a base is written `extends Base`",
         (Rule::no_brace, Rule::case | Rule::branch, _) => "each branch of an `if` goes in braces",
         (Rule::no_for | Rule::no_title, ..) => "write `test \"what it shows\" for Machine { }`",

@@ -36,6 +36,25 @@ fn spacing() {
 }
 
 #[test]
+fn former_names() {
+    let text = "enum E { #[was(A, B)] C, D }
+
+#[was(Old)]
+machine M {
+    enum F {
+        #[was(G)]
+        H,
+        I,
+    }
+    #[was(gold)]
+    var coins: i32
+}
+";
+    assert_eq!(formatted(text), text);
+    assert_eq!(formatted(&text.replace("#[was(", "# [ was ( ")), text);
+}
+
+#[test]
 fn short_states_line_up_with_those_like_them() {
     let text = "machine M {
     state A      { play a }

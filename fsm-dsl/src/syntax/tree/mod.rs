@@ -56,6 +56,8 @@ pub struct Attributes {
     pub doc: String,
     /// The names in each `#[allow(..)]`, not yet checked.
     pub allowed: Vec<Name>,
+    /// The names in each `#[was(..)]`.
+    pub former_names: Vec<Name>,
 }
 
 /// Something at the top of a file.

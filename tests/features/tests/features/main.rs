@@ -1,8 +1,11 @@
 //! The optional features of `fsm-runtime`, as a game uses them. `tests/backends` runs them on
 //! random machines.
 
+mod edits;
+mod migration;
 mod mods;
 mod patches;
+mod random_patches;
 mod recording;
 mod reloading;
 mod saves;
@@ -25,6 +28,25 @@ fn tick<M: fsm_runtime::Machine>(
     let mut actions = Vec::new();
     machine.tick(dt, inputs, |action| actions.push(action));
     actions
+}
+
+/// The actions of so many ticks of 100 ms, each with the milliseconds until it came.
+fn timeline<M: fsm_runtime::Machine>(
+    machine: &mut M,
+    ticks: u64,
+    inputs: &M::Inputs,
+) -> Vec<(u64, M::Action)> {
+    let mut actions = Vec::new();
+    for count in 1..=ticks {
+        machine.tick(millis(100), inputs, |action| {
+            actions.push((count * 100, action))
+        });
+    }
+    actions
+}
+
+fn texts(changes: &[fsm_runtime::save::Change]) -> Vec<String> {
+    changes.iter().map(ToString::to_string).collect()
 }
 
 /// The actions of one send.

@@ -1,6 +1,8 @@
 //! The runtime's descriptions of a machine, as constants.
 
-use fsm_layout::{Flag, Layout, Node, Ports, Rule, Table, Text, Timer, Type};
+use fsm_layout::{
+    Flag, Key, Layout, Node, Ports, Renamed, Rule, Table, Text, TimedRule, Timer, Type,
+};
 
 use super::super::literal::{list, unsigned};
 
@@ -35,19 +37,32 @@ macro_rules! by_fields {
 
 by_fields! {
     Layout {
-        name, files, nodes, lanes, rules, memories, timers, cells, flags, bits, latches, vars,
-        uses_chance, foreign
+        name, files, nodes, lanes, rules, timed_rules, memories, timers, cells, flags, bits,
+        latches, vars, former_names, uses_chance, foreign
     }
     Ports { inputs, events, actions, clips }
     Node { name, is_state, parent, initial, lane }
     Rule { node, text, file, line }
-    Timer { key, owner, cell, is_clock, most, initial }
+    TimedRule { owner, keyword, wait, condition, effect, subjects, usual_wait, source }
+    Timer { key, owner, cell, is_clock, most }
     Flag { key, owner, bit }
 }
 
 impl Constant for u64 {
     fn rust(&self) -> String {
         unsigned(*self)
+    }
+}
+
+impl Constant for Key<String> {
+    fn rust(&self) -> String {
+        format!("layout::Key::{self:?}")
+    }
+}
+
+impl Constant for Renamed<String> {
+    fn rust(&self) -> String {
+        format!("layout::Renamed::{self:?}")
     }
 }
 

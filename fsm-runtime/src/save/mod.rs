@@ -4,20 +4,26 @@
 //! are. A format that drops the text of errors, as postcard does, still gives the cause when it
 //! reads a [`Save`] and that goes to [`Saved::load`].
 
+mod container;
+#[cfg(feature = "crowd")]
+mod crowd;
+mod format_1;
+
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
+use core::sync::atomic::{AtomicU32, Ordering};
 
-use fsm_layout::Layout;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use fsm_layout::{Layout, Renamed};
 
+use self::container::Contents;
 use self::support::HostText;
 use crate::reflect::{HostOf, keep, kept};
-pub use crate::snapshot::Mismatch;
-use crate::snapshot::{Snapshot, capture, restore};
+pub use crate::snapshot::{Change, Item, Mismatch};
+use crate::snapshot::{capture, restore};
 
-/// The version of the format that this crate writes and reads.
-pub const VERSION: u32 = 1;
+/// The version of the format that this crate writes. It reads the earlier ones too.
+pub const VERSION: u32 = 2;
 
 /// A machine that can be saved. Loading runs no actions.
 pub trait Saved: Sized {
@@ -31,23 +37,31 @@ pub trait Saved: Sized {
     ///
     /// # Errors
     /// If the save is damaged, is another machine's, or does not fit this one.
-    fn load(save: &Save) -> Result<Self, Error>;
+    fn load(save: &Save) -> Result<Self, Error> {
+        Ok(Self::load_reporting(save)?.0)
+    }
+
+    /// [`load`](Self::load), with what a patch has made it drop, reset or convert.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    fn load_reporting(save: &Save) -> Result<(Self, Vec<Change>), Error> {
+        Self::load_seeded(save, save.next_seed())
+    }
+
+    /// [`load_reporting`](Self::load_reporting), with the seed to use if the save is from before
+    /// the machine drew on chance.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    fn load_seeded(save: &Save, seed: u64) -> Result<(Self, Vec<Change>), Error>;
 }
 
 /// One machine's state, in a form that any serde format can hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Save(Contents);
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename = "Save", deny_unknown_fields)]
-struct Contents {
-    #[serde(deserialize_with = "read_version")]
-    version: u32,
+pub struct Save {
     machine: String,
-    /// Host values are RON, which a reader can skip without knowing their type.
-    state: Snapshot<String>,
-    /// It has to be written even if it is `None`, so that a lost one counts as damage.
-    #[serde(deserialize_with = "Option::deserialize")]
+    contents: Contents,
     checksum: Option<u32>,
 }
 
@@ -55,7 +69,7 @@ struct Contents {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The save has this version of the format.
+    /// The save has this version of the format, which this crate does not know.
     Version(u32),
     /// The save does not match its checksum.
     Damaged,
@@ -72,11 +86,11 @@ impl<M: HostText> Saved for M {
         Save::new::<M>(M::KINDS[self.kind()], &words, &hosts)
     }
 
-    fn load(save: &Save) -> Result<Self, Error> {
+    fn load_seeded(save: &Save, seed: u64) -> Result<(Self, Vec<Change>), Error> {
         let (kind, mut hosts) = (save.kind(M::KINDS)?, Vec::new());
-        let new = M::fresh(kind, save.seed()).words(&mut hosts);
-        let words = save.restore::<M>(M::KINDS[kind], new, &mut hosts)?;
-        Ok(M::from_words(kind, &words, &hosts))
+        let new = M::fresh(kind, seed).words(&mut hosts);
+        let (words, changes) = save.restore::<M>(M::KINDS[kind], new, &mut hosts)?;
+        Ok((M::from_words(kind, &words, &hosts), changes))
     }
 }
 
@@ -84,7 +98,7 @@ impl Save {
     /// The name of the machine that it is of.
     #[must_use]
     pub fn machine(&self) -> &str {
-        &self.0.machine
+        &self.machine
     }
 
     pub(crate) fn new<M: HostText>(
@@ -92,36 +106,45 @@ impl Save {
         words: &[u64],
         hosts: &[HostOf<M>],
     ) -> Result<Self, Error> {
-        let state = capture(layout, words, &|_, word| M::write_host(kept(hosts, word)));
-        Ok(Self::sealed(layout, state?))
-    }
-
-    fn sealed(layout: &Layout, state: Snapshot<String>) -> Self {
-        let mut save = Self(Contents {
-            version: VERSION,
+        let entries = capture(layout, words, &|_, word| M::write_host(kept(hosts, word)))?;
+        let mut save = Self {
             machine: layout.name.to_string(),
-            state,
+            contents: Contents::Format2(entries),
             checksum: None,
-        });
-        save.0.checksum = save.computed_checksum();
-        save
+        };
+        save.checksum = save.computed_checksum();
+        Ok(save)
     }
 
     /// Checks that it is whole, and finds which of these machines it is of.
     pub(crate) fn kind(&self, kinds: &[&Layout]) -> Result<usize, Error> {
-        if self.0.version != VERSION {
-            return Err(Error::Version(self.0.version));
+        if let Contents::Unknown(version) = self.contents {
+            return Err(Error::Version(version));
         }
-        if self.0.checksum != self.computed_checksum() {
+        if self.checksum != self.computed_checksum() {
             return Err(Error::Damaged);
         }
-        let kind = kinds.iter().position(|kind| kind.name == self.0.machine);
-        kind.ok_or_else(|| Error::OtherMachine(self.0.machine.clone()))
+        let was_so_called = |kind: &&Layout| {
+            let mut former = kind.former_names.iter();
+            former
+                .any(|(renamed, name)| matches!(renamed, Renamed::Node(0)) && *name == self.machine)
+        };
+        (kinds.iter().position(|kind| kind.name == self.machine))
+            .or_else(|| kinds.iter().position(was_so_called))
+            .ok_or_else(|| Error::OtherMachine(self.machine.clone()))
     }
 
-    /// For a machine that has taken to chance since: enemies that differ then draw differently.
-    pub(crate) fn seed(&self) -> u64 {
-        self.0.checksum.unwrap_or(0).into()
+    /// A seed that no other load has had. Idle enemies have equal saves, so the save alone would
+    /// give them all one seed.
+    pub(crate) fn next_seed(&self) -> u64 {
+        static LOADS: AtomicU32 = AtomicU32::new(0);
+        #[cfg(target_has_atomic = "32")]
+        let count = LOADS.fetch_add(1, Ordering::Relaxed);
+        #[cfg(not(target_has_atomic = "32"))]
+        let count = LOADS.load(Ordering::Relaxed);
+        #[cfg(not(target_has_atomic = "32"))]
+        LOADS.store(count.wrapping_add(1), Ordering::Relaxed);
+        u64::from(self.checksum.unwrap_or(0)) << 32 | u64::from(count)
     }
 
     /// Lays it over the words of a new machine.
@@ -130,44 +153,20 @@ impl Save {
         layout: &Layout,
         new: Vec<u64>,
         hosts: &mut Vec<HostOf<M>>,
-    ) -> Result<Vec<u64>, Error> {
-        let mut read = |rust, text: &String| Ok(keep(hosts, M::read_host(rust, text)?));
-        Ok(restore(layout, &self.0.state, new, &mut read)?)
+    ) -> Result<(Vec<u64>, Vec<Change>), Error> {
+        let entries = match &self.contents {
+            Contents::Format1(state) => &state.migrate(layout)?,
+            Contents::Format2(entries) => entries,
+            Contents::Unknown(version) => return Err(Error::Version(*version)),
+        };
+        let mut read = |rust, text: &str| Ok(keep(hosts, M::read_host(rust, text)?));
+        Ok(restore(layout, entries, new, &mut read)?)
     }
 
     /// postcard's encoding is fixed by its specification, whichever format holds the save.
     fn computed_checksum(&self) -> Option<u32> {
-        let bytes = postcard::to_allocvec(&(&self.0.machine, &self.0.state)).ok()?;
+        let bytes = postcard::to_allocvec(&(&self.machine, &self.contents)).ok()?;
         Some(crc32fast::hash(&bytes))
-    }
-}
-
-impl Serialize for Save {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
-
-/// A person who edits a save as text takes its checksum out. In bytes, only damage does.
-impl<'de> Deserialize<'de> for Save {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_text = deserializer.is_human_readable();
-        let mut save = Self(Contents::deserialize(deserializer)?);
-        if is_text && save.0.checksum.is_none() {
-            save.0.checksum = save.computed_checksum();
-        }
-        Ok(save)
-    }
-}
-
-/// Stops before the fields of another version can cause a less telling error.
-fn read_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let keeps_messages = deserializer.is_human_readable();
-    match u32::deserialize(deserializer)? {
-        other if other != VERSION && keeps_messages => {
-            Err(serde::de::Error::custom(Error::Version(other)))
-        }
-        version => Ok(version),
     }
 }
 
@@ -182,7 +181,7 @@ impl fmt::Display for Error {
         match self {
             Self::Version(other) => write!(
                 formatter,
-                "the save has format version {other}, and only {VERSION} can be read"
+                "the save has format version {other}, and only 1 to {VERSION} can be read"
             ),
             Self::Damaged => formatter.write_str("the save is damaged: its checksum is wrong"),
             Self::OtherMachine(name) => {
