@@ -194,13 +194,15 @@ impl<T: Text> Describer<'_, T> {
             };
             Some(timer_row(program, id, key))
         });
-        let afters = keys.iter().filter_map(|(&rule, &position)| {
+        let reads_clock = |rule: RuleId| {
             matches!(
                 machine.rules[rule].trigger,
                 Trigger::After(Wait::Exactly(_))
             )
-            .then(|| timer_row(program, program.clock_of(rule), Key::Rule(position)))
-        });
+        };
+        let afters = keys.iter().filter(|(rule, _)| reads_clock(**rule));
+        let afters =
+            afters.map(|(&rule, &at)| timer_row(program, program.clock_of(rule), Key::Rule(at)));
         timers.chain(afters).collect()
     }
 
