@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use fsm_dsl::analysis::find_design_bugs;
+use fsm_dsl::checks::find_design_bugs;
 use fsm_dsl::compile::{compile_text, compile_without_checks};
 use fsm_dsl::source::{Loader, read_text};
 

@@ -5,9 +5,9 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
-use fsm_dsl::emit::diagram::describe;
-use fsm_dsl::emit::{dot, mermaid};
+use fsm_dsl::diagram::describe;
 use fsm_dsl::source::Loader;
+use fsm_dsl::{dot, mermaid};
 use heck::ToSnakeCase;
 
 use crate::files::Disk;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::slice;
 
-use fsm_dsl::emit::rust;
+use fsm_dsl::rust;
 
 use crate::console;
 use crate::outcome::{Failure, Outcome};
@@ -26,11 +26,13 @@ pub fn run(args: &Args) -> Outcome {
         .checked()
         .without_errors()?;
     for compilation in &project.compilations {
-        let file = syn::parse_file(&rust::text(compilation)).map_err(|error| {
-            Failure::Error(format!(
-                "the result is not Rust; is each `type` a Rust type? {error}"
-            ))
-        })?;
+        let file = syn::parse_file(&rust::text(compilation, &rust::Features::default())).map_err(
+            |error| {
+                Failure::Error(format!(
+                    "the result is not Rust; is each `type` a Rust type? {error}"
+                ))
+            },
+        )?;
         console::print(prettyplease::unparse(&file))?;
     }
     Ok(())

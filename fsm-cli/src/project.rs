@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fsm_dsl::compile::{Compilation, compile_without_checks};
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::lower::Program;
+use fsm_dsl::program::Program;
 use fsm_dsl::source::{Loader, Sources};
 use same_file::is_same_file;
 
@@ -70,7 +70,7 @@ impl Project {
 
     /// Shows the errors, if there are any, and then goes no further.
     pub fn without_errors(self) -> Outcome<Self> {
-        if !self.compilations.iter().any(Compilation::has_errors) {
+        if !self.compilations.iter().any(|it| it.has_errors()) {
             return Ok(self);
         }
         for (error, sources) in self.diagnostics().filter(|(found, _)| found.is_error()) {

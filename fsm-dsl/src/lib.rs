@@ -1,36 +1,27 @@
 //! The compiler of the `.fsm` language, as a library with no I/O.
 //!
-//! Text flows one way: [`syntax`] reads it, [`model`] resolves and types it, [`lower`] turns it
-//! into a step program, [`analysis`] looks for design bugs, and [`interpret`] and [`emit`] run or
-//! print the result.
+//! [`compile()`] turns text into checked machines and their step [`program`]s, and looks for design
+//! bugs. [`interpret`] runs a step program, and [`rust`] prints it.
+//!
+//! The API is unstable: it serves `fsm-runtime` and the `fsm` command, and changes with them.
 
 #![deny(missing_docs)]
 
-#[macro_use]
-mod ids;
-
-pub mod diagnostic;
-pub mod limits;
-pub mod source;
-
-pub mod syntax;
-
-pub mod model;
-
-pub mod lower;
-
-pub mod analysis;
-
-pub mod interpret;
-
-pub mod emit;
-
+pub mod compile;
+#[cfg(feature = "tools")]
+pub mod diagram;
+#[cfg(feature = "tools")]
+pub mod dot;
+#[cfg(feature = "tools")]
+pub mod mermaid;
 #[cfg(feature = "tools")]
 pub mod render;
+pub mod rust;
 
-pub mod compile;
-
-pub use compile::{Compilation, compile, compile_script, compile_text};
+pub use compile::{Compilation, compile, compile_text};
+pub use fsm_dsl_checks as checks;
+pub use fsm_dsl_front::{compile_script, syntax, with_separate_clocks};
+pub use fsm_dsl_ir::{Compiled, diagnostic, interpret, limits, model, program, source};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

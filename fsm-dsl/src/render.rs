@@ -4,8 +4,8 @@ use annotate_snippets::{
     AnnotationKind, Element, Group, Origin, Renderer, Snippet, normalize_untrusted_str as printable,
 };
 
-use crate::diagnostic::{Code, Diagnostic, Label, Level};
-use crate::source::Sources;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic, Label, Level};
+use fsm_dsl_ir::source::Sources;
 
 /// Places further apart get a snippet each, so that a message costs what it shows and not what
 /// lies between.
@@ -160,8 +160,8 @@ fn snippet<'a>(places: &[(AnnotationKind, &'a Label)], sources: &'a Sources) -> 
 #[cfg(test)]
 mod tests {
     use super::{Style, render};
-    use crate::diagnostic::{Code, Diagnostic};
-    use crate::source::{FileId, Sources, Span};
+    use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+    use fsm_dsl_ir::source::{FileId, Sources, Span};
 
     fn find(sources: &Sources, file: FileId, text: &str) -> Span {
         let start = sources[file].text.find(text).unwrap();

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use fsm_dsl::Compilation;
-use fsm_dsl::emit::rust::Whereabouts;
+use fsm_dsl::rust::Whereabouts;
 use fsm_dsl::source::{self, Loader, read_text, tidy_path};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -66,7 +66,8 @@ impl Files {
         let mut compilation = fsm_dsl::compile(&roots, self);
         if self.inline.is_some() {
             let rust_file = self.roots[0].1.unwrap().file();
-            compilation.sources.rename(compilation.roots[0], rust_file);
+            let root = compilation.roots[0];
+            compilation.sources.rename(root, rust_file);
         }
         compilation
     }

@@ -12,7 +12,7 @@ mod remap;
 mod tokens;
 
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::emit::rust;
+use fsm_dsl::rust;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 

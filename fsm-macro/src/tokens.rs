@@ -1,8 +1,8 @@
 //! The generated text as tokens, with its holes filled.
 
 use fsm_dsl::Compilation;
-use fsm_dsl::emit::rust::Piece;
 use fsm_dsl::model::HostId;
+use fsm_dsl::rust::Piece;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
 use crate::files::Files;

@@ -6,8 +6,8 @@ pub use mutate::mutate;
 
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::run_script;
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{CommandKind, Script};
+use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render};
 use fsm_dsl::source::Sources;
 

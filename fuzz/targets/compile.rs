@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use fsm_dsl::emit::{diagram, dot, mermaid, rust};
 use fsm_dsl::{Compilation, compile, compile_script};
+use fsm_dsl::{diagram, dot, mermaid, rust};
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     fsm_fuzz::mutate(bytes, size, most, seed)
@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             "an error went unreported"
         );
     }
-    let rust = rust::text_with(&compilation, &rust::Features::all());
+    let rust = rust::text(&compilation, &rust::Features::all());
     if let Err(error) = syn::parse_file(&rust) {
         panic!("{error} in the generated Rust:\n{rust}");
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use fsm_dsl::compile::compile_text_without_checks;
-use fsm_dsl::lower::fast::FastTick;
 use fsm_dsl::model::{Field, Machine};
+use fsm_dsl::rust::tables::FastTick;
 use fsm_random::{RandomMachine, Shape};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
@@ -42,6 +42,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
             .filter(|_| !compilation.has_errors())?
             .1
             .clone();
+        let program = fsm_dsl::with_separate_clocks(&program, &compilation.sources);
         Some((seed, random, program))
     });
     for (seed, random, program) in compiled.take(RANDOM_MACHINES) {
@@ -61,7 +62,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
             visits,
             "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
         )?;
-        let is_fast = FastTick::derive(&program.with_separate_clocks()).is_some();
+        let is_fast = FastTick::derive(&program).is_some();
         if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1) {
             wanted[usize::from(is_fast)] = fewer;
             let portable = ["tick_each", "tick_all_portably"][usize::from(is_fast)];

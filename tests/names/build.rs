@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use fastrand::Rng;
 use fsm_dsl::compile_text;
-use fsm_dsl::emit::rust;
+use fsm_dsl::rust;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 const TEMPLATES: [&str; 3] = [
@@ -60,7 +60,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn words_for(template: &str) -> Vec<String> {
     let plain = compile_text("plain.fsm", &fill(template, &Names::new()).0);
     assert!(!plain.has_errors(), "{:#?}", plain.diagnostics);
-    let rust = rust::text_with(&plain, &rust::Features::all());
+    let rust = rust::text(&plain, &rust::Features::all());
     let code = rust.lines().flat_map(|line| line.split("//").next());
     let generated = code.flat_map(|line| line.split(|next| !is_in_word(next)));
     let words = generated

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use fsm_dsl::emit::rust::{text_with, Features, Whereabouts};
+use fsm_dsl::rust::{text, Features, Whereabouts};
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
@@ -35,5 +35,5 @@ fn expand(folder: &Path) -> String {
         serde: everything,
         live: everything.then(Whereabouts::default),
     };
-    text_with(&compilation, &features)
+    text(&compilation, &features)
 }

@@ -1,7 +1,6 @@
 //! What is known of a named thing, for hovers and completions.
 
 use fsm_dsl::model::{Decl, Machine, Member, NodeKind, Phrase, Symbol, Type, Value};
-use fsm_dsl::source::Span;
 
 use super::view::View;
 
@@ -54,7 +53,10 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
     };
     let show = |value| (!matches!(value, Value::Host(_))).then(|| types.show(value));
     let phrase = |it: &Phrase| {
-        let parts: Vec<_> = it.exprs().map(|expr| one_line(view, expr.span)).collect();
+        let parts: Vec<_> = it
+            .exprs()
+            .map(|expr| view.compilation.sources.one_line(expr.span))
+            .collect();
         parts.join(" for ")
     };
     match member {
@@ -72,7 +74,7 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
         }
         Member::Let(id) => {
             let it = &machine.lets[id];
-            let value = one_line(view, it.value.span);
+            let value = view.compilation.sources.one_line(it.value.span);
             typed("let", &it.decl, it.value.ty, Some(value))
         }
         Member::Latch(id) => {
@@ -82,7 +84,7 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
         }
         Member::Cooldown(id) => {
             let it = &machine.cooldowns[id];
-            let duration = one_line(view, it.duration.span);
+            let duration = view.compilation.sources.one_line(it.duration.span);
             (&it.decl, format!("cooldown {} = {duration}", it.decl.name))
         }
         Member::Event(id) => {
@@ -112,17 +114,4 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
             plain(keywords, &machine.nodes[id].decl)
         }
     }
-}
-
-/// The text of an expression or a rule's head, without its comments and line breaks.
-pub fn one_line(view: &View, span: Span) -> String {
-    let comments = &view.compilation.trees[span.file].comments;
-    let first = comments.partition_point(|comment| comment.start < span.start);
-    let inside = comments[first..].iter().take_while(|it| it.end <= span.end);
-    let (mut words, mut start) = (Vec::new(), span.start);
-    for (end, next) in inside.map(|it| (it.start, it.end)).chain([(span.end, 0)]) {
-        words.extend(view.text(Span { start, end, ..span }).split_whitespace());
-        start = next;
-    }
-    words.join(" ")
 }

@@ -5,7 +5,7 @@ use fsm_dsl::source::Span;
 use fsm_dsl::syntax::assist::roles;
 use gen_lsp_types as lsp;
 
-use super::describe::{describe, one_line};
+use super::describe::describe;
 use super::glossary;
 use super::markup::Markup;
 use super::view::View;
@@ -113,10 +113,13 @@ fn leads(machine: &Machine, rule: &Rule, is_wanted: impl Fn(NodeId) -> bool) -> 
 fn way(view: &View, machine: &Machine, rule: &Rule) -> String {
     let shown = |target: &Target| match target.kind {
         TargetKind::Pick(_) => "pick { .. }".to_owned(),
-        _ => one_line(view, target.span),
+        _ => view.compilation.sources.one_line(target.span),
     };
     let target = rule.target.as_ref().map(shown).unwrap_or_default();
-    let (owner, head) = (machine.name_of(rule.node), one_line(view, rule.head));
+    let (owner, head) = (
+        machine.name_of(rule.node),
+        view.compilation.sources.one_line(rule.head),
+    );
     format!("in `{owner}`: `{head} -> {target}`")
 }
 

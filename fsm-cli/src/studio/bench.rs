@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fsm_dsl::compile::Compilation;
 use fsm_dsl::compile_script;
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{Script, Signal, Test, Value};
+use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{Machine, Signal, Type, Value};
+use fsm_dsl::program::Program;
 use index_vec::Idx;
 
 use super::controls::Controls;

@@ -1,8 +1,8 @@
 //! Chooses a widget, a range and a first value for each input and each field of a payload.
 
 use fsm_dsl::interpret::Instance;
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{Decl, Type, Types, Value};
+use fsm_dsl::program::Program;
 
 use super::protocol::{Control, Event, Mark, Widget};
 use super::situation::{Knob, Situation, from_number, to_number};

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::mem;
 
-use fsm_dsl::emit::diagram::as_written;
-use fsm_dsl::lower::Note;
 use fsm_dsl::model::{ActionId, Machine};
+use fsm_dsl::program::Note;
 use fsm_dsl::source::Sources;
 
 use super::export;
@@ -75,7 +74,7 @@ fn describe(machine: &Machine, step: &Step, is_first: bool, sources: &Sources) -
     for effect in &step.effects {
         match effect {
             Effect::Noted(Note::Fired(fired)) => {
-                rule = as_written(sources, machine.rules[*fired].head);
+                rule = sources.one_line(machine.rules[*fired].head);
                 current = None;
             }
             Effect::Entered(_) | Effect::Exited(_) => {

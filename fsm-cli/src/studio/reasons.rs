@@ -3,11 +3,11 @@
 //! Whether it fires is never reasoned out: a copy of the machine takes the step. Only the cause is
 //! then looked for, in the rule's clock, its guard and the rules before it.
 
-use fsm_dsl::emit::diagram::{Subject, as_written, statements};
-use fsm_dsl::lower::{self, Note, TimerRole};
+use fsm_dsl::diagram::{Subject, statements};
 use fsm_dsl::model::{
     DEFAULT_TICK, Expr, ExprKind, NodeId, Rule, RuleId, Signal, Trigger, Value, Wait,
 };
+use fsm_dsl::program::{self, Note, TimerRole};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
@@ -81,9 +81,9 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
 fn headline(rule: &Rule, sources: &Sources) -> String {
     let Some(target) = &rule.target else {
         let block = statements(sources, &rule.block).join("; ");
-        return format!("{} {{ {block} }}", as_written(sources, rule.head));
+        return format!("{} {{ {block} }}", sources.one_line(rule.head));
     };
-    as_written(sources, rule.head.to(target.span))
+    sources.one_line(rule.head.to(target.span))
 }
 
 struct Judge<'a> {
@@ -135,7 +135,7 @@ impl Judge<'_> {
         }
         let timer = |role| program.timer_of.get(&role).copied();
         let time_left = |wait: &Expr, role| {
-            let passed = self.time(&lower::Expr::Elapsed(timer(role)?));
+            let passed = self.time(&program::Expr::Elapsed(timer(role)?));
             Some(self.time(&program.expr(wait)).saturating_sub(passed))
         };
         let countdown = timer(TimerRole::Wait(self.id));
@@ -157,7 +157,7 @@ impl Judge<'_> {
         (left > DEFAULT_TICK).then(|| format!("{words} {}", show_time(left)))
     }
 
-    fn time(&self, duration: &lower::Expr) -> u64 {
+    fn time(&self, duration: &program::Expr) -> u64 {
         match self.now.evaluate(duration) {
             Value::Duration(micros) => micros,
             _ => 0,
@@ -210,7 +210,7 @@ impl Judge<'_> {
                 let latch = &machine.latches[*latch];
                 let release = if answer { &latch.off } else { &latch.on };
                 let end = release.lasting.as_ref().unwrap_or(&release.condition).span;
-                let until = as_written(self.sources, release.condition.span.to(end));
+                let until = self.sources.one_line(release.condition.span.to(end));
                 let readings = self.readings(&release.condition);
                 format!("{} is {answer} until {until}{readings}", latch.decl.name)
             }
@@ -224,7 +224,7 @@ impl Judge<'_> {
                 format!("{name} is ready in {}", show_time(left))
             }
             _ => {
-                let text = as_written(self.sources, condition.span);
+                let text = self.sources.one_line(condition.span);
                 format!("{text} is {answer}{}", self.readings(condition))
             }
         }
@@ -235,7 +235,7 @@ impl Judge<'_> {
         let mut readings = Vec::new();
         let mut read = |expr: &Expr| {
             if expr.operands().is_empty() && !matches!(expr.kind, ExprKind::Const(_)) {
-                let (name, value) = (as_written(self.sources, expr.span), self.now.value(expr));
+                let (name, value) = (self.sources.one_line(expr.span), self.now.value(expr));
                 let reading = format!("{name} = {}", self.now.show(value));
                 if !readings.contains(&reading) {
                     readings.push(reading);

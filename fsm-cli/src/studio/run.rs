@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::{Happening, Instance, Player, show_call};
-use fsm_dsl::lower::{Note, Program};
 use fsm_dsl::model::{
     ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, NodeId, Script, Signal, Value,
 };
+use fsm_dsl::program::{Note, Program};
 
 /// The most steps of a run: an hour at 60 Hz.
 pub const MOST_STEPS: usize = 216_000;

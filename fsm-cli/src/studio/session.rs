@@ -7,8 +7,8 @@ use std::{ptr, slice};
 
 use fsm_dsl::compile::Compilation;
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::emit::diagram::describe;
-use fsm_dsl::emit::dot;
+use fsm_dsl::diagram::describe;
+use fsm_dsl::dot;
 use fsm_dsl::render::{Style, render};
 
 use super::bench::Bench;

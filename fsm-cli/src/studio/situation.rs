@@ -1,8 +1,8 @@
 //! Evaluates a machine's expressions between steps, and turns values into numbers and back.
 
 use fsm_dsl::interpret::Instance;
-use fsm_dsl::lower::{Expr, Program};
 use fsm_dsl::model::{self, EventId, InputId, Type, Types, Value, VariantId};
+use fsm_dsl::program::{Expr, Program};
 use index_vec::Idx;
 
 /// What a control sets.

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use fsm_dsl::compile::compile_text_without_checks;
-use fsm_dsl::emit::{diagram::describe, dot};
 use fsm_dsl::interpret::run_script;
+use fsm_dsl::{diagram::describe, dot};
 use fsm_random::{RandomMachine, Shape};
 
 use super::bench::Bench;

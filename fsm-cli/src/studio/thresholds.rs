@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl::emit::diagram::as_written;
 use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Trigger, Type, walk_block};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
@@ -28,7 +27,7 @@ impl Thresholds {
                     && matches!(sides[0].ty, Type::Int | Type::Float | Type::Duration)
                     && comparisons.len() < MOST_COMPARISONS
                 {
-                    comparisons.push(((**sides).clone(), as_written(sources, part.span)));
+                    comparisons.push(((**sides).clone(), sources.one_line(part.span)));
                 }
             });
         }

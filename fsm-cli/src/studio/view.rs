@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fsm_dsl::emit::diagram::{End, Subject};
-use fsm_dsl::lower::{Expr, Note};
+use fsm_dsl::diagram::{End, Subject};
 use fsm_dsl::model::{Decl, NodeId, Value};
+use fsm_dsl::program::{Expr, Note};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 

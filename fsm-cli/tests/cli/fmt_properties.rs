@@ -54,7 +54,7 @@ fn random_machines_with_scattered_comments() {
         let [before, after] = [random.text(), tidy(&scattered)].map(|text| {
             let mut compiled = compile(Path::new("random.fsm"), &text);
             let (id, _) = compiled.root_programs().last()?;
-            let (machine, script) = (&compiled.unit.machines[id], random.script(seed, 20));
+            let (machine, script) = (&compiled.unit.machines[id].clone(), random.script(seed, 20));
             let script = compile_script(machine, &mut compiled.sources, "script", &script);
             Some(trace(&compiled, id, &script.unwrap()))
         });

@@ -9,10 +9,10 @@ use std::vec::Vec;
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
-use fsm_dsl::emit::{Describer, Interface};
-use fsm_dsl::interpret::Flow;
-use fsm_dsl::lower::Program;
+use fsm_dsl::rust::{Describer, Interface};
+
 use fsm_dsl::model::{Decl, Machine};
+use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Span;
 use fsm_layout::Layout;
@@ -24,7 +24,7 @@ use super::shared::lock;
 pub(super) struct Edition {
     pub revision: u64,
     pub program: Arc<Program>,
-    pub flow: Flow,
+
     pub layout: Layout,
     pub wiring: Wiring,
     pub warnings: String,
@@ -47,7 +47,7 @@ impl Edition {
             return Err(refuse(&compilation.diagnostics));
         }
         let program = choose(compiled, compilation, name).map_err(|error| refuse(&[error]))?;
-        let program = program.with_separate_clocks();
+        let program = fsm_dsl::with_separate_clocks(&program, sources);
         let describer = Describer {
             sources,
             types: &program.machine.types,
@@ -60,7 +60,7 @@ impl Edition {
             + &notes_on_new_states(compiled, &program.machine, before);
         Ok(Self {
             revision: previous.map_or(0, |it| it.revision + 1),
-            flow: Flow::new(&program),
+
             layout: describer.layout(&program, Interface::of(&program.machine)),
             warnings,
             program,

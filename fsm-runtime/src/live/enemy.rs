@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use fsm_dsl::interpret::{Happening, Instance};
-use fsm_dsl::lower::{Expr, Note};
 use fsm_dsl::model::{ClipId, Signal, Value};
+use fsm_dsl::program::{Expr, Note};
 use fsm_layout::Layout;
 use index_vec::Idx;
 use smallvec::SmallVec;
@@ -148,11 +148,7 @@ impl Enemy {
                 instance.stop(program, &values, observe);
                 false
             }
-            Step::Tick(dt) => {
-                edition
-                    .flow
-                    .tick(instance, program, arith::micros(dt), &values, observe)
-            }
+            Step::Tick(dt) => instance.tick(program, arith::micros(dt), &values, observe),
             Step::Send((event, payload)) => match edition.signal(event, &payload) {
                 Some(signal) => instance.send(program, &signal, &values, observe),
                 None => instance.send_unknown(program, &values, observe),

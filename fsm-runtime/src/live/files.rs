@@ -90,7 +90,8 @@ impl Files {
 
     fn name_root(&self, compilation: &mut Compilation) {
         if let Some((_, name)) = self.inline {
-            compilation.sources.rename(compilation.roots[0], name);
+            let root = compilation.roots[0];
+            compilation.sources.rename(root, name);
         }
     }
 
@@ -171,7 +172,8 @@ impl Compiled {
             extra: Some((&path, text)),
         };
         let mut compilation = fsm_dsl::compile(slice::from_ref(&path), &mut copies);
-        compilation.sources.rename(compilation.roots[0], "<text>");
+        let root = compilation.roots[0];
+        compilation.sources.rename(root, "<text>");
         compilation
     }
 }

@@ -5,11 +5,11 @@ use std::format;
 use std::vec::Vec;
 
 use fsm_dsl::diagnostic::{Code, Diagnostic};
-use fsm_dsl::emit::{Describer, Interface};
-use fsm_dsl::lower::{Expr, Place, Program};
 use fsm_dsl::model::{
     ActionId, ClipId, Decl, EventId, Input, Machine, NodeId, StmtKind, Type, Value, Variant,
 };
+use fsm_dsl::program::{Expr, Place, Program};
+use fsm_dsl::rust::{Describer, Interface};
 use fsm_layout::{self as layout, Layout, Ports, Slot};
 use index_vec::IndexVec;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::vec::Vec;
 
-use fsm_dsl::lower::Expr;
 use fsm_dsl::model::{NodeId, Value};
+use fsm_dsl::program::Expr;
 use smallvec::{SmallVec, smallvec};
 
 use super::enemy::Enemy;

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use fsm_dsl::Compilation;
-use fsm_dsl::analysis::find_design_bugs_within;
+use fsm_dsl::checks::find_design_bugs_within;
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::limits::CHECK_WORK;
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{Assertion, NodeId, RuleId, Type};
+use fsm_dsl::program::Program;
 use fsm_dsl::source::Span;
 
 use crate::support::{program_of, shown};

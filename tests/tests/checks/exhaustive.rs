@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fsm_dsl::diagnostic::Code;
 use fsm_dsl::limits::CHECK_WORK;
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{Claim, CommandKind, NodeId, RuleId};
+use fsm_dsl::program::Program;
 use fsm_random::{RandomMachine, Shape};
 
 use crate::claims::{Checked, seeds};

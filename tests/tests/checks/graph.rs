@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use fsm_core::Chance;
 use fsm_dsl::interpret::{Happening, Instance};
-use fsm_dsl::lower::{Note, Program};
 use fsm_dsl::model::{ExprKind, Machine, NodeId, RuleId, Signal, Type, Value};
+use fsm_dsl::program::{Note, Program};
 
 use crate::support::is_one_way;
 

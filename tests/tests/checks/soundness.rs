@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::interpret::{Happening, Player};
-use fsm_dsl::lower::Note;
 use fsm_dsl::model::{Claim, CommandKind, DEFAULT_TICK, NodeId, Rule, Value};
+use fsm_dsl::program::Note;
 use fsm_random::{RandomMachine, Shape};
 
 use crate::claims::{Checked, seeds};

@@ -2,8 +2,8 @@
 
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::{Happening, Player};
-use fsm_dsl::lower::Program;
 use fsm_dsl::model::{Command, Machine, NodeId, NodeKind, Script};
+use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::{Compilation, compile_script};
 

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use fsm_dsl::analysis::find_design_bugs_within;
+use fsm_dsl::checks::find_design_bugs_within;
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::{compile, compile_text};
 
 use crate::support::{program_of, replay, shown};
 
 fn codes(text: &str) -> Vec<&'static str> {
-    let found = compile_text("a.fsm", text).diagnostics;
+    let found = compile_text("a.fsm", text).compiled.diagnostics;
     found.iter().map(|found| found.code.name()).collect()
 }
 

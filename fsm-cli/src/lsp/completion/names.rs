@@ -71,8 +71,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
             clips.map(|(id, _)| Member::Clip(id)).collect()
         }
         Role::Value if place.is_constant() => {
-            let is_constant =
-                |id: &LetId| machine.constant_value(&machine.lets[*id].value).is_some();
+            let is_constant = |id: &LetId| machine.constant_value(&machine.lets[*id].value).is_ok();
             let lets = machine.lets.indices().filter(is_constant);
             lets.map(Member::Let).collect()
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use fsm_backends::{Case, Output, Step, Subject, Visitor, getters, random};
 use fsm_dsl::interpret::{Happening, Instance};
-use fsm_dsl::lower::Note;
 use fsm_dsl::model::Value;
+use fsm_dsl::program::Note;
 
 #[test]
 fn compiled_and_interpreted_agree() {

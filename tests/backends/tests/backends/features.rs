@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use fsm_backends::{Case, Input, Output, Step, Subject, Visitor, random};
 use fsm_dsl::interpret::{Happening, Instance, run_script};
-use fsm_dsl::lower::Note;
 use fsm_dsl::model::Value;
+use fsm_dsl::program::Note;
 use fsm_dsl::source::Sources;
 use fsm_runtime::Live;
 use fsm_runtime::save::{Error, Save, Saved};

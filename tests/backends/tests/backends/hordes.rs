@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use fsm_backends::{Case, HordeVisitor, Input, Portable, Subject, random};
-use fsm_dsl::lower::fast::{Alone, FastTick};
+use fsm_dsl::rust::tables::{Alone, FastTick};
 use fsm_runtime::Crowd;
 
 use crate::compiled::{OTHER_WORDS, RULE_WORDS};

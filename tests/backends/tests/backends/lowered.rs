@@ -2,7 +2,7 @@
 
 use fsm_backends::{Case, Input};
 use fsm_dsl::interpret::{Instance, trace_line};
-use fsm_dsl::lower::{FlagId, Program};
+use fsm_dsl::program::{FlagId, Program};
 use fsm_random::Shape;
 
 use crate::literal::Literal;

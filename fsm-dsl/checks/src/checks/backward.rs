@@ -1,0 +1,60 @@
+//! `backward`: rules that enter a child of a `one_way` region for the second time.
+
+use std::collections::BTreeSet;
+
+use super::{Checker, LONG_DETOURS};
+use crate::logic::Work;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+
+pub fn check(checker: &Checker) -> Work<()> {
+    let machine = checker.machine;
+    let (mut shown, mut errors, mut doubts) = (BTreeSet::new(), Vec::new(), Vec::new());
+    for (&(id, state), &again) in &checker.step.seen.entered_again {
+        if shown.contains(&id) {
+            continue;
+        }
+        let (rule, name) = (&machine.rules[id], machine.name_of(state));
+        let slice = checker.slice_for(&[again], &[state, rule.node])?;
+        if !slice.allows(again)? {
+            continue;
+        }
+        let region = &machine.nodes[machine.nodes[state].parent.unwrap_or(state)].decl;
+        let is_shown = checker.logic.with_half(|| {
+            checker.show(&slice, again, LONG_DETOURS, &mut |run, next| {
+                let Some(mut run) = run.then(next)?.filter(|run| run.entered_again.contains(&(id, state))) else {
+                    return Ok(false);
+                };
+                run.expect_in(state);
+                let error = Diagnostic::new(Code::Backward, rule.span, format!("this rule can enter `{name}` a second time"))
+                    .label(format!("the player would see `{name}` begin all over again"))
+                    .related(region.span, "this region is `one_way`")
+                    .help(format!("lead only to states that have not had their turn, keep `{}` out of states that are entered again, or drop `one_way`", region.name));
+                errors.push((run.first_backward == Some(id), &rule.origin, error.evidence(run.script())));
+                Ok(true)
+            })
+        });
+        if is_shown == Ok(true) {
+            shown.insert(id);
+        } else {
+            doubts.push((id, name));
+        }
+    }
+    // Once one rule has gone back, those that go forward again are not to blame.
+    let has_culprit = errors.iter().any(|error| error.0);
+    for (is_culprit, origin, error) in errors {
+        if is_culprit || !has_culprit {
+            checker.report.add(origin, error);
+        }
+    }
+    for (id, name) in doubts {
+        if shown.insert(id) {
+            let rule = &machine.rules[id];
+            let title = format!("could not decide whether this rule enters `{name}` a second time");
+            let warning = Diagnostic::new(Code::Unproved, rule.span, title)
+                .note("there is neither a proof that it cannot nor a script in which it does")
+                .help("guard it with states, flags or enums, which the checks follow exactly");
+            checker.report.add(&rule.origin, warning);
+        }
+    }
+    Ok(())
+}

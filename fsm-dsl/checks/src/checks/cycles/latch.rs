@@ -1,0 +1,241 @@
+//! The latch that mends a flicker, in the user's own names and numbers.
+
+use super::spin::Cycle;
+use crate::reading::{Through, as_ordering, parts_of};
+use crate::report::Report;
+use fsm_dsl_ir::diagnostic::Diagnostic;
+use fsm_dsl_ir::model::{Decl, Expr, ExprKind, InputId, Let, Machine, Type, Value};
+use fsm_dsl_ir::source::Span;
+
+/// How much further out than its threshold a latch lets go.
+const MARGIN: f64 = 0.1;
+
+/// A comparison, read with the trembling input on its left.
+struct Limit<'a> {
+    subject: &'a Expr,
+    is_upper: bool,
+    limit: &'a Expr,
+}
+
+/// Adds what to do, and the edits that do it if they are certain to compile.
+pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic) -> Diagnostic {
+    let machine = report.machine;
+    let in_latch = machine.latches.iter().find_map(|latch| {
+        let mut turning = cycle.turning.iter().map(|(turning, _)| turning);
+        Some((
+            latch,
+            turning.find(|turning| latch.off.condition.span.contains(turning.span))?,
+        ))
+    });
+    if let Some((latch, off)) = in_latch {
+        let name = &latch.decl.name;
+        let Some(off) = Limit::of(machine, off, input) else {
+            return warning.help(format!(
+                "leave a gap between the two conditions of `{name}`"
+            ));
+        };
+        let moved = off.moved(report, !off.is_upper);
+        let help =
+            format!("`{name}` lets go right where it takes hold: move that limit to `{moved}`");
+        let has_inputs = matches!(off.limit.kind, ExprKind::Input(_));
+        return match has_inputs {
+            true => warning.help(format!("`{name}` has no band at these inputs: if the game keeps its limits apart, say so with `assume`")),
+            false => warning.help(help).fix(format!("Widen `{name}`"), vec![(off.limit.span, moved)]),
+        };
+    }
+
+    let limit = cycle
+        .turning
+        .first()
+        .and_then(|(on, _)| Limit::of(machine, on, input));
+    let (Some((on, truth)), Some(limit)) = (cycle.turning.first(), limit) else {
+        return warning
+            .help("give the boundary a `latch`, or have one of the rules wait, with `for`");
+    };
+    let sign = if limit.is_upper { ">" } else { "<" };
+    let until = format!(
+        " until {} {sign} {}",
+        report.text(limit.subject.span),
+        limit.moved(report, limit.is_upper)
+    );
+    let whole_let = machine
+        .lets
+        .iter()
+        .find(|named| named.value.span == on.span);
+    let name = match whole_let {
+        Some(named) => named.decl.name.clone(),
+        None => fresh_name(report, &machine.inputs[input].decl.name, limit.is_upper),
+    };
+    let latch = format!("latch {name} = {}{until}", report.text(on.span));
+    let warning = warning.help(match whole_let {
+        Some(_) => format!("make `{name}` a latch: `{latch}`"),
+        None => format!("declare `{latch}`, and test `{name}` in place of the comparison"),
+    });
+
+    let Some(home) = report.compilation.machine_at(on.span) else {
+        return warning;
+    };
+    let mut edits = Vec::new();
+    for (turning, is_true) in &cycle.turning {
+        // A base cannot name what its heir declares.
+        if !home.body.contains(turning.span) && !report.machine.body.contains(turning.span) {
+            return warning;
+        }
+        if whole_let.is_none() || turning.span != on.span {
+            edits.push((
+                turning.span,
+                format!("{}{name}", if is_true == truth { "" } else { "!" }),
+            ));
+        }
+    }
+    let declared = match whole_let {
+        Some(named) => turn_into_latch(report, named, latch),
+        None => declare(report, home, &latch),
+    };
+    let Some(declared) = declared else {
+        return warning;
+    };
+    edits.push(declared);
+    edits.sort();
+    if edits
+        .windows(2)
+        .any(|pair| pair[0].0.file == pair[1].0.file && pair[0].0.end > pair[1].0.start)
+    {
+        return warning;
+    }
+    warning.fix(format!("Add the latch `{name}`"), edits)
+}
+
+/// The `let` or latch in whose text an expression stands.
+pub fn declaration_around<'a>(machine: &'a Machine, expr: &Expr) -> Option<&'a Decl> {
+    let named = machine
+        .lets
+        .iter()
+        .find(|named| named.value.span.contains(expr.span));
+    let latch = machine.latches.iter().find(|latch| {
+        latch
+            .on
+            .condition
+            .span
+            .to(latch.off.condition.span)
+            .contains(expr.span)
+    });
+    named
+        .map(|named| &named.decl)
+        .or(latch.map(|latch| &latch.decl))
+}
+
+impl<'a> Limit<'a> {
+    /// `None` if a latch could not say the same.
+    fn of(machine: &'a Machine, comparison: &'a Expr, input: InputId) -> Option<Self> {
+        let (is_less, [left, right]) = as_ordering(comparison)?;
+        let has = |expr, test: &dyn Fn(&ExprKind) -> bool| {
+            parts_of(machine, &[expr], Through::Lets)
+                .iter()
+                .any(|part| test(&part.kind))
+        };
+        if has(comparison, &|kind| {
+            matches!(kind, ExprKind::Elapsed(_) | ExprKind::Done(_))
+        }) {
+            return None;
+        }
+        Some(
+            match has(
+                left,
+                &|kind| matches!(kind, ExprKind::Input(read) if *read == input),
+            ) {
+                true => Self {
+                    subject: left,
+                    is_upper: is_less,
+                    limit: right,
+                },
+                false => Self {
+                    subject: right,
+                    is_upper: !is_less,
+                    limit: left,
+                },
+            },
+        )
+    }
+
+    /// The text of the limit, a margin higher or lower.
+    fn moved(&self, report: &Report, is_up: bool) -> String {
+        let (text, sign) = (report.text(self.limit.span), if is_up { 1.0 } else { -1.0 });
+        let constant = match self.limit.kind {
+            ExprKind::Const(value) => Some(value),
+            ExprKind::Param(param) => Some(report.machine.params[param].value),
+            _ => None,
+        };
+        let margin = match constant {
+            Some(Value::Float(value)) if value != 0.0 => f64::from(value.abs()) * MARGIN,
+            _ => MARGIN,
+        };
+        let tidy = |number: f64| format!("{:?}", format!("{number:.3e}").parse().unwrap_or(number));
+        match (text.replace('_', "").parse::<f64>(), self.limit.ty) {
+            (Ok(number), _) if number.is_finite() => tidy(number + sign * margin),
+            (_, Type::Duration) => format!("{text} {} 100ms", if is_up { "+" } else { "-" }),
+            _ => format!("{text} {} {}", if is_up { "+" } else { "-" }, tidy(margin)),
+        }
+    }
+}
+
+/// A name that stands nowhere in any file.
+fn fresh_name(report: &Report, input: &str, is_low: bool) -> String {
+    let stem = format!("{}_{input}", if is_low { "low" } else { "high" });
+    let (mut name, mut number) = (stem.clone(), 1);
+    while report
+        .compilation
+        .sources
+        .iter()
+        .any(|(_, file)| file.text.contains(&name))
+    {
+        number += 1;
+        name = format!("{stem}_{number}");
+    }
+    name
+}
+
+/// The edit that makes a `let` the latch.
+fn turn_into_latch(report: &Report, named: &Let, latch: String) -> Option<(Span, String)> {
+    let before_name = Span {
+        end: named.decl.span.start,
+        ..named.span
+    };
+    let start = named.span.start + report.text(before_name).rfind("let")?;
+    Some((
+        Span {
+            start,
+            ..named.span
+        },
+        latch,
+    ))
+}
+
+/// The edit that adds the latch after the machine's last input, param, var, `let` or latch.
+fn declare(report: &Report, home: &Machine, latch: &str) -> Option<(Span, String)> {
+    let (body, [first_member, after]) = (home.body, home.insertion?);
+    let file = &report.compilation.sources[body.file];
+    let line = file.line_range(file.position(after).line)?;
+    let rest = file.text[after..line.end].trim_start_matches([' ', '\t', ';']);
+    let first = file.line_range(file.position(first_member).line)?;
+    let indent = &file.text[first.clone()]
+        [..file.text[first.clone()].len() - file.text[first].trim_start().len()];
+    Some(match rest.is_empty() || rest.starts_with("//") {
+        true => (
+            Span {
+                start: line.end,
+                end: line.end,
+                ..body
+            },
+            format!("\n{indent}{latch}"),
+        ),
+        false => (
+            Span {
+                start: after,
+                end: after,
+                ..body
+            },
+            format!("  {latch}"),
+        ),
+    })
+}

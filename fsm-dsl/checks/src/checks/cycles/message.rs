@@ -1,0 +1,121 @@
+//! Words a cycle.
+
+use index_vec::Idx;
+
+use super::latch;
+use super::spin::Cycle;
+use crate::checks::Checker;
+use crate::reading::{Through, as_ordering, conditions_of, parts_of};
+use crate::report::{MAX_LISTED, list};
+use crate::step::is_in_one_way;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Origin};
+
+pub fn report(checker: &Checker, cycle: &Cycle) {
+    let machine = checker.machine;
+    if cycle
+        .states
+        .iter()
+        .any(|&state| is_in_one_way(machine, state))
+    {
+        // `backward` has said it.
+        return;
+    }
+    let rules: Vec<_> = cycle
+        .rules
+        .iter()
+        .map(|&rule| &machine.rules[rule])
+        .collect();
+    // What an heir adds to a base's cycle is what its author can mend.
+    let own = rules
+        .iter()
+        .find(|rule| rule.origin.inherited_from.is_none());
+    let Some(first) = own
+        .or(rules.first())
+        .filter(|_| !is_allowed(machine, cycle))
+    else {
+        return;
+    };
+
+    let states = list(
+        cycle
+            .states
+            .iter()
+            .map(|&state| machine.name_of(state))
+            .collect(),
+    );
+    let title = match cycle.trembling {
+        Some(input) => format!(
+            "the enemy flickers between {states} when `{}` trembles",
+            machine.inputs[input].decl.name
+        ),
+        None => format!("the enemy goes round {states} for ever, though nothing changes"),
+    };
+    let mut warning =
+        Diagnostic::new(code_of(cycle), first.span, title).label("this fires again and again");
+    for rule in rules
+        .iter()
+        .filter(|rule| rule.span != first.span)
+        .take(MAX_LISTED)
+    {
+        warning = warning.related(rule.span, "and so does this");
+    }
+    let warning = match cycle.trembling {
+        Some(input) => {
+            let [one, other] = [0, 1].map(|side| machine.types.show(cycle.inputs[side][input.index()]));
+            let note = format!("it need only waver between {one} and {other}, and the player sees the enemy twitch as its states restart");
+            latch::offer(checker.report, cycle, input, warning.note(note))
+        }
+        None if compares_inputs(machine, cycle) => warning
+            .note("the player sees it twitch as its states restart, tick after tick")
+            .help("make the conditions exclude one another; or, if the game never gives such inputs, say so with `assume`"),
+        None => warning
+            .note("the player sees it twitch as its states restart, tick after tick")
+            .help("make the conditions exclude one another, or have one of the rules wait, with `after` or `for`"),
+    };
+    checker
+        .report
+        .add(&first.origin, warning.evidence(cycle.script.clone()));
+}
+
+fn code_of(cycle: &Cycle) -> Code {
+    if cycle.trembling.is_some() {
+        Code::Flicker
+    } else {
+        Code::Oscillation
+    }
+}
+
+/// Whether an `#[allow]` stands on anything that takes part.
+pub fn is_allowed(machine: &Machine, cycle: &Cycle) -> bool {
+    let allows = |origin: &Origin| origin.allowed.contains(&code_of(cycle));
+    cycle
+        .rules
+        .iter()
+        .any(|&rule| allows(&machine.rules[rule].origin))
+        || cycle
+            .states
+            .iter()
+            .any(|&state| allows(&machine.nodes[state].decl.origin))
+        || cycle.turning.iter().any(|(turning, _)| {
+            latch::declaration_around(machine, turning).is_some_and(|decl| allows(&decl.origin))
+        })
+}
+
+/// Whether a limit in the cycle's conditions is itself an input.
+fn compares_inputs(machine: &Machine, cycle: &Cycle) -> bool {
+    let conditions = cycle
+        .rules
+        .iter()
+        .flat_map(|&rule| conditions_of(machine, &machine.rules[rule]));
+    let parts = parts_of(
+        machine,
+        &Vec::from_iter(conditions),
+        Through::LetsAndLatches,
+    );
+    let is_input = |side: &Expr| matches!(side.kind, ExprKind::Input(_));
+    parts
+        .into_iter()
+        .filter_map(as_ordering)
+        .any(|(_, sides)| sides.iter().all(is_input))
+}

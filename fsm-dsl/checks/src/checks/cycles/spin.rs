@@ -1,0 +1,228 @@
+//! Ticks the interpreter until it is back where it was.
+
+use std::collections::BTreeMap;
+
+use super::still::Still;
+use crate::evidence::{Act, Move, Run};
+use crate::logic::{Work, key_of};
+use crate::step::Slot;
+use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Trigger, Value};
+use fsm_dsl_ir::program::Note;
+
+use crate::reading::{Through, as_ordering, conditions_of, parts_of};
+
+/// How many ticks a cycle may take to close, beyond two for each state.
+const SPARE_TICKS: usize = 80;
+
+/// States that the interpreter has gone round with no time passing.
+#[derive(Clone)]
+pub struct Cycle {
+    /// The inputs of successive ticks, which repeat.
+    pub inputs: Vec<Vec<Value>>,
+    /// The input that differs between them.
+    pub trembling: Option<InputId>,
+    /// The rules that move in it, each once.
+    pub rules: Vec<RuleId>,
+    /// Their targets, each once.
+    pub states: Vec<NodeId>,
+    /// The comparisons that those rules rest on and the trembling turns, each with its truth at the
+    /// first inputs.
+    pub turning: Vec<(Expr, bool)>,
+    pub script: String,
+    /// The moves of each tick, from the first.
+    moves: Vec<Vec<(RuleId, NodeId)>>,
+}
+
+impl Cycle {
+    pub fn find(still: &Still, from: &Run, inputs: &[Vec<Value>]) -> Work<Option<Cycle>> {
+        let (mut run, mut seen, mut moves, mut cursors) =
+            (from.clone(), BTreeMap::new(), Vec::new(), Vec::new());
+        let mut reads_vars = false;
+        for tick in 0..2 * still.checker.machine.nodes.len() + SPARE_TICKS {
+            let phase = tick % inputs.len();
+            let Some(next) = run.probe(&Move::new(inputs[phase].clone(), Act::Tick(0)))? else {
+                break;
+            };
+            run = next;
+            moves.push(moves_of(still, &run));
+            cursors.push(run.numbers[still.cursor]);
+            reads_vars =
+                reads_vars || still.reads_vars_closely(&|variable| run.stored_key(variable))?;
+            let mut situation = vec![phase as u64];
+            for &index in &still.cone.slots {
+                situation.push(match run.step.storage.stored[index].slot {
+                    Slot::Var(var) if reads_vars => key_of(run.instance.vars[var]),
+                    _ => run.numbers[index],
+                });
+            }
+            if let Some(earlier) = seen.insert(situation, tick) {
+                let has_moved = cursors[earlier..]
+                    .iter()
+                    .any(|&cursor| cursor != cursors[tick]);
+                let has_drawn = run.instance.chance != from.instance.chance;
+                let is_lasting = has_moved
+                    && (!has_drawn || goes_on(still, &run, inputs, tick + 1, tick - earlier)?);
+                return Ok(is_lasting.then(|| Self::new(&run, inputs, moves, earlier + 1)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn new(
+        run: &Run,
+        inputs: &[Vec<Value>],
+        moves: Vec<Vec<(RuleId, NodeId)>>,
+        lead_in: usize,
+    ) -> Self {
+        let (mut rules, mut states) = (Vec::new(), Vec::new());
+        for &(rule, state) in moves[lead_in..].iter().flatten() {
+            rules.extend((!rules.contains(&rule)).then_some(rule));
+            states.extend((!states.contains(&state)).then_some(state));
+        }
+        let first = (0..states.len()).min_by_key(|&at| states[at]).unwrap_or(0);
+        states.rotate_left(first);
+        let machine = run.step.machine;
+        rules.sort_by_key(|&rule| (machine.rules[rule].node, rule));
+
+        let mut turning = Vec::new();
+        if let [one, other] = inputs {
+            // A rule of the cycle may fire only because one above it has stopped holding.
+            let nodes = rules
+                .iter()
+                .map(|&rule| &machine.nodes[machine.rules[rule].node]);
+            let mut conditions = Vec::new();
+            for (node, last) in nodes.zip(&rules) {
+                let earlier = node.rules.iter().take_while(|&rule| rule != last);
+                for &rule in earlier.chain([last]) {
+                    if machine.rules[rule].target.is_some()
+                        && is_polled(&machine.rules[rule].trigger)
+                    {
+                        conditions.extend(conditions_of(machine, &machine.rules[rule]));
+                    }
+                }
+            }
+            for part in parts_of(machine, &conditions, Through::LetsAndLatches) {
+                let is_new = turning
+                    .iter()
+                    .all(|(known, _): &(Expr, bool)| known.span != part.span);
+                if is_new
+                    && as_ordering(part).is_some()
+                    && run.eval(part, one) != run.eval(part, other)
+                {
+                    turning.push((part.clone(), run.eval(part, one).is_true()));
+                }
+            }
+        }
+        Self {
+            inputs: inputs.to_vec(),
+            trembling: None,
+            rules,
+            states,
+            turning,
+            script: String::new(),
+            moves,
+        }
+    }
+
+    /// Whether mending an earlier cycle would mend this one, as when one region follows another.
+    pub fn repeats(&self, earlier: &Cycle) -> bool {
+        let is_within = |a: &Cycle, b: &Cycle| a.rules.iter().all(|rule| b.rules.contains(rule));
+        let places =
+            |cycle: &Cycle| Vec::from_iter(cycle.turning.iter().map(|turning| turning.0.span));
+        match earlier.trembling {
+            None => is_within(self, earlier) || is_within(earlier, self),
+            input if input != self.trembling => false,
+            _ if self.turning.is_empty() => is_within(earlier, self),
+            _ => places(self)
+                .iter()
+                .any(|place| places(earlier).contains(place)),
+        }
+    }
+
+    /// The cycle with its script, in ordinary ticks and with the first of the `plainer` inputs if
+    /// they make just the same moves.
+    pub fn staged(
+        mut self,
+        still: &Still,
+        from: &Run,
+        plainer: &[Vec<Vec<Value>>],
+    ) -> Work<Option<Cycle>> {
+        for dt in [DEFAULT_TICK, 0] {
+            for inputs in plainer.iter().chain([&self.inputs.clone()]) {
+                if let Some(script) = self.replay(still, from, inputs, dt)? {
+                    (self.inputs, self.script) = (inputs.clone(), script);
+                    return Ok(Some(self));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn replay(
+        &self,
+        still: &Still,
+        from: &Run,
+        inputs: &[Vec<Value>],
+        dt: u64,
+    ) -> Work<Option<String>> {
+        let mut run = from.clone();
+        for (tick, moves) in self.moves.iter().enumerate() {
+            let next = Move::new(inputs[tick % inputs.len()].clone(), Act::Tick(dt));
+            match run.then(&next)? {
+                Some(next) if moves_of(still, &next) == *moves => run = next,
+                _ => return Ok(None),
+            }
+            for &(_, state) in moves
+                .iter()
+                .filter(|(_, state)| self.states.contains(state))
+            {
+                run.expect_in(state);
+            }
+        }
+        Ok(Some(run.script()))
+    }
+}
+
+/// Whether the cursor is still moving after many more rounds, so that the first was no fluke of a pick.
+fn goes_on(
+    still: &Still,
+    from: &Run,
+    inputs: &[Vec<Value>],
+    first: usize,
+    round: usize,
+) -> Work<bool> {
+    let (mut run, mut last_move, end) = (from.clone(), 0, first + SPARE_TICKS + 4 * round);
+    for tick in first..end {
+        let Some(next) = run.probe(&Move::new(
+            inputs[tick % inputs.len()].clone(),
+            Act::Tick(0),
+        ))?
+        else {
+            return Ok(false);
+        };
+        if next.numbers[still.cursor] != run.numbers[still.cursor] {
+            last_move = tick;
+        }
+        run = next;
+    }
+    Ok(last_move + 4 * round >= end)
+}
+
+fn is_polled(trigger: &Trigger) -> bool {
+    !matches!(trigger, Trigger::Event(_) | Trigger::AnimEnd)
+}
+
+/// The rules that moved a cursor of the cone in the last step, and where to.
+fn moves_of(still: &Still, run: &Run) -> Vec<(RuleId, NodeId)> {
+    let (step, mut moves, mut fired) = (run.step, Vec::new(), None);
+    for note in &run.notes {
+        match *note {
+            Note::Fired(rule) => fired = Some(rule),
+            Note::Arrived(state) if still.cone.follows_lane_of(step, state) => {
+                moves.extend(fired.map(|rule| (rule, state)))
+            }
+            _ => {}
+        }
+    }
+    moves
+}

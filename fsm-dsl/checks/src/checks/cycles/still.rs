@@ -1,0 +1,323 @@
+//! What ticks do to a lane while no time passes and the inputs are held.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use fsm_core::Chance;
+
+use super::tremble::Threshold;
+use crate::checks::Checker;
+use crate::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
+use crate::slice::{Cone, Slice, closure, leading_to};
+use crate::step::{Kinds, Moment, Slot};
+use fsm_dsl_ir::model::{Comparison, ExprKind, Trigger, Value};
+use fsm_dsl_ir::program::{self, LaneId};
+
+/// Its conditions are on a situation and on the inputs, which stay free throughout.
+pub struct Still<'c, 'a> {
+    pub checker: &'c Checker<'a>,
+    pub slice: Rc<Slice<'a>>,
+    /// What the lane's cursor depends on. The slice may follow more.
+    pub cone: Cone,
+    pub cursor: usize,
+    pub thresholds: Vec<Threshold>,
+    /// How many states may lie on a cycle.
+    pub states: usize,
+    /// Relates a situation that may lie on a cycle to those after a tick.
+    ticks: Dd,
+    /// Where a tick can move the cursor.
+    moves: Dd,
+    /// The situations that `ticks` starts from.
+    domain: Dd,
+}
+
+/// Ticks that repeat: one with still inputs, or one on each side of a threshold.
+pub struct Motion<'a> {
+    logic: &'a Logic,
+    /// Each tick's relation, and the key that it gives the trembling variable.
+    ticks: Vec<(Dd, Option<(Variable, u64)>)>,
+    moves: Dd,
+    domain: Dd,
+}
+
+impl<'c, 'a> Still<'c, 'a> {
+    /// `None` if the lane's states form no cycle, whatever the inputs do.
+    pub fn new(checker: &'c Checker<'a>, lane: LaneId) -> Work<Option<Self>> {
+        let (logic, step) = (checker.logic, checker.step);
+        let cursor = step.storage.index(Slot::Cursor(lane));
+        let stored = &step.storage.stored[cursor];
+        let slice = checker.slice_around(step.program.lanes[lane].nodes[0])?;
+        let mut still = Self {
+            checker,
+            cone: Cone::default(),
+            cursor,
+            thresholds: Vec::new(),
+            states: 0,
+            ticks: Dd::FALSE,
+            moves: Dd::FALSE,
+            domain: Dd::FALSE,
+            slice,
+        };
+        if stored.digits.size == 1 {
+            return Ok(None);
+        }
+        let ticks = logic.and(still.freeze(still.slice.steps)?, still.slice.reachable)?;
+        let ticks = logic.and(ticks, still.usual_inputs(ticks)?)?;
+
+        let (mut from_each, mut successors) = (Vec::new(), Vec::new());
+        let numbers: Vec<u64> = (0..stored.digits.size).collect();
+        let (after, nowhere) = (
+            stored.digits.after().select(logic, &numbers)?,
+            logic.leaf(u64::MAX),
+        );
+        let is_cursor = |variable: Variable| step.slot_of(variable) == Some(cursor);
+        for &number in &numbers {
+            let here = |variable: Variable| {
+                (variable.is(Role::Before) && is_cursor(variable))
+                    .then(|| stored.digits.digit(variable, number))
+            };
+            let from_here = logic.restrict(ticks, &here)?;
+            let to = logic.hide(from_here, &|variable| !is_cursor(variable))?;
+            let mut to = logic.leaves(logic.choose(to, after, nowhere)?)?;
+            to.retain(|&to| to != number && to != u64::MAX);
+            from_each.push(from_here);
+            successors.push(to);
+        }
+        let mut tested_in: BTreeMap<(Variable, u64), Dd> = BTreeMap::new();
+        for number in between_cycles(&successors) {
+            let is_here = stored.digits.is(logic, number as u64)?;
+            still.domain = logic.or(still.domain, is_here)?;
+            still.states += 1;
+            for cut in logic.cuts(&[from_each[number]])? {
+                if cut.0.is(Role::Number) {
+                    let states = tested_in.entry(cut).or_insert(Dd::FALSE);
+                    *states = logic.or(*states, is_here)?;
+                }
+            }
+        }
+        if still.domain == Dd::FALSE {
+            return Ok(None);
+        }
+        still.cone = checker.slicer.cone(&[stored.before])?;
+        still.thresholds = Threshold::among(checker, tested_in)?;
+        still.ticks = logic.and(ticks, still.domain)?;
+        still.domain = logic.and(still.domain, still.slice.reachable)?;
+        let stays = logic.map(stored.digits.select(logic, &numbers)?, &mut |number| {
+            stored.digits.after().is(logic, number)
+        })?;
+        still.moves = logic.join(still.ticks, logic.not(stays)?, &|variable| {
+            variable.is(Role::After)
+        })?;
+        Ok(Some(still))
+    }
+
+    /// A condition on a step, for some tick of no length, in terms of situations and inputs.
+    pub fn freeze(&self, condition: Dd) -> Work<Dd> {
+        let (logic, kinds) = (self.checker.logic, self.checker.step.kinds);
+        let in_a_tick = logic.restrict(condition, &|variable| match variable.is(Role::Step) {
+            true => Some(kinds.digits.digit(variable, Kinds::TICK)),
+            false => (variable.is(Role::Number)
+                && logic.meaning(variable) == Meaning::Value(kinds.dt))
+            .then_some(0),
+        })?;
+        logic.hide(in_a_tick, &|variable| {
+            !self.slice.follows(variable) && !logic.is_of_inputs(variable)
+        })
+    }
+
+    /// What a designer takes for granted of the inputs in `ticks`: no wait that they set is zero,
+    /// and no radius that is scaled is negative.
+    fn usual_inputs(&self, ticks: Dd) -> Work<Dd> {
+        let (logic, step, machine) = (self.checker.logic, self.checker.step, self.checker.machine);
+        let mut waits: Vec<_> = machine
+            .cooldowns
+            .iter()
+            .map(|cooldown| &cooldown.duration)
+            .collect();
+        for latch in &machine.latches {
+            waits.extend(latch.on.lasting.iter().chain(&latch.off.lasting));
+        }
+        for rule in &machine.rules {
+            match &rule.trigger {
+                Trigger::After(wait) | Trigger::Every(wait) => waits.extend(wait.exprs()),
+                Trigger::When(phrase) => waits.extend(&phrase.lasting),
+                Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => {}
+            }
+        }
+        waits.retain(|wait| !matches!(wait.kind, ExprKind::Const(_)));
+        let mut conditions = step.order.usual.clone();
+        for wait in waits {
+            let is_some = program::Expr::compare(
+                step.program.expr(wait),
+                Comparison::Greater,
+                program::Expr::Const(Value::Duration(0)),
+            );
+            conditions.push(step.eval_lowered(Moment::Before, &is_some)?);
+        }
+        let mut usual = Dd::TRUE;
+        if conditions.is_empty() {
+            return Ok(usual);
+        }
+        let read = logic.support(&[ticks])?;
+        for condition in conditions {
+            let condition = logic.hide(condition, &|variable| {
+                !logic.is_of_inputs(variable) || read.binary_search(&variable).is_err()
+            })?;
+            if logic.meet(condition, ticks)? {
+                usual = logic.and(usual, condition)?;
+            }
+        }
+        Ok(usual)
+    }
+
+    pub fn motion(&self) -> Motion<'a> {
+        Motion {
+            logic: self.checker.logic,
+            ticks: vec![(self.ticks, None)],
+            moves: self.moves,
+            domain: self.domain,
+        }
+    }
+
+    /// The motion for one random choice of inputs, and the condition that they are chosen.
+    pub fn sample(&self, seed: u64) -> Work<(Motion<'a>, Dd)> {
+        let (logic, mut chance) = (self.checker.logic, Chance::seeded(seed));
+        let (cuts, mut inputs) = (logic.cuts(&[self.moves])?, Dd::TRUE);
+        for cuts in cuts
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|cuts| cuts[0].0.is(Role::Number))
+        {
+            let (variable, above) = (cuts[0].0, chance.between(0, cuts.len() as u64 + 1) as usize);
+            let start = above.checked_sub(1).map_or(0, |below| cuts[below].1);
+            let end = cuts.get(above).map_or(u64::MAX, |cut| cut.1);
+            inputs = logic.and(inputs, logic.within(variable, start, end)?)?;
+        }
+        let [ticks, moves] = [self.ticks, self.moves].map(|all| logic.simplify(all, inputs));
+        Ok((
+            Motion {
+                logic,
+                ticks: vec![(ticks?, None)],
+                moves: moves?,
+                domain: self.domain,
+            },
+            inputs,
+        ))
+    }
+
+    /// It covers only what follows from the states that test the threshold, so that a large
+    /// machine is not gone through once for each.
+    pub fn trembling(&self, threshold: &Threshold) -> Work<Motion<'a>> {
+        let (logic, variable) = (self.checker.logic, threshold.variable);
+        let is_near = logic.within(variable, threshold.sides[0], threshold.sides[1] + 1)?;
+        let domain = closure(
+            logic,
+            logic.and(threshold.tested_in, self.domain)?,
+            &|from| {
+                let is_hidden = |other: Variable| other.is(Role::Before) || other == variable;
+                logic.shift(
+                    logic.join(logic.and(from, is_near)?, self.ticks, &is_hidden)?,
+                    Role::Before,
+                )
+            },
+        )?;
+        let (mut ticks, near) = (Vec::new(), logic.and(self.ticks, domain)?);
+        for key in threshold.sides {
+            ticks.push((logic.fix(near, variable, key)?, Some((variable, key))));
+        }
+        Ok(Motion {
+            logic,
+            ticks,
+            moves: logic.and(self.moves, domain)?,
+            domain,
+        })
+    }
+
+    /// Whether a tick from here depends on more of a var than its band.
+    pub fn reads_vars_closely(&self, stored_key: &dyn Fn(Variable) -> Option<u64>) -> Work<bool> {
+        let (logic, step) = (self.checker.logic, self.checker.step);
+        let is_numeric = |&index: &usize| matches!(step.storage.stored[index].slot, Slot::Var(_));
+        if !self.cone.slots.iter().any(is_numeric) {
+            return Ok(false);
+        }
+        let here = |variable: Variable| match variable.is(Role::Step) {
+            true => Some(step.kinds.digits.digit(variable, Kinds::TICK)),
+            false if logic.meaning(variable) == Meaning::Value(step.kinds.dt) => Some(0),
+            false => stored_key(variable),
+        };
+        for &index in &self.cone.slots {
+            for variable in logic.support(&[logic.restrict(step.next(index)?, &here)?])? {
+                let is_var = |&unknown: &Term| {
+                    matches!(logic.source(unknown), Some(Source::Var(..) | Source::Lost))
+                };
+                if logic.unknowns(variable).iter().any(is_var) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl Motion<'_> {
+    /// Where the cursor can always move again, whatever chance does.
+    pub fn restless(&self) -> Work<Dd> {
+        let logic = self.logic;
+        let can_move = self.leading_to(self.within_a_round(self.moves)?)?;
+        // The facts may rule out one side of a threshold, and then there is no round at all.
+        let goes_on = logic.and(can_move, self.round_before(Dd::TRUE)?)?;
+        logic.without(self.domain, self.leading_to(logic.not(goes_on)?)?)
+    }
+
+    /// Where a condition is met at one of the ticks of the next round.
+    pub fn within_a_round(&self, condition: Dd) -> Work<Dd> {
+        let (logic, mut found) = (self.logic, Dd::FALSE);
+        for &(tick, side) in self.ticks.iter().rev() {
+            let now = side.map_or(Ok(condition), |(variable, key)| {
+                logic.fix(condition, variable, key)
+            })?;
+            found = logic.or(now, leading_to(logic, tick, found)?)?;
+        }
+        Ok(found)
+    }
+
+    /// The goal, and whatever leads to it in any number of rounds.
+    pub fn leading_to(&self, goal: Dd) -> Work<Dd> {
+        closure(self.logic, goal, &|goal| self.round_before(goal))
+    }
+
+    fn round_before(&self, mut goal: Dd) -> Work<Dd> {
+        for (tick, _) in self.ticks.iter().rev() {
+            goal = leading_to(self.logic, *tick, goal)?;
+        }
+        Ok(goal)
+    }
+}
+
+/// The nodes of a graph that both follow from a cycle and lead to one.
+fn between_cycles(successors: &[Vec<u64>]) -> Vec<usize> {
+    let mut links = vec![[Vec::new(), Vec::new()]; successors.len()];
+    for (from, successors) in successors.iter().enumerate() {
+        for &to in successors {
+            links[from][0].push(to as usize);
+            links[to as usize][1].push(from);
+        }
+    }
+    let mut counts: Vec<_> = links
+        .iter()
+        .map(|[out, into]| [out.len(), into.len()])
+        .collect();
+    let mut is_kept = vec![true; links.len()];
+    let mut pending: Vec<_> = (0..links.len()).collect();
+    while let Some(node) = pending.pop() {
+        if is_kept[node] && counts[node].contains(&0) {
+            is_kept[node] = false;
+            for (direction, others) in links[node].iter().enumerate() {
+                for &other in others {
+                    counts[other][1 - direction] -= 1;
+                    pending.push(other);
+                }
+            }
+        }
+    }
+    (0..links.len()).filter(|&node| is_kept[node]).collect()
+}

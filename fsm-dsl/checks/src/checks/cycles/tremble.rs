@@ -1,0 +1,153 @@
+//! The thresholds at which an input can tremble, and values on either side of them.
+
+use std::collections::BTreeMap;
+
+use index_vec::Idx;
+
+use super::spin::Cycle;
+use super::still::Still;
+use crate::checks::Checker;
+use crate::evidence::{Act, Move, Run};
+use crate::logic::{Dd, Logic, Meaning, NAN_KEY, Source, Variable, Work, key_of, value_at};
+use fsm_dsl_ir::model::{InputId, Type, Value};
+
+/// Cuts this few keys apart are one threshold: `d < 2.0` and `d > 2.0`, give or take rounding.
+const CLOSE: u64 = 8;
+
+pub struct Threshold {
+    pub variable: Variable,
+    /// The variable's keys just below it and just above.
+    pub sides: [u64; 2],
+    /// The states in which a tick tests it.
+    pub tested_in: Dd,
+    /// The `f32` inputs that the variable follows from, the likeliest to tremble first.
+    inputs: Vec<InputId>,
+}
+
+impl Threshold {
+    /// From each cut, and the states that test it.
+    pub fn among(checker: &Checker, cuts: BTreeMap<(Variable, u64), Dd>) -> Work<Vec<Self>> {
+        let (logic, declared) = (checker.logic, &checker.machine.inputs);
+        let mut thresholds: Vec<Self> = Vec::new();
+        for ((variable, cut), tested_in) in cuts {
+            let sides = match logic.meaning(variable) {
+                Meaning::Order(..) => [0, 2],
+                _ if cut == NAN_KEY => continue,
+                _ => [cut - 1, cut],
+            };
+            if let Some(last) = thresholds
+                .last_mut()
+                .filter(|last| last.variable == variable && sides[1] <= last.sides[1] + CLOSE)
+            {
+                last.sides[1] = sides[1];
+                last.tested_in = logic.or(last.tested_in, tested_in)?;
+                continue;
+            }
+            let mut inputs = Vec::new();
+            for unknown in logic.unknowns(variable) {
+                if let (Some(Source::Input(input)), Type::Float) =
+                    (logic.source(unknown), logic.type_of(unknown))
+                {
+                    inputs.push(input);
+                }
+            }
+            // One that has a default is more often tuning than a measurement.
+            inputs.sort_by_key(|&input| (declared[input].default.is_some(), input));
+            if !inputs.is_empty() {
+                thresholds.push(Self {
+                    variable,
+                    sides,
+                    tested_in,
+                    inputs,
+                });
+            }
+        }
+        Ok(thresholds)
+    }
+
+    /// Asks for inputs at the threshold, where that is easily met.
+    pub fn is_near(&self, logic: &Logic) -> Work<Dd> {
+        match logic.meaning(self.variable) {
+            Meaning::Order(..) => logic.within(self.variable, 1, 2),
+            Meaning::Value(term) if logic.source(term).is_some() => {
+                logic.within(self.variable, self.sides[0], self.sides[1] + 1)
+            }
+            _ => Ok(Dd::TRUE),
+        }
+    }
+
+    /// The cycle, if any, that the least tremble sets off from here, with the other inputs held.
+    pub fn find_cycle(&self, still: &Still, run: &Run, inputs: &[Value]) -> Work<Option<Cycle>> {
+        for &input in &self.inputs {
+            let with = |value: f32| {
+                let mut inputs = inputs.to_vec();
+                inputs[input.index()] = Value::Float(value);
+                inputs
+            };
+            let key_at = |value| run.key_in(&Move::new(with(value), Act::Tick(0)), self.variable);
+            still.checker.logic.spend(400)?;
+            let Some((centre, least)) = self.straddle(inputs[input.index()], &key_at) else {
+                continue;
+            };
+            if let Some(mut cycle) = Cycle::find(still, run, &least.map(with))? {
+                cycle.trembling = Some(input);
+                let sign = if least[0] < least[1] { 1.0 } else { -1.0 };
+                let around = |by: f64| {
+                    [-by, by]
+                        .map(|by| with((centre + sign * by) as f32))
+                        .to_vec()
+                };
+                return cycle.staged(still, run, &[0.01, 0.001, 1.0].map(around));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The input's value at the threshold, and the nearest ones that put the variable below and above.
+    fn straddle(
+        &self,
+        start: Value,
+        key_at: &dyn Fn(f32) -> Option<u64>,
+    ) -> Option<(f64, [f32; 2])> {
+        let Value::Float(start) = start else {
+            return None;
+        };
+        let unordered = if self.sides == [0, 2] { 3 } else { NAN_KEY };
+        let is_on = |side: usize, value: f32| {
+            key_at(value).is_some_and(|key| {
+                key != unordered && [key <= self.sides[0], key >= self.sides[1]][side]
+            })
+        };
+        let steps = (-4..24).map(|power| 4_f32.powi(power));
+        let around = steps.flat_map(|step| [start + step, start - step]);
+        let far = [0, 1].map(|side| around.clone().find(|&value| is_on(side, value)));
+        let far = [far[0]?, far[1]?].map(|value| key_of(Value::Float(value)));
+        let nearest = [0, 1].map(|side| {
+            let (mut inside, mut outside) = (far[side], far[1 - side]);
+            while inside.abs_diff(outside) > 1 {
+                let middle = inside.midpoint(outside);
+                *if is_on(side, float_at(middle)) {
+                    &mut inside
+                } else {
+                    &mut outside
+                } = middle;
+            }
+            float_at(inside)
+        });
+        // Five digits undo the rounding that put `2.0` at `1.9999999`.
+        let centre = f64::from(nearest[0]).midpoint(nearest[1].into());
+        let centre = if centre.abs() < 1e-20 {
+            0.0
+        } else {
+            format!("{centre:.4e}").parse().ok()?
+        };
+        Some((centre, nearest))
+    }
+}
+
+fn float_at(key: u64) -> f32 {
+    match value_at(Type::Float, key) {
+        Value::Float(value) => value,
+        _ => unreachable!("a float was asked for"),
+    }
+}

@@ -1,0 +1,102 @@
+//! `dead_end`: states that can never be left.
+
+use super::Checker;
+use crate::logic::{Dd, Work};
+use crate::step::{Moment, is_in_one_way};
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{NodeId, Target, TargetKind};
+
+pub fn check(checker: &Checker) -> Work<()> {
+    let (logic, step, machine) = (checker.logic, checker.step, checker.machine);
+    for (id, node) in machine.nodes.iter_enumerated() {
+        let Some(parent) = node.parent.filter(|_| node.is_state() && !node.is_final()) else {
+            continue;
+        };
+        let siblings = &machine.nodes[parent].children;
+        if siblings.len() == 1 || (is_in_one_way(machine, id) && siblings.last() == Some(&id)) {
+            continue;
+        }
+        let is_here = logic.without(step.is_in(Moment::Before, id)?, step.kinds.start)?;
+        let is_impossible = |condition: Dd| checker.is_impossible(id, condition);
+        if has_open_exit(checker, id, is_here)? {
+            continue;
+        }
+        if is_impossible(is_left(checker, id, is_here)?)?
+            && !is_impossible(is_here)?
+            && is_impossible(is_left_briefly(checker, id, is_here)?)?
+        {
+            checker
+                .report
+                .add(&node.decl.origin, explain(checker, id, parent));
+        }
+    }
+    Ok(())
+}
+
+/// Whether one of the state's own rules takes it to a sibling. That is usual, and quickly seen.
+fn has_open_exit(checker: &Checker, state: NodeId, is_here: Dd) -> Work<bool> {
+    let machine = checker.machine;
+    for &rule in &machine.nodes[state].rules {
+        if let Some(Target {
+            kind: TargetKind::State(to),
+            ..
+        }) = machine.rules[rule].target
+            && to.state != state
+            && machine.nodes[to.state].parent == machine.nodes[state].parent
+        {
+            let leaves = checker.logic.and(checker.step.seen.fired[rule], is_here)?;
+            if !checker.is_impossible(state, leaves)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// The steps after which the state is no longer active.
+fn is_left(checker: &Checker, state: NodeId, is_here: Dd) -> Work<Dd> {
+    checker
+        .logic
+        .without(is_here, checker.step.is_in_after(state, is_here)?)
+}
+
+/// The steps in which raised events take the machine out of the state, though perhaps back again.
+fn is_left_briefly(checker: &Checker, state: NodeId, is_here: Dd) -> Work<Dd> {
+    let (logic, machine) = (checker.logic, checker.machine);
+    let mut is_left = Dd::FALSE;
+    if checker.step.program.queue_capacity == 0 {
+        return Ok(is_left);
+    }
+    for node in machine
+        .lineage(state)
+        .filter(|&node| machine.nodes[node].is_state())
+    {
+        let siblings = machine.nodes[node]
+            .parent
+            .iter()
+            .flat_map(|&parent| &machine.nodes[parent].children);
+        for &sibling in siblings.filter(|&&sibling| sibling != node) {
+            is_left = logic.or(
+                is_left,
+                logic.and(is_here, checker.step.seen.entered[sibling])?,
+            )?;
+        }
+    }
+    Ok(is_left)
+}
+
+fn explain(checker: &Checker, id: NodeId, parent: NodeId) -> Diagnostic {
+    let machine = checker.machine;
+    let (node, name) = (&machine.nodes[id], machine.name_of(id));
+    let warning = Diagnostic::new(
+        Code::DeadEnd,
+        node.decl.span,
+        format!("`{name}` can never be left"),
+    )
+    .label("an enemy that gets here stays for good");
+    let can_be_final = node.rules.is_empty() && node.update.is_empty() && node.children.is_empty();
+    warning.help(match can_be_final && machine.nodes[parent].initial != Some(id) {
+        true => format!("give it a rule that leads out, or write `final state {name}` if this is the end"),
+        false => "give it a rule that leads out, or put `#[allow(dead_end)]` before it if that is meant".to_owned(),
+    })
+}

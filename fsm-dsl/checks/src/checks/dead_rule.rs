@@ -1,0 +1,313 @@
+//! `dead_rule`: rules, and arms of choices, that are never taken.
+
+use super::Checker;
+use crate::logic::{Dd, Work};
+use crate::reading::{Through, condition_of, parts_of};
+use crate::report::MAX_LISTED;
+use crate::step::Moment;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{
+    Choice, ChoiceId, Comparison, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, Trigger,
+    VarId, Wait,
+};
+use fsm_dsl_ir::program::{self, TimerRole};
+use fsm_dsl_ir::source::Span;
+
+enum Cause {
+    /// Its condition is false whatever the situation.
+    Impossible { by_assumption: bool },
+    /// These rules are taken first.
+    Beaten(Vec<RuleId>),
+    /// The moment for it never comes.
+    Untimely,
+}
+
+pub fn check(checker: &Checker) -> Work<()> {
+    let (seen, machine) = (&checker.step.seen, checker.machine);
+    let mut assigned = None;
+    for (id, rule) in machine.rules.iter_enumerated() {
+        let is_impossible = |condition| checker.is_impossible(rule.node, condition);
+        if rule.origin.allowed.contains(&Code::DeadRule)
+            || !is_impossible(seen.fired[id])?
+            || !is_impossible(seen.held[id])?
+            || checker.is_unreachable(rule.node)?
+        {
+            continue;
+        }
+        let cause = find_cause(checker, id)?;
+        if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
+            let mut warning = explain(machine, rule, &cause);
+            if matches!(cause, Cause::Untimely) {
+                warning.notes.extend(constant_var(
+                    machine,
+                    rule,
+                    assigned.get_or_insert_with(|| assigned_vars(machine)),
+                ));
+            }
+            checker.report.add(&rule.origin, warning);
+        }
+    }
+    machine
+        .choices
+        .indices()
+        .try_for_each(|choice| check_choice(checker, choice))
+}
+
+fn check_choice(checker: &Checker, id: ChoiceId) -> Work<()> {
+    let (logic, choice) = (checker.logic, &checker.machine.choices[id]);
+    let chose = |position| checker.step.seen.chose.get(&(id, position)).copied();
+    let taken: Vec<_> = (0..choice.arms.len())
+        .map(|arm| chose(arm).unwrap_or(Dd::FALSE))
+        .collect();
+    let slice = checker.slice_for(&taken, &[choice.node])?;
+    if !slice.allows(logic.any(taken.iter().copied())?)? {
+        return Ok(());
+    }
+    for (position, (arm, &taken)) in choice.arms.iter().zip(&taken).enumerate() {
+        // The `else` has to be there, needed or not.
+        if let (Some(condition), None) = (&arm.condition, &arm.origin.inherited_from)
+            && !slice.allows(taken)?
+        {
+            let title = format!("`{}` never chooses this", choice.decl.name);
+            let warning = Diagnostic::new(Code::DeadRule, arm.span, title);
+            let warning = match why_impossible(checker, condition)? {
+                Some(by_assumption) => impossible(warning, by_assumption),
+                None => warning
+                    .label("whenever the choice is made, this is false or an earlier arm is true")
+                    .help(how_to_be_chosen(choice, position)),
+            };
+            checker.report.add(&arm.origin, warning);
+        }
+    }
+    Ok(())
+}
+
+/// What would let an arm come before those above it, which an heir cannot do to its base's.
+fn how_to_be_chosen(choice: &Choice, position: usize) -> String {
+    let earlier = &choice.arms[..position];
+    match earlier
+        .iter()
+        .any(|arm| arm.origin.inherited_from.is_some())
+    {
+        true => format!(
+            "inherited arms are tried first: put the narrower condition first under `override choice {}`, or remove the arm",
+            choice.decl.name
+        ),
+        false => "put the narrower condition first, or remove the arm".to_owned(),
+    }
+}
+
+/// If a condition can never be true: whether that is only for an `assume`.
+fn why_impossible(checker: &Checker, condition: &Expr) -> Work<Option<bool>> {
+    let (logic, step) = (checker.logic, checker.step);
+    let holds = step.eval(Moment::Before, condition)?;
+    if logic.meet(holds, checker.slicer.facts_about(&[holds])?)? {
+        return Ok(None);
+    }
+    Ok(Some(
+        !step.assumptions.is_empty()
+            && logic.meet(holds, logic.all(step.order.certain.iter().copied())?)?,
+    ))
+}
+
+fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
+    let (logic, machine, seen) = (checker.logic, checker.machine, &checker.step.seen);
+    let rule = &machine.rules[id];
+    if let Some(condition) = condition_of(rule)
+        && let Some(by_assumption) = why_impossible(checker, condition)?
+    {
+        return Ok(Cause::Impossible { by_assumption });
+    }
+    let applies = logic.and(
+        is_due(checker, id)?,
+        checker.slice_around(rule.node)?.possible,
+    )?;
+    let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
+    lineage.reverse();
+    let earlier = lineage.iter().flat_map(|&node| &machine.nodes[node].rules);
+    let (mut winners, mut unexplained) = (Vec::new(), applies);
+    for &other in earlier.take_while(|&&other| other != id) {
+        if machine.rules[other].target.is_none() {
+            continue;
+        }
+        let is_beside = machine.rules[other].node == rule.node;
+        let wins = logic.or(
+            seen.fired[other],
+            if is_beside {
+                seen.held[other]
+            } else {
+                Dd::FALSE
+            },
+        )?;
+        if logic.meet(wins, unexplained)? {
+            // A neighbour that always applies too is the cause, even if an outer rule may beat both.
+            let covers = match machine.rules[other].trigger {
+                Trigger::When(_) | Trigger::Else | Trigger::Event(_) if is_beside => {
+                    logic.or(wins, is_due(checker, other)?)?
+                }
+                _ => wins,
+            };
+            if logic.without(applies, covers)? == Dd::FALSE {
+                return Ok(Cause::Beaten(vec![other]));
+            }
+            winners.push(other);
+            unexplained = logic.without(unexplained, wins)?;
+        }
+    }
+    Ok(if winners.is_empty() {
+        Cause::Untimely
+    } else {
+        Cause::Beaten(winners)
+    })
+}
+
+/// The steps in which a rule would fire if it came first. This only serves to word the message.
+fn is_due(checker: &Checker, id: RuleId) -> Work<Dd> {
+    let (step, program, rule) = (
+        checker.step,
+        checker.step.program,
+        &checker.machine.rules[id],
+    );
+    let (moment, kind) = match (&rule.trigger, checker.machine.nodes[rule.node].clip) {
+        (Trigger::Event(event), _) => (Moment::Before, step.kinds.send(*event)),
+        (Trigger::AnimEnd, Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
+        _ => (Moment::Sensed, step.kinds.tick),
+    };
+    let mut parts = vec![program::Expr::In(rule.node)];
+    parts.extend(condition_of(rule).map(|condition| program.expr(condition)));
+    let clock = match &rule.trigger {
+        Trigger::After(Wait::Exactly(wait)) => Some((TimerRole::Elapsed(rule.node), wait)),
+        Trigger::When(phrase) => phrase
+            .lasting
+            .as_ref()
+            .map(|wait| (TimerRole::Lasting(id), wait)),
+        _ => None,
+    };
+    if let Some((role, wait)) = clock {
+        let elapsed = program::Expr::Elapsed(program.timer_of[&role]);
+        parts.push(program::Expr::compare(
+            elapsed,
+            Comparison::GreaterOrEqual,
+            program.expr(wait),
+        ));
+    }
+    checker
+        .logic
+        .and(kind, step.eval_lowered(moment, &program::Expr::all(parts))?)
+}
+
+/// Whether an inherited rule would be dead in any heir that leaves it and its rivals alone.
+fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
+    let mut rules = vec![rule];
+    match cause {
+        Cause::Impossible {
+            by_assumption: false,
+        } => {}
+        Cause::Beaten(winners) => {
+            rules.extend(winners.iter().map(|&winner| &machine.rules[winner]))
+        }
+        Cause::Impossible { .. } | Cause::Untimely => return false,
+    }
+    let base = &rule.origin.inherited_from;
+    let conditions: Vec<_> = rules.iter().filter_map(|rule| condition_of(rule)).collect();
+    let is_fixed = |part: &&Expr| match part.kind {
+        ExprKind::Let(named) => machine.lets[named].decl.origin.inherited_from == *base,
+        ExprKind::Const(_) | ExprKind::Input(_) | ExprKind::Payload(..) => true,
+        _ => !part.operands().is_empty(),
+    };
+    let is_plain = |rule: &&Rule| match &rule.trigger {
+        Trigger::After(wait) | Trigger::Every(wait) => wait
+            .exprs()
+            .all(|wait| matches!(wait.kind, ExprKind::Const(_))),
+        _ => true,
+    };
+    machine.assumptions.is_empty()
+        && rules
+            .iter()
+            .all(|rule| rule.origin.inherited_from == *base && is_plain(rule))
+        && parts_of(machine, &conditions, Through::Lets)
+            .iter()
+            .all(is_fixed)
+}
+
+fn explain(machine: &Machine, rule: &Rule, cause: &Cause) -> Diagnostic {
+    let state = machine.name_of(rule.node);
+    let dead = |span: Span| Diagnostic::new(Code::DeadRule, span, "this rule can never fire");
+    match cause {
+        Cause::Impossible { by_assumption } => impossible(dead(rule.head), *by_assumption),
+        Cause::Untimely => dead(rule.head)
+            .label(format!("never true while the enemy is in `{state}`"))
+            .help("change the condition or what it depends on, or remove the rule"),
+        Cause::Beaten(winners) => {
+            let mut warning =
+                dead(rule.head).label("whenever this applies, another rule comes first");
+            for &winner in winners.iter().take(MAX_LISTED) {
+                warning = warning.related(machine.rules[winner].head, "this one wins");
+            }
+            warning.help(how_to_win(machine, rule, winners))
+        }
+    }
+}
+
+/// What would let `rule` come before the rules that beat it.
+fn how_to_win(machine: &Machine, rule: &Rule, winners: &[RuleId]) -> String {
+    let mut winners = winners.iter().map(|&winner| &machine.rules[winner]);
+    // Of a base's rules, an heir's can overtake only an `else`.
+    let inherited = winners.clone().find_map(|winner| {
+        let base = winner.origin.inherited_from.as_ref()?;
+        let is_ahead =
+            rule.origin.inherited_from.is_none() && !matches!(winner.trigger, Trigger::Else);
+        is_ahead.then_some((base, winner.node))
+    });
+    match inherited {
+        Some((base, NodeId::ROOT)) => format!(
+            "inherited rules are tried first: narrow the one in `{base}`, for instance with a `let` that this machine replaces"
+        ),
+        Some((base, node)) => format!(
+            "inherited rules are tried first: narrow the one in `{base}`, or write the rules in another order under `override {} {}`",
+            machine.nodes[node].kind.keyword(),
+            machine.name_of(node)
+        ),
+        None if winners.all(|winner| winner.node == rule.node) => {
+            "rules are tried top to bottom: move this one up, or narrow the other".to_owned()
+        }
+        None => "an outer state's rules are tried first: narrow the other, or move this one out above it".to_owned(),
+    }
+}
+
+fn assigned_vars(machine: &Machine) -> Vec<VarId> {
+    let mut assigned = Vec::new();
+    machine.walk_stmts(&mut |stmt| {
+        if let StmtKind::Assign(var, _) = stmt.kind {
+            assigned.push(var);
+        }
+    });
+    assigned.sort_unstable();
+    assigned
+}
+
+/// A note on a var in the rule's condition that never changes.
+fn constant_var(machine: &Machine, rule: &Rule, assigned: &[VarId]) -> Option<String> {
+    let parts = parts_of(machine, &[condition_of(rule)?], Through::LetsAndLatches);
+    parts.iter().find_map(|part| match part.kind {
+        ExprKind::Var(var) if assigned.binary_search(&var).is_err() => {
+            let var = &machine.vars[var];
+            Some(format!(
+                "nothing assigns `{}`, so it is always {}",
+                var.decl.name,
+                machine.types.show(var.initial)
+            ))
+        }
+        _ => None,
+    })
+}
+
+fn impossible(warning: Diagnostic, by_assumption: bool) -> Diagnostic {
+    let label = match by_assumption {
+        true => "an `assume` rules this condition out",
+        false => "no values make this condition true",
+    };
+    warning
+        .label(label)
+        .help("mend the condition, or remove the rule")
+}

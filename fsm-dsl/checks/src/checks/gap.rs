@@ -1,0 +1,265 @@
+//! `gap`: an event's rules that cover both sides of a value, but not the value.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Checker, DETOURS};
+use crate::logic::{Dd, Role, Variable, Work};
+use crate::reading::{Through, as_ordering, parts_of};
+use crate::step::{Moment, Slot};
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{
+    Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Trigger, Type, Value,
+};
+use fsm_dsl_ir::program;
+use fsm_dsl_ir::source::Span;
+
+/// The keys `first..beyond` of a variable, which stand for one value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Point {
+    variable: Variable,
+    first: u64,
+    beyond: u64,
+}
+
+/// A comparison that stops just short of a point.
+#[derive(Clone, Copy)]
+struct Edge<'a> {
+    rule: RuleId,
+    comparison: &'a Expr,
+    /// The steps in which the point is where it stops.
+    is_at: Dd,
+}
+
+pub fn check(checker: &Checker) -> Work<()> {
+    let machine = checker.machine;
+    let mut by_event: BTreeMap<EventId, BTreeMap<NodeId, Vec<RuleId>>> = BTreeMap::new();
+    for (id, rule) in machine.rules.iter_enumerated() {
+        if let Trigger::Event(event) = rule.trigger {
+            by_event
+                .entry(event)
+                .or_default()
+                .entry(rule.node)
+                .or_default()
+                .push(id);
+        }
+    }
+    let mut reported = BTreeSet::new();
+    for (&event, by_node) in &by_event {
+        let mut edges: BTreeMap<(NodeId, Point), Vec<Edge>> = BTreeMap::new();
+        for (&node, rules) in by_node {
+            for &rule in rules {
+                for (point, edge) in find_edges(checker, rule)? {
+                    edges.entry((node, point)).or_default().push(edge);
+                }
+            }
+        }
+        for &(node, point) in edges.keys() {
+            let around = machine
+                .lineage(node)
+                .filter_map(|node| edges.get(&(node, point)));
+            let mut edges: Vec<Edge> = around.flatten().copied().collect();
+            edges.sort_by_key(|edge| edge.comparison.span);
+            edges.dedup_by_key(|edge| edge.comparison.span);
+            if edges.len() < 2
+                || edges
+                    .iter()
+                    .any(|edge| reported.contains(&edge.comparison.span))
+            {
+                continue;
+            }
+            let outer = machine
+                .lineage(node)
+                .skip(1)
+                .filter_map(|node| by_node.get(&node));
+            let inner = by_node
+                .range(node..=machine.nodes[node].last)
+                .map(|(_, rules)| rules);
+            let rules: Vec<_> = outer.chain(inner).flatten().copied().collect();
+            let suspect = Suspect {
+                event,
+                node,
+                point,
+                edges,
+                rules,
+            };
+            reported.extend(suspect.examine(checker)?);
+        }
+    }
+    Ok(())
+}
+
+fn find_edges<'a>(checker: &Checker<'a>, rule: RuleId) -> Work<Vec<(Point, Edge<'a>)>> {
+    let (logic, step, machine) = (checker.logic, checker.step, checker.machine);
+    let guard = Vec::from_iter(&machine.rules[rule].guard);
+    let mut edges = Vec::new();
+    for comparison in parts_of(machine, &guard, Through::Lets) {
+        let (ExprKind::Compare(operator, _), Some((is_less, sides))) =
+            (&comparison.kind, as_ordering(comparison))
+        else {
+            continue;
+        };
+        let [left, mut right] = sides.each_ref().map(|side| step.program.expr(side));
+        if operator.holds(0, 0) && sides[0].ty == Type::Int {
+            // `hp <= -1` stops short of 0 just as `hp < 0` does.
+            let nudge = program::Expr::Const(Value::Int(if is_less { 1 } else { -1 }));
+            right = program::Expr::Apply(Op::AddInt, vec![right, nudge]);
+        }
+        let is_at = step.eval_lowered(
+            Moment::Before,
+            &program::Expr::compare(left, Comparison::Equal, right),
+        )?;
+        for pair in logic.cuts(&[is_at])?.windows(2) {
+            let [(variable, first), (other, beyond)] = [pair[0], pair[1]];
+            let is_var = |index: usize| matches!(step.storage.stored[index].slot, Slot::Var(_));
+            if variable == other
+                && (variable.is(Role::Number) || step.slot_of(variable).is_some_and(is_var))
+            {
+                let is_at = logic.fix(is_at, variable, first)?;
+                if is_at != Dd::FALSE {
+                    edges.push((
+                        Point {
+                            variable,
+                            first,
+                            beyond,
+                        },
+                        Edge {
+                            rule,
+                            comparison,
+                            is_at,
+                        },
+                    ));
+                }
+            }
+        }
+    }
+    Ok(edges)
+}
+
+/// A point at which two comparisons stop.
+struct Suspect<'a> {
+    event: EventId,
+    node: NodeId,
+    point: Point,
+    edges: Vec<Edge<'a>>,
+    /// The event's rules in the node, around it and inside it.
+    rules: Vec<RuleId>,
+}
+
+impl<'a> Suspect<'a> {
+    /// Reports the gap if there is one, and gives the places of its comparisons.
+    fn examine(&self, checker: &Checker<'a>) -> Work<Vec<Span>> {
+        let (logic, step) = (checker.logic, checker.step);
+        let Point {
+            variable,
+            first,
+            beyond,
+        } = self.point;
+        let is_sent = logic.and(
+            step.kinds.send(self.event),
+            step.is_in(Moment::Before, self.node)?,
+        )?;
+        let mut missed = logic.and(
+            is_sent,
+            logic.any(self.edges.iter().map(|edge| edge.is_at))?,
+        )?;
+        let mut sides = [Dd::FALSE; 2];
+        for &rule in &self.rules {
+            let fires = logic.and(step.seen.fired[rule], is_sent)?;
+            let [below, at, above] =
+                [first - 1, first, beyond].map(|key| logic.fix(fires, variable, key));
+            let (below, at, above) = (below?, at?, above?);
+            // A rule that fires on both sides as well is not what tells them apart.
+            missed = logic.without(missed, logic.without(at, logic.and(below, above)?)?)?;
+            if self.edges.iter().any(|edge| edge.rule == rule) {
+                sides = [
+                    logic.or(sides[0], logic.without(below, at)?)?,
+                    logic.or(sides[1], logic.without(above, at)?)?,
+                ];
+            }
+        }
+        let is_at = logic.within(variable, first, beyond)?;
+        let missed = logic.all([missed, sides[0], sides[1], is_at])?;
+        let mut places = Vec::new();
+        if missed == Dd::FALSE {
+            return Ok(places);
+        }
+        let slice = checker.slice_for(&[missed], &[self.node])?;
+        if slice.allows(missed)? {
+            checker.show(&slice, missed, DETOURS, &mut |run, next| {
+                let is_missed = run
+                    .key_in(next, variable)
+                    .is_some_and(|key| (first..beyond).contains(&key))
+                    && logic.restrict(missed, &|variable| run.key_in(next, variable))? == Dd::TRUE;
+                let Some(mut after) = run.then(next)?.filter(|_| is_missed) else {
+                    return Ok(false);
+                };
+                let is_skipped = |edge: &&Edge| after.fired().all(|rule| rule != edge.rule);
+                let skipped: Vec<_> = self.edges.iter().filter(is_skipped).collect();
+                if skipped.len() < 2 {
+                    return Ok(false);
+                }
+                places.extend(skipped.iter().map(|edge| edge.comparison.span));
+                after
+                    .resting_states(&slice.cone)
+                    .into_iter()
+                    .for_each(|state| after.expect_in(state));
+                let origins = skipped
+                    .iter()
+                    .map(|edge| &checker.machine.rules[edge.rule].origin);
+                if origins
+                    .clone()
+                    .all(|origin| !origin.allowed.contains(&Code::Gap))
+                {
+                    let warning = self.explain(checker, &skipped).evidence(after.script());
+                    checker
+                        .report
+                        .add(&checker.machine.rules[skipped[0].rule].origin, warning);
+                }
+                Ok(true)
+            })?;
+        }
+        Ok(places)
+    }
+
+    fn explain(&self, checker: &Checker, edges: &[&Edge]) -> Diagnostic {
+        let (report, event) = (
+            checker.report,
+            &checker.machine.events[self.event].decl.name,
+        );
+        let (first, second) = (edges[0].comparison, edges[1].comparison);
+        let strict = [first, second]
+            .into_iter()
+            .find_map(|comparison| match &comparison.kind {
+                ExprKind::Compare(operator, sides) if !operator.holds(0, 0) => {
+                    Some((comparison.span, operator.symbol(), sides))
+                }
+                _ => None,
+            });
+        let warning = |title: String| {
+            Diagnostic::new(Code::Gap, first.span, title)
+                .label("this stops just short of it")
+                .related(second.span, "and so does this")
+                .note("at that one value the enemy will not react at all")
+        };
+        let Some((span, symbol, sides)) = strict else {
+            return warning(format!(
+                "the rules for `{event}` miss the one value between them"
+            ))
+            .help("move one of the limits by 1");
+        };
+        let [left, right] = sides.each_ref().map(|side| report.text(side.span));
+        let between = Span {
+            start: sides[0].span.end,
+            end: sides[1].span.start,
+            ..span
+        };
+        let widened = report
+            .text(between)
+            .replacen(symbol, &format!("{symbol}="), 1);
+        warning(format!("the rules for `{event}` miss `{left} == {right}`"))
+            .help(format!(
+                "let one of them take the boundary, as in `{left} {symbol}= {right}`"
+            ))
+            .fix(format!("Write `{symbol}=`"), vec![(between, widened)])
+    }
+}

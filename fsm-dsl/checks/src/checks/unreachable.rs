@@ -1,0 +1,81 @@
+//! `unreachable`: states that nothing can enter.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::Checker;
+use crate::logic::Work;
+use crate::report::MAX_LISTED;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{Machine, NodeId, TargetKind};
+use fsm_dsl_ir::source::Span;
+
+pub fn check(checker: &Checker) -> Work<()> {
+    let machine = checker.machine;
+    let mut mentions = None;
+    for (id, node) in machine.nodes.iter_enumerated() {
+        let Some(parent) = node.parent.filter(|_| node.is_state()) else {
+            continue;
+        };
+        if node.decl.origin.inherited_from.is_some()
+            || !checker.is_unreachable(id)?
+            || checker.is_unreachable(parent)?
+        {
+            continue;
+        }
+        let name = &node.decl.name;
+        let mentions = &mentions.get_or_insert_with(|| find_mentions(machine))[id];
+        let mut warning = Diagnostic::new(
+            Code::Unreachable,
+            node.decl.span,
+            format!("`{name}` can never be entered"),
+        )
+        .label("the player will never see this state");
+        for &mention in mentions.iter().take(MAX_LISTED) {
+            warning = warning.related(mention, "never taken");
+        }
+        let help = if !mentions.is_empty() {
+            "mend a rule that leads to it, or remove the state".to_owned()
+        } else if machine.nodes[parent].initial == Some(id) {
+            format!(
+                "every way into `{}` names another of its states: lead one to `{name}`, or remove it",
+                machine.name_of(parent)
+            )
+        } else {
+            format!("no rule leads to it: write one that ends in `-> {name}`, or remove the state")
+        };
+        checker.report.add(&node.decl.origin, warning.help(help));
+    }
+    Ok(())
+}
+
+impl Checker<'_> {
+    /// Whether it is proved that a node is never active.
+    pub(super) fn is_unreachable(&self, node: NodeId) -> Work<bool> {
+        let mut around = self.machine.lineage(node);
+        match around.find(|&node| self.machine.nodes[node].is_state()) {
+            Some(state) => self.is_impossible(state, self.step.seen.entered[state]),
+            None => Ok(false),
+        }
+    }
+}
+
+/// The targets that name each node, or something inside it.
+fn find_mentions(machine: &Machine) -> IndexVec<NodeId, Vec<Span>> {
+    let mut mentions: IndexVec<NodeId, Vec<Span>> = index_vec![Vec::new(); machine.nodes.len()];
+    for rule in &machine.rules {
+        let Some(target) = &rule.target else { continue };
+        machine.walk_target(target, &mut |target| {
+            if let TargetKind::State(to) = target.kind {
+                for node in machine
+                    .lineage(to.state)
+                    .take_while(|&node| !machine.contains(node, rule.node))
+                {
+                    if mentions[node].len() < MAX_LISTED && !mentions[node].contains(&target.span) {
+                        mentions[node].push(target.span);
+                    }
+                }
+            }
+        });
+    }
+    mentions
+}

@@ -1,0 +1,176 @@
+//! From a condition on a step to moves that are likely to meet it.
+
+use fsm_core::Chance;
+use fsm_core::arith::Micros;
+use index_vec::Idx;
+
+use super::run::any_value;
+use super::{Act, Move, Run};
+use crate::logic::{Constraint, Dd, Meaning, Role, Source, Work, key_of};
+use crate::step::{Kinds, is_countdown};
+use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, Signal, Value};
+
+/// For waits whose length the text does not give.
+const LONG_TICKS: [Micros; 3] = [1_000_000, 10_000_000, 3_600_000_000];
+/// The most waits that one tick is tried against.
+const MAX_WAITS: usize = 8;
+
+/// Half a minute of ordinary ticks.
+const MAX_REPEATS: u64 = 1_800;
+
+impl Run<'_> {
+    /// Moves from here, the most natural first. The first attempt changes as few inputs as it can,
+    /// and later ones roam.
+    pub fn plan(&self, wanted: Dd, attempt: u64) -> Work<Vec<Move>> {
+        let (step, logic) = (self.step, self.step.logic);
+        let mut next = Move::new(self.inputs.clone(), Act::Tick(DEFAULT_TICK));
+        let mut options = Dd::TRUE;
+        for &condition in step.assumptions.iter().chain([&wanted]) {
+            options = logic.and(
+                options,
+                logic.restrict(condition, &|variable| self.stored_key(variable))?,
+            )?;
+        }
+        if options == Dd::FALSE {
+            return Ok(Vec::new());
+        }
+        // If the vars' real values rule the step out, it may still bring a counter nearer.
+        let real_key = |variable| {
+            self.key_in(&next, variable)
+                .filter(|_| step.is_guess(variable))
+        };
+        let real = Some(logic.restrict(options, &real_key)?).filter(|&real| real != Dd::FALSE);
+
+        let mut chance = Chance::seeded(attempt);
+        let path = logic.path(real.unwrap_or(options), |ranges| match attempt {
+            0 => self.most_natural(&next, ranges),
+            _ => chance.between(0, ranges.len() as u64) as usize,
+        });
+        let kind = step.kinds.digits.number(|digit| {
+            let constraint = path.iter().find(|constraint| constraint.variable == digit);
+            constraint.map_or(0, |constraint| *constraint.keys.start())
+        });
+        if let Some(number) = kind.checked_sub(Kinds::SEND) {
+            next.act = Act::Send(signal(step.machine, number as usize));
+        }
+        let has_default = |source| matches!(source, Source::Input(input) if step.machine.inputs[input].default.is_some());
+        for (source, value) in logic.solve(
+            &path,
+            &|source| self.value_in(&next, source),
+            &has_default,
+            &mut chance,
+        )? {
+            match (source, &mut next.act) {
+                (Source::Input(input), _) => next.inputs[input.index()] = value,
+                (Source::Dt, Act::Tick(dt)) => *dt = key_of(value),
+                (Source::Payload(event, field), Act::Send(Signal::Event(sent, payload)))
+                    if event == *sent =>
+                {
+                    payload[field] = value;
+                }
+                _ => {}
+            }
+        }
+        let Act::Tick(planned) = next.act else {
+            return Ok(vec![next]);
+        };
+        let on_dt = path
+            .iter()
+            .find(|each| logic.meaning(each.variable) == Meaning::Value(step.kinds.dt));
+        let others = self.waits().into_iter().chain(LONG_TICKS).chain([0]);
+        let others =
+            others.filter(|dt| *dt != planned && on_dt.is_none_or(|on| on.keys.contains(dt)));
+        let with_dt = |dt| Move {
+            act: Act::Tick(dt),
+            ..next.clone()
+        };
+        let mut moves: Vec<_> = [planned].into_iter().chain(others).map(with_dt).collect();
+        // Where no tick may be so long, the soonest wait is sat out in ordinary ones.
+        if let (Some(on), Some(wait)) = (on_dt, self.waits().first())
+            && !on.keys.contains(wait)
+            && on.keys.contains(&DEFAULT_TICK)
+        {
+            let repeats = (wait.div_ceil(DEFAULT_TICK) - 1).min(MAX_REPEATS);
+            moves.push(Move {
+                repeats,
+                ..with_dt(DEFAULT_TICK)
+            });
+        }
+        Ok(moves)
+    }
+
+    /// Moves that change no input.
+    pub fn idle_moves(&self) -> Vec<Move> {
+        let machine = self.step.machine;
+        let sends = (0..self.step.kinds.sends.len().min(MAX_WAITS))
+            .map(|number| Act::Send(signal(machine, number)));
+        let acts = [Act::Tick(DEFAULT_TICK), Act::Tick(0)]
+            .into_iter()
+            .chain(sends);
+        acts.map(|act| Move::new(self.inputs.clone(), act))
+            .collect()
+    }
+
+    /// The range that needs no change; or else a wide one, of positive numbers if there is one.
+    fn most_natural(&self, next: &Move, ranges: &[Constraint]) -> usize {
+        let (logic, variable) = (self.step.logic, ranges[0].variable);
+        let current = self.key_in(next, variable);
+        let oddness = |&at: &usize| {
+            let (start, end) = ranges[at].keys.clone().into_inner();
+            let strangeness = match logic.meaning(variable) {
+                Meaning::Value(term) => {
+                    let (range, zero) = (logic.range(term), key_of(logic.type_of(term).zero()));
+                    (start > range.high, start == end, end < zero)
+                }
+                _ => (
+                    variable.is(Role::Number) && start == 3,
+                    variable.is(Role::Number) && (start, end) == (1, 1),
+                    false,
+                ),
+            };
+            (
+                current.is_none_or(|key| !ranges[at].keys.contains(&key)),
+                strangeness,
+            )
+        };
+        (0..ranges.len()).min_by_key(oddness).unwrap_or(0)
+    }
+
+    /// How long until each running timer reaches a new band, the soonest first.
+    fn waits(&self) -> Vec<Micros> {
+        let (program, storage) = (self.step.program, self.step.storage);
+        let mut waits = Vec::new();
+        for timer in storage.running(&self.instance) {
+            if is_countdown(program.timers[timer].role) {
+                waits.push(self.instance.left(program, timer));
+            } else {
+                let elapsed = self.instance.elapsed(program, timer);
+                waits.extend(
+                    storage.bands.timers[timer]
+                        .iter()
+                        .map(|start| start.saturating_sub(elapsed)),
+                );
+            }
+        }
+        waits.retain(|&wait| wait > DEFAULT_TICK);
+        waits.sort_unstable();
+        waits.dedup();
+        waits.truncate(MAX_WAITS);
+        waits
+    }
+}
+
+/// The send with this number, and any payload.
+fn signal(machine: &Machine, number: usize) -> Signal {
+    match machine.events.get(EventId::from_usize(number)) {
+        Some(event) => {
+            let payload: Vec<Value> = event
+                .fields
+                .iter()
+                .map(|field| any_value(machine, field.ty))
+                .collect();
+            Signal::Event(EventId::from_usize(number), payload)
+        }
+        None => Signal::AnimEnd(ClipId::from_usize(number - machine.events.len())),
+    }
+}

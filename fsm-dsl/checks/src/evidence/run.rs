@@ -1,0 +1,351 @@
+//! A script in the making, and the machine that has been run through it.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use fsm_core::arith::Micros;
+use index_vec::Idx;
+
+use crate::logic::{Dd, Range, Source, Variable, Work, plain_value};
+use crate::slice::Cone;
+use crate::step::{Kinds, Step, is_in_one_way};
+use fsm_dsl_ir::interpret::{Happening, Instance};
+use fsm_dsl_ir::model::{
+    DEFAULT_TICK, Expr, Machine, NodeId, RuleId, Signal, Type, Value, show_duration,
+};
+use fsm_dsl_ir::program::Note;
+
+/// What one step of the interpreter costs, in steps of a diagram.
+const STEP_WORK: usize = 60;
+
+/// So many ticks in a row are written as a `wait`.
+const MIN_WAIT: usize = 5;
+
+#[derive(Clone, PartialEq)]
+pub enum Act {
+    Tick(Micros),
+    Send(Signal),
+}
+
+/// One step of a script.
+#[derive(Clone, PartialEq)]
+pub struct Move {
+    pub inputs: Vec<Value>,
+    pub act: Act,
+    /// How often the step is taken again, for as long as the situation stays the same.
+    pub repeats: u64,
+}
+
+impl Move {
+    pub fn new(inputs: Vec<Value>, act: Act) -> Self {
+        Self {
+            inputs,
+            act,
+            repeats: 0,
+        }
+    }
+}
+
+enum Line {
+    Move(Move),
+    Expect(String),
+}
+
+#[derive(Clone)]
+pub struct Run<'a> {
+    pub step: &'a Step<'a>,
+    /// Before the first move, this is the machine as it would start with `inputs`.
+    pub instance: Instance,
+    pub inputs: Vec<Value>,
+    /// What each slot's variables spell.
+    pub numbers: Vec<u64>,
+    /// What the last move passed.
+    pub notes: Vec<Note>,
+    /// The states that it entered.
+    pub entered: Vec<NodeId>,
+    /// The children of `one_way` regions that the last move entered again, and by which rule.
+    pub entered_again: Vec<(RuleId, NodeId)>,
+    /// The first rule in the whole script that did so.
+    pub first_backward: Option<RuleId>,
+    visited: BTreeSet<NodeId>,
+    seed: u64,
+    lines: Vec<Rc<Line>>,
+}
+
+/// The value that a script gives to something that does not matter.
+pub fn any_value(machine: &Machine, ty: Type) -> Value {
+    let range = Range::of_type(ty, &machine.types);
+    plain_value(ty, &(range.low..=range.high))
+}
+
+impl<'a> Run<'a> {
+    /// An empty script, with the inputs that it would start with.
+    pub fn new(step: &'a Step<'a>, seed: u64, inputs: Vec<Value>) -> Self {
+        let mut run = Self {
+            step,
+            instance: Instance::new(step.program, seed),
+            inputs,
+            numbers: Vec::new(),
+            notes: Vec::new(),
+            entered: Vec::new(),
+            entered_again: Vec::new(),
+            first_backward: None,
+            visited: BTreeSet::new(),
+            seed,
+            lines: Vec::new(),
+        };
+        run.play(None);
+        run
+    }
+
+    pub fn default_inputs(machine: &Machine) -> Vec<Value> {
+        let inputs = machine.inputs.iter();
+        inputs
+            .map(|input| {
+                input
+                    .default
+                    .unwrap_or_else(|| any_value(machine, input.ty))
+            })
+            .collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The script with one more move, unless that breaks an assumption.
+    pub fn then(&self, next: &Move) -> Work<Option<Self>> {
+        let mut run = self.then_given(&self.step.assumptions, next)?;
+        for _ in 0..next.repeats {
+            match run {
+                Some(same) if same.numbers == self.numbers => {
+                    run = same.then_given(&self.step.assumptions, next)?
+                }
+                _ => break,
+            }
+        }
+        Ok(run)
+    }
+
+    /// Like [`then`](Self::then), but a tick may take no time whatever is assumed of `dt`.
+    pub fn probe(&self, next: &Move) -> Work<Option<Self>> {
+        self.then_given(&self.step.lenient_assumptions, next)
+    }
+
+    fn then_given(&self, assumptions: &[Dd], next: &Move) -> Work<Option<Self>> {
+        let step = self.step;
+        step.logic
+            .spend(STEP_WORK + self.numbers.len() + self.lines.len() / 16)?;
+        let mut run = match self.is_empty() {
+            true => Self::new(step, self.seed, next.inputs.clone()),
+            false => self.clone(),
+        };
+        for &assumption in assumptions {
+            if step
+                .logic
+                .restrict(assumption, &|variable| run.key_in(next, variable))?
+                != Dd::TRUE
+            {
+                return Ok(None);
+            }
+        }
+        if self.is_empty() {
+            run.instance = Instance::new(step.program, self.seed);
+            run.visited.clear();
+        }
+        run.inputs.clone_from(&next.inputs);
+        run.play(Some(&next.act));
+        run.lines.push(Rc::new(Line::Move(next.clone())));
+        Ok(Some(run))
+    }
+
+    /// Takes a step, or only starts.
+    fn play(&mut self, act: Option<&Act>) {
+        let (program, machine) = (self.step.program, self.step.machine);
+        let (mut notes, mut entered, mut again, mut last_fired) =
+            (Vec::new(), Vec::new(), Vec::new(), None);
+        let observe: &mut dyn FnMut(Happening) = &mut |happening| match happening {
+            Happening::Noted(note) => {
+                if let Note::Fired(rule) = note {
+                    last_fired = Some(rule);
+                }
+                notes.push(note);
+            }
+            Happening::Entered(state) => {
+                entered.push(state);
+                if is_in_one_way(machine, state) && !self.visited.insert(state) {
+                    again.extend(last_fired.map(|rule| (rule, state)));
+                }
+            }
+            _ => {}
+        };
+        match act {
+            None => self.instance.start(program, &self.inputs, observe),
+            Some(Act::Tick(dt)) => _ = self.instance.tick(program, *dt, &self.inputs, observe),
+            Some(Act::Send(signal)) => {
+                _ = self.instance.send(program, signal, &self.inputs, observe)
+            }
+        }
+        self.first_backward = self.first_backward.or(again.first().map(|again| again.0));
+        (self.notes, self.entered, self.entered_again) = (notes, entered, again);
+        self.numbers = self.step.storage.numbers(&self.instance, &self.visited);
+    }
+
+    /// The innermost active states in the lanes that a cone follows.
+    pub fn resting_states(&self, cone: &Cone) -> Vec<NodeId> {
+        let (step, mut states) = (self.step, Vec::new());
+        for &state in self.instance.cursors.iter().flatten() {
+            if step.machine.nodes[state].is_state() && cone.follows_lane_of(step, state) {
+                states.pop_if(|&mut outer| step.machine.contains(outer, state));
+                states.push(state);
+            }
+        }
+        states
+    }
+
+    /// The rules that the last move fired.
+    pub fn fired(&self) -> impl Iterator<Item = RuleId> {
+        self.notes.iter().filter_map(|note| match note {
+            Note::Fired(rule) => Some(*rule),
+            _ => None,
+        })
+    }
+
+    pub fn eval(&self, expr: &Expr, inputs: &[Value]) -> Value {
+        let program = self.step.program;
+        self.instance.evaluate(program, &program.expr(expr), inputs)
+    }
+
+    /// The value of a variable for storage.
+    pub fn stored_key(&self, variable: Variable) -> Option<u64> {
+        let index = self.step.slot_of(variable)?;
+        Some(
+            self.step.storage.stored[index]
+                .digits
+                .digit(variable, self.numbers[index]),
+        )
+    }
+
+    /// Whether the machine is in one of these situations.
+    pub fn is_among(&self, situations: Dd) -> Work<bool> {
+        Ok(self
+            .step
+            .logic
+            .restrict(situations, &|variable| self.stored_key(variable))?
+            == Dd::TRUE)
+    }
+
+    /// The value that an unknown would have in a move from here.
+    pub fn value_in(&self, next: &Move, source: Source) -> Option<Value> {
+        let machine = self.step.machine;
+        match (source, &next.act) {
+            (Source::Input(input), _) => Some(next.inputs[input.index()]),
+            (Source::Var(var, _), _) => Some(self.instance.vars[var]),
+            (Source::Dt, Act::Tick(dt)) => Some(Value::Duration(*dt)),
+            (Source::Dt, Act::Send(_)) => Some(Value::Duration(0)),
+            (Source::Payload(event, field), Act::Send(Signal::Event(sent, payload)))
+                if event == *sent =>
+            {
+                Some(payload[field])
+            }
+            (Source::Payload(event, field), _) => {
+                Some(any_value(machine, machine.events[event].fields[field].ty))
+            }
+            (Source::Timer(..) | Source::Lost, _) => None,
+        }
+    }
+
+    /// The value that a variable would have in a move from here.
+    pub fn key_in(&self, next: &Move, variable: Variable) -> Option<u64> {
+        let (step, digits) = (self.step, &self.step.kinds.digits);
+        if digits.variables.contains(&variable) {
+            let kind = match &next.act {
+                Act::Tick(_) => Kinds::TICK,
+                Act::Send(Signal::Event(event, _)) => Kinds::SEND + event.index() as u64,
+                Act::Send(Signal::AnimEnd(clip)) => {
+                    Kinds::SEND + (step.machine.events.len() + clip.index()) as u64
+                }
+            };
+            return Some(digits.digit(variable, kind));
+        }
+        let given = || {
+            step.logic
+                .key_given(variable, &|source| self.value_in(next, source))
+        };
+        self.stored_key(variable).or_else(given)
+    }
+
+    /// Ends the script so far with an `expect`, which the caller has seen to hold.
+    pub fn expect(&mut self, condition: impl Into<String>) {
+        self.lines.push(Rc::new(Line::Expect(condition.into())));
+    }
+
+    pub fn expect_in(&mut self, state: NodeId) {
+        if self.instance.is_in(self.step.program, state) {
+            self.expect(format!("in({})", self.step.machine.name_of(state)));
+        }
+    }
+
+    /// The text, for `fsm run`.
+    pub fn script(&self) -> String {
+        let machine = self.step.machine;
+        let mut known: Vec<_> = machine.inputs.iter().map(|input| input.default).collect();
+        let mut text = Vec::from_iter((self.seed != 0).then(|| format!("seed {}", self.seed)));
+        for line in &self.lines {
+            match &**line {
+                Line::Expect(condition) => text.push(format!("expect {condition}")),
+                Line::Move(Move { inputs, act, .. }) => {
+                    let mut changes = Vec::new();
+                    for ((input, known), &value) in
+                        machine.inputs.iter().zip(&mut known).zip(inputs)
+                    {
+                        if known.replace(value) != Some(value) {
+                            changes.push(format!(
+                                "{} = {}",
+                                input.decl.name,
+                                machine.types.show(value)
+                            ));
+                        }
+                    }
+                    text.extend(
+                        (!changes.is_empty()).then(|| format!("set {}", changes.join(", "))),
+                    );
+                    text.push(show_act(machine, act));
+                }
+            }
+        }
+        let mut lines = Vec::new();
+        for same in text.chunk_by(|a, b| a == b) {
+            match same[0] == "tick" && same.len() >= MIN_WAIT {
+                // Rounded down by less than a tick, it still takes as many.
+                true => lines.push(format!(
+                    "wait {}",
+                    show_duration(same.len() as u64 * DEFAULT_TICK / 10_000 * 10_000)
+                )),
+                false => lines.extend_from_slice(same),
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+fn show_act(machine: &Machine, act: &Act) -> String {
+    match act {
+        Act::Tick(DEFAULT_TICK) => "tick".to_owned(),
+        Act::Tick(dt) => format!("tick {}", show_duration(*dt)),
+        Act::Send(Signal::AnimEnd(clip)) => {
+            format!("send anim_end({})", machine.clips[*clip].decl.name)
+        }
+        Act::Send(Signal::Event(event, payload)) => {
+            let name = &machine.events[*event].decl.name;
+            let fields: Vec<_> = payload
+                .iter()
+                .map(|&field| machine.types.show(field))
+                .collect();
+            match fields.is_empty() {
+                true => format!("send {name}"),
+                false => format!("send {name}({})", fields.join(", ")),
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The build-time checks.
+//!
+//! `step` runs the step program once, on unknown storage and inputs, and gets a condition for each
+//! thing that can happen. `logic` decides such conditions. `slice` repeats the step until it has
+//! every situation that the machine can get into, and perhaps more, so what it rules out is proved.
+//! What it allows is only a lead: `evidence` has to make the interpreter do it. `checks` asks the
+//! questions and words the answers.
+//!
+//! Use it through `fsm-dsl`. The API is unstable.
+
+#![deny(missing_docs)]
+
+mod checks;
+mod evidence;
+mod logic;
+mod reading;
+mod report;
+mod slice;
+mod step;
+
+use std::borrow::Cow;
+
+use fsm_dsl_ir::Compiled;
+use fsm_dsl_ir::diagnostic::Diagnostic;
+use fsm_dsl_ir::limits::{CHECK_WORK, CHECK_WORK_CEILING, CHECK_WORK_PER_PART};
+use fsm_dsl_ir::model::{ExprKind, Type};
+use fsm_dsl_ir::program::{Program, Temp, TempRole};
+use report::Report;
+
+/// The design bugs of one of a compilation's machines.
+pub fn find_design_bugs(compilation: &Compiled, program: &Program) -> Vec<Diagnostic> {
+    let parts = program.machine.nodes.len() + program.machine.rules.len();
+    let budget = CHECK_WORK + CHECK_WORK_PER_PART * parts as u64;
+    find_design_bugs_within(compilation, program, budget.min(CHECK_WORK_CEILING))
+}
+
+/// Like [`find_design_bugs`], with this much work allowed for each check.
+pub fn find_design_bugs_within(
+    compilation: &Compiled,
+    program: &Program,
+    budget: u64,
+) -> Vec<Diagnostic> {
+    let report = Report::new(compilation, &program.machine);
+    checks::run(&with_dt_for_assumptions(program), &report, budget);
+    report.finish()
+}
+
+/// A program keeps `dt` only if a step reads it, but an `assume` may speak of it all the same.
+fn with_dt_for_assumptions(program: &Program) -> Cow<'_, Program> {
+    let mut program = Cow::Borrowed(program);
+    let mut is_wanted = false;
+    for assumption in &program.machine.assumptions {
+        assumption.walk(&mut |part| is_wanted |= matches!(part.kind, ExprKind::Dt));
+    }
+    if is_wanted && program.temps.iter().all(|temp| temp.role != TempRole::Dt) {
+        program.to_mut().temps.push(Temp {
+            role: TempRole::Dt,
+            ty: Type::Duration,
+        });
+    }
+    program
+}

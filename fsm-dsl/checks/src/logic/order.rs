@@ -1,0 +1,192 @@
+//! What is true of the order of terms whatever the inputs: `a < b` and `b < c` give `a < c`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::term::Shape;
+use super::{Dd, Logic, Meaning, Range, Term, Work, key_of, value_at};
+use fsm_dsl_ir::model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
+use fsm_dsl_ir::model::{Op, Value};
+
+/// Larger groups of terms, or of their constants, are left unrelated. That only loses precision.
+const MAX_GROUP: usize = 12;
+
+type Graph = BTreeMap<Term, BTreeSet<Term>>;
+
+/// What [`Logic::order_facts`] finds.
+#[derive(Default)]
+pub struct OrderFacts {
+    /// Conditions that always hold.
+    pub certain: Vec<Dd>,
+    /// Conditions that only rounding can break: `r + 1.0` is not `r`.
+    pub but_for_rounding: Vec<Dd>,
+    /// Conditions that a designer takes for granted: a radius that is scaled is not negative.
+    pub usual: Vec<Dd>,
+}
+
+impl Logic {
+    /// Relates the comparisons of two terms that have been made so far.
+    pub fn order_facts(&self) -> Work<OrderFacts> {
+        let mut graph = Graph::new();
+        for meaning in self.numbers.borrow().keys() {
+            if let Meaning::Order(a, b) = *meaning {
+                link(&mut graph, a, b);
+            }
+        }
+        let mut facts = OrderFacts::default();
+        while let Some(mut group) = take_group(&mut graph) {
+            if group.len() <= MAX_GROUP {
+                self.relate_multiples(&mut group, &mut facts)?;
+                self.relate_to_constants(&group, &mut facts.certain)?;
+                self.close_triangles(group, &mut facts.certain)?;
+            }
+        }
+        Ok(facts)
+    }
+
+    /// `r + 1` is not below `r`, nor is `r * 2` unless `r` is negative.
+    fn relate_multiples(&self, group: &mut Graph, facts: &mut OrderFacts) -> Work<()> {
+        let terms: Vec<_> = group.keys().copied().collect();
+        for is_factor in [false, true] {
+            for (&a, &b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
+                let (base, smaller) = self.split_constant(a, is_factor);
+                let (other_base, larger) = self.split_constant(b, is_factor);
+                if base != other_base || smaller >= larger {
+                    continue;
+                }
+                link(group, a, b);
+                let mut is_out_of_order = self.compare(a, Greater, b)?;
+                if is_factor {
+                    let zero = self.constant(self.type_of(base).zero());
+                    let is_usual = self.compare(base, GreaterOrEqual, zero)?;
+                    facts.usual.push(is_usual);
+                    is_out_of_order = self.and(is_out_of_order, is_usual)?;
+                } else {
+                    facts.but_for_rounding.push(self.compare(a, Less, b)?);
+                }
+                facts.certain.push(self.not(is_out_of_order)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A term as another plus a finite constant, or times one.
+    fn split_constant(&self, term: Term, is_factor: bool) -> (Term, f64) {
+        let whole = (term, f64::from(u8::from(is_factor)));
+        let Shape::Apply(op, operands) = &self.info(term).shape else {
+            return whole;
+        };
+        let (sign, commutes) = match (op, is_factor) {
+            (Op::AddInt | Op::AddFloat, false) | (Op::MulInt | Op::MulFloat, true) => (1.0, true),
+            (Op::SubInt | Op::SubFloat, false) => (-1.0, false),
+            _ => return whole,
+        };
+        let split = |base: Term, constant: Term| match self.value(constant)? {
+            Value::Int(constant) => Some((base, sign * f64::from(constant))),
+            Value::Float(constant) if constant.is_finite() => {
+                Some((base, sign * f64::from(constant)))
+            }
+            _ => None,
+        };
+        let swapped = || split(operands[1], operands[0]).filter(|_| commutes);
+        split(operands[0], operands[1])
+            .or_else(swapped)
+            .unwrap_or(whole)
+    }
+
+    /// `a < 2` and `b > 2` give `a < b`.
+    fn relate_to_constants(&self, group: &Graph, facts: &mut Vec<Dd>) -> Work<()> {
+        let lists = group.keys().map(|&term| self.landmarks(term));
+        let lists: Vec<_> = lists.filter(|keys| !keys.is_empty()).collect();
+        let keys: BTreeSet<u64> = lists.iter().flatten().copied().collect();
+        if lists.len() < 2 || keys.len() > MAX_GROUP {
+            return Ok(());
+        }
+        for (&a, &b) in group
+            .iter()
+            .flat_map(|(a, others)| others.iter().map(move |b| (a, b)))
+        {
+            let mut fact = Dd::TRUE;
+            for &key in &keys {
+                let c = self.constant(value_at(self.type_of(a), key));
+                for [first, second, result] in [
+                    [Less, LessOrEqual, Less],
+                    [LessOrEqual, Less, Less],
+                    [Equal, Equal, Equal],
+                ] {
+                    let through =
+                        self.and(self.compare(a, first, c)?, self.compare(c, second, b)?)?;
+                    fact = self.and(fact, self.implies(through, self.compare(a, result, b)?)?)?;
+                }
+            }
+            facts.push(fact);
+        }
+        Ok(())
+    }
+
+    /// The keys at which something is known to change for a term.
+    fn landmarks(&self, term: Term) -> Vec<u64> {
+        let info = self.info(term);
+        let compared = self.compared.borrow();
+        let mut keys = compared.get(&term).cloned().unwrap_or_default();
+        if let [unknown] = info.unknowns[..] {
+            for &key in compared.get(&unknown).into_iter().flatten() {
+                let value = value_at(self.type_of(unknown), key);
+                keys.extend(self.evaluate(term, &|_| Some(value)).map(key_of));
+            }
+        }
+        let all = Range::anything(info.ty);
+        let ends = [info.range.low, info.range.high].into_iter();
+        keys.extend(ends.filter(|&key| all.low < key && key < all.high));
+        keys.retain(|&key| key <= all.high);
+        keys
+    }
+
+    /// Takes terms away one by one, linking their neighbours. Then every cycle of comparisons is
+    /// made of triangles, and it is enough that none of those contradicts itself.
+    fn close_triangles(&self, mut group: Graph, facts: &mut Vec<Dd>) -> Work<()> {
+        while let Some((&a, _)) = group.iter().min_by_key(|(_, others)| others.len()) {
+            let others: Vec<_> = group.remove(&a).into_iter().flatten().collect();
+            for (at, &b) in others.iter().enumerate() {
+                group.entry(b).or_default().remove(&a);
+                for &c in &others[..at] {
+                    link(&mut group, b, c);
+                    let mut fact = Dd::TRUE;
+                    for [x, y, z] in [
+                        [a, b, c],
+                        [a, c, b],
+                        [b, a, c],
+                        [b, c, a],
+                        [c, a, b],
+                        [c, b, a],
+                    ] {
+                        let rises = [
+                            self.compare(x, LessOrEqual, y)?,
+                            self.compare(y, LessOrEqual, z)?,
+                        ];
+                        let cycle = self.and(self.all(rises)?, self.compare(z, Less, x)?)?;
+                        fact = self.without(fact, cycle)?;
+                    }
+                    facts.push(fact);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn link(graph: &mut Graph, a: Term, b: Term) {
+    graph.entry(a).or_default().insert(b);
+    graph.entry(b).or_default().insert(a);
+}
+
+/// Removes the terms that are linked, directly or not, to the first.
+fn take_group(graph: &mut Graph) -> Option<Graph> {
+    let (mut group, mut pending) = (Graph::new(), vec![*graph.keys().next()?]);
+    while let Some(term) = pending.pop() {
+        if let Some(others) = graph.remove(&term) {
+            pending.extend(&others);
+            group.insert(term, others);
+        }
+    }
+    Some(group)
+}

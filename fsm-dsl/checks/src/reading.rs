@@ -1,0 +1,69 @@
+//! What a rule's text says, for the checks that point into it.
+
+use std::collections::BTreeSet;
+
+use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Rule, TargetKind, Trigger};
+
+/// The condition of a `when`, or the `if` of another rule.
+pub fn condition_of(rule: &Rule) -> Option<&Expr> {
+    match &rule.trigger {
+        Trigger::When(phrase) => Some(&phrase.condition),
+        _ => rule.guard.as_ref(),
+    }
+}
+
+/// A rule's condition, and those of the choices that it leads through.
+pub fn conditions_of<'a>(machine: &'a Machine, rule: &'a Rule) -> Vec<&'a Expr> {
+    let mut conditions = Vec::from_iter(condition_of(rule));
+    if let Some(target) = &rule.target {
+        machine.walk_target(target, &mut |target| {
+            if let TargetKind::Choice(choice) = target.kind {
+                for arm in &machine.choices[choice].arms {
+                    conditions.extend(&arm.condition);
+                }
+            }
+        });
+    }
+    conditions
+}
+
+/// How far [`parts_of`] looks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Through {
+    Lets,
+    LetsAndLatches,
+}
+
+/// Every part of these expressions, outermost first. Each name is looked into once.
+pub fn parts_of<'a>(machine: &'a Machine, exprs: &[&'a Expr], through: Through) -> Vec<&'a Expr> {
+    let (mut parts, mut pending, mut seen) = (Vec::new(), exprs.to_vec(), BTreeSet::new());
+    pending.reverse();
+    while let Some(part) = pending.pop() {
+        parts.push(part);
+        pending.extend(part.operands().iter().rev());
+        match part.kind {
+            ExprKind::Let(id) if seen.insert(machine.lets[id].decl.span) => {
+                pending.push(&machine.lets[id].value);
+            }
+            ExprKind::Latch(id)
+                if through == Through::LetsAndLatches
+                    && seen.insert(machine.latches[id].decl.span) =>
+            {
+                let latch = &machine.latches[id];
+                pending.extend([&latch.off.condition, &latch.on.condition]);
+            }
+            _ => {}
+        }
+    }
+    parts
+}
+
+/// Whether an expression is `<`, `<=`, `>` or `>=`; and if so, whether it is true when its left
+/// side is the lower, and its sides.
+pub fn as_ordering(expr: &Expr) -> Option<(bool, &[Expr; 2])> {
+    let ExprKind::Compare(comparison, sides) = &expr.kind else {
+        return None;
+    };
+    let is_less = comparison.holds(0, 1);
+    (is_less != comparison.holds(1, 0)).then_some((is_less, sides))
+}

@@ -1,0 +1,94 @@
+//! Collects one machine's findings, less those that an `#[allow]` silences.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use fsm_dsl_ir::Compiled;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{Machine, Origin};
+use fsm_dsl_ir::source::Span;
+
+/// The most names or places that one message lists.
+pub const MAX_LISTED: usize = 8;
+
+pub struct Report<'a> {
+    pub compilation: &'a Compiled,
+    pub machine: &'a Machine,
+    found: RefCell<Vec<Diagnostic>>,
+    unfinished: RefCell<BTreeSet<Code>>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(compilation: &'a Compiled, machine: &'a Machine) -> Self {
+        Self {
+            compilation,
+            machine,
+            found: RefCell::default(),
+            unfinished: RefCell::default(),
+        }
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        self.compilation.sources.text(span)
+    }
+
+    /// Adds a finding about the member that has this origin.
+    pub fn add(&self, origin: &Origin, mut finding: Diagnostic) {
+        if origin.allowed.contains(&finding.code) || self.is_allowed_throughout(finding.code) {
+            return;
+        }
+        if let Some(base) = &origin.inherited_from {
+            let heir = &self.machine.decl.name;
+            finding = finding.note(format!(
+                "found in `{heir}`, which inherits this from `{base}`"
+            ));
+        }
+        self.found.borrow_mut().push(finding);
+    }
+
+    /// Whether an `#[allow]` on the machine silences a warning, in what it inherits too.
+    pub fn is_allowed_throughout(&self, code: Code) -> bool {
+        self.machine.decl.origin.allowed.contains(&code)
+    }
+
+    /// Records that a check ran out of work.
+    pub fn give_up(&self, check: Code) {
+        if !self.is_allowed_throughout(check) {
+            self.unfinished.borrow_mut().insert(check);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.found.borrow().iter().any(Diagnostic::is_error)
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let (unfinished, decl) = (self.unfinished.take(), &self.machine.decl);
+        if !unfinished.is_empty() {
+            let checks = list(unfinished.iter().map(|check| check.name()).collect());
+            let title = format!("`{}` is too intricate to check in full", decl.name);
+            let warning = Diagnostic::new(Code::Unproved, decl.span, title)
+                .note(format!("the work budget ran out in {checks}; what was found until then holds"))
+                .help("let fewer regions, latches and vars depend on one another, or put `#[allow(unproved)]` before the machine");
+            self.add(&decl.origin, warning);
+        }
+        self.found.into_inner()
+    }
+}
+
+/// "`a`, `b` and `c`".
+pub fn list(names: Vec<&str>) -> String {
+    let mut parts = Vec::new();
+    for name in names.iter().take(MAX_LISTED) {
+        parts.push(format!("`{name}`"));
+    }
+    let last = match names.len().saturating_sub(MAX_LISTED) {
+        0 => parts.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if parts.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", parts.join(", "))
+    }
+}

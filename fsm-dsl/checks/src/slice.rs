@@ -1,0 +1,302 @@
+//! The situations that a machine can get into, for just the storage that bears on a question.
+//!
+//! What a slot depends on is read off the diagram of its next value, so regions that do not affect
+//! each other are explored apart, however the text is arranged.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use index_vec::Idx;
+
+use super::logic::{Dd, Logic, OutOfWork, Role, Variable, Work};
+use super::step::{Slot, Step};
+use fsm_dsl_ir::model::NodeId;
+
+/// The most memories of one lane that are followed.
+const MAX_MEMORIES: usize = 8;
+
+/// The slots that are followed, and the facts that bear on them.
+#[derive(Clone, Default)]
+pub struct Cone {
+    pub slots: BTreeSet<usize>,
+    facts: BTreeSet<Dd>,
+    /// Whether it leaves out nothing that its slots depend on.
+    pub is_whole: bool,
+}
+
+impl Cone {
+    fn covers(&self, other: &Cone) -> bool {
+        self.slots.is_superset(&other.slots)
+            && self.facts.is_superset(&other.facts)
+            && self.is_whole >= other.is_whole
+    }
+
+    /// Whether it follows the cursor that says if a node is active.
+    pub fn follows_lane_of(&self, step: &Step, node: NodeId) -> bool {
+        let lane = step.program.lane_of[node];
+        lane.is_some_and(|lane| self.slots.contains(&step.storage.index(Slot::Cursor(lane))))
+    }
+}
+
+/// Every real situation, cut down to the cone, is in `reachable`; the reverse need not be so.
+pub struct Slice<'a> {
+    logic: &'a Logic,
+    pub cone: Cone,
+    /// By variable index.
+    is_followed: Vec<bool>,
+    pub facts: Dd,
+    /// Relates a situation, a step and the situation after it.
+    pub steps: Dd,
+    /// Relates a situation to those that one tick or send leads to.
+    successors: Dd,
+    pub initial: Dd,
+    pub reachable: Dd,
+    /// The steps that are allowed from a reachable situation.
+    pub possible: Dd,
+}
+
+impl<'a> Slice<'a> {
+    fn explore(slicer: &Slicer<'a>, cone: Cone) -> Work<Self> {
+        let (step, logic) = (slicer.step, slicer.step.logic);
+        let facts = logic.all(cone.facts.iter().copied())?;
+        let mut slots = Vec::from_iter(cone.slots.iter().copied());
+        slots.sort_by_key(|&index| Reverse(step.storage.stored[index].position));
+        // What a script cannot steer is hidden as soon as no other slot depends on it.
+        let mut last_reader = BTreeMap::new();
+        for &index in &slots {
+            for &variable in slicer.support_of_next(index)?.iter() {
+                if variable.is(Role::Luck)
+                    || (step.is_beyond_steering(variable) && !slicer.facts.contains_key(&variable))
+                {
+                    last_reader.insert(variable, index);
+                }
+            }
+        }
+        let (mut steps, mut is_followed) = (Dd::TRUE, Vec::new());
+        for index in slots {
+            let after = step.storage.stored[index].digits.after();
+            let becomes = logic.map(step.next(index)?, &mut |number| after.is(logic, number))?;
+            let spent = Vec::from_iter(
+                last_reader
+                    .iter()
+                    .filter(|entry| *entry.1 == index)
+                    .map(|entry| *entry.0),
+            );
+            steps = match spent.is_empty() {
+                true => logic.and(steps, becomes)?,
+                false => logic.join(steps, becomes, &|variable| {
+                    spent.binary_search(&variable).is_ok()
+                })?,
+            };
+            for variable in after.variables {
+                is_followed.resize(is_followed.len().max(variable.index() + 1), false);
+                is_followed[variable.index()] = true;
+            }
+        }
+        let steps = logic.and(steps, facts)?;
+        let initial = logic.join(steps, step.kinds.start, &|variable| {
+            !variable.is(Role::After)
+        })?;
+        let initial = logic.shift(initial, Role::Before)?;
+        let mut slice = Self {
+            logic,
+            cone,
+            is_followed,
+            facts,
+            steps,
+            successors: Dd::FALSE,
+            initial,
+            reachable: initial,
+            possible: Dd::FALSE,
+        };
+        let has_started = logic.not(step.kinds.start)?;
+        slice.successors = logic.join(steps, has_started, &|variable| !slice.follows(variable))?;
+        let mut newest = initial;
+        while newest != Dd::FALSE {
+            let next = logic.join(newest, slice.successors, &|variable| {
+                variable.is(Role::Before)
+            })?;
+            newest = logic.without(logic.shift(next, Role::Before)?, slice.reachable)?;
+            slice.reachable = logic.or(slice.reachable, newest)?;
+        }
+        slice.possible = logic.and(slice.reachable, facts)?;
+        Ok(slice)
+    }
+
+    /// Whether a variable is part of a situation, before or after the step.
+    pub fn follows(&self, variable: Variable) -> bool {
+        let index = variable.index();
+        index < self.is_followed.len() && self.is_followed[index]
+    }
+
+    /// False only if no real step meets the condition.
+    pub fn allows(&self, condition: Dd) -> Work<bool> {
+        self.logic.meet(condition, self.possible)
+    }
+
+    /// The reachable situations from which some step meets the condition.
+    pub fn situations(&self, condition: Dd) -> Work<Dd> {
+        self.logic.join(condition, self.possible, &|variable| {
+            !self.follows(variable)
+        })
+    }
+
+    /// The steps that end in one of these situations.
+    pub fn steps_into(&self, situations: Dd) -> Work<Dd> {
+        leading_to(self.logic, self.steps, situations)
+    }
+
+    /// The reachable situations from which one tick or send leads to one of these.
+    pub fn predecessors(&self, situations: Dd) -> Work<Dd> {
+        self.logic.and(
+            leading_to(self.logic, self.successors, situations)?,
+            self.reachable,
+        )
+    }
+}
+
+/// What a relation relates to one of these situations.
+pub fn leading_to(logic: &Logic, relation: Dd, situations: Dd) -> Work<Dd> {
+    let after = logic.shift(situations, Role::After)?;
+    logic.join(relation, after, &|variable| variable.is(Role::After))
+}
+
+/// The goal, with whatever leads to it by any number of `predecessors`.
+pub fn closure(logic: &Logic, goal: Dd, predecessors: &dyn Fn(Dd) -> Work<Dd>) -> Work<Dd> {
+    let (mut all, mut newest) = (goal, goal);
+    while newest != Dd::FALSE {
+        newest = logic.without(predecessors(newest)?, all)?;
+        all = logic.or(all, newest)?;
+    }
+    Ok(all)
+}
+
+/// The variables that a diagram depends on.
+type Support = Rc<[Variable]>;
+
+/// Makes slices, and reuses one for every question that it covers.
+pub struct Slicer<'a> {
+    step: &'a Step<'a>,
+    /// The facts about each variable, and the variables of each of those.
+    facts: BTreeMap<Variable, Vec<(Dd, Support)>>,
+    supports: RefCell<BTreeMap<usize, Support>>,
+    explored: RefCell<Vec<Rc<Slice<'a>>>>,
+    /// The cones that could not be explored, each with the budget at the time.
+    too_large: RefCell<Vec<(Cone, u64)>>,
+    /// The memories of lanes that have too many.
+    crowded: Vec<usize>,
+}
+
+impl<'a> Slicer<'a> {
+    pub fn new(step: &'a Step<'a>) -> Work<Self> {
+        let mut facts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for fact in step.facts() {
+            let support: Rc<[_]> = step.logic.support(&[fact])?.into();
+            for variable in support.iter().filter(|variable| !variable.is(Role::Step)) {
+                facts
+                    .entry(*variable)
+                    .or_default()
+                    .push((fact, support.clone()));
+            }
+        }
+        let memories = &step.program.memories;
+        let mut counts = vec![0; step.program.lanes.len()];
+        memories
+            .iter()
+            .for_each(|memory| counts[memory.lane.index()] += 1);
+        let crowded = memories
+            .iter_enumerated()
+            .filter(|(_, memory)| counts[memory.lane.index()] > MAX_MEMORIES);
+        let crowded = crowded
+            .map(|(id, _)| step.storage.index(Slot::Memory(id)))
+            .collect();
+        Ok(Self {
+            step,
+            facts,
+            supports: RefCell::default(),
+            explored: RefCell::default(),
+            too_large: RefCell::default(),
+            crowded,
+        })
+    }
+
+    /// All that these conditions depend on, in this step or through earlier ones.
+    pub fn cone(&self, conditions: &[Dd]) -> Work<Cone> {
+        self.cone_within(conditions, &|_| true)
+    }
+
+    /// Like [`cone`](Self::cone), but a slot that is not followed may hold anything at each step.
+    pub fn cone_within(&self, conditions: &[Dd], follows: &dyn Fn(usize) -> bool) -> Work<Cone> {
+        let (mut cone, mut seen) = (Cone::default(), BTreeSet::new());
+        cone.is_whole = true;
+        let mut pending = self.step.logic.support(conditions)?;
+        while let Some(variable) = pending.pop() {
+            self.step.logic.spend(1)?;
+            if !seen.insert(variable) {
+                continue;
+            }
+            for (fact, support) in self.facts.get(&variable).into_iter().flatten() {
+                if cone.facts.insert(*fact) {
+                    pending.extend(support.iter());
+                }
+            }
+            match self.step.slot_of(variable) {
+                Some(index) if self.is_left_open(index) => {}
+                Some(index) if !follows(index) => cone.is_whole = false,
+                Some(index) if cone.slots.insert(index) => {
+                    pending.extend(self.support_of_next(index)?.iter())
+                }
+                _ => {}
+            }
+        }
+        Ok(cone)
+    }
+
+    /// With many memories, `resume` is taken to lead to any child: they would multiply.
+    fn is_left_open(&self, index: usize) -> bool {
+        self.crowded.binary_search(&index).is_ok()
+    }
+
+    fn support_of_next(&self, index: usize) -> Work<Support> {
+        if let Some(known) = self.supports.borrow().get(&index) {
+            return Ok(known.clone());
+        }
+        let support: Rc<[_]> = self.step.logic.support(&[self.step.next(index)?])?.into();
+        self.supports.borrow_mut().insert(index, support.clone());
+        Ok(support)
+    }
+
+    /// What the facts say about one step that these conditions speak of.
+    pub fn facts_about(&self, conditions: &[Dd]) -> Work<Dd> {
+        self.step
+            .logic
+            .all(self.cone_within(conditions, &|_| false)?.facts)
+    }
+
+    /// A slice that covers the cone. One that is too large uses up only half of the budget.
+    pub fn slice(&self, cone: Cone) -> Work<Rc<Slice<'a>>> {
+        if let Some(slice) = self
+            .explored
+            .borrow()
+            .iter()
+            .find(|slice| slice.cone.covers(&cone))
+        {
+            return Ok(slice.clone());
+        }
+        let work = self.step.logic.work_left();
+        let is_hopeless =
+            |(failed, had): &(Cone, u64)| work / 3 <= *had && cone.slots.is_superset(&failed.slots);
+        if self.too_large.borrow().iter().any(is_hopeless) {
+            return Err(OutOfWork);
+        }
+        let slice = self
+            .step
+            .logic
+            .with_half(|| Slice::explore(self, cone.clone()));
+        let slice = Rc::new(slice.inspect_err(|_| self.too_large.borrow_mut().push((cone, work)))?);
+        self.explored.borrow_mut().push(slice.clone());
+        Ok(slice)
+    }
+}

@@ -1,0 +1,250 @@
+//! Splits each var's and timer's values into bands. From one step to the next, the checks know
+//! only which band a value is in.
+//!
+//! Any split is sound. These follow the constants in the text, which makes them exact for flags,
+//! enums, small counters and fixed waits.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::logic::{NAN_KEY, Range, key_of, keys_equal_to};
+use fsm_dsl_ir::model::{Claim, Comparison, Type, Value, VarId};
+use fsm_dsl_ir::program::{Expr, FunctionId, Place, Program, Stmt, TimerId, TimerRole, walk_block};
+
+/// The most constants that split one var or timer, and how far a counter is followed one by one.
+const MAX_CONSTANTS: usize = 32;
+
+/// The first key of each band, ascending.
+pub type Bands = Vec<u64>;
+
+/// The bands of all vars and timers. A countdown's two are "running" and "run out".
+pub struct AllBands {
+    pub vars: IndexVec<VarId, Bands>,
+    pub timers: IndexVec<TimerId, Bands>,
+}
+
+/// What an expression is made of.
+#[derive(Clone, Default)]
+struct Contents {
+    /// Whether it can only have one of `constants` as its value.
+    is_constant: bool,
+    constants: Vec<Value>,
+    vars: BTreeSet<VarId>,
+    /// Whether it reads a number from outside the machine.
+    is_open: bool,
+}
+
+struct Survey<'a> {
+    program: &'a Program,
+    functions: IndexVec<FunctionId, Option<Rc<Contents>>>,
+    constants: IndexVec<VarId, Vec<Value>>,
+    is_open: IndexVec<VarId, bool>,
+    flows: BTreeSet<(VarId, VarId)>,
+    timers: IndexVec<TimerId, BTreeSet<u64>>,
+}
+
+pub fn is_countdown(role: TimerRole) -> bool {
+    matches!(role, TimerRole::Wait(_) | TimerRole::Cooldown(_))
+}
+
+impl AllBands {
+    pub fn new(program: &Program) -> Self {
+        let machine = &program.machine;
+        let mut survey = Survey {
+            program,
+            functions: index_vec![None; program.functions.len()],
+            constants: machine.vars.iter().map(|var| vec![var.initial]).collect(),
+            is_open: index_vec![false; machine.vars.len()],
+            flows: BTreeSet::new(),
+            timers: index_vec![BTreeSet::from([0]); program.timers.len()],
+        };
+        for proc in &program.procs {
+            walk_block(&proc.body, &mut |stmt| survey.stmt(stmt));
+        }
+        let claims = machine
+            .assertions
+            .iter()
+            .filter_map(|each| match &each.claim {
+                Claim::Never(expr) => Some(expr),
+                Claim::CanReach(_) => None,
+            });
+        for expr in claims.chain(&machine.assumptions) {
+            survey.expr(&program.expr(expr));
+        }
+        let own = survey.constants.clone();
+        for &(a, b) in &survey.flows {
+            add_constants(&mut survey.constants[a], &own[b]);
+            add_constants(&mut survey.constants[b], &own[a]);
+        }
+        let timers = survey.timers.iter().zip(&program.timers);
+        Self {
+            vars: machine
+                .vars
+                .indices()
+                .map(|var| survey.bands(var))
+                .collect(),
+            timers: timers
+                .map(|(starts, timer)| match is_countdown(timer.role) {
+                    true => vec![0, 1],
+                    false => starts.iter().copied().take(MAX_CONSTANTS).collect(),
+                })
+                .collect(),
+        }
+    }
+}
+
+impl Survey<'_> {
+    fn stmt(&mut self, stmt: &Stmt) {
+        for expr in stmt.exprs() {
+            let contents = self.expr(expr);
+            if let Stmt::Set(Place::Var(var), _) = *stmt {
+                add_constants(&mut self.constants[var], &contents.constants);
+                self.is_open[var] |= contents.is_open;
+                self.flows
+                    .extend(contents.vars.iter().map(|&read| (var, read)));
+            } else {
+                // A weight or a wait matters by whether it is zero.
+                self.meet(&contents.vars, &[Value::Int(0), Value::Duration(0)]);
+            }
+        }
+    }
+
+    fn meet(&mut self, vars: &BTreeSet<VarId>, constants: &[Value]) {
+        for &var in vars {
+            add_constants(&mut self.constants[var], constants);
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Rc<Contents> {
+        let mut contents = Contents::default();
+        match expr {
+            Expr::Const(value) => (contents.is_constant, contents.constants) = (true, vec![*value]),
+            Expr::ByState(arms, otherwise) => {
+                let values: Vec<_> = arms.iter().map(|arm| arm.1).chain([*otherwise]).collect();
+                contents.is_constant = true;
+                add_constants(&mut contents.constants, &values);
+            }
+            Expr::Get(Place::Var(var)) => _ = contents.vars.insert(*var),
+            Expr::Function(function) => {
+                let known = self.functions[*function].clone();
+                let found =
+                    known.unwrap_or_else(|| self.expr(&self.program.functions[*function].body));
+                return self.functions[*function].insert(found).clone();
+            }
+            // Whatever it is compared with, it matters that no time has passed.
+            Expr::Elapsed(clock) => _ = self.timers[*clock].insert(1),
+            Expr::Compare(comparison, sides) => self.comparison(*comparison, sides),
+            Expr::Apply(op, operands) => {
+                let operands: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
+                contents = joined(&operands);
+                if contents.is_constant {
+                    let results = combinations(&operands).into_iter();
+                    contents.constants = results.map(|values| op.apply(&values)).collect();
+                }
+            }
+            Expr::Not(_) | Expr::All(_) | Expr::Any(_) => {
+                expr.operands()
+                    .iter()
+                    .for_each(|operand| _ = self.expr(operand));
+            }
+            _ => contents.is_open = true,
+        }
+        Rc::new(contents)
+    }
+
+    fn comparison(&mut self, comparison: Comparison, sides: &[Expr; 2]) {
+        let (clock, other, is_left) = match sides {
+            [Expr::Elapsed(clock), other] => (*clock, other, true),
+            [other, Expr::Elapsed(clock)] => (*clock, other, false),
+            _ => {
+                let both = joined(&sides.each_ref().map(|side| self.expr(side)));
+                let vars = both.vars.iter().copied();
+                self.flows.extend(vars.clone().zip(vars.skip(1)));
+                return self.meet(&both.vars, &both.constants);
+            }
+        };
+        let other = self.expr(other);
+        if !other.is_constant {
+            self.timers[clock].insert(1);
+            return;
+        }
+        let holds = |time| match is_left {
+            true => comparison.holds(time, 1),
+            false => comparison.holds(1, time),
+        };
+        for wait in other.constants.iter().map(|&wait| key_of(wait)) {
+            let starts = &mut self.timers[clock];
+            starts.extend((holds(0) != holds(1)).then_some(wait));
+            starts.extend((holds(1) != holds(2)).then_some(wait.saturating_add(1)));
+        }
+    }
+
+    fn bands(&self, id: VarId) -> Bands {
+        let var = &self.program.machine.vars[id];
+        let all = Range::of_type(var.ty, &self.program.machine.types);
+        let mut points: Vec<_> = self.constants[id]
+            .iter()
+            .filter_map(|&constant| match (var.ty, constant) {
+                (Type::Int, Value::Float(number)) => Some(Value::Int(number as i32)),
+                (Type::Float, Value::Int(number)) => Some(Value::Float(number as f32)),
+                (Type::Int, Value::Int(_))
+                | (Type::Float, Value::Float(_))
+                | (Type::Duration, Value::Duration(_)) => Some(constant),
+                _ => None,
+            })
+            .map(keys_equal_to)
+            .collect();
+        let initial = key_of(var.initial);
+        let one_by_one = match var.ty {
+            Type::Bool | Type::Enum(_) => 0..=all.high.min(4 * MAX_CONSTANTS as u64),
+            Type::Int if !self.is_open[id] => {
+                let keys = points.iter().map(|point| point.0);
+                let near = keys.filter(|key| key.abs_diff(initial) <= MAX_CONSTANTS as u64);
+                near.clone().min().unwrap_or(initial)..=near.max().unwrap_or(initial)
+            }
+            _ => initial..=initial,
+        };
+        points.extend(one_by_one.map(|key| (key, key)));
+        let starts = points
+            .iter()
+            .flat_map(|&(first, last)| [first, last.saturating_add(1)]);
+        let mut starts: BTreeSet<_> = starts.filter(|&key| key <= all.high).collect();
+        starts.insert(all.low);
+        starts.extend((var.ty == Type::Float).then_some(NAN_KEY));
+        starts.into_iter().collect()
+    }
+}
+
+fn add_constants(known: &mut Vec<Value>, more: &[Value]) {
+    for constant in more {
+        if known.len() < MAX_CONSTANTS && !known.contains(constant) {
+            known.push(*constant);
+        }
+    }
+}
+
+fn joined(parts: &[Rc<Contents>]) -> Contents {
+    let mut all = Contents {
+        is_constant: parts.iter().all(|part| part.is_constant),
+        is_open: parts.iter().any(|part| part.is_open),
+        ..Contents::default()
+    };
+    for part in parts {
+        add_constants(&mut all.constants, &part.constants);
+        all.vars.extend(part.vars.iter().take(MAX_CONSTANTS));
+    }
+    all
+}
+
+/// The first few ways to take one constant from each part.
+fn combinations(parts: &[Rc<Contents>]) -> Vec<Vec<Value>> {
+    parts.iter().fold(vec![Vec::new()], |begun, part| {
+        let longer = begun.iter().flat_map(|values| {
+            let constants = part.constants.iter();
+            constants.map(move |&constant| [&values[..], &[constant]].concat())
+        });
+        longer.take(MAX_CONSTANTS).collect()
+    })
+}

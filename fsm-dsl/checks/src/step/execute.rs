@@ -1,0 +1,445 @@
+//! Runs the step program's statements on all storage and all inputs at once.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use index_vec::{Idx, IndexVec, index_vec};
+
+use super::paths::{Held, Joins, Path};
+use super::storage::{is_in_one_way, node_leaf};
+use super::{Kinds, Seen, Slot, Storage};
+use crate::logic::{Cases, Dd, Digits, Logic, Meaning, OutOfWork, Role, Term, Work};
+use fsm_dsl_ir::model::{Comparison, EventId, NodeId, RuleId, Value};
+use fsm_dsl_ir::program::{
+    Block, Expr, FunctionId, LaneId, Note, Place, ProcId, Program, Stmt, Subject, TempRole,
+};
+
+/// Deeper blocks and expressions count as running out of work, and do not overflow the stack.
+const MAX_DEPTH: u32 = 400;
+
+/// An event that is in the queue under some condition.
+struct Raised {
+    condition: Dd,
+    event: EventId,
+    payload: Vec<Dd>,
+}
+
+pub struct Executor<'a> {
+    pub logic: &'a Logic,
+    pub storage: &'a Storage<'a>,
+    pub program: &'a Program,
+    pub kinds: &'a Kinds,
+    /// Its values are the slots, then the temps, then the route.
+    pub path: Path,
+    pub seen: Seen,
+    /// The values as the rules of a tick first see them.
+    pub sensed: Option<Vec<Held>>,
+    /// The payload of the raised event that is being offered.
+    pub payload: Option<Vec<Dd>>,
+    /// Grows whenever a value or the path changes.
+    pub version: u64,
+    pub functions: IndexVec<FunctionId, (u64, Dd)>,
+    pub cases: HashMap<Dd, Cases>,
+    /// Grows whenever a timer is set or time passes.
+    pub readings: u64,
+    pub joins: Joins,
+    returned: Vec<Path>,
+    queue: VecDeque<Raised>,
+    is_inert: IndexVec<ProcId, bool>,
+    last_fired: Option<RuleId>,
+    /// That of the lane being run, for variables that are made on the way.
+    position: u32,
+    depth: u32,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Self {
+        let (program, machine) = (storage.program, &storage.program.machine);
+        let zeros = program
+            .temps
+            .iter()
+            .map(|temp| logic.leaf(logic.constant(temp.ty.zero()).0));
+        let values = storage
+            .stored
+            .iter()
+            .map(|stored| stored.before)
+            .chain(zeros);
+        let mut executor = Self {
+            logic,
+            storage,
+            program,
+            kinds,
+            path: Path {
+                condition: Dd::TRUE,
+                values: values.chain([logic.leaf(0)]).map(Held::Known).collect(),
+            },
+            seen: Seen {
+                fired: index_vec![Dd::FALSE; machine.rules.len()],
+                held: index_vec![Dd::FALSE; machine.rules.len()],
+                entered: index_vec![Dd::FALSE; machine.nodes.len()],
+                chose: BTreeMap::new(),
+                entered_again: BTreeMap::new(),
+            },
+            sensed: None,
+            payload: None,
+            version: 1,
+            functions: index_vec![(0, Dd::FALSE); program.functions.len()],
+            cases: HashMap::new(),
+            readings: 0,
+            joins: Joins::default(),
+            returned: Vec::new(),
+            queue: VecDeque::new(),
+            is_inert: IndexVec::new(),
+            last_fired: None,
+            position: 0,
+            depth: 0,
+        };
+        for proc in &program.procs {
+            let is_inert = proc.body.iter().all(|stmt| executor.is_inert(stmt));
+            executor.is_inert.push(is_inert);
+        }
+        executor
+    }
+
+    /// Runs each kind of step under the condition that it is the one taken.
+    pub fn run_all(&mut self) -> Work<()> {
+        let entries = self.program.entries;
+        let (start, tick) = (self.kinds.start, self.kinds.tick);
+        let arms = [
+            (start, entries.start),
+            (tick, entries.tick),
+            (Dd::TRUE, entries.send),
+        ];
+        self.fork(arms, |this, proc| {
+            if proc == entries.start {
+                this.clear_storage();
+            }
+            this.run(proc)
+        })
+    }
+
+    fn clear_storage(&mut self) {
+        let (program, logic) = (self.program, self.logic);
+        for (index, stored) in self.storage.stored.iter().enumerate() {
+            let leaf = match stored.slot {
+                Slot::Memory(memory) => node_leaf(Some(program.memories[memory].initial)),
+                Slot::Var(var) => logic.constant(program.machine.vars[var].initial).0,
+                Slot::Dial(..) => stored
+                    .timers
+                    .iter()
+                    .any(|timer| program.cooldowns.contains(timer))
+                    .into(),
+                Slot::Cursor(_) | Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) => 0,
+            };
+            self.write(index, logic.leaf(leaf));
+        }
+    }
+
+    pub fn read(&mut self, index: usize) -> Work<Dd> {
+        self.joins.read(self.logic, self.path.values[index])
+    }
+
+    /// What a slot holds on this path. In a large machine, what it holds on all is far larger.
+    pub fn read_here(&mut self, index: usize) -> Work<Dd> {
+        let value = self.read(index)?;
+        self.logic.simplify(value, self.path.condition)
+    }
+
+    pub fn write(&mut self, index: usize, value: Dd) {
+        self.path.values[index] = Held::Known(value);
+        self.version += 1;
+    }
+
+    pub fn go_to(&mut self, path: Path) -> Path {
+        self.version += 1;
+        std::mem::replace(&mut self.path, path)
+    }
+
+    pub fn index_of(&self, place: Place) -> usize {
+        match place {
+            Place::Var(var) => self.storage.index(Slot::Var(var)),
+            Place::Latch(latch) => self.storage.index(Slot::Latch(latch)),
+            Place::Flag(flag) => self.storage.index(Slot::Flag(flag)),
+            Place::Temp(temp) => self.storage.stored.len() + temp.index(),
+        }
+    }
+
+    pub fn route(&self) -> usize {
+        self.path.values.len() - 1
+    }
+
+    /// Does a job one level deeper.
+    pub fn nested<T>(&mut self, job: impl FnOnce(&mut Self) -> Work<T>) -> Work<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(OutOfWork);
+        }
+        self.logic.spend(1)?;
+        self.depth += 1;
+        let outcome = job(self);
+        self.depth -= 1;
+        outcome
+    }
+
+    /// A new variable with this many values, about which nothing is known.
+    pub fn luck(&self, size: usize) -> Digits {
+        Digits::new(
+            self.logic,
+            self.position,
+            Role::Luck,
+            Meaning::Other,
+            size as u64,
+        )
+    }
+
+    /// Whether it only gives the game actions, or prepares to.
+    fn is_inert(&self, stmt: &Stmt) -> bool {
+        match stmt {
+            Stmt::If(..) | Stmt::Match(..) | Stmt::MatchRoute(_) => stmt
+                .blocks()
+                .into_iter()
+                .flatten()
+                .all(|stmt| self.is_inert(stmt)),
+            Stmt::Run(proc) => self.is_inert[*proc],
+            Stmt::Set(Place::Temp(temp), _) => {
+                matches!(
+                    self.program.temps[*temp].role,
+                    TempRole::ClipChanged | TempRole::Late(_)
+                )
+            }
+            // A dial is zeroed at the end of the step instead.
+            Stmt::Clear(_) => true,
+            Stmt::Call(..) | Stmt::Play(_) | Stmt::Note(Note::Arrived(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Runs the first arm whose condition holds, if any.
+    fn fork<T>(
+        &mut self,
+        arms: impl IntoIterator<Item = (Dd, T)>,
+        mut run: impl FnMut(&mut Self, T) -> Work<()>,
+    ) -> Work<()> {
+        let (whole, returns) = (self.path.condition, self.returned.len());
+        let mut ends = Vec::new();
+        for (condition, arm) in arms {
+            let taken = self.logic.and(self.path.condition, condition)?;
+            if taken == Dd::FALSE {
+                continue;
+            }
+            let mut rest = self.path.clone();
+            rest.condition = self.logic.without(rest.condition, condition)?;
+            self.path.condition = taken;
+            self.nested(|this| run(this, arm))?;
+            ends.push(self.go_to(rest));
+        }
+        if self.returned.len() == returns {
+            return self.rejoin(ends, whole);
+        }
+        let conditions = ends.iter().chain([&self.path]).map(|end| end.condition);
+        let going_on = self.logic.any(conditions)?;
+        self.rejoin(ends, going_on)
+    }
+
+    /// Joins these paths with the current one. Together they have this condition.
+    fn rejoin(&mut self, mut paths: Vec<Path>, condition: Dd) -> Work<()> {
+        paths.push(self.path.clone());
+        paths.retain(|path| path.condition != Dd::FALSE);
+        if let Some(last) = paths.pop() {
+            self.path.values = self.joins.join(self.logic, &paths, last)?;
+        }
+        self.path.condition = condition;
+        self.version += 1;
+        Ok(())
+    }
+
+    fn run(&mut self, proc: ProcId) -> Work<()> {
+        let (whole, returns) = (self.path.condition, self.returned.len());
+        self.nested(|this| this.block(&this.program.procs[proc].body))?;
+        if self.returned.len() > returns {
+            let returned = self.returned.split_off(returns);
+            self.rejoin(returned, whole)?;
+        }
+        if proc == self.program.phases.sense {
+            self.sensed = Some(self.path.values.clone());
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, block: &[Stmt]) -> Work<()> {
+        for stmt in block {
+            if self.path.condition != Dd::FALSE && !self.is_inert(stmt) {
+                self.stmt(stmt)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) -> Work<()> {
+        let (logic, program) = (self.logic, self.program);
+        match stmt {
+            Stmt::If(condition, then, otherwise) => {
+                let arms = [(self.eval(condition)?, then), (Dd::TRUE, otherwise)];
+                let arms = arms
+                    .into_iter()
+                    .take(if otherwise.is_empty() { 1 } else { 2 });
+                self.fork(arms, |this, arm| this.block(arm))?;
+            }
+            Stmt::Match(subject, arms) => self.match_node(*subject, arms)?,
+            Stmt::MatchRoute(arms) => {
+                let cases = self.cases_of(self.route())?;
+                let arms = cases.iter().filter_map(|&(route, condition)| {
+                    let at = arms.binary_search_by_key(&route, |arm| arm.0.index() as u64);
+                    Some((condition, &arms[at.ok()?].1))
+                });
+                self.fork(arms, |this, arm| this.block(arm))?;
+            }
+            Stmt::Pick(arms, no_weight) => self.pick(arms, no_weight)?,
+            Stmt::Run(proc) => self.run(*proc)?,
+            Stmt::Return => {
+                self.returned.push(self.path.clone());
+                self.path.condition = Dd::FALSE;
+            }
+            Stmt::SetCursor(lane, to) => self.set_cursor(*lane, *to)?,
+            Stmt::Remember(memory) => {
+                let cursor = self.read(
+                    self.storage
+                        .index(Slot::Cursor(program.memories[*memory].lane)),
+                )?;
+                self.write(self.storage.index(Slot::Memory(*memory)), cursor);
+            }
+            Stmt::Set(place, value) => {
+                let value = self.eval(value)?;
+                self.write(self.index_of(*place), value);
+            }
+            Stmt::SetRoute(route) => self.write(self.route(), logic.leaf(route.index() as u64)),
+            Stmt::AdvanceTimers => self.advance_timers()?,
+            Stmt::Restart(clock) => self.set_dial(*clock, logic.leaf(0)),
+            Stmt::Arm(countdown, wait, late) => self.arm(*countdown, wait, late.is_some())?,
+            Stmt::Raise(event, payload) => self.raise(*event, payload)?,
+            Stmt::OfferSent => {
+                let searches = program.on_event.iter().chain(&program.on_anim_end);
+                let arms = self.kinds.sends.iter().zip(searches);
+                let arms = arms.filter_map(|(&is_sent, &search)| Some((is_sent, search?)));
+                self.fork(arms, Self::run)?;
+            }
+            Stmt::OfferRaised(is_over) => self.offer_raised(is_over)?,
+            Stmt::Note(note) => self.note(*note)?,
+            Stmt::Call(..) | Stmt::Play(_) | Stmt::Clear(_) => {}
+        }
+        Ok(())
+    }
+
+    fn match_node(&mut self, subject: Subject, arms: &[(NodeId, Block)]) -> Work<()> {
+        let index = self.storage.index(match subject {
+            Subject::Cursor(lane) => Slot::Cursor(lane),
+            Subject::Memory(memory) => Slot::Memory(memory),
+        });
+        let conditions = arms.iter().map(|(node, _)| self.points_into(index, *node));
+        let conditions = conditions.collect::<Work<Vec<_>>>()?;
+        self.fork(conditions.into_iter().zip(arms), |this, (node, arm)| {
+            this.position = this.storage.stored[index].position;
+            if this.program.machine.nodes[*node].initial.is_none() {
+                // Within the arm the subject is this very node, which makes every `in` a constant.
+                this.write(index, this.logic.leaf(node_leaf(Some(*node))));
+            }
+            this.block(arm)
+        })
+    }
+
+    fn pick(&mut self, arms: &[(Expr, Block)], no_weight: &Block) -> Work<()> {
+        let (logic, drawn) = (self.logic, self.luck(arms.len()));
+        let zero = logic.constant(Value::Int(0));
+        let (mut options, mut is_miss) = (Vec::new(), Dd::TRUE);
+        for (number, (weight, arm)) in arms.iter().enumerate() {
+            let mut is_above_zero = |weight| logic.compare(Term(weight), Comparison::Greater, zero);
+            let can_win = logic.map(self.eval(weight)?, &mut is_above_zero)?;
+            let wins = logic.and(can_win, drawn.is(logic, number as u64)?)?;
+            is_miss = logic.without(is_miss, wins)?;
+            options.push((can_win, wins, arm));
+        }
+        // A draw of an arm with no weight stands for the first arm that has one.
+        let arms = options
+            .into_iter()
+            .map(|(can_win, wins, arm)| Ok((logic.choose(is_miss, can_win, wins)?, arm)));
+        let arms = arms
+            .chain([Ok((Dd::TRUE, no_weight))])
+            .collect::<Work<Vec<_>>>()?;
+        self.fork(arms, |this, arm| this.block(arm))
+    }
+
+    fn set_cursor(&mut self, lane: LaneId, to: Option<NodeId>) -> Work<()> {
+        let (logic, machine) = (self.logic, &self.program.machine);
+        let index = self.storage.index(Slot::Cursor(lane));
+        if let Some(state) = to.filter(|&node| machine.nodes[node].is_state()) {
+            let goes_down = self.is_among(index, 0, node_leaf(to))?;
+            let enters = logic.and(self.path.condition, goes_down)?;
+            self.seen.entered[state] = logic.or(self.seen.entered[state], enters)?;
+            if enters != Dd::FALSE && is_in_one_way(machine, state) {
+                let visited = self.storage.index(Slot::Visited(state));
+                let was_visited = self.read(visited)?;
+                self.write(visited, logic.or(was_visited, goes_down)?);
+                if let Some(rule) = self.last_fired {
+                    let again = self
+                        .seen
+                        .entered_again
+                        .entry((rule, state))
+                        .or_insert(Dd::FALSE);
+                    *again = logic.or(*again, logic.and(enters, was_visited)?)?;
+                }
+            }
+        }
+        self.write(index, logic.leaf(node_leaf(to)));
+        Ok(())
+    }
+
+    fn note(&mut self, note: Note) -> Work<()> {
+        let seen = match note {
+            Note::Fired(rule) => {
+                self.last_fired = Some(rule);
+                &mut self.seen.fired[rule]
+            }
+            Note::Held(rule) => &mut self.seen.held[rule],
+            Note::Chose(choice, arm) => self.seen.chose.entry((choice, arm)).or_insert(Dd::FALSE),
+            Note::Arrived(_) => return Ok(()),
+        };
+        *seen = self.logic.or(*seen, self.path.condition)?;
+        Ok(())
+    }
+
+    fn raise(&mut self, event: EventId, payload: &[Expr]) -> Work<()> {
+        let (logic, condition) = (self.logic, self.path.condition);
+        let payload = payload
+            .iter()
+            .map(|field| self.eval(field))
+            .collect::<Work<Vec<_>>>()?;
+        // Raises on different paths share an entry, so that its search is run once for all.
+        for earlier in self.queue.iter_mut().rev() {
+            if logic.meet(earlier.condition, condition)? {
+                break;
+            }
+            if earlier.event == event {
+                earlier.condition = logic.or(earlier.condition, condition)?;
+                for (field, value) in earlier.payload.iter_mut().zip(payload) {
+                    *field = logic.choose(condition, value, *field)?;
+                }
+                return Ok(());
+            }
+        }
+        self.queue.push_back(Raised {
+            condition,
+            event,
+            payload,
+        });
+        Ok(())
+    }
+
+    fn offer_raised(&mut self, is_over: &Expr) -> Work<()> {
+        while let Some(raised) = self.queue.pop_front() {
+            let is_offered = self.logic.without(raised.condition, self.eval(is_over)?)?;
+            let search = self.program.on_event[raised.event];
+            self.payload = Some(raised.payload);
+            self.fork(search.map(|search| (is_offered, search)), Self::run)?;
+        }
+        self.payload = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,309 @@
+//! All that one step can do, from running the step program on unknown storage and inputs.
+
+mod bands;
+mod evaluate;
+mod execute;
+mod paths;
+mod placement;
+mod storage;
+mod time;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use index_vec::{Idx, IndexVec};
+
+pub use bands::is_countdown;
+pub use storage::{Slot, Storage, is_in_one_way};
+
+use super::logic::{
+    Dd, Digits, Logic, Meaning, OrderFacts, Range, Role, Source, Term, Variable, Work, key_of,
+};
+use execute::Executor;
+use fsm_dsl_ir::model::{ChoiceId, Claim, ClipId, EventId, Expr, Machine, NodeId, RuleId, Type};
+use fsm_dsl_ir::program::{self, Place, Program, TempRole};
+use paths::{Held, Path};
+use placement::Placed;
+use storage::{Stored, band_of};
+
+/// Which step is taken: a start, a tick, or the send of an event or of a clip's end, in that order.
+pub struct Kinds {
+    pub digits: Digits,
+    pub start: Dd,
+    pub tick: Dd,
+    pub sends: Vec<Dd>,
+    /// A tick's `dt`.
+    pub dt: Term,
+    pub time_passes: Dd,
+    events: usize,
+}
+
+impl Kinds {
+    /// The number of a tick.
+    pub const TICK: u64 = 1;
+    /// The number of the first send.
+    pub const SEND: u64 = 2;
+
+    pub fn new(machine: &Machine, logic: &Logic) -> Work<Self> {
+        let size = Self::SEND + (machine.events.len() + machine.clips.len()) as u64;
+        let digits = Digits::new(logic, placement::FIRST, Role::Step, Meaning::Other, size);
+        let any_time = Range::anything(Type::Duration);
+        let dt = logic.unknown(Source::Dt, Type::Duration, any_time, placement::FIRST);
+        let sends = (Self::SEND..size).map(|kind| digits.is(logic, kind));
+        Ok(Self {
+            start: digits.is(logic, 0)?,
+            tick: digits.is(logic, Self::TICK)?,
+            sends: sends.collect::<Work<_>>()?,
+            time_passes: logic.reaches(dt, 1)?,
+            digits,
+            dt,
+            events: machine.events.len(),
+        })
+    }
+
+    pub fn send(&self, event: EventId) -> Dd {
+        self.sends[event.index()]
+    }
+
+    pub fn anim_end(&self, clip: ClipId) -> Dd {
+        self.sends[self.events + clip.index()]
+    }
+}
+
+/// The conditions under which things happen in a step.
+#[derive(Default)]
+pub struct Seen {
+    pub fired: IndexVec<RuleId, Dd>,
+    pub held: IndexVec<RuleId, Dd>,
+    pub entered: IndexVec<NodeId, Dd>,
+    /// A choice takes the arm at this position.
+    pub chose: BTreeMap<(ChoiceId, usize), Dd>,
+    /// A rule enters a child of a `one_way` region for the second time.
+    pub entered_again: BTreeMap<(RuleId, NodeId), Dd>,
+}
+
+/// A point in a step at which an expression can be evaluated.
+#[derive(Clone, Copy)]
+pub enum Moment {
+    Before,
+    /// In a tick, when time has passed and the latches have updated.
+    Sensed,
+    After,
+}
+
+/// Conditions on the storage before a step, on which step it is, and on what the game gives it.
+pub struct Step<'a> {
+    pub logic: &'a Logic,
+    pub program: &'a Program,
+    pub machine: &'a Machine,
+    pub storage: &'a Storage<'a>,
+    pub kinds: &'a Kinds,
+    pub seen: Seen,
+    /// Each `assume`, for the steps that it speaks of.
+    pub assumptions: Vec<Dd>,
+    /// The same, except that those about `dt` let a tick take no time, as the search for cycles needs.
+    pub lenient_assumptions: Vec<Dd>,
+    pub order: OrderFacts,
+    executor: RefCell<Executor<'a>>,
+    moments: [Vec<Held>; 3],
+    next: RefCell<Vec<Option<Dd>>>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Work<Self> {
+        let program = storage.program;
+        let mut executor = Executor::new(logic, storage, kinds);
+        let mut before = executor.path.values.clone();
+        executor.run_all()?;
+        let mut after = executor.path.values.clone();
+        if let Some(dt) = program.temps.position(|temp| temp.role == TempRole::Dt) {
+            // An assumption speaks of the tick's `dt`. Between steps it is zero.
+            let index = executor.index_of(Place::Temp(dt));
+            let in_a_tick = Held::Known(logic.leaf(kinds.dt.0));
+            after[index] = std::mem::replace(&mut before[index], in_a_tick);
+        }
+        let sensed = executor.sensed.take().unwrap_or_else(|| before.clone());
+        let mut step = Self {
+            logic,
+            program,
+            machine: &program.machine,
+            storage,
+            kinds,
+            seen: std::mem::take(&mut executor.seen),
+            assumptions: Vec::new(),
+            lenient_assumptions: Vec::new(),
+            order: OrderFacts::default(),
+            executor: RefCell::new(executor),
+            moments: [before, sensed, after],
+            next: RefCell::new(vec![None; storage.stored.len()]),
+        };
+        for assumption in &program.machine.assumptions {
+            step.assume(assumption)?;
+        }
+        // Their comparisons must exist by the time that all are related.
+        for assertion in &program.machine.assertions {
+            if let Claim::Never(claim) = &assertion.claim {
+                step.eval(Moment::After, claim)?;
+            }
+        }
+        step.order = logic.order_facts()?;
+        Ok(step)
+    }
+
+    fn assume(&mut self, expr: &Expr) -> Work<()> {
+        let (logic, holds) = (self.logic, self.eval(Moment::Before, expr)?);
+        let support = logic.support(&[holds])?;
+        let reads_dt = support
+            .iter()
+            .any(|&variable| logic.unknowns(variable).contains(&self.kinds.dt));
+        let strict = if reads_dt {
+            logic.implies(self.kinds.tick, holds)?
+        } else if support.iter().any(|variable| variable.is(Role::Before)) {
+            logic.or(self.kinds.start, holds)?
+        } else {
+            holds
+        };
+        let applies = if reads_dt {
+            self.kinds.time_passes
+        } else {
+            Dd::TRUE
+        };
+        self.assumptions.push(strict);
+        self.lenient_assumptions
+            .push(logic.implies(applies, strict)?);
+        Ok(())
+    }
+
+    /// The assumptions, and what is true of comparisons anyway.
+    pub fn facts(&self) -> impl Iterator<Item = Dd> {
+        self.lenient_assumptions
+            .iter()
+            .chain(&self.order.certain)
+            .copied()
+    }
+
+    fn at<T>(&self, moment: Moment, job: impl FnOnce(&mut Executor<'a>) -> Work<T>) -> Work<T> {
+        let mut executor = self.executor.borrow_mut();
+        let values = self.moments[moment as usize].clone();
+        self.logic.spend(values.len() / 16)?;
+        executor.go_to(Path {
+            condition: Dd::TRUE,
+            values,
+        });
+        job(&mut executor)
+    }
+
+    pub fn eval(&self, moment: Moment, expr: &Expr) -> Work<Dd> {
+        self.eval_lowered(moment, &self.program.expr(expr))
+    }
+
+    pub fn eval_lowered(&self, moment: Moment, expr: &program::Expr) -> Work<Dd> {
+        self.at(moment, |executor| executor.eval(expr))
+    }
+
+    pub fn is_in(&self, moment: Moment, node: NodeId) -> Work<Dd> {
+        self.at(moment, |executor| executor.is_in(node))
+    }
+
+    /// Whether a node is active after a step that meets a condition. Other steps are not looked at.
+    pub fn is_in_after(&self, node: NodeId, condition: Dd) -> Work<Dd> {
+        self.at(Moment::After, |executor| {
+            executor.path.condition = condition;
+            executor.is_in(node)
+        })
+    }
+
+    /// Whether the machine is done before the step.
+    pub fn is_done(&self) -> Work<Dd> {
+        self.at(Moment::Before, |executor| {
+            executor.eval(&self.program.done[NodeId::ROOT])
+        })
+    }
+
+    /// What a slot's variables spell after the step.
+    pub fn next(&self, index: usize) -> Work<Dd> {
+        if let Some(known) = self.next.borrow()[index] {
+            return Ok(known);
+        }
+        let (logic, stored) = (self.logic, &self.storage.stored[index]);
+        let next = self.at(Moment::After, |executor| match stored.slot {
+            Slot::Dial(..) => executor.settled_dial(index),
+            Slot::Var(var) => logic.map(executor.read(index)?, &mut |term| {
+                logic.postpone(
+                    Term(term),
+                    self.storage.placement.position(Placed::Within(var)),
+                );
+                self.band(Term(term), &self.storage.bands.vars[var])
+            }),
+            _ => logic.map(executor.read(index)?, &mut |leaf| {
+                Ok(logic.leaf(band_of(&stored.leaves, leaf)))
+            }),
+        })?;
+        self.next.borrow_mut()[index] = Some(next);
+        Ok(next)
+    }
+
+    /// Which band a term is in.
+    fn band(&self, term: Term, starts: &[u64]) -> Work<Dd> {
+        let (logic, range) = (self.logic, self.logic.range(term));
+        if let Some(value) = logic.value(term) {
+            return Ok(logic.leaf(band_of(starts, key_of(value))));
+        }
+        let (first, last) = (band_of(starts, range.low), band_of(starts, range.top()));
+        (first + 1..=last).try_fold(logic.leaf(first), |below, band| {
+            logic.choose(
+                logic.reaches(term, starts[band as usize])?,
+                logic.leaf(band),
+                below,
+            )
+        })
+    }
+
+    /// The slot that a variable is a digit of.
+    pub fn slot_of(&self, variable: Variable) -> Option<usize> {
+        match self.logic.meaning(variable) {
+            Meaning::Stored(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// The condition that what a variable speaks of is not NaN.
+    pub fn is_number(&self, variable: Variable) -> Work<Dd> {
+        match self
+            .slot_of(variable)
+            .map(|index| &self.storage.stored[index])
+        {
+            Some(Stored {
+                slot: Slot::Var(var),
+                digits,
+                ..
+            }) if self.machine.vars[*var].ty == Type::Float => {
+                digits.within(self.logic, 0, digits.size - 1)
+            }
+            _ => self.logic.is_number(variable),
+        }
+    }
+
+    /// Whether a variable is a number that follows from a var or a timer, and no input or payload.
+    pub fn is_beyond_steering(&self, variable: Variable) -> bool {
+        let unknowns = self.logic.unknowns(variable);
+        let is_given = |&term: &Term| {
+            matches!(
+                self.logic.source(term),
+                Some(Source::Input(_) | Source::Payload(..))
+            )
+        };
+        !unknowns.iter().any(is_given) && unknowns.iter().any(|&term| term != self.kinds.dt)
+    }
+
+    /// Whether a variable is the value of a var, or of arithmetic on vars alone, within a band.
+    pub fn is_guess(&self, variable: Variable) -> bool {
+        let is_var = |&term: &Term| {
+            matches!(
+                self.logic.source(term),
+                Some(Source::Var(..) | Source::Lost)
+            )
+        };
+        variable.is(Role::Number) && self.logic.unknowns(variable).iter().all(is_var)
+    }
+}

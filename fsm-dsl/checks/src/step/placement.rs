@@ -1,0 +1,177 @@
+//! The order of the variables, on which the size of every diagram depends.
+//!
+//! Each lane's cursor comes first and what its states read follows it, so that the diagrams of
+//! regions lie one after another and do not multiply.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Slot;
+use crate::reading::conditions_of;
+use fsm_dsl_ir::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
+use fsm_dsl_ir::program::{LaneId, Program, TimerRole};
+use fsm_dsl_ir::source::Span;
+
+/// The position of which step is taken, and of `dt`.
+pub const FIRST: u32 = 0;
+
+/// Something that has a place in the order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Placed {
+    Stored(Slot),
+    Input(InputId),
+    Payload(EventId),
+    /// What is asked of a var's value within its band. Each assignment adds such questions, and
+    /// only one of them matters on any path, so they follow all that decides which.
+    Within(VarId),
+}
+
+pub struct Placement<'a> {
+    program: &'a Program,
+    positions: BTreeMap<Placed, u32>,
+    /// The `let`s and latches that the lane in hand has named.
+    seen: BTreeSet<Span>,
+    /// The vars that the lane in hand has named.
+    recent_vars: Vec<VarId>,
+    last: u32,
+    lane: Option<LaneId>,
+    /// What the text of each lane names, and the storage of its states.
+    named: BTreeSet<(Option<LaneId>, Slot)>,
+}
+
+impl<'a> Placement<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let machine = &program.machine;
+        let mut placement = Self {
+            program,
+            positions: BTreeMap::new(),
+            seen: BTreeSet::new(),
+            recent_vars: Vec::new(),
+            last: FIRST,
+            lane: None,
+            named: BTreeSet::new(),
+        };
+        let mut own: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (flag, rules) in program.flags.iter_enumerated() {
+            let nodes = rules.iter().map(|&rule| machine.rules[rule].node);
+            nodes.for_each(|node| own.entry(node).or_default().push(Slot::Flag(flag)));
+        }
+        for (id, memory) in program.memories.iter_enumerated() {
+            own.entry(memory.node).or_default().push(Slot::Memory(id));
+        }
+        for (&role, &timer) in &program.timer_of {
+            if let TimerRole::Elapsed(_) | TimerRole::Lasting(_) | TimerRole::Wait(_) = role {
+                let owner = program.timers[timer].owner;
+                own.entry(owner)
+                    .or_default()
+                    .push(Slot::dial(program, timer));
+            }
+        }
+        for (id, node) in machine.nodes.iter_enumerated() {
+            if !node.is_state() {
+                placement.end_lane();
+            }
+            if placement.lane != program.lane_of[id] {
+                placement.lane = program.lane_of[id];
+                placement.seen.clear();
+            }
+            let slots = program.lane_of[id].map(Slot::Cursor).into_iter();
+            let slots = slots.chain(own.remove(&id).unwrap_or_default());
+            for slot in slots.chain([Slot::Visited(id)]) {
+                placement.place(Placed::Stored(slot));
+            }
+            let rules = node.rules.iter().map(|&rule| &machine.rules[rule]);
+            for rule in rules.clone() {
+                for condition in conditions_of(machine, rule) {
+                    placement.expr(condition);
+                }
+            }
+            let blocks = rules.map(|rule| &rule.block);
+            for block in blocks.chain([&node.enter, &node.update, &node.exit]) {
+                walk_block(block, &mut |stmt| placement.stmt(stmt));
+            }
+        }
+        let mut last_vars = std::mem::take(&mut placement.recent_vars);
+        let named = std::mem::take(&mut placement.named);
+        machine.walk_exprs(&mut |expr| placement.expr(expr));
+        placement.named = named;
+        last_vars.extend(
+            machine
+                .vars
+                .indices()
+                .filter(|&var| !placement.positions.contains_key(&Placed::Within(var))),
+        );
+        placement.recent_vars = last_vars;
+        placement.end_lane();
+        placement
+    }
+
+    /// What nothing reads comes last.
+    pub fn position(&self, placed: Placed) -> u32 {
+        self.positions.get(&placed).copied().unwrap_or(u32::MAX - 1)
+    }
+
+    /// Whether a lane's text names a slot, or its states own it.
+    pub fn is_named_in(&self, lane: Option<LaneId>, slot: Slot) -> bool {
+        self.named.contains(&(lane, slot))
+    }
+
+    fn place(&mut self, placed: Placed) {
+        if let Placed::Stored(slot) = placed {
+            self.named.insert((self.lane, slot));
+        }
+        if let Placed::Stored(Slot::Var(var)) = placed {
+            self.recent_vars.push(var);
+        }
+        self.last += 1;
+        self.positions.entry(placed).or_insert(self.last);
+    }
+
+    fn end_lane(&mut self) {
+        self.last += 1;
+        for var in self.recent_vars.drain(..) {
+            self.positions.insert(Placed::Within(var), self.last);
+        }
+    }
+
+    fn place_timer(&mut self, role: TimerRole) {
+        if let Some(&timer) = self.program.timer_of.get(&role) {
+            self.place(Placed::Stored(Slot::dial(self.program, timer)));
+        }
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        match &stmt.kind {
+            StmtKind::Assign(var, value) => {
+                self.place(Placed::Stored(Slot::Var(*var)));
+                self.expr(value);
+            }
+            StmtKind::If(condition, ..) => self.expr(condition),
+            StmtKind::Call(..) | StmtKind::Raise(..) | StmtKind::Start(_) => {}
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        let machine = &self.program.machine;
+        let mut pending = vec![expr];
+        while let Some(expr) = pending.pop() {
+            pending.extend(expr.operands().iter().rev());
+            match expr.kind {
+                ExprKind::Input(input) => self.place(Placed::Input(input)),
+                ExprKind::Payload(event, _) => self.place(Placed::Payload(event)),
+                ExprKind::Var(var) => self.place(Placed::Stored(Slot::Var(var))),
+                ExprKind::Ready(cooldown) => self.place_timer(TimerRole::Cooldown(cooldown)),
+                ExprKind::Let(id) if self.seen.insert(machine.lets[id].decl.span) => {
+                    pending.push(&machine.lets[id].value);
+                }
+                ExprKind::Latch(id) if self.seen.insert(machine.latches[id].decl.span) => {
+                    self.place(Placed::Stored(Slot::Latch(id)));
+                    self.place_timer(TimerRole::LatchOn(id));
+                    self.place_timer(TimerRole::LatchOff(id));
+                    let latch = &machine.latches[id];
+                    pending.extend([&latch.off.condition, &latch.on.condition]);
+                }
+                _ => {}
+            }
+        }
+    }
+}

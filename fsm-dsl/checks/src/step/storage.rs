@@ -1,0 +1,205 @@
+//! What a machine keeps between steps, as variables.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use index_vec::{Idx, IndexVec, index_vec};
+
+use super::bands::{AllBands, is_countdown};
+use super::placement::{Placed, Placement};
+use crate::logic::{Dd, Digits, Logic, Meaning, NAN_KEY, Range, Role, Source, Work, key_of};
+use fsm_dsl_ir::interpret::Instance;
+use fsm_dsl_ir::model::{LatchId, Machine, NodeId, NodeKind, Value, VarId};
+use fsm_dsl_ir::program::{CellId, FlagId, LaneId, MemoryId, Program, TimerId};
+
+/// One thing that is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slot {
+    Cursor(LaneId),
+    Memory(MemoryId),
+    Flag(FlagId),
+    Latch(LatchId),
+    Var(VarId),
+    /// The band of whichever of a lane's timers is using a cell, or 0. Lanes that take turns with
+    /// a cell get a dial each, so that it does not tie them together.
+    Dial(Option<LaneId>, CellId),
+    /// Whether a child of a `one_way` region has been entered. Only the checks keep this.
+    Visited(NodeId),
+}
+
+impl Slot {
+    pub fn dial(program: &Program, timer: TimerId) -> Slot {
+        let timer = &program.timers[timer];
+        Slot::Dial(program.lane_of[timer.owner], timer.cell)
+    }
+}
+
+/// A slot's variables. They spell a position in `leaves`.
+pub struct Stored {
+    pub slot: Slot,
+    pub position: u32,
+    pub digits: Digits,
+    /// What it can hold: see [`node_leaf`] for a cursor or memory, a band for a dial, else a term.
+    pub leaves: Vec<u64>,
+    /// What it holds before the step.
+    pub before: Dd,
+    /// A dial's timers.
+    pub timers: Vec<TimerId>,
+}
+
+pub struct Storage<'a> {
+    pub program: &'a Program,
+    /// Sorted by slot. Elsewhere a slot goes by its index here.
+    pub stored: Vec<Stored>,
+    pub bands: AllBands,
+    pub placement: Placement<'a>,
+    timers_of: IndexVec<NodeId, Vec<TimerId>>,
+}
+
+/// The leaf for a cursor. Leaves sort as the nodes do, after "none".
+pub fn node_leaf(node: Option<NodeId>) -> u64 {
+    node.map_or(0, |node| node.index() as u64 + 1)
+}
+
+pub fn is_in_one_way(machine: &Machine, state: NodeId) -> bool {
+    let parent = machine.nodes[state].parent;
+    parent.is_some_and(|parent| machine.nodes[parent].kind == NodeKind::Region { one_way: true })
+}
+
+impl<'a> Storage<'a> {
+    pub fn new(program: &'a Program, logic: &Logic) -> Work<Self> {
+        let machine = &program.machine;
+        let mut storage = Self {
+            program,
+            stored: Vec::new(),
+            bands: AllBands::new(program),
+            placement: Placement::new(program),
+            timers_of: index_vec![Vec::new(); machine.nodes.len()],
+        };
+        let one_way = machine
+            .nodes
+            .indices()
+            .filter(|&node| is_in_one_way(machine, node));
+        let mut slots: BTreeMap<Slot, Vec<TimerId>> = (program.lanes.indices().map(Slot::Cursor))
+            .chain(program.memories.indices().map(Slot::Memory))
+            .chain(program.flags.indices().map(Slot::Flag))
+            .chain(machine.latches.indices().map(Slot::Latch))
+            .chain(machine.vars.indices().map(Slot::Var))
+            .chain(one_way.map(Slot::Visited))
+            .map(|slot| (slot, Vec::new()))
+            .collect();
+        for (id, timer) in program.timers.iter_enumerated() {
+            slots.entry(Slot::dial(program, id)).or_default().push(id);
+            storage.timers_of[timer.owner].push(id);
+        }
+        for (index, (slot, timers)) in slots.into_iter().enumerate() {
+            let position = storage.placement.position(Placed::Stored(slot));
+            let leaves = storage.leaves(logic, slot, &timers);
+            let (meaning, size) = (Meaning::Stored(index), leaves.len() as u64);
+            let digits = Digits::new(logic, position, Role::Before, meaning, size);
+            storage.stored.push(Stored {
+                before: digits.select(logic, &leaves)?,
+                slot,
+                position,
+                digits,
+                leaves,
+                timers,
+            });
+        }
+        Ok(storage)
+    }
+
+    fn leaves(&self, logic: &Logic, slot: Slot, timers: &[TimerId]) -> Vec<u64> {
+        let (program, machine) = (self.program, &self.program.machine);
+        let resting_inside = |lane: LaneId, outer: NodeId| {
+            let nodes = &program.lanes[lane].nodes;
+            let inside = nodes[nodes.partition_point(|&node| node < outer)..].iter();
+            let inside = inside.take_while(move |&&node| machine.contains(outer, node));
+            let resting = inside.filter(|&&node| machine.nodes[node].initial.is_none());
+            resting.map(|&node| node_leaf(Some(node)))
+        };
+        match slot {
+            Slot::Cursor(lane) => {
+                let top = program.lanes[lane].nodes[0];
+                let can_stop = machine
+                    .lineage(top)
+                    .any(|node| machine.nodes[node].is_state());
+                let none = can_stop.then_some(node_leaf(None));
+                none.into_iter().chain(resting_inside(lane, top)).collect()
+            }
+            Slot::Memory(memory) => {
+                let memory = &program.memories[memory];
+                let mut leaves: BTreeSet<_> = resting_inside(memory.lane, memory.node).collect();
+                leaves.insert(node_leaf(Some(memory.initial)));
+                leaves.into_iter().collect()
+            }
+            // The checks speak of a machine that the game has not stopped.
+            Slot::Flag(FlagId::STOPPED) => vec![0],
+            Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) => vec![0, 1],
+            Slot::Dial(..) => {
+                let counts = timers.iter().map(|&timer| self.bands.timers[timer].len());
+                (0..counts.max().unwrap_or(1) as u64).collect()
+            }
+            Slot::Var(id) => {
+                let (starts, ty) = (&self.bands.vars[id], machine.vars[id].ty);
+                let position = self.placement.position(Placed::Within(id));
+                let last = Range::of_type(ty, &machine.types).high;
+                let ends = starts[1..]
+                    .iter()
+                    .map(|next| last.min(next - 1))
+                    .chain([last]);
+                let term = |(&start, end)| match start {
+                    NAN_KEY if start > last => logic.constant(Value::Float(f32::NAN)),
+                    _ => {
+                        logic.unknown(Source::Var(id, start), ty, Range::new(start, end), position)
+                    }
+                };
+                starts.iter().zip(ends).map(|band| term(band).0).collect()
+            }
+        }
+    }
+
+    /// Where a slot is in [`stored`](Self::stored).
+    pub fn index(&self, slot: Slot) -> usize {
+        self.stored.partition_point(|stored| stored.slot < slot)
+    }
+
+    /// The timers that have a value in an instance that has started.
+    pub fn running(&self, instance: &Instance) -> BTreeSet<TimerId> {
+        let cursors = instance.cursors.iter().flatten();
+        let active = cursors.flat_map(|&cursor| self.program.machine.lineage(cursor));
+        active
+            .flat_map(|node| &self.timers_of[node])
+            .copied()
+            .collect()
+    }
+
+    /// What each slot's variables spell for an instance that has started.
+    pub fn numbers(&self, instance: &Instance, visited: &BTreeSet<NodeId>) -> Vec<u64> {
+        let program = self.program;
+        let number = |stored: &Stored| match stored.slot {
+            Slot::Cursor(lane) => band_of(&stored.leaves, node_leaf(instance.cursors[lane])),
+            Slot::Memory(id) => band_of(&stored.leaves, node_leaf(Some(instance.memories[id]))),
+            Slot::Flag(flag) => instance.flags[flag].into(),
+            Slot::Latch(latch) => instance.latches[latch].into(),
+            Slot::Var(var) => band_of(&self.bands.vars[var], key_of(instance.vars[var])),
+            Slot::Visited(node) => visited.contains(&node).into(),
+            Slot::Dial(..) => 0,
+        };
+        let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();
+        for timer in self.running(instance) {
+            numbers[self.index(Slot::dial(program, timer))] =
+                match is_countdown(program.timers[timer].role) {
+                    true => (instance.left(program, timer) == 0).into(),
+                    false => band_of(&self.bands.timers[timer], instance.elapsed(program, timer)),
+                };
+        }
+        numbers
+    }
+}
+
+/// The position of the last of `starts` that is not above `key`, or else 0.
+pub fn band_of(starts: &[u64], key: u64) -> u64 {
+    starts
+        .partition_point(|&start| start <= key)
+        .saturating_sub(1) as u64
+}

@@ -1,0 +1,102 @@
+//! What the optional features of `fsm-runtime` need from generated code.
+//!
+//! That is only names, and ways to turn values into words and back. The work is done in the
+//! runtime, once for all machines. Nothing is printed for a feature that is off.
+
+mod interface;
+mod live;
+mod reflect;
+mod save;
+mod tables;
+mod words;
+
+use std::path::PathBuf;
+
+use super::plan::{Module, Role};
+use crate::Describer;
+use fsm_dsl_ir::Compiled;
+use fsm_dsl_ir::model::{Machine, MachineId};
+
+/// The features of `fsm-runtime` that are on.
+#[derive(Clone, Debug, Default)]
+pub struct Features {
+    /// `trace`, which `live` turns on too.
+    pub trace: bool,
+    /// `serde`.
+    pub serde: bool,
+    /// `live`.
+    pub live: Option<Whereabouts>,
+}
+
+impl Features {
+    /// Every feature, for files that are read from the working directory.
+    pub fn all() -> Self {
+        Self {
+            trace: true,
+            serde: true,
+            live: Some(Whereabouts::default()),
+        }
+    }
+}
+
+/// Where a running game finds the files again.
+#[derive(Clone, Debug, Default)]
+pub struct Whereabouts {
+    /// The folder that their paths start from. With none, the game looks for it.
+    pub folder: Option<PathBuf>,
+    /// The path that the root was read by, if it is text inside `fsm!`.
+    pub inline: Option<PathBuf>,
+}
+
+/// Prints the features' part of one module's `logic`.
+pub(super) struct Glue<'a> {
+    features: &'a Features,
+    compilation: &'a Compiled,
+    module: &'a Module<'a>,
+    /// The module's own machine, or the members of its family.
+    machines: Vec<&'a Machine>,
+    describer: Describer<'a, String>,
+}
+
+impl<'a> Glue<'a> {
+    /// `None` if there is nothing to print.
+    pub fn new(
+        features: &'a Features,
+        compilation: &'a Compiled,
+        module: &'a Module<'a>,
+    ) -> Option<Self> {
+        let ids: &[MachineId] = match module.role {
+            Role::Machine => &[module.id],
+            Role::Family(members) => members,
+            Role::Tests => return None,
+        };
+        let unit = &compilation.unit;
+        (features.trace || features.serde).then(|| Self {
+            features,
+            compilation,
+            module,
+            machines: ids.iter().map(|id| &*unit.machines[*id]).collect(),
+            describer: Describer {
+                sources: &compilation.sources,
+                types: &unit.types,
+                text: str::to_owned,
+            },
+        })
+    }
+
+    /// Prints what is alike for a machine and a family.
+    fn common(&self, out: &mut String) {
+        put!(
+            out,
+            "use rt::reflect::{{Listed, Reflect, Vec, Word, layout}}; use layout::Cow::Borrowed;"
+        );
+        self.listed_enums(out);
+        match self.module.interface_home {
+            None => self.interface(out),
+            Some(_) => put!(out, "type Host = <Inputs as rt::reflect::Interface>::Host;"),
+        }
+        if self.features.serde {
+            self.save(out);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! `impl Reflect` and `impl Traced`.
+
+use super::super::family::{Family, member_type};
+use super::super::getters::getters;
+use super::super::literal::list;
+use super::super::names::camel;
+use super::super::printer::Printer;
+use super::Glue;
+use super::tables::Constant;
+use super::words::listed;
+use fsm_dsl_ir::model::Type;
+
+const STEP_TRACED: &str = "#[inline] fn step_traced(
+    &mut self, step: rt::trace::Step<Event>, inputs: &Inputs,
+    act: &mut dyn FnMut(Action), observe: &mut dyn FnMut(rt::trace::Move),
+) -> bool";
+
+/// The body of each item of `Reflect`.
+struct Bodies {
+    kinds: String,
+    kind: String,
+    fresh: String,
+    words: String,
+    from_words: String,
+}
+
+impl Glue<'_> {
+    /// Prints all for a machine.
+    pub fn machine(&self, out: &mut String, printer: &Printer) {
+        self.common(out);
+        let mut layout = self
+            .describer
+            .layout(printer.program, self.module.interface);
+        if !self.features.trace {
+            layout.rules.to_mut().clear();
+        }
+        put!(out, "static LAYOUT: layout::Layout = {};", layout.rust());
+        let (words, from_words) = self.storage(out, printer);
+        self.reflect(
+            out,
+            &Bodies {
+                kinds: "&LAYOUT".to_owned(),
+                kind: "0".to_owned(),
+                fresh: "rt::Seeded::from_seed(seed)".to_owned(),
+                words,
+                from_words,
+            },
+        );
+        if self.features.trace {
+            self.traced(out, printer);
+        }
+        if self.features.live.is_some() {
+            self.reloadable(out, &getters(printer.machine));
+        }
+    }
+
+    /// Prints all for the enum of a family.
+    pub fn family(&self, out: &mut String, family: &Family) {
+        self.common(out);
+        let members = || family.members.iter().enumerate();
+        let by_kind = |call: &str| {
+            let arms = members().map(|(kind, member)| {
+                let pattern = if kind + 1 < family.members.len() {
+                    kind.to_string()
+                } else {
+                    "_".to_owned()
+                };
+                format!(
+                    "{pattern} => Self::{}(Reflect::{call})",
+                    camel(&member.decl.name)
+                )
+            });
+            format!("match kind {{ {} }}", list(arms))
+        };
+        let kinds =
+            members().map(|(kind, it)| format!("Self::{}(_) => {kind}", camel(&it.decl.name)));
+        self.reflect(
+            out,
+            &Bodies {
+                kinds: list(
+                    members().map(|(_, it)| format!("<{} as Reflect>::KINDS[0]", member_type(it))),
+                ),
+                kind: format!("match self {{ {} }}", list(kinds)),
+                fresh: by_kind("fresh(0, seed)"),
+                words: family.dispatch("Reflect::words(member, hosts)"),
+                from_words: by_kind("from_words(0, words, hosts)"),
+            },
+        );
+
+        let ty = self.module.type_name();
+        if self.features.trace {
+            let step = family
+                .dispatch("rt::trace::Traced::step_traced(member, step, inputs, act, observe)");
+            put!(
+                out,
+                "impl rt::trace::Traced for super::{ty} {{ {STEP_TRACED} {{ {step} }} }}"
+            );
+        }
+        if self.features.live.is_some() {
+            self.reloadable(out, &family.shared_getters());
+            for member in family.members.iter().map(|member| member_type(member)) {
+                put!(
+                    out,
+                    "impl From<{member}> for rt::live::Live<super::{ty}> {{
+                        #[inline] fn from(member: {member}) -> Self {{ From::<super::{ty}>::from(From::from(member)) }}
+                    }}"
+                );
+            }
+        }
+    }
+
+    fn reflect(&self, out: &mut String, bodies: &Bodies) {
+        let Bodies {
+            kinds,
+            kind,
+            fresh,
+            words,
+            from_words,
+        } = bodies;
+        put!(
+            out,
+            "#[allow(unused_variables)] impl Reflect for super::{} {{
+                const KINDS: &'static [&'static layout::Layout] = &[{kinds}];
+                #[inline] fn kind(&self) -> usize {{ {kind} }}
+                #[inline] fn fresh(kind: usize, seed: u64) -> Self {{ {fresh} }}
+                #[inline] fn words(&self, hosts: &mut Vec<Host>) -> Vec<u64> {{ {words} }}",
+            self.module.type_name()
+        );
+        if self.features.serde {
+            put!(
+                out,
+                "#[inline] fn from_words(kind: usize, words: &[u64], hosts: &[Host]) -> Self {{ {from_words} }}"
+            );
+        }
+        out.push_str("}\n");
+    }
+
+    /// The bodies of `words` and `from_words`. Prints what the second needs.
+    fn storage(&self, out: &mut String, printer: &Printer) -> (String, String) {
+        let storage = &printer.storage;
+        if self.features.serde {
+            for cursor in &storage.cursors {
+                listed(out, &cursor.ty.name, cursor.ty.variants.iter().cloned());
+            }
+        }
+        let cursors = storage.cursors.iter().map(|cursor| &cursor.field);
+        let cursors = cursors.chain(&storage.memories).map(|field| (field, None));
+        // Only a host type is handled apart, so any other can stand for a timer's.
+        let plain = (storage
+            .cells
+            .iter()
+            .chain(&storage.flags)
+            .chain(&storage.latches))
+        .map(|field| (field, Some(Type::Bool)));
+        let vars = storage.vars.iter().zip(&printer.machine.vars);
+        let chance = printer
+            .program
+            .uses_chance
+            .then_some((&storage.chance, Some(Type::Bool)));
+        let fields = cursors
+            .chain(plain)
+            .chain(vars.map(|(field, var)| (field, Some(var.ty))));
+
+        let (mut words, mut values) = (Vec::new(), Vec::new());
+        for (position, (field, ty)) in fields.chain(chance).enumerate() {
+            let value = format!("self.{field}");
+            words.push(ty.map_or_else(|| format!("{value} as u64"), |ty| self.to_word(ty, &value)));
+            let value = self.of_word(ty.unwrap_or(Type::Bool), &format!("words[{position}]"));
+            values.push(format!("{field}: {value}"));
+        }
+        words.extend(chance.is_none().then(|| "0".to_owned()));
+        (
+            format!("[{}].into()", list(words)),
+            format!("Self {{ {} }}", list(values)),
+        )
+    }
+
+    /// A traced step takes no fast path, since those do not go rule by rule.
+    fn traced(&self, out: &mut String, printer: &Printer) {
+        let entries = printer.program.entries;
+        let [start, tick, send, stop] =
+            [entries.start, entries.tick, entries.send, entries.stop].map(|it| printer.run(it));
+        put!(
+            out,
+            "impl rt::trace::Traced for super::{} {{ {STEP_TRACED} {{
+                let mut watched = Step::watched(self, inputs, 0, act, rt::trace::Watching::new(&LAYOUT, observe));
+                match step {{
+                    rt::trace::Step::Start => {{ watched.{start}; false }}
+                    rt::trace::Step::Stop => {{ watched.{stop}; false }}
+                    rt::trace::Step::Tick(dt) => {{
+                        watched.tick_dt = rt::arith::micros(dt); watched.{tick}; watched.moved
+                    }}
+                    rt::trace::Step::Send(event) => {{ watched.{send}; watched.fired }}
+                }}
+            }} }}",
+            self.module.type_name()
+        );
+    }
+}

@@ -1,0 +1,253 @@
+//! The methods that read a machine.
+
+use super::expr::Scope;
+use super::literal::{doc, list, to_public};
+use super::names::{self, camel, snake};
+use super::plan::Module;
+use super::printer::Printer;
+use crate::literal::InRust;
+use fsm_dsl_ir::model::{Decl, LatchId, LetId, Machine, NodeId, ParamId, Type, VarId};
+use fsm_dsl_ir::program::{Expr, Place, Program};
+
+/// A method that gives one value of the language.
+pub(super) struct Getter<'a> {
+    pub name: String,
+    pub decl: &'a Decl,
+    pub ty: Type,
+    pub reads: Reads,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Reads {
+    State(NodeId),
+    Param(ParamId),
+    Var(VarId),
+    Latch(LatchId),
+    Let(LetId),
+}
+
+/// The getters of a machine's states, params, vars, latches and `let`s.
+pub(super) fn getters<'a>(machine: &'a Machine) -> Vec<Getter<'a>> {
+    let mut all = Vec::new();
+    let mut add = |decl: &'a Decl, ty, reads| {
+        let name = match reads {
+            Reads::State(_) => names::in_state(&decl.name),
+            _ => snake(&decl.name),
+        };
+        all.push(Getter {
+            name,
+            decl,
+            ty,
+            reads,
+        });
+    };
+    for (id, node) in machine.nodes.iter_enumerated() {
+        if node.is_state() {
+            add(&node.decl, Type::Bool, Reads::State(id));
+        }
+    }
+    for (id, param) in machine.params.iter_enumerated() {
+        add(&param.decl, param.ty, Reads::Param(id));
+    }
+    for (id, var) in machine.vars.iter_enumerated() {
+        add(&var.decl, var.ty, Reads::Var(id));
+    }
+    for (id, latch) in machine.latches.iter_enumerated() {
+        add(&latch.decl, Type::Bool, Reads::Latch(id));
+    }
+    for (id, named) in machine.lets.iter_enumerated() {
+        if !named.reads_input {
+            add(&named.decl, named.value.ty, Reads::Let(id));
+        }
+    }
+    all
+}
+
+/// The names of all the methods that come from a machine's text.
+pub(super) fn method_names(module: &Module) -> impl Iterator<Item = String> {
+    let of_enums = module
+        .state_enums()
+        .map(|it| state_enum(module.machine, it).1);
+    getters(module.machine)
+        .into_iter()
+        .map(|getter| getter.name)
+        .chain(of_enums)
+}
+
+impl Getter<'_> {
+    /// Prints it with this body.
+    pub fn print(&self, out: &mut String, machine: &Machine, body: &str) {
+        let doc = match self.reads {
+            Reads::State(_) => format!("/// Whether `{}` is active.\n", self.decl.name),
+            Reads::Param(_) => doc(self.decl, "param"),
+            Reads::Var(_) => doc(self.decl, "var"),
+            Reads::Latch(_) => doc(self.decl, "latch"),
+            Reads::Let(_) => doc(self.decl, "value of"),
+        };
+        let (name, ty) = (&self.name, machine.types.public_type(self.ty));
+        put!(
+            out,
+            "{doc}#[inline] #[must_use] pub fn {name}(&self) -> {ty} {{ {body} }}"
+        );
+    }
+
+    fn value(&self, program: &Program) -> Expr {
+        match self.reads {
+            Reads::State(node) => Expr::In(node),
+            Reads::Param(id) => Expr::Function(program.params[id]),
+            Reads::Var(id) => Expr::Get(Place::Var(id)),
+            Reads::Latch(id) => Expr::Get(Place::Latch(id)),
+            Reads::Let(id) => Expr::Function(program.lets[id]),
+        }
+    }
+}
+
+/// The names of the enum of the states of the machine or a region, and of its getter.
+pub(super) fn state_enum(machine: &Machine, holder: NodeId) -> (String, String) {
+    let name = match holder {
+        NodeId::ROOT => "State",
+        _ => machine.name_of(holder),
+    };
+    (camel(name), snake(name))
+}
+
+/// The variants of that enum: the innermost states that are in no deeper region.
+pub(super) fn leaves(machine: &Machine, holder: NodeId) -> Vec<NodeId> {
+    let mut found = Vec::new();
+    let mut pending = vec![holder];
+    while let Some(id) = pending.pop() {
+        match machine.nodes[id].initial {
+            Some(_) => pending.extend(machine.nodes[id].children.iter().rev()),
+            None => found.push(id),
+        }
+    }
+    found
+}
+
+/// Whether no move can leave the machine or a region for good or for a while.
+pub(super) fn is_always_active(machine: &Machine, holder: NodeId) -> bool {
+    let mut around = machine.lineage(holder).skip(1).map(|id| &machine.nodes[id]);
+    around.all(|node| node.has_regions() || node.children.len() == 1)
+}
+
+/// Prints all but the body of the getter for the enum of the machine's or a region's states.
+pub(super) fn state_getter_head(out: &mut String, machine: &Machine, holder: NodeId) {
+    let (ty, name) = state_enum(machine, holder);
+    match holder {
+        NodeId::ROOT => put!(out, "/// The innermost active state that is in no region."),
+        _ => put!(
+            out,
+            "/// The innermost active state of `{}`.",
+            machine.name_of(holder)
+        ),
+    }
+    let result = if is_always_active(machine, holder) {
+        format!("super::{ty}")
+    } else {
+        format!("Option<super::{ty}>")
+    };
+    put!(
+        out,
+        "#[inline] #[must_use] pub fn {name}(&self) -> {result}"
+    );
+}
+
+impl Printer<'_> {
+    /// Prints all that reads a machine between steps.
+    pub fn getters(&self, out: &mut String) {
+        let (program, machine) = (self.program, self.machine);
+        let shown = format!("self.{}()", self.shown);
+        let scope = Scope::between_steps(&shown, "");
+
+        for holder in self.module.state_enums() {
+            self.state_getter(out, holder, &shown);
+        }
+        for getter in getters(machine) {
+            let scope = match getter.reads {
+                Reads::Var(_) | Reads::Latch(_) => Scope::between_steps("self", ""),
+                _ => scope,
+            };
+            let value = self.expr(&getter.value(program), &scope);
+            getter.print(out, machine, &to_public(getter.ty, value));
+        }
+
+        let is_done = self.expr(&program.is_finished(), &scope);
+        let cursors = &self.storage.cursors;
+        let paths = list(
+            cursors
+                .iter()
+                .map(|it| format!("shown.{}.path()", it.field)),
+        );
+        put!(out, "{IS_DONE} {{ {is_done} }}");
+        put!(
+            out,
+            "{ACTIVE} {{ let shown = {shown}; [{paths}].into_iter().flatten().copied() }}"
+        );
+        self.shown_method(out);
+    }
+
+    fn state_getter(&self, out: &mut String, holder: NodeId, shown: &str) {
+        let machine = self.machine;
+        let (ty, _) = state_enum(machine, holder);
+        let (lane, _) = self.storage.run(holder);
+        let cursor = &self.storage.cursors[lane];
+        let always = is_always_active(machine, holder);
+        let variant = |state| {
+            let variant = format!("super::{ty}::{}", camel(machine.name_of(state)));
+            if always {
+                variant
+            } else {
+                format!("Some({variant})")
+            }
+        };
+
+        state_getter_head(out, machine, holder);
+        put!(out, "{{ match {shown}.{} {{", cursor.field);
+        let initial = self.program.lanes[lane].initial.filter(|_| always);
+        for state in leaves(machine, holder) {
+            if Some(state) != initial {
+                put!(
+                    out,
+                    "{} => {},",
+                    self.storage.cursor_at(lane, Some(state)),
+                    variant(state)
+                );
+            }
+        }
+        put!(
+            out,
+            "_ => {}, }} }}",
+            initial.map_or("None".to_owned(), variant)
+        );
+    }
+
+    fn shown_method(&self, out: &mut String) {
+        let started = self.expr(&Expr::In(NodeId::ROOT), &Scope::between_steps("self", ""));
+        put!(
+            out,
+            "/// The machine as getters report it: in its initial states until it starts."
+        );
+        put!(
+            out,
+            "#[inline] pub(super) fn {}(&self) -> Self {{",
+            self.shown
+        );
+        put!(
+            out,
+            "let started = {started}; let mut shown = *self; if !started {{"
+        );
+        for (id, lane) in self.program.lanes.iter_enumerated() {
+            let initial = self.storage.cursor_at(id, lane.initial);
+            put!(out, "shown.{} = {initial};", self.storage.cursors[id].field);
+        }
+        put!(out, "}} shown }}");
+    }
+}
+
+pub(super) const IS_DONE: &str = "
+    /// Whether it has finished, and ignores every further step.
+    #[inline] #[must_use] pub fn is_done(&self) -> bool";
+
+pub(super) const ACTIVE: &str = "
+    /// The names of the active states, in the order written.
+    pub fn active(&self) -> impl Iterator<Item = &'static str> + use<>";

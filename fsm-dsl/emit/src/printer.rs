@@ -1,0 +1,179 @@
+//! All that is known while one machine is printed.
+
+use index_vec::IndexVec;
+
+use super::getters::method_names;
+use super::names::{self, Namespace, camel, snake};
+use super::ordinal::Ordinal;
+use super::plan::Module;
+use super::storage::Storage;
+use crate::tables::FastTick;
+use fsm_dsl_ir::model::{Destination, History, Machine};
+use fsm_dsl_ir::program::{
+    Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole, walk_block,
+};
+use fsm_dsl_ir::source::Sources;
+
+/// A step program and the Rust name of each of its parts.
+pub(super) struct Printer<'a> {
+    pub module: &'a Module<'a>,
+    pub sources: &'a Sources,
+    pub program: &'a Program,
+    pub machine: &'a Machine,
+    pub storage: Storage<'a>,
+    /// The method that gives the machine as getters report it.
+    pub shown: String,
+    /// Private methods of the machine.
+    pub functions: IndexVec<FunctionId, Function>,
+    /// Methods of `Step`.
+    pub procs: IndexVec<ProcId, Proc>,
+    /// Fields of `Step`.
+    pub temps: IndexVec<TempId, String>,
+    pub routes: Ordinal,
+    /// Whether `Step` has a `watch`, to tell of its moves.
+    pub is_watched: bool,
+    pub fast: Option<FastTick>,
+}
+
+/// The method for a shared expression.
+#[derive(Clone, Default)]
+pub(super) struct Function {
+    pub name: String,
+    pub takes_inputs: bool,
+    pub takes_dt: bool,
+}
+
+/// The method for a procedure.
+pub(super) struct Proc {
+    pub name: String,
+    /// Whether it takes what the game sent, as `event`.
+    pub takes_event: bool,
+    /// The fields of the payload that it takes, sorted.
+    pub takes_fields: Vec<usize>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(module: &'a Module<'a>, program: &'a Program, sources: &'a Sources) -> Self {
+        let machine = &*program.machine;
+        let mut methods = Namespace::with(
+            (names::METHODS.iter().map(|name| (*name).to_owned())).chain(method_names(module)),
+        );
+        let routes = program
+            .routes
+            .iter()
+            .map(|route| route_name(machine, *route));
+        Self {
+            module,
+            sources,
+            program,
+            machine,
+            storage: Storage::new(program),
+            shown: methods.claim("as_shown".to_owned()),
+            functions: functions(program, &mut methods),
+            procs: procs(program),
+            temps: temps(program),
+            is_watched: false,
+            fast: FastTick::derive(program),
+            routes: Ordinal::new("Route".to_owned(), routes),
+        }
+    }
+}
+
+fn route_name(machine: &Machine, route: Option<Destination>) -> String {
+    let Some(Destination { state, history }) = route else {
+        return "Stay".to_owned();
+    };
+    let how = match history {
+        History::None => "to",
+        History::Shallow => "resume_shallow",
+        History::Deep => "resume",
+    };
+    camel(&format!("{how}_{}", machine.name_of(state)))
+}
+
+fn temps(program: &Program) -> IndexVec<TempId, String> {
+    let mut names = Namespace::default();
+    let wishes = program.temps.iter().map(|temp| match temp.role {
+        TempRole::Dt => "dt".to_owned(),
+        TempRole::Holding => "holding".to_owned(),
+        TempRole::Exited(node) => snake(&format!("exited {}", program.machine.name_of(node))),
+        TempRole::ClipChanged => "clip_changed".to_owned(),
+        TempRole::Late(_) => "late".to_owned(),
+        TempRole::Sample(_) => "sample".to_owned(),
+    });
+    wishes.map(|wish| names.claim(wish)).collect()
+}
+
+fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId, Function> {
+    let machine = &*program.machine;
+    let mut all: IndexVec<FunctionId, _> = IndexVec::new();
+    let mut callers: IndexVec<FunctionId, _> = program.functions.iter().map(|_| vec![]).collect();
+    for (id, function) in program.functions.iter_enumerated() {
+        let (kind, name) = match function.role {
+            FunctionRole::Param(id) => ("param", &*machine.params[id].decl.name),
+            FunctionRole::Let(id) => ("let", &*machine.lets[id].decl.name),
+            FunctionRole::Cooldown(id) => ("cooldown", &*machine.cooldowns[id].decl.name),
+            FunctionRole::Done(node) => ("done", machine.name_of(node)),
+            FunctionRole::ClipInside(node) => ("clip inside", machine.name_of(node)),
+        };
+        let mut method = Function {
+            name: methods.claim(snake(&format!("{kind} {name}"))),
+            ..Function::default()
+        };
+        function.body.walk(&mut |expr| match expr {
+            Expr::Input(_) => method.takes_inputs = true,
+            Expr::Get(Place::Temp(_)) => method.takes_dt = true,
+            Expr::Function(callee) => callers[*callee].push(id),
+            _ => {}
+        });
+        all.push(method);
+    }
+
+    // What a function takes, its callers must take too.
+    let mut pending: Vec<FunctionId> = all.indices().collect();
+    while let Some(callee) = pending.pop() {
+        let (inputs, dt) = (all[callee].takes_inputs, all[callee].takes_dt);
+        for &id in &callers[callee] {
+            let caller = &mut all[id];
+            if inputs && !caller.takes_inputs || dt && !caller.takes_dt {
+                caller.takes_inputs |= inputs;
+                caller.takes_dt |= dt;
+                pending.push(id);
+            }
+        }
+    }
+    all
+}
+
+fn procs(program: &Program) -> IndexVec<ProcId, Proc> {
+    let mut names = Namespace::with(["new", "watched", "offer"]);
+    let mut all: IndexVec<ProcId, Proc> = IndexVec::new();
+    for proc in &program.procs {
+        let (mut takes_event, mut takes_fields) = (false, Vec::new());
+        walk_block(&proc.body, &mut |stmt| match stmt {
+            Stmt::OfferSent => takes_event = true,
+            Stmt::Run(callee) => {
+                takes_event |= all[*callee].takes_event;
+                takes_fields.extend(&all[*callee].takes_fields);
+            }
+            _ if proc.event.is_some() => {
+                for expr in stmt.exprs() {
+                    expr.walk(&mut |expr| {
+                        if let Expr::Payload(_, field) = expr {
+                            takes_fields.push(*field);
+                        }
+                    });
+                }
+            }
+            _ => {}
+        });
+        takes_fields.sort_unstable();
+        takes_fields.dedup();
+        all.push(Proc {
+            name: names.claim(snake(&proc.name)),
+            takes_event,
+            takes_fields,
+        });
+    }
+    all
+}

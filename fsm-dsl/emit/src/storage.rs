@@ -1,0 +1,190 @@
+//! The fields of a machine's struct.
+
+use crate::literal::InRust;
+use std::ops::Range;
+
+use index_vec::{Idx, IndexVec};
+
+use super::literal::list;
+use super::names::{Namespace, camel, snake};
+use super::ordinal::Ordinal;
+use fsm_dsl_ir::model::{LatchId, NodeId, Type, VarId};
+use fsm_dsl_ir::program::{CellId, FlagId, LaneId, MemoryId, Program};
+
+/// What a machine stores, and the name of each part.
+pub(super) struct Storage<'a> {
+    program: &'a Program,
+    /// All the fields.
+    pub fields: Vec<Field>,
+    pub cursors: IndexVec<LaneId, Cursor>,
+    pub memories: IndexVec<MemoryId, String>,
+    pub cells: IndexVec<CellId, String>,
+    pub flags: IndexVec<FlagId, String>,
+    pub vars: IndexVec<VarId, String>,
+    pub latches: IndexVec<LatchId, String>,
+    /// Empty if it uses none.
+    pub chance: String,
+}
+
+/// One field.
+pub(super) struct Field {
+    pub name: String,
+    /// Its type, as any module inside the machine's can write it.
+    pub ty: String,
+    /// Its value in a new machine. That of chance reads `seed`.
+    pub initial: String,
+}
+
+/// A lane's cursor.
+pub(super) struct Cursor {
+    pub field: String,
+    /// `Inactive`, and then the lane's nodes.
+    pub ty: Ordinal,
+}
+
+impl<'a> Storage<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let machine = &*program.machine;
+        let vars: IndexVec<_, _> = machine.vars.iter().map(|it| snake(&it.decl.name)).collect();
+        let latches: IndexVec<_, _> = (machine.latches.iter())
+            .map(|latch| snake(&latch.decl.name))
+            .collect();
+        let mut names = Namespace::with(vars.iter().chain(&latches));
+        let mut claim = |words: &str| names.claim(snake(words));
+
+        let mut types = Namespace::default();
+        let cursors = program.lanes.iter().map(|lane| {
+            let region = match lane.nodes[0] {
+                NodeId::ROOT => "",
+                region => machine.name_of(region),
+            };
+            let nodes = lane.nodes.iter().map(|node| camel(machine.name_of(*node)));
+            let words = format!("{region} cursor");
+            let ty = types.claim(camel(&snake(&words)));
+            Cursor {
+                field: claim(&words),
+                ty: Ordinal::new(ty, ["Inactive".to_owned()].into_iter().chain(nodes)),
+            }
+        });
+        let mut storage = Self {
+            program,
+            fields: Vec::new(),
+            cursors: cursors.collect(),
+            memories: (program.memories.iter())
+                .map(|memory| claim(&format!("last in {}", machine.name_of(memory.node))))
+                .collect(),
+            cells: program.cells.iter().map(|_| claim("timer")).collect(),
+            flags: (program.flags.indices())
+                .map(|flag| {
+                    claim(if flag == FlagId::STOPPED {
+                        "is_stopped"
+                    } else {
+                        "has_fired"
+                    })
+                })
+                .collect(),
+            vars,
+            latches,
+            chance: String::new(),
+        };
+        if program.uses_chance {
+            storage.chance = claim("chance");
+        }
+        storage.fields = storage.list_fields();
+        storage
+    }
+
+    fn list_fields(&self) -> Vec<Field> {
+        let (program, machine) = (self.program, &*self.program.machine);
+        let mut fields = Vec::new();
+        let mut add = |name: &str, ty: String, initial: String| {
+            let name = name.to_owned();
+            fields.push(Field { name, ty, initial });
+        };
+        let cursor_type = |lane: LaneId| format!("super::logic::{}", self.cursors[lane].ty.name);
+
+        for (lane, cursor) in self.cursors.iter_enumerated() {
+            add(&cursor.field, cursor_type(lane), self.cursor_at(lane, None));
+        }
+        for (name, memory) in self.memories.iter().zip(&program.memories) {
+            let initial = self.cursor_at(memory.lane, Some(memory.initial));
+            add(name, cursor_type(memory.lane), initial);
+        }
+        for (cell, name) in self.cells.iter_enumerated() {
+            let ty = self.cell_type(cell);
+            add(name, format!("super::{ty}"), format!("{ty}::ZERO"));
+        }
+        for name in self.flags.iter().chain(&self.latches) {
+            add(name, "bool".to_owned(), "false".to_owned());
+        }
+        for (name, var) in self.vars.iter().zip(&machine.vars) {
+            let types = &machine.types;
+            add(name, types.rust_type(var.ty), types.rust_value(var.initial));
+        }
+        if program.uses_chance {
+            let initial = "rt::Chance::seeded(seed)".to_owned();
+            add(&self.chance, "super::rt::Chance".to_owned(), initial);
+        }
+        fields
+    }
+
+    /// Whether a new machine can be made in a `const`.
+    pub fn is_const(&self) -> bool {
+        let mut vars = self.program.machine.vars.iter();
+        !vars.any(|var| matches!(var.ty, Type::Host(_)))
+    }
+
+    pub fn cell_type(&self, cell: CellId) -> &'static str {
+        if self.program.cells[cell].is_wide {
+            "rt::WideTimer"
+        } else {
+            "rt::Timer"
+        }
+    }
+
+    /// The variant of a lane's cursor for a node.
+    pub fn cursor_at(&self, lane: LaneId, node: Option<NodeId>) -> String {
+        let nodes = &self.program.lanes[lane].nodes;
+        let position = node.map_or(0, |node| 1 + nodes.partition_point(|it| *it < node));
+        self.cursors[lane].ty.at(position)
+    }
+
+    /// The cursor that says whether a node is active, and the variants for which it is.
+    pub fn run(&self, node: NodeId) -> (LaneId, Range<usize>) {
+        let Some(lane) = self.program.lane_of[node] else {
+            let first = LaneId::from_usize(0);
+            return (first, 1..self.cursors[first].ty.variants.len());
+        };
+        let nodes = &self.program.lanes[lane].nodes;
+        let last = self.program.machine.nodes[node].last;
+        let start = nodes.partition_point(|it| *it < node);
+        (lane, 1 + start..1 + nodes.partition_point(|it| *it <= last))
+    }
+
+    /// Prints the enum of each cursor.
+    pub fn define_cursors(&self, out: &mut String) {
+        let machine = &*self.program.machine;
+        for (cursor, lane) in self.cursors.iter().zip(&self.program.lanes) {
+            let paths = lane.nodes.iter().map(|node| {
+                let states = machine.lineage(*node);
+                let mut names: Vec<_> = (states.take_while(|it| machine.nodes[*it].is_state()))
+                    .map(|state| format!("\"{}\"", machine.name_of(state)))
+                    .collect();
+                names.reverse();
+                format!("&[{}]", list(names))
+            });
+            let path = format!(
+                "/// The names of the states that are active, from the outside in.
+                fn path(self) -> &'static [&'static str] {{
+                    static PATHS: [&[&str]; {}] = [&[], {}];
+                    PATHS[self as usize]
+                }}",
+                cursor.ty.variants.len(),
+                list(paths)
+            );
+            let holder = machine.name_of(lane.nodes[0]);
+            put!(out, "/// The innermost active state of `{holder}`.");
+            cursor.ty.define(out, &path);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What is known at build time of a step under way, and expressions simplified by it.
+
+use std::collections::BTreeMap;
+
+use super::rows::Cursors;
+use fsm_dsl_ir::model::{Comparison, NodeId, Op, Value};
+use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RouteId, TempId, TimerId};
+
+/// The part of a step's state that needs no code.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Known {
+    /// `None` if the code must serve every state.
+    pub cursors: Option<Cursors>,
+    /// What reading a temp gives, if not its zero: a value, or the temp itself.
+    pub temps: BTreeMap<TempId, Expr>,
+    pub route: Option<RouteId>,
+}
+
+/// Simplifies, within a budget of work that also bounds the size and depth of the result.
+pub(super) struct Folder<'a> {
+    pub program: &'a Program,
+    pub fuel: usize,
+}
+
+impl Known {
+    /// From now on the temp is read at run time.
+    pub fn forget(&mut self, temp: TempId) {
+        self.temps.insert(temp, Expr::Get(Place::Temp(temp)));
+    }
+
+    pub fn is_active(&self, program: &Program, node: NodeId) -> Option<bool> {
+        let cursors = self.cursors.as_ref()?;
+        // Only a machine that holds regions has no lane, and cursors are known once it has started.
+        Some(program.lane_of[node].is_none_or(|lane| {
+            cursors[lane].is_some_and(|cursor| program.machine.contains(node, cursor))
+        }))
+    }
+}
+
+impl Folder<'_> {
+    pub fn spend(&mut self) -> Option<()> {
+        self.fuel = self.fuel.checked_sub(1)?;
+        Some(())
+    }
+
+    /// One timer stands for all in its cell, so that equal code is seen to be equal.
+    pub fn timer(&self, timer: TimerId) -> TimerId {
+        let timers = &self.program.timers;
+        let first = timers.position(|other| other.cell == timers[timer].cell);
+        first.unwrap_or(timer)
+    }
+
+    /// The result names no function, route or clock.
+    pub fn fold(&mut self, expr: &Expr, known: &Known) -> Option<Expr> {
+        self.spend()?;
+        let program = self.program;
+        let truth = |is_true| Expr::Const(Value::Bool(is_true));
+        let folded = match expr {
+            Expr::Get(Place::Temp(temp)) => match known.temps.get(temp) {
+                Some(value) => value.clone(),
+                None => Expr::Const(program.temps[*temp].ty.zero()),
+            },
+            // Cursors are known only of a machine that is running.
+            Expr::Get(Place::Flag(FlagId::STOPPED)) if known.cursors.is_some() => Expr::FALSE,
+            Expr::Function(function) => self.fold(&program.functions[*function].body, known)?,
+            Expr::In(node) => known
+                .is_active(program, *node)
+                .map_or(Expr::In(*node), truth),
+            Expr::ByState(arms, otherwise) if known.cursors.is_some() => {
+                let mut arms = arms.iter();
+                let active = arms.find(|(node, _)| known.is_active(program, *node) == Some(true));
+                Expr::Const(active.map_or(*otherwise, |(_, value)| *value))
+            }
+            Expr::RouteIn(routes) => truth(routes.contains(&known.route?)),
+            Expr::Elapsed(clock) => {
+                let span = Expr::Const(Value::Duration(program.span(*clock)));
+                Expr::Apply(Op::SubTime, vec![span, Expr::Left(self.timer(*clock))])
+            }
+            Expr::Left(timer) => Expr::Left(self.timer(*timer)),
+            Expr::Not(operand) => !self.fold(operand, known)?,
+            Expr::All(operands) => Expr::all(self.fold_each(operands, known)?),
+            Expr::Any(operands) => Expr::any(self.fold_each(operands, known)?),
+            Expr::Compare(comparison, operands) => {
+                match (
+                    self.fold(&operands[0], known)?,
+                    self.fold(&operands[1], known)?,
+                ) {
+                    (Expr::Const(left), Expr::Const(right)) => truth(comparison.holds(left, right)),
+                    (left, right) => (self.has_reached(&operands[0], *comparison, &right))
+                        .unwrap_or_else(|| Expr::compare(left, *comparison, right)),
+                }
+            }
+            Expr::Apply(op, operands) => {
+                let operands = self.fold_each(operands, known)?;
+                match operands.iter().map(constant).collect::<Option<Vec<_>>>() {
+                    Some(values) => Expr::Const(op.apply(&values)),
+                    None => Expr::Apply(*op, operands),
+                }
+            }
+            Expr::Payload(..) => return None,
+            Expr::Const(_) | Expr::Input(_) | Expr::Get(_) | Expr::TickDt | Expr::ByState(..) => {
+                expr.clone()
+            }
+        };
+        // Code that is equal is shared, and -0.0 equals 0.0 without behaving like it.
+        let is_negative_zero = matches!(
+            folded,
+            Expr::Const(Value::Float(value)) if value == 0.0 && value.is_sign_negative()
+        );
+        (!is_negative_zero).then_some(folded)
+    }
+
+    /// `elapsed >= wait` as a test of the cell itself, which the clocks that share it have in common.
+    fn has_reached(&self, time: &Expr, comparison: Comparison, wait: &Expr) -> Option<Expr> {
+        let (
+            &Expr::Elapsed(clock),
+            Comparison::GreaterOrEqual,
+            &Expr::Const(Value::Duration(wait)),
+        ) = (time, comparison, wait)
+        else {
+            return None;
+        };
+        let mark = Expr::Const(Value::Duration(self.program.span(clock).checked_sub(wait)?));
+        Some(Expr::compare(
+            Expr::Left(self.timer(clock)),
+            Comparison::LessOrEqual,
+            mark,
+        ))
+    }
+
+    pub fn fold_each(&mut self, exprs: &[Expr], known: &Known) -> Option<Vec<Expr>> {
+        exprs.iter().map(|expr| self.fold(expr, known)).collect()
+    }
+}
+
+pub(super) fn constant(expr: &Expr) -> Option<Value> {
+    match expr {
+        Expr::Const(value) => Some(*value),
+        _ => None,
+    }
+}
+
+/// Whether the expression reads a temp of which `is_sought` is true.
+pub(super) fn reads_temp(expr: &Expr, is_sought: &dyn Fn(TempId) -> bool) -> bool {
+    match expr {
+        Expr::Get(Place::Temp(temp)) => is_sought(*temp),
+        _ => (expr.operands().iter()).any(|operand| reads_temp(operand, is_sought)),
+    }
+}

@@ -1,0 +1,319 @@
+//! The program under construction, and the means of sharing code within it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use index_vec::{Idx, IndexVec};
+
+use super::bounds::Bounds;
+use super::reach::Reach;
+use super::timers::Share;
+use super::{exits, lanes, routes, timers};
+use fsm_dsl_ir::model::{ChoiceId, Destination, EventId, Machine, NodeId, RuleId, Type};
+use fsm_dsl_ir::program::{
+    Block, Entries, Expr, FlagId, FunctionRole, LaneId, MemoryId, Phases, Place, Proc, ProcId,
+    Program, RouteId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
+};
+
+/// Shared code of up to this size is copied, which reads better than a call.
+const COPIED_SIZE: usize = 4;
+/// A `match` past this size becomes calls: rustc's time grows faster than a function's length.
+const SPLIT_SIZE: usize = 600;
+
+pub(super) struct Builder<'a> {
+    pub machine: &'a Machine,
+    pub reach: &'a IndexVec<RuleId, Reach>,
+    pub bounds: Bounds<'a>,
+    pub program: Program,
+    pub shares: IndexVec<NodeId, Share>,
+    pub flag_of: BTreeMap<RuleId, FlagId>,
+    /// The states that a rule in one of their regions can exit.
+    pub left_from_inside: BTreeSet<NodeId>,
+    pub shared_exprs: HashMap<FunctionRole, Expr>,
+    /// The nodes that name a clip, in order.
+    pub clip_owners: Vec<NodeId>,
+    temps: HashMap<TempRole, TempId>,
+    shared: HashMap<Shared, Block>,
+}
+
+/// Code that is built once, however many rules need it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Shared {
+    Enter(NodeId),
+    EnterToward(NodeId, Destination),
+    Restore(NodeId, MemoryId),
+    Unwind(NodeId),
+    ExitBlock(NodeId),
+    Finish(NodeId),
+    Exit(NodeId),
+    Vacate(NodeId),
+    Depart(Vec<NodeId>, Destination),
+    Arrive(Vec<NodeId>, Destination),
+    DepartByRoute(Vec<(RouteId, Vec<NodeId>)>),
+    ArriveByRoute(Vec<(RouteId, Vec<NodeId>)>),
+    Choose(ChoiceId),
+    PlayCurrent,
+}
+
+/// One pass over the active states, outside in.
+pub(super) struct Pass<'a> {
+    pub verb: &'a str,
+    pub event: Option<EventId>,
+    /// It tries rules, so a move can cut it short.
+    pub is_search: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        machine: &'a Arc<Machine>,
+        reach: &'a IndexVec<RuleId, Reach>,
+        queue_capacity: usize,
+        clocks: timers::Clocks,
+    ) -> Self {
+        let bounds = Bounds::new(machine);
+        let lanes = lanes::lay_out(machine, reach);
+        let timers = timers::lay_out(machine, reach, &bounds, clocks);
+        let unbuilt = ProcId::from_usize(0);
+        let program = Program {
+            machine: Arc::clone(machine),
+            lanes: lanes.lanes,
+            lane_of: lanes.lane_of,
+            memories: lanes.memories,
+            timer_of: timers
+                .timers
+                .iter_enumerated()
+                .map(|(id, timer)| (timer.role, id))
+                .collect(),
+            timers: timers.timers,
+            cells: timers.cells,
+            flags: timers.flags,
+            reads_elapsed: timers.reads_elapsed,
+            uses_chance: routes::uses_chance(machine),
+            temps: IndexVec::new(),
+            routes: routes::of_rules(machine, reach),
+            queue_capacity,
+            functions: IndexVec::new(),
+            params: IndexVec::new(),
+            lets: IndexVec::new(),
+            cooldowns: IndexVec::new(),
+            done: IndexVec::new(),
+            rules: IndexVec::new(),
+            procs: IndexVec::new(),
+            entries: Entries {
+                start: unbuilt,
+                tick: unbuilt,
+                send: unbuilt,
+                stop: unbuilt,
+            },
+            phases: Phases {
+                sense: unbuilt,
+                poll: unbuilt,
+                update: unbuilt,
+            },
+            on_event: IndexVec::new(),
+            on_anim_end: IndexVec::new(),
+        };
+        Self {
+            machine,
+            reach,
+            bounds,
+            program,
+            shares: timers.shares,
+            flag_of: timers.flag_of,
+            left_from_inside: exits::left_from_inside(machine, reach),
+            shared_exprs: HashMap::new(),
+            clip_owners: machine
+                .nodes
+                .indices()
+                .filter(|&node| machine.nodes[node].clip.is_some())
+                .collect(),
+            temps: HashMap::new(),
+            shared: HashMap::new(),
+        }
+    }
+
+    pub fn temp(&mut self, role: TempRole) -> TempId {
+        let ty = match role {
+            TempRole::Dt | TempRole::Late(_) => Type::Duration,
+            TempRole::Holding
+            | TempRole::Exited(_)
+            | TempRole::ClipChanged
+            | TempRole::Sample(_) => Type::Bool,
+        };
+        *self
+            .temps
+            .entry(role)
+            .or_insert_with(|| self.program.temps.push(Temp { role, ty }))
+    }
+
+    pub fn get(&mut self, role: TempRole) -> Expr {
+        Expr::Get(Place::Temp(self.temp(role)))
+    }
+
+    pub fn set(&mut self, role: TempRole, value: Expr) -> Stmt {
+        Stmt::Set(Place::Temp(self.temp(role)), value)
+    }
+
+    /// The lane of any node but a machine that holds regions.
+    pub fn lane(&self, node: NodeId) -> LaneId {
+        self.program.lane_of[node].expect("only a machine that holds regions has no lane")
+    }
+
+    pub fn memory(&self, node: NodeId) -> Option<MemoryId> {
+        self.program
+            .memories
+            .binary_search_by_key(&node, |memory| memory.node)
+            .ok()
+    }
+
+    pub fn proc(&mut self, name: String, event: Option<EventId>, mut body: Block) -> ProcId {
+        drop_last_returns(&mut body);
+        self.program.procs.push(Proc { name, event, body })
+    }
+
+    /// Builds the code on its first use, and gives a call of it, or a copy if it is tiny.
+    pub fn shared(
+        &mut self,
+        key: Shared,
+        build: impl FnOnce(&mut Self) -> (String, Block),
+    ) -> Block {
+        if let Some(known) = self.shared.get(&key) {
+            return known.clone();
+        }
+        let (name, mut body) = build(self);
+        let is_flat = body
+            .iter()
+            .all(|stmt| *stmt != Stmt::Return && stmt.blocks().is_empty());
+        if !is_flat || size(&body) > COPIED_SIZE {
+            body = vec![Stmt::Run(self.proc(name, None, body))];
+        }
+        self.shared.insert(key, body.clone());
+        body
+    }
+
+    /// The code of those of `nodes` that are active. They are sorted, and all within `node`.
+    pub fn over_active(
+        &mut self,
+        pass: &Pass,
+        node: NodeId,
+        nodes: &[NodeId],
+        code_of: &mut dyn FnMut(&mut Self, NodeId) -> Block,
+    ) -> Block {
+        let machine = self.machine;
+        let (mut block, mut inner) = match nodes {
+            [first, rest @ ..] if *first == node => (code_of(self, node), rest),
+            _ => (Vec::new(), nodes),
+        };
+        if always_returns(&block) {
+            return block;
+        }
+        let mut arms = Vec::new();
+        while let Some(child) = inner
+            .first()
+            .and_then(|&first| machine.child_toward(node, first))
+        {
+            let within;
+            (within, inner) =
+                inner.split_at(inner.partition_point(|&other| machine.contains(child, other)));
+            arms.push((child, self.over_active(pass, child, within, code_of)));
+        }
+        arms.retain(|(_, arm)| !arm.is_empty());
+
+        if machine.nodes[node].has_regions() {
+            block.extend(self.turns(pass, node, arms));
+        } else {
+            if arms.iter().map(|(_, arm)| size(arm)).sum::<usize>() > SPLIT_SIZE {
+                for (child, arm) in arms.iter_mut().filter(|(_, arm)| size(arm) > COPIED_SIZE) {
+                    *arm = vec![self.outline(pass, *child, std::mem::take(arm))];
+                }
+            }
+            block.extend(switch(Subject::Cursor(self.lane(node)), arms));
+        }
+        block
+    }
+
+    /// Each region is a procedure, so that a `Return` in it ends only its own turn.
+    fn turns(&mut self, pass: &Pass, node: NodeId, regions: Vec<(NodeId, Block)>) -> Block {
+        let mut block = Vec::new();
+        let mut is_over = Expr::FALSE;
+        if pass.is_search && regions.len() > 1 {
+            if node == NodeId::ROOT {
+                is_over = self.program.done[node].clone();
+            } else if self.left_from_inside.contains(&node) {
+                block.push(self.set(TempRole::Exited(node), Expr::FALSE));
+                is_over = self.get(TempRole::Exited(node));
+            }
+        }
+        for (turn, (region, code)) in regions.into_iter().enumerate() {
+            if turn > 0 {
+                block.extend(branch(is_over.clone(), vec![Stmt::Return], Vec::new()));
+            }
+            block.push(self.outline(pass, region, code));
+        }
+        block
+    }
+
+    fn outline(&mut self, pass: &Pass, node: NodeId, body: Block) -> Stmt {
+        let name = format!("{} in {}", pass.verb, self.machine.name_of(node));
+        Stmt::Run(self.proc(name, pass.event, body))
+    }
+}
+
+/// An `If`, or only as much of one as is needed.
+pub(super) fn branch(condition: Expr, then: Block, otherwise: Block) -> Block {
+    match condition {
+        Expr::Const(value) => {
+            if value.is_true() {
+                then
+            } else {
+                otherwise
+            }
+        }
+        _ if then.is_empty() && otherwise.is_empty() => then,
+        _ if then.is_empty() => vec![Stmt::If(!condition, otherwise, then)],
+        _ => vec![Stmt::If(condition, then, otherwise)],
+    }
+}
+
+/// A `Match` without empty arms, and flat where an arm only matches on the subject again.
+pub(super) fn switch(subject: Subject, arms: Vec<(NodeId, Block)>) -> Option<Stmt> {
+    let mut flat = Vec::new();
+    for (node, mut arm) in arms {
+        match arm.as_mut_slice() {
+            [] => {}
+            [Stmt::Match(inner, inner_arms)] if *inner == subject => flat.append(inner_arms),
+            _ => flat.push((node, arm)),
+        }
+    }
+    (!flat.is_empty()).then_some(Stmt::Match(subject, flat))
+}
+
+pub(super) fn always_returns(block: &[Stmt]) -> bool {
+    match block.last() {
+        Some(Stmt::If(_, then, otherwise)) => always_returns(then) && always_returns(otherwise),
+        last => last == Some(&Stmt::Return),
+    }
+}
+
+fn drop_last_returns(block: &mut Block) {
+    block.pop_if(|last| *last == Stmt::Return);
+    match block.last_mut() {
+        Some(Stmt::If(_, then, otherwise)) => {
+            [then, otherwise].into_iter().for_each(drop_last_returns)
+        }
+        Some(Stmt::Match(_, arms)) => arms.iter_mut().for_each(|(_, arm)| drop_last_returns(arm)),
+        _ => {}
+    }
+}
+
+/// Statements and operators, a rough measure of what the code costs to print and compile.
+fn size(block: &[Stmt]) -> usize {
+    let mut size = 0;
+    walk_block(block, &mut |stmt| {
+        size += usize::from(!matches!(stmt, Stmt::Note(_)));
+        for expr in stmt.exprs() {
+            expr.walk(&mut |expr| size += expr.operands().len());
+        }
+    });
+    size
+}

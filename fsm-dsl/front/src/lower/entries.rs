@@ -1,0 +1,113 @@
+//! Entering states: outside in, regions in order.
+
+use index_vec::Idx;
+
+use super::builder::{Builder, Shared, switch};
+use fsm_dsl_ir::model::{Destination, History, NodeId, Trigger};
+use fsm_dsl_ir::program::{Block, MemoryId, Stmt, Subject, TimerId, TimerRole};
+
+impl Builder<'_> {
+    /// Enters `node`, the path from it to the destination, and all below and beside that path.
+    pub fn enter_toward(&mut self, node: NodeId, destination: Destination) -> Block {
+        let machine = self.machine;
+        if !machine.contains(node, destination.state) {
+            return self.enter_toward(node, Destination::initial(node));
+        }
+        self.shared(Shared::EnterToward(node, destination), |this| {
+            let mut block = this.enter_alone(node);
+            match machine.child_toward(node, destination.state) {
+                None => block.extend(this.enter_below(node, destination.history)),
+                Some(child) if !machine.nodes[node].has_regions() => {
+                    block.extend(this.enter_toward(child, destination))
+                }
+                Some(_) => {
+                    for &region in &machine.nodes[node].children {
+                        block.extend(this.enter_toward(region, destination));
+                    }
+                }
+            }
+            let name = match destination.history {
+                History::None if node == destination.state => {
+                    format!("open {}", machine.name_of(node))
+                }
+                History::None => format!(
+                    "open {} at {}",
+                    machine.name_of(node),
+                    machine.name_of(destination.state)
+                ),
+                History::Shallow | History::Deep => {
+                    format!("resume {}", machine.name_of(destination.state))
+                }
+            };
+            (name, block)
+        })
+    }
+
+    fn enter_below(&mut self, id: NodeId, history: History) -> Block {
+        let node = &self.machine.nodes[id];
+        let Some(initial) = node.initial else {
+            let enter_region =
+                |&region| [self.enter_alone(region), self.enter_below(region, history)].concat();
+            return node.children.iter().flat_map(enter_region).collect();
+        };
+        match (history, self.memory(id)) {
+            (History::Deep, Some(memory)) => self.restore(id, memory),
+            (History::Shallow, Some(memory)) => {
+                let arms = node
+                    .children
+                    .iter()
+                    .map(|&child| (child, self.enter_toward(child, Destination::initial(child))));
+                switch(Subject::Memory(memory), arms.collect())
+                    .into_iter()
+                    .collect()
+            }
+            _ => self.enter_toward(initial, Destination::initial(initial)),
+        }
+    }
+
+    /// Enters everything below `id` that was active when the memory was last written.
+    fn restore(&mut self, id: NodeId, memory: MemoryId) -> Block {
+        let machine = self.machine;
+        if machine.nodes[id].initial.is_none() {
+            return self.enter_below(id, History::Deep);
+        }
+        self.shared(Shared::Restore(id, memory), |this| {
+            let children = machine.nodes[id].children.iter();
+            let arms = children.map(|&child| {
+                (
+                    child,
+                    [this.enter_alone(child), this.restore(child, memory)].concat(),
+                )
+            });
+            let block = switch(Subject::Memory(memory), arms.collect())
+                .into_iter()
+                .collect();
+            (format!("restore {}", machine.name_of(id)), block)
+        })
+    }
+
+    /// The node becomes active and its clocks restart; its `enter` runs; then its waits are drawn.
+    fn enter_alone(&mut self, id: NodeId) -> Block {
+        let machine = self.machine;
+        self.shared(Shared::Enter(id), |this| {
+            let mut block: Block = this.program.lane_of[id]
+                .map(|lane| Stmt::SetCursor(lane, Some(id)))
+                .into_iter()
+                .collect();
+            for timer in this.shares[id].timers.clone().map(TimerId::from_usize) {
+                if !this.program.timers[timer].role.is_countdown() {
+                    block.push(Stmt::Restart(timer));
+                }
+            }
+            block.extend(this.block(&machine.nodes[id].enter));
+            for &rule in &machine.nodes[id].rules {
+                if let Trigger::After(wait) | Trigger::Every(wait) = &machine.rules[rule].trigger
+                    && let Some(&countdown) = this.program.timer_of.get(&TimerRole::Wait(rule))
+                {
+                    block.push(Stmt::Arm(countdown, this.program.wait(wait), None));
+                }
+            }
+            (format!("enter {}", machine.name_of(id)), block)
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! Lays out the cursors that say which states are active, and the memories that `resume` reads.
+
+use std::collections::BTreeSet;
+
+use index_vec::IndexVec;
+
+use super::reach::Reach;
+use fsm_dsl_ir::model::{History, Machine, NodeId, NodeKind, RuleId};
+use fsm_dsl_ir::program::{Lane, LaneId, Memory, MemoryId};
+
+pub(super) struct Lanes {
+    pub lanes: IndexVec<LaneId, Lane>,
+    pub lane_of: IndexVec<NodeId, Option<LaneId>>,
+    /// In the order of their nodes.
+    pub memories: IndexVec<MemoryId, Memory>,
+}
+
+pub(super) fn lay_out(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Lanes {
+    let mut lanes = IndexVec::<LaneId, Lane>::new();
+    let mut lane_of = IndexVec::<NodeId, Option<LaneId>>::new();
+    for (id, node) in machine.nodes.iter_enumerated() {
+        let lane = match node.kind {
+            NodeKind::State { .. } => node.parent.and_then(|parent| lane_of[parent]),
+            NodeKind::Root if node.has_regions() => None,
+            NodeKind::Root | NodeKind::Region { .. } => {
+                let initial = is_initial(machine, id).then(|| initial_cursor(machine, id));
+                Some(lanes.push(Lane {
+                    nodes: Vec::new(),
+                    initial,
+                }))
+            }
+        };
+        lane_of.push(lane);
+        if let Some(lane) = lane {
+            lanes[lane].nodes.push(id);
+        }
+    }
+    let memories = remembered(machine, reach)
+        .into_iter()
+        .filter_map(|node| {
+            Some(Memory {
+                node,
+                lane: lane_of[node]?,
+                initial: initial_cursor(machine, node),
+            })
+        })
+        .collect();
+    Lanes {
+        lanes,
+        lane_of,
+        memories,
+    }
+}
+
+fn is_initial(machine: &Machine, node: NodeId) -> bool {
+    machine.lineage(node).all(|inner| {
+        let sibling = machine.nodes[inner]
+            .parent
+            .and_then(|parent| machine.nodes[parent].initial);
+        sibling.is_none_or(|initial| initial == inner)
+    })
+}
+
+fn initial_cursor(machine: &Machine, node: NodeId) -> NodeId {
+    machine.nodes[node]
+        .initial
+        .map_or(node, |child| initial_cursor(machine, child))
+}
+
+/// A region inside a resumed state needs no memory for that state alone: if the state's own
+/// memory leads to the region, then the two were last exited together.
+fn remembered(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> BTreeSet<NodeId> {
+    let destinations = reach.iter().flat_map(|reach| &reach.destinations);
+    let resumed: BTreeSet<_> = destinations
+        .filter(|destination| destination.history != History::None)
+        .collect();
+    let mut nodes = BTreeSet::new();
+    for destination in resumed {
+        let state = destination.state;
+        nodes.extend(machine.subtree(state).filter(|&id| {
+            let node = &machine.nodes[id];
+            let is_in_depth = destination.history == History::Deep || node.parent == Some(state);
+            node.initial.is_some() && (id == state || (!node.is_state() && is_in_depth))
+        }));
+    }
+    nodes
+}

@@ -1,0 +1,57 @@
+//! A machine to a step program: the one place where the semantics live.
+//!
+//! `lanes` and `timers` lay out the storage. `step` puts a step together from `sense` and `rules`;
+//! a rule's move comes from `moves`, which joins `exits`, `entries` and `clips`.
+
+mod bounds;
+mod builder;
+mod clips;
+mod entries;
+mod exits;
+mod exprs;
+
+mod identity;
+mod lanes;
+mod moves;
+mod publish;
+mod queue;
+mod reach;
+mod routes;
+mod rules;
+mod sense;
+mod step;
+#[cfg(test)]
+mod tests;
+mod timers;
+
+use std::sync::Arc;
+
+use fsm_dsl_ir::diagnostic::Diagnostic;
+use fsm_dsl_ir::model::Machine;
+use fsm_dsl_ir::program::Program;
+use fsm_dsl_ir::source::Sources;
+
+use self::timers::Clocks;
+
+/// Lowers a concrete machine that has no errors.
+///
+/// # Errors
+/// If its raised events have no bound, which only the exits and entries of its moves can tell.
+pub fn lower(machine: &Arc<Machine>, sources: &Sources) -> Result<Program, Diagnostic> {
+    let reach = reach::of_rules(machine);
+    let queue_capacity = queue::capacity(machine, &reach)?;
+    Ok(builder::Builder::new(machine, &reach, queue_capacity, Clocks::Shared).finish(sources))
+}
+
+/// The same behaviour, with a clock for each `after`.
+///
+/// A machine that can be loaded or reloaded needs that: an `after` that a patch has added counts
+/// from the loading, while the others of its state count from the entry.
+pub fn with_separate_clocks(program: &Arc<Program>, sources: &Sources) -> Arc<Program> {
+    if !timers::has_shared_clock(program) {
+        return Arc::clone(program);
+    }
+    let (machine, capacity) = (&program.machine, program.queue_capacity);
+    let reach = reach::of_rules(machine);
+    Arc::new(builder::Builder::new(machine, &reach, capacity, Clocks::Separate).finish(sources))
+}

@@ -1,0 +1,92 @@
+//! Says what each rule waits for, once, for the searches and for all that comes after lowering.
+
+use fsm_dsl_ir::model::{self, Comparison, Machine, RuleId, Trigger};
+use fsm_dsl_ir::program::{Expr, Occasion, Place, Rule, TimerRole, Timing, TimingKind, Wait};
+use fsm_dsl_ir::source::Sources;
+
+use super::builder::Builder;
+use super::identity;
+
+pub(super) fn occasion(machine: &Machine, rule: RuleId) -> Occasion {
+    let rule = &machine.rules[rule];
+    match rule.trigger {
+        Trigger::Event(event) => Occasion::Event(event),
+        Trigger::AnimEnd => Occasion::AnimEnd(machine.nodes[rule.node].clip),
+        Trigger::When(_) | Trigger::Else | Trigger::After(_) | Trigger::Every(_) => Occasion::Tick,
+    }
+}
+
+impl Builder<'_> {
+    pub fn publish_rules(&mut self, sources: &Sources) {
+        for (id, rule) in self.machine.rules.iter_enumerated() {
+            let timing = self.timing(id, sources);
+            let due = match (&rule.trigger, &timing) {
+                // A child's clip has replaced this state's, so any end of that is stale.
+                (Trigger::AnimEnd, _) => !self.clip_inside(rule.node),
+                (_, Some(timing)) => self.is_over(timing),
+                (_, None) => Expr::TRUE,
+            };
+            let span = rule
+                .head
+                .to(rule.target.as_ref().map_or(rule.head, |it| it.span));
+            self.program.rules.push(Rule {
+                occasion: occasion(self.machine, id),
+                due,
+                guard: rule
+                    .condition()
+                    .map_or(Expr::TRUE, |it| self.program.expr(it)),
+                timing,
+                holds: rule.trigger.holds(),
+                label: sources.one_line(span),
+                span,
+            });
+        }
+    }
+
+    fn timing(&self, id: RuleId, sources: &Sources) -> Option<Timing> {
+        let (program, rule) = (&self.program, &self.machine.rules[id]);
+        let (kind, role, wait) = match &rule.trigger {
+            Trigger::After(wait @ model::Wait::Exactly(_)) => {
+                let own = Some(TimerRole::After(id)).filter(|it| program.timer_of.contains_key(it));
+                (
+                    TimingKind::Once,
+                    own.unwrap_or(TimerRole::Elapsed(rule.node)),
+                    program.wait(wait),
+                )
+            }
+            Trigger::After(wait) => (TimingKind::Once, TimerRole::Wait(id), program.wait(wait)),
+            Trigger::Every(wait) => (
+                TimingKind::Repeating,
+                TimerRole::Wait(id),
+                program.wait(wait),
+            ),
+            Trigger::When(phrase) => {
+                let wait = Wait::Exactly(program.expr(phrase.lasting.as_ref()?));
+                (TimingKind::Lasting, TimerRole::Lasting(id), wait)
+            }
+            Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => return None,
+        };
+        Some(Timing {
+            kind,
+            timer: program.timer_of[&role],
+            wait,
+            spent: self.flag_of.get(&id).copied(),
+            identity: identity::of(self.machine, sources, id)?,
+        })
+    }
+
+    fn is_over(&self, timing: &Timing) -> Expr {
+        let has_passed = match &timing.wait {
+            Wait::Exactly(wait) if !self.program.timers[timing.timer].role.is_countdown() => {
+                Expr::compare(
+                    Expr::Elapsed(timing.timer),
+                    Comparison::GreaterOrEqual,
+                    wait.clone(),
+                )
+            }
+            _ => Expr::has_run_out(timing.timer),
+        };
+        let is_unspent = timing.spent.map(|flag| !Expr::Get(Place::Flag(flag)));
+        Expr::all([has_passed].into_iter().chain(is_unspent))
+    }
+}

@@ -1,0 +1,210 @@
+//! The search for rules: outside in, top to bottom.
+
+use std::collections::BTreeMap;
+
+use super::builder::{Builder, Pass, always_returns, branch};
+use super::reach::containers;
+use fsm_dsl_ir::model::{EventId, NodeId, RuleId, TargetKind, Trigger};
+use fsm_dsl_ir::program::{Block, Expr, Note, Place, ProcId, Stmt, TempRole, TimerRole};
+
+/// The rules that one search tries, by node.
+pub(super) type Tried = BTreeMap<NodeId, Vec<RuleId>>;
+
+/// A rule's part in its state's holds.
+#[derive(Clone, Copy)]
+struct Holds {
+    /// An earlier rule of the state may have held.
+    follows_one: bool,
+    /// A later rule of the state is passed over if this one holds.
+    precedes_one: bool,
+}
+
+/// What a rule does with its target, whether that is written or is a route.
+struct Way {
+    resolve: Block,
+    exits: Block,
+    entries: Block,
+    leads_inside: Expr,
+    is_active: Expr,
+    stays: Expr,
+}
+
+impl Builder<'_> {
+    pub fn search(&mut self, verb: &str, event: Option<EventId>, tried: &Tried) -> ProcId {
+        let nodes: Vec<_> = tried.keys().copied().collect();
+        let pass = Pass {
+            verb,
+            event,
+            is_search: true,
+        };
+        let body = self.over_active(&pass, NodeId::ROOT, &nodes, &mut |this, node| {
+            this.rules(&tried[&node])
+        });
+        self.proc(verb.to_owned(), event, body)
+    }
+
+    fn rules(&mut self, rules: &[RuleId]) -> Block {
+        let first_hold = rules
+            .iter()
+            .position(|&rule| self.can_hold(rule))
+            .unwrap_or(rules.len());
+        let last_passed = rules
+            .iter()
+            .rposition(|&rule| self.can_be_passed_over(rule))
+            .unwrap_or(0);
+        let mut block = Vec::new();
+        if first_hold < last_passed {
+            block.push(self.set(TempRole::Holding, Expr::FALSE));
+        }
+        for (position, &rule) in rules.iter().enumerate() {
+            let holds = Holds {
+                follows_one: first_hold < position,
+                precedes_one: position < last_passed,
+            };
+            if !always_returns(&block) {
+                block.extend(self.rule(rule, holds));
+            }
+        }
+        block
+    }
+
+    fn can_hold(&self, id: RuleId) -> bool {
+        let (machine, rule) = (self.machine, &self.machine.rules[id]);
+        let around = self.reach[id]
+            .destinations
+            .iter()
+            .any(|to| machine.contains(to.state, rule.node));
+        self.can_be_passed_over(id) || (rule.trigger.holds() && around)
+    }
+
+    fn can_be_passed_over(&self, id: RuleId) -> bool {
+        let (machine, rule) = (self.machine, &self.machine.rules[id]);
+        rule.trigger.holds()
+            && self.reach[id]
+                .destinations
+                .iter()
+                .any(|to| machine.strictly_contains(rule.node, to.state))
+    }
+
+    fn rule(&mut self, id: RuleId, holds: Holds) -> Block {
+        let (machine, rule, reach) = (self.machine, &self.machine.rules[id], &self.reach[id]);
+        let mut condition = self.condition(id);
+        if condition == Expr::FALSE {
+            return Vec::new();
+        }
+        let way = self.way(id);
+        let mut outcome = self.fire(id, &way);
+
+        if self.can_hold(id) {
+            let mut held = vec![Stmt::Note(Note::Held(id))];
+            if holds.precedes_one {
+                held.push(self.set(TempRole::Holding, Expr::TRUE));
+            }
+            outcome = branch(way.is_active, held, outcome);
+        }
+        if holds.follows_one && self.can_be_passed_over(id) {
+            let holding = self.get(TempRole::Holding);
+            // A rule that can only lead inside is passed over before it draws on chance.
+            if !reach.names_stay
+                && reach
+                    .destinations
+                    .iter()
+                    .all(|to| machine.strictly_contains(rule.node, to.state))
+            {
+                condition = Expr::all([!holding, condition]);
+            } else {
+                outcome = branch(!Expr::all([holding, way.leads_inside]), outcome, Vec::new());
+            }
+        }
+        branch(condition, [way.resolve, outcome].concat(), Vec::new())
+    }
+
+    /// Whether the rule matches and its guard is true.
+    fn condition(&mut self, id: RuleId) -> Expr {
+        let guard = self
+            .sample_of(id)
+            .unwrap_or_else(|| self.program.rules[id].guard.clone());
+        Expr::all([self.program.rules[id].due.clone(), guard])
+    }
+
+    fn way(&mut self, id: RuleId) -> Way {
+        let (machine, rule, reach) = (self.machine, &self.machine.rules[id], &self.reach[id]);
+        let source = rule.node;
+        let is_active = |state| match state {
+            _ if machine.contains(state, source) => Expr::TRUE,
+            _ if machine.contains(source, state) => Expr::In(state),
+            _ => Expr::FALSE,
+        };
+        let nowhere = Way {
+            resolve: Vec::new(),
+            exits: Vec::new(),
+            entries: Vec::new(),
+            leads_inside: Expr::FALSE,
+            is_active: Expr::FALSE,
+            stays: Expr::FALSE,
+        };
+        match rule.target.as_ref().map(|target| (target, &target.kind)) {
+            None | Some((_, TargetKind::Stay)) => Way {
+                stays: Expr::TRUE,
+                ..nowhere
+            },
+            Some((_, &TargetKind::State(to))) => Way {
+                exits: self.depart_from(source, to),
+                entries: self.arrive(&containers(machine, source, to.state), to),
+                leads_inside: if machine.strictly_contains(source, to.state) {
+                    Expr::TRUE
+                } else {
+                    Expr::FALSE
+                },
+                is_active: is_active(to.state),
+                ..nowhere
+            },
+            Some((target, TargetKind::Pick(_) | TargetKind::Choice(_))) => {
+                let (exits, entries) = self.follow_route(source, &reach.destinations);
+                let routes = reach.destinations.iter();
+                Way {
+                    resolve: self.resolve(target),
+                    exits,
+                    entries,
+                    leads_inside: self.route_leads_inside(source, reach),
+                    is_active: Expr::any(
+                        routes.map(|&to| Expr::all([self.route_is(Some(to)), is_active(to.state)])),
+                    ),
+                    stays: if reach.can_stay {
+                        self.route_is(None)
+                    } else {
+                        Expr::FALSE
+                    },
+                }
+            }
+        }
+    }
+
+    fn fire(&mut self, id: RuleId, way: &Way) -> Block {
+        let rule = &self.machine.rules[id];
+        let mut block = vec![Stmt::Note(Note::Fired(id))];
+        block.extend(
+            self.flag_of
+                .get(&id)
+                .map(|&flag| Stmt::Set(Place::Flag(flag), Expr::TRUE)),
+        );
+        block.extend_from_slice(&way.exits);
+        block.extend(self.block(&rule.block));
+        block.extend_from_slice(&way.entries);
+        if let Trigger::Every(wait) = &rule.trigger {
+            // Last, as on entry, so that the next wait sees what the block assigned.
+            let countdown = self.program.timer_of[&TimerRole::Wait(id)];
+            let late = self.temp(TempRole::Late(self.program.timers[countdown].cell));
+            let is_still_here = Expr::any([way.stays.clone(), way.leads_inside.clone()]);
+            block.extend(branch(
+                is_still_here,
+                vec![Stmt::Arm(countdown, self.program.wait(wait), Some(late))],
+                Vec::new(),
+            ));
+        }
+        if rule.target.is_some() {
+            block.push(Stmt::Return);
+        }
+        block
+    }
+}

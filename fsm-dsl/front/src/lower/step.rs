@@ -1,0 +1,136 @@
+//! The order of a step.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::builder::{Builder, Pass, branch};
+use super::rules::Tried;
+use fsm_dsl_ir::model::{ClipId, Destination, EventId, NodeId};
+use fsm_dsl_ir::program::{
+    Block, Entries, Expr, FlagId, Occasion, Phases, Place, ProcId, Program, Stmt,
+};
+use fsm_dsl_ir::source::Sources;
+
+impl Builder<'_> {
+    pub fn finish(mut self, sources: &Sources) -> Program {
+        self.define_functions();
+        self.publish_rules(sources);
+        let poll = self.searches();
+        let done = self.program.done[NodeId::ROOT].clone();
+        let stopped = Place::Flag(FlagId::STOPPED);
+        let end_if = |condition: &Expr| branch(condition.clone(), vec![Stmt::Return], Vec::new());
+        let finishing = self.finish_within(NodeId::ROOT);
+        let finish_if_done = branch(done.clone(), finishing.clone(), Vec::new());
+        let offer_raised = if self.program.queue_capacity == 0 {
+            Vec::new()
+        } else {
+            vec![Stmt::OfferRaised(done.clone())]
+        };
+
+        let mut starting = self.enter_toward(NodeId::ROOT, Destination::initial(NodeId::ROOT));
+        starting.extend(
+            self.clip_after_start()
+                .into_iter()
+                .chain(offer_raised.clone())
+                .chain(finish_if_done.clone()),
+        );
+        let starting = self.proc("enter initial states".to_owned(), None, starting);
+        let start = [
+            end_if(&Expr::Get(stopped)),
+            branch(
+                !Expr::In(NodeId::ROOT),
+                vec![Stmt::Run(starting)],
+                Vec::new(),
+            ),
+        ]
+        .concat();
+        let begin = [start.clone(), end_if(&done)].concat();
+
+        let (sense, update) = (self.sense(), self.update());
+        let sense = self.proc("sense".to_owned(), None, sense);
+        let update = self.proc("update".to_owned(), None, update);
+
+        let mut tick = [
+            begin.clone(),
+            self.run(sense),
+            self.run(poll),
+            offer_raised.clone(),
+        ]
+        .concat();
+        if !self.run(update).is_empty() {
+            let updating = [self.run(update), offer_raised.clone()].concat();
+            tick.extend(branch(!done.clone(), updating, Vec::new()));
+        }
+        tick.extend(finish_if_done.clone());
+        let send = [begin, vec![Stmt::OfferSent], offer_raised, finish_if_done].concat();
+        let is_running = Expr::all([Expr::In(NodeId::ROOT), !self.program.is_finished()]);
+        let mut stop = branch(is_running, finishing, Vec::new());
+        stop.push(Stmt::Set(stopped, Expr::TRUE));
+
+        self.program.phases = Phases {
+            sense,
+            poll,
+            update,
+        };
+        self.program.entries = Entries {
+            start: self.proc("start".to_owned(), None, start),
+            tick: self.proc("tick".to_owned(), None, tick),
+            send: self.proc("send".to_owned(), None, send),
+            stop: self.proc("stop".to_owned(), None, stop),
+        };
+        self.program
+    }
+
+    /// Builds the search for each event and clip end, and gives the one for a tick.
+    fn searches(&mut self) -> ProcId {
+        let machine = self.machine;
+        let mut polled = Tried::new();
+        let mut by_event: IndexVec<EventId, _> = index_vec![Tried::new(); machine.events.len()];
+        let mut by_clip: IndexVec<ClipId, _> = index_vec![Tried::new(); machine.clips.len()];
+        for (id, node) in machine.nodes.iter_enumerated() {
+            for &rule in &node.rules {
+                let tried = match self.program.rules[rule].occasion {
+                    Occasion::Tick => &mut polled,
+                    Occasion::Event(event) => &mut by_event[event],
+                    Occasion::AnimEnd(Some(clip)) => &mut by_clip[clip],
+                    Occasion::AnimEnd(None) => continue,
+                };
+                tried.entry(id).or_default().push(rule);
+            }
+        }
+        for (event, tried) in by_event.iter_enumerated() {
+            let verb = format!("on {}", machine.events[event].decl.name);
+            let search = (!tried.is_empty()).then(|| self.search(&verb, Some(event), tried));
+            self.program.on_event.push(search);
+        }
+        for (clip, tried) in by_clip.iter_enumerated() {
+            let verb = format!("on end of {}", machine.clips[clip].decl.name);
+            let search = (!tried.is_empty()).then(|| self.search(&verb, None, tried));
+            self.program.on_anim_end.push(search);
+        }
+        self.search("poll", None, &polled)
+    }
+
+    fn update(&mut self) -> Block {
+        let nodes = &self.machine.nodes;
+        let updated: Vec<_> = nodes
+            .indices()
+            .filter(|&node| !nodes[node].update.is_empty())
+            .collect();
+        let pass = Pass {
+            verb: "update",
+            event: None,
+            is_search: false,
+        };
+        self.over_active(&pass, NodeId::ROOT, &updated, &mut |this, node| {
+            this.block(&nodes[node].update)
+        })
+    }
+
+    fn run(&self, proc: ProcId) -> Block {
+        if self.program.procs[proc].body.is_empty() {
+            Vec::new()
+        } else {
+            vec![Stmt::Run(proc)]
+        }
+    }
+}

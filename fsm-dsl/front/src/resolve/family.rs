@@ -1,0 +1,170 @@
+//! Groups the heirs of each abstract machine, and joins what they share with the game.
+
+use std::collections::{BTreeMap, HashMap};
+use std::iter;
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use super::report::Report;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{
+    Branch, Clip, Decl, Family, Input, Machine, MachineId, Message, Type, Types,
+};
+use fsm_dsl_ir::source::FileId;
+
+type Machines = IndexVec<MachineId, Arc<Machine>>;
+
+/// The families that the concrete machines of the files `roots` form.
+pub fn families(machines: &Machines, roots: &[FileId], report: &mut Report) -> Vec<Family> {
+    // For each outermost abstract machine, the members under it and under each one inside it.
+    let mut found = BTreeMap::<MachineId, BTreeMap<MachineId, Vec<MachineId>>>::new();
+    for (id, machine) in machines.iter_enumerated() {
+        if machine.is_abstract || roots.binary_search(&machine.decl.span.file).is_err() {
+            continue;
+        }
+        let ancestors = iter::successors(machine.base, |&base| machines[base].base);
+        let bases: Vec<_> = ancestors
+            .filter(|&base| machines[base].is_abstract)
+            .collect();
+        for &base in &bases {
+            let family = found.entry(bases[bases.len() - 1]).or_default();
+            family.entry(base).or_default().push(id);
+        }
+    }
+    let families = found.into_iter().map(|(base, mut under)| {
+        let members = under.remove(&base).unwrap_or_default();
+        let mistakes = report.mistakes();
+        let mut union = Union {
+            base: &machines[base],
+            members: members.iter().map(|&id| &*machines[id]).collect(),
+            report,
+        };
+        Family {
+            base,
+            branches: under
+                .into_iter()
+                .map(|(base, members)| Branch { base, members })
+                .collect(),
+            inputs: union.of("input", |machine| &machine.inputs.raw),
+            events: union.of("event", |machine| &machine.events.raw),
+            actions: union.of("action", |machine| &machine.actions.raw),
+            clips: union.of("clip", |machine| &machine.clips.raw),
+            has_errors: report.mistakes() > mistakes
+                || members.iter().any(|&id| machines[id].has_errors),
+            members,
+        }
+    });
+    families.collect()
+}
+
+/// Something that the members of a family must agree on.
+trait Shared: Clone {
+    fn decl(&self) -> &Decl;
+
+    /// All that must agree, in words.
+    fn shape(&self, types: &Types) -> String;
+
+    /// The types in it, since two may have one name.
+    fn types(&self) -> Vec<Type>;
+}
+
+impl Shared for Input {
+    fn decl(&self) -> &Decl {
+        &self.decl
+    }
+
+    fn shape(&self, types: &Types) -> String {
+        let ty = types.name(self.ty);
+        match self.default {
+            Some(default) => format!("`{ty} = {}`", types.show(default)),
+            None => format!("`{ty}` with no default"),
+        }
+    }
+
+    fn types(&self) -> Vec<Type> {
+        vec![self.ty]
+    }
+}
+
+impl Shared for Message {
+    fn decl(&self) -> &Decl {
+        &self.decl
+    }
+
+    fn shape(&self, types: &Types) -> String {
+        format!("`{}`", self.signature(types))
+    }
+
+    fn types(&self) -> Vec<Type> {
+        self.fields.iter().map(|field| field.ty).collect()
+    }
+}
+
+impl Shared for Clip {
+    fn decl(&self) -> &Decl {
+        &self.decl
+    }
+
+    fn shape(&self, _: &Types) -> String {
+        if self.is_looping {
+            "a `loop`"
+        } else {
+            "a `play`"
+        }
+        .to_owned()
+    }
+
+    fn types(&self) -> Vec<Type> {
+        Vec::new()
+    }
+}
+
+struct Union<'a> {
+    base: &'a Machine,
+    members: Vec<&'a Machine>,
+    report: &'a mut Report,
+}
+
+impl Union<'_> {
+    fn of<T: Shared>(&mut self, noun: &str, table: fn(&Machine) -> &Vec<T>) -> Vec<T> {
+        let types = &self.base.types;
+        let mut union = Vec::new();
+        let mut firsts = HashMap::new();
+        for &member in &self.members {
+            for entry in table(member) {
+                let (owner, first) = *firsts.entry(&entry.decl().name).or_insert_with(|| {
+                    union.push(entry.clone());
+                    (member, entry)
+                });
+                let (shape, first_shape) = (entry.shape(types), first.shape(types));
+                let agrees = shape == first_shape && entry.types() == first.types();
+                // A stand-in would disagree with anything.
+                if agrees || member.has_errors || owner.has_errors {
+                    continue;
+                }
+                let (one, other) = (&owner.decl.name, &member.decl.name);
+                let title = format!(
+                    "`{one}` and `{other}` disagree about the {noun} `{}`",
+                    entry.decl().name
+                );
+                let help = if shape == first_shape {
+                    "each has its own type of that name; declare the type once, where both see it"
+                } else {
+                    "make them alike, or rename one"
+                };
+                self.report.error(
+                    Diagnostic::new(Code::Type, entry.decl().span, title)
+                        .label(format!("{shape} in `{other}`"))
+                        .related(first.decl().span, format!("{first_shape} in `{one}`"))
+                        .note(format!(
+                            "the heirs of `{}` share their {noun}s",
+                            self.base.decl.name
+                        ))
+                        .help(help),
+                );
+            }
+        }
+        union
+    }
+}

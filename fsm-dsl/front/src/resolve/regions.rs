@@ -1,0 +1,122 @@
+//! Keeps parallel regions from getting in each other's way.
+
+use std::collections::HashMap;
+
+use super::machine::Builder;
+use super::outline::Outline;
+use super::targets::walk_picks;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Target, TargetKind};
+use fsm_dsl_ir::source::Span;
+
+/// The first state that `target` can lead to in a region parallel to `region`, and where.
+fn trespass(machine: &Machine, region: NodeId, target: &Target) -> Option<(NodeId, Span)> {
+    let mut found = None;
+    machine.walk_target(target, &mut |target| {
+        if let TargetKind::State(to) = target.kind
+            && machine.parallel_regions(region, to.state).is_some()
+        {
+            found.get_or_insert((to.state, target.span));
+        }
+    });
+    found
+}
+
+impl Builder<'_, '_> {
+    pub fn check_parallel_regions(&mut self, outline: &Outline) {
+        // Stand-ins are where an error left them, so where they are means nothing.
+        let regions_are_as_written = outline
+            .nodes
+            .iter()
+            .zip(&self.machine.nodes)
+            .all(|((draft, _), node)| draft.kind == node.kind && !draft.heading.is_stand_in);
+        if regions_are_as_written && self.machine.nodes.iter().any(|node| node.has_regions()) {
+            self.check_sharing(outline);
+            self.check_trespass();
+        }
+    }
+
+    /// Nodes are in the order written, so if any two claims are parallel, two neighbours are.
+    fn check_sharing(&mut self, outline: &Outline) {
+        let machine = &self.machine;
+        // By param, and `None` for the clip.
+        let mut latest = HashMap::new();
+        for (id, node) in machine.nodes.iter_enumerated() {
+            let clip = outline.nodes[id]
+                .0
+                .clip
+                .as_ref()
+                .map(|clip| (None, clip.heading.name.span));
+            let settings = node
+                .settings
+                .iter()
+                .map(|setting| (Some(setting.param), setting.span));
+            for (param, span) in settings.chain(clip) {
+                let Some((earlier, earlier_span)) = latest.insert(param, (id, span)) else {
+                    continue;
+                };
+                let Some((first, second)) = machine.parallel_regions(earlier, id) else {
+                    continue;
+                };
+                let (deed, help) = match param {
+                    Some(param) => (
+                        format!("set `{}`", machine.params[param].decl.name),
+                        "give each region a param of its own, and combine the two in a `let`",
+                    ),
+                    None => (
+                        "name clips".to_owned(),
+                        "one clip plays at a time; let the other region animate through an action",
+                    ),
+                };
+                let title = format!("the parallel regions `{first}` and `{second}` both {deed}");
+                self.report.error(
+                    Diagnostic::new(Code::Structure, span, title)
+                        .label(format!("in `{second}`"))
+                        .related(earlier_span, format!("in `{first}`"))
+                        .help(help),
+                );
+            }
+        }
+    }
+
+    fn check_trespass(&mut self) {
+        let machine = &self.machine;
+        let mut through_choices = HashMap::new();
+        for rule in &machine.rules {
+            let is_region =
+                |&node: &NodeId| matches!(machine.nodes[node].kind, NodeKind::Region { .. });
+            let (Some(target), Some(region)) =
+                (&rule.target, machine.lineage(rule.node).find(is_region))
+            else {
+                continue;
+            };
+            walk_picks(target, &mut |target| {
+                let found = match target.kind {
+                    TargetKind::State(_) => trespass(machine, region, target),
+                    TargetKind::Choice(choice) => *through_choices
+                        .entry((region, choice))
+                        .or_insert_with(|| trespass(machine, region, target)),
+                    TargetKind::Stay | TargetKind::Pick(_) => None,
+                };
+                let Some((state, named)) = found else { return };
+                let Some((own, other)) = machine.parallel_regions(region, state) else {
+                    return;
+                };
+                let name = machine.name_of(state);
+                let title = format!(
+                    "a rule in the region `{own}` cannot move the parallel region `{other}`"
+                );
+                let label = format!("`{name}` is in `{other}`");
+                let error = Diagnostic::new(Code::Structure, target.span, title);
+                let error = if named == target.span {
+                    error.label(label)
+                } else {
+                    error.related(named, label)
+                };
+                self.report.error(error.help(format!(
+                    "`raise` an event that `{other}` reacts to, or let it watch `in(..)`"
+                )));
+            });
+        }
+    }
+}

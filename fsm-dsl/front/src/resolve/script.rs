@@ -1,0 +1,301 @@
+//! Checks a script against its machine.
+
+use std::collections::BTreeSet;
+
+use super::checker::{Checker, Site};
+use super::report::{Report, listed};
+use super::scope::{Scope, Want};
+use super::types::{LocalTypes, TypeScope};
+use crate::syntax::tree;
+use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::limits;
+use fsm_dsl_ir::model::{
+    Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, InputId, Machine, Member, OutputPattern,
+    Script, Signal, Type, Value,
+};
+use fsm_dsl_ir::source::Span;
+
+/// Checks a script that stands in no `.fsm` file, and gives it with its errors.
+pub fn check_script(machine: &Machine, written: &tree::Script) -> (Script, Vec<Diagnostic>) {
+    let (scope, local) = (Scope::of(machine, None), script_types(machine));
+    let types = TypeScope {
+        local: &local,
+        table: None,
+        is_partial: machine.has_errors,
+    };
+    let mut report = Report::default();
+    let script = Checker::new(machine, &scope, types, &mut report, Site::Script).script(written);
+    (script, report.finish().0)
+}
+
+/// Every enum by name. Of two with one name, the one that the machine has values of.
+fn script_types(machine: &Machine) -> LocalTypes {
+    let enums = &machine.types.enums;
+    let fields = machine
+        .events
+        .iter()
+        .chain(&machine.actions)
+        .flat_map(|it| &it.fields);
+    let in_rising_priority = (enums.indices().map(Type::Enum))
+        .chain(machine.lets.iter().map(|it| it.value.ty))
+        .chain(machine.params.iter().map(|it| it.ty))
+        .chain(machine.vars.iter().map(|it| it.ty))
+        .chain(fields.map(|it| it.ty))
+        .chain(machine.inputs.iter().map(|it| it.ty));
+    in_rising_priority
+        .filter_map(|ty| match ty {
+            Type::Enum(id) => Some((enums[id].decl.name.clone(), (enums[id].decl.span, ty))),
+            _ => None,
+        })
+        .collect()
+}
+
+/// What the commands so far have done.
+struct Progress {
+    /// The inputs that have no value yet.
+    unset: BTreeSet<InputId>,
+    first_step: Option<Span>,
+    seed: Option<(u64, Span)>,
+    steps: u64,
+    /// Whether a command could not be read, which may have been a step.
+    has_gap: bool,
+}
+
+impl Checker<'_> {
+    pub fn script(mut self, written: &tree::Script) -> Script {
+        let inputs = self.machine.inputs.iter_enumerated();
+        let unset = inputs.filter(|(_, input)| input.default.is_none() && !written.has_errors);
+        let mut progress = Progress {
+            unset: unset.map(|(id, _)| id).collect(),
+            first_step: None,
+            seed: None,
+            steps: 0,
+            has_gap: written.has_errors,
+        };
+        let commands = written.commands.iter().filter_map(|command| {
+            let kind = self.command(command, &mut progress)?;
+            Some(Command {
+                kind,
+                span: command.span,
+            })
+        });
+        let commands = commands.collect();
+        Script {
+            seed: progress.seed.map_or(0, |(seed, _)| seed),
+            commands,
+        }
+    }
+
+    fn command(&mut self, written: &tree::Command, progress: &mut Progress) -> Option<CommandKind> {
+        let span = written.span;
+        Some(match &written.kind {
+            tree::CommandKind::Seed(seed) => {
+                self.seed(*seed, span, progress);
+                return None;
+            }
+            tree::CommandKind::Set(settings) => CommandKind::Set(
+                settings
+                    .iter()
+                    .filter_map(|it| self.set(it, progress))
+                    .collect(),
+            ),
+            tree::CommandKind::Start => {
+                self.step(1, span, progress);
+                CommandKind::Start
+            }
+            tree::CommandKind::Stop => {
+                self.step(1, span, progress);
+                CommandKind::Stop
+            }
+            tree::CommandKind::Tick(dt) => {
+                self.step(1, span, progress);
+                let dt = dt.as_ref().map_or(DEFAULT_TICK, |dt| self.duration(dt));
+                CommandKind::Tick { dt, count: 1 }
+            }
+            tree::CommandKind::Wait(duration) => {
+                let count = self.duration(duration).div_ceil(DEFAULT_TICK);
+                self.step(count, span, progress);
+                CommandKind::Tick {
+                    dt: DEFAULT_TICK,
+                    count,
+                }
+            }
+            tree::CommandKind::Send(call) => {
+                self.step(1, span, progress);
+                CommandKind::Send(self.signal(call)?)
+            }
+            tree::CommandKind::Expect(condition) => {
+                let condition = self.expr(condition, Type::Bool);
+                let mut read = BTreeSet::new();
+                inputs_read(&condition, self.machine, &mut read);
+                read.retain(|input| progress.unset.remove(input));
+                self.require_values(&read, "this reads", span);
+                CommandKind::Expect(condition)
+            }
+            tree::CommandKind::ExpectOutput {
+                negated,
+                output,
+                times,
+            } => {
+                if progress.first_step.is_none() && !progress.has_gap {
+                    let error = Diagnostic::new(Code::Script, span, "nothing has happened yet");
+                    self.report.error(error.help(
+                        "this covers the latest `tick`, `wait` or `send`; put one before it",
+                    ));
+                    progress.has_gap = true;
+                }
+                CommandKind::ExpectOutput {
+                    negated: *negated,
+                    output: self.output(output)?,
+                    times: *times,
+                }
+            }
+            tree::CommandKind::Error => return None,
+        })
+    }
+
+    fn seed(&mut self, seed: u64, span: Span, progress: &mut Progress) {
+        let (title, other, label) = match (progress.seed.replace((seed, span)), progress.first_step)
+        {
+            (Some((_, first)), _) => ("a script has only one `seed`", first, "the first one"),
+            (None, Some(step)) => (
+                "`seed` must come before the first step",
+                step,
+                "the first step",
+            ),
+            (None, None) => return,
+        };
+        self.report
+            .error(Diagnostic::new(Code::Script, span, title).related(other, label));
+    }
+
+    fn set(
+        &mut self,
+        written: &tree::Setting,
+        progress: &mut Progress,
+    ) -> Option<(InputId, Value)> {
+        let Some(Member::Input(id)) = self.find(Want::Input, &written.name) else {
+            // It may have been meant for any of them.
+            progress.unset.clear();
+            return None;
+        };
+        progress.unset.remove(&id);
+        Some((id, self.value(&written.value, self.machine.inputs[id].ty)))
+    }
+
+    fn value(&mut self, written: &tree::Expr, ty: Type) -> Value {
+        self.constant(written, ty).unwrap_or(ty.zero())
+    }
+
+    fn duration(&mut self, written: &tree::Expr) -> u64 {
+        match self.value(written, Type::Duration) {
+            Value::Duration(micros) => micros,
+            _ => 0,
+        }
+    }
+
+    fn step(&mut self, count: u64, span: Span, progress: &mut Progress) {
+        progress.first_step.get_or_insert(span);
+        self.require_values(&std::mem::take(&mut progress.unset), "a step needs", span);
+        let was_in_bounds = progress.steps <= limits::SCRIPT_STEPS;
+        progress.steps = progress.steps.saturating_add(count);
+        if was_in_bounds && progress.steps > limits::SCRIPT_STEPS {
+            let title = format!("this script takes more than {} steps", limits::SCRIPT_STEPS);
+            let help = "`wait` ticks 60 times a second; to skip ahead in one step, use `tick 1h`";
+            self.report
+                .error(Diagnostic::new(Code::Limit, span, title).help(help));
+        }
+    }
+
+    fn require_values(&mut self, unset: &BTreeSet<InputId>, subject: &str, span: Span) {
+        if unset.is_empty() {
+            return;
+        }
+        let inputs = unset.iter().map(|&id| &self.machine.inputs[id]);
+        let names = listed(inputs.clone().map(|input| input.decl.name.as_str()));
+        let verb = if unset.len() == 1 { "has" } else { "have" };
+        let settings = inputs.map(|input| {
+            format!(
+                "{} = {}",
+                input.decl.name,
+                self.machine.types.show(input.ty.zero())
+            )
+        });
+        let command = format!("set {}", Vec::from_iter(settings).join(", "));
+        let title = format!("{subject} {names}, which {verb} no value yet");
+        self.report.error(
+            Diagnostic::new(Code::Script, span, title)
+                .help(format!("write `{command}` first, or declare a default"))
+                .fix(
+                    format!("Insert `{command}`"),
+                    vec![(
+                        Span {
+                            end: span.start,
+                            ..span
+                        },
+                        format!("{command}; "),
+                    )],
+                ),
+        );
+    }
+
+    fn signal(&mut self, call: &tree::Call) -> Option<Signal> {
+        let found = if self.is_anim_end(&call.name) {
+            self.sole_name(call, Want::Clip)
+        } else {
+            self.find(Want::Event, &call.name)
+        };
+        match found? {
+            Member::Clip(clip) => Some(Signal::AnimEnd(clip)),
+            Member::Event(id) => Some(Signal::Event(
+                id,
+                self.arguments(&self.machine.events[id], call, Self::value)?,
+            )),
+            _ => None,
+        }
+    }
+
+    fn output(&mut self, written: &tree::Output) -> Option<OutputPattern> {
+        let (want, name, arguments) = match written {
+            tree::Output::Called(name, arguments) => (Want::Action, name, arguments.clone()),
+            tree::Output::Played(name) => (Want::Clip, name, None),
+        };
+        match (self.find(want, name)?, arguments) {
+            (Member::Clip(clip), _) => Some(OutputPattern::Played(clip)),
+            (Member::Action(id), None) => Some(OutputPattern::Called(id, None)),
+            (Member::Action(id), Some(arguments)) => {
+                let fields = &self.machine.actions[id].fields;
+                let wildcard = arguments.iter().zip(fields).find(|(argument, field)| {
+                    matches!(argument.kind, tree::ExprKind::Placeholder)
+                        && !matches!(field.ty, Type::Host(_) | Type::Error)
+                });
+                if let Some((argument, field)) = wildcard {
+                    let help = format!(
+                        "write every value, or accept any with `called {}` and no parentheses",
+                        name.text
+                    );
+                    let error = self.misplaced_placeholder(argument.span, field.ty);
+                    self.report.error(error.help(help));
+                    return None;
+                }
+                let call = tree::Call {
+                    name: name.clone(),
+                    arguments,
+                    has_errors: false,
+                    span: name.span,
+                };
+                let values = self.arguments(&self.machine.actions[id], &call, Self::value)?;
+                Some(OutputPattern::Called(id, Some(values)))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn inputs_read(expr: &Expr, machine: &Machine, read: &mut BTreeSet<InputId>) {
+    expr.walk(&mut |part| match part.kind {
+        ExprKind::Input(id) => _ = read.insert(id),
+        ExprKind::Let(id) => inputs_read(&machine.lets[id].value, machine, read),
+        _ => {}
+    });
+}

@@ -1,0 +1,157 @@
+//! The part that each word and literal plays.
+
+use crate::syntax::grammar::Rule;
+use crate::syntax::outline::At;
+use crate::syntax::report::Report;
+use crate::syntax::token::{Token, TokenKind};
+use fsm_dsl_ir::source::{FileId, Sources, Span};
+
+/// What a piece of text is, going only by where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A comment.
+    Comment,
+    /// A word that is a keyword here.
+    Keyword,
+    /// A number or a duration.
+    Number,
+    /// A string.
+    Text,
+    /// What follows the `=` of a `type`.
+    RustType,
+    /// A name that is declared here.
+    NewName,
+    /// The name of a field of an event or action, or a rule's name for one.
+    Field,
+    /// The machine after `extends`.
+    Base,
+    /// The machine that a test is for.
+    Tested,
+    /// A type.
+    Type,
+    /// What follows `::`.
+    Variant,
+    /// The state, region or choice after `extend` or `override`.
+    Inherited,
+    /// A state.
+    State,
+    /// A state or a choice, after `->`.
+    Target,
+    /// An event.
+    Event,
+    /// An action, or `start`.
+    Action,
+    /// A clip.
+    Clip,
+    /// What a script sets.
+    Input,
+    /// What a block assigns.
+    Var,
+    /// What a `with` sets.
+    Param,
+    /// A cooldown.
+    Cooldown,
+    /// A name in an expression.
+    Value,
+    /// What an expression calls.
+    Function,
+    /// A name in `#[allow(..)]`.
+    Warning,
+}
+
+/// The comments, and the words and literals that could be read, in order.
+pub fn roles(sources: &Sources, file: FileId) -> Vec<(Span, Role)> {
+    let mut report = Report::new(file);
+    let Some((tokens, outline)) = crate::syntax::read(&sources[file].text, Rule::file, &mut report)
+    else {
+        return Vec::new();
+    };
+    let mut roles: Vec<_> = tokens.list.iter().map(plain_role).collect();
+    for at in outline.parts() {
+        let range = at.part().tokens.clone();
+        if at.rule() == Rule::name {
+            roles[range.start] = Some(role_of_name(at, &tokens.list));
+        } else if is_skipped(at) {
+            for role in &mut roles[range] {
+                role.take_if(|role| *role == Role::Keyword);
+            }
+        }
+    }
+    let words = tokens.list.iter().zip(roles);
+    let words = words.filter_map(|(token, role)| Some((token.range(), role?)));
+    let comments = tokens.comments.iter();
+    let comments = comments.map(|comment| (comment.range.clone(), Role::Comment));
+    let mut found: Vec<_> = (words.chain(comments))
+        .map(|(range, role)| (report.span(range), role))
+        .collect();
+    found.sort_by_key(|(span, _)| span.start);
+    // A Rust type can hold a comment, and a mended word can be two tokens.
+    found.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
+    found
+}
+
+fn plain_role(token: &Token<'_>) -> Option<Role> {
+    match token.kind {
+        TokenKind::Word | TokenKind::RawWord => Some(Role::Keyword),
+        TokenKind::Number | TokenKind::BadNumber => Some(Role::Number),
+        TokenKind::String | TokenKind::BadString => Some(Role::Text),
+        TokenKind::RustType => Some(Role::RustType),
+        TokenKind::Symbol => None,
+    }
+}
+
+/// Whether the grammar only stepped over a part.
+pub(super) fn is_skipped(at: At<'_>) -> bool {
+    matches!(at.rule(), Rule::junk | Rule::stray | Rule::stray_head)
+}
+
+pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> Role {
+    let (parent, at) = (name.parent(), name.part().tokens.start);
+    let follows = |words: &[&str]| tokens[at - 1].is_any(words);
+    let precedes = |symbol| tokens.get(at + 1).is_some_and(|next| next.is(symbol));
+    match parent.rule() {
+        Rule::base => Role::Base,
+        Rule::test => Role::Tested,
+        Rule::variable | Rule::field if follows(&[":"]) => Role::Type,
+        Rule::names if parent.parent().child(Rule::was).is_some() => Role::NewName,
+        Rule::names if parent.parent().rule() == Rule::attribute => Role::Warning,
+        Rule::field | Rule::names => Role::Field,
+        Rule::node | Rule::choice => {
+            let keywords = &tokens[parent.part().tokens.start..at];
+            match keywords.iter().any(|it| it.is_any(&["extend", "override"])) {
+                true => Role::Inherited,
+                false => Role::NewName,
+            }
+        }
+        Rule::clip | Rule::played => Role::Clip,
+        Rule::setting if parent.parent().rule() == Rule::with => Role::Param,
+        Rule::setting => Role::Input,
+        Rule::assert | Rule::resume => Role::State,
+        Rule::on if !follows(&["->"]) => Role::Event,
+        Rule::raise | Rule::send => Role::Event,
+        Rule::on | Rule::when | Rule::after | Rule::every | Rule::otherwise => Role::Target,
+        Rule::arm | Rule::odds => Role::Target,
+        Rule::call | Rule::called => Role::Action,
+        Rule::assignment => Role::Var,
+        Rule::path => Role::Variant,
+        Rule::expr if precedes("(") => Role::Function,
+        Rule::expr if precedes("::") => Role::Type,
+        Rule::expr if follows(&["("]) => role_of_argument(parent.parent(), tokens),
+        Rule::expr => Role::Value,
+        _ => Role::NewName,
+    }
+}
+
+/// A few words take a name, and not a value, in their parentheses.
+fn role_of_argument(list: At<'_>, tokens: &[Token<'_>]) -> Role {
+    if list.rule() != Rule::arguments {
+        return Role::Value;
+    }
+    let callee = tokens[list.part().tokens.start - 1].text;
+    match (list.parent().rule(), callee) {
+        (Rule::expr, "in") => Role::State,
+        (Rule::expr, "ready") | (Rule::call, "start") => Role::Cooldown,
+        (Rule::send, "anim_end") => Role::Clip,
+        _ => Role::Value,
+    }
+}

@@ -1,0 +1,63 @@
+//! Scripts: the body of a `test`, and the input of `fsm run`.
+
+use super::{Call, Expr, Name, Setting};
+use fsm_dsl_ir::source::Span;
+
+/// A list of commands.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// The commands, in the order written.
+    pub commands: Vec<Command>,
+    /// Whether a syntax error was reported in it, which may have hidden a `set`.
+    pub has_errors: bool,
+}
+
+/// One command of a [`Script`].
+#[derive(Clone, Debug)]
+pub struct Command {
+    /// What it is.
+    pub kind: CommandKind,
+    /// Its text, without a `;`.
+    pub span: Span,
+}
+
+/// What a [`Command`] is.
+#[derive(Clone, Debug)]
+pub enum CommandKind {
+    /// `seed 7`.
+    Seed(u64),
+    /// `set sees = true, distance = 1.5`.
+    Set(Vec<Setting>),
+    /// `start`.
+    Start,
+    /// `stop`.
+    Stop,
+    /// `tick` or `tick 250ms`.
+    Tick(Option<Expr>),
+    /// `wait 2s`.
+    Wait(Expr),
+    /// `send hit(3)`, `send bash` or `send anim_end(hurt)`.
+    Send(Call),
+    /// `expect EXPR`.
+    Expect(Expr),
+    /// `expect [not] called ..` or `expect [not] played ..`.
+    ExpectOutput {
+        /// Whether `not` is written.
+        negated: bool,
+        /// What to look for.
+        output: Output,
+        /// The number before `times`.
+        times: Option<u64>,
+    },
+    /// Text that could not be read.
+    Error,
+}
+
+/// What an `expect called` or `expect played` looks for.
+#[derive(Clone, Debug)]
+pub enum Output {
+    /// An action, with arguments if there are parentheses.
+    Called(Name, Option<Vec<Expr>>),
+    /// A clip.
+    Played(Name),
+}

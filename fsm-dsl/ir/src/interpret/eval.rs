@@ -1,0 +1,153 @@
+//! Evaluates expressions.
+
+use std::ops::{Deref, DerefMut};
+
+use fsm_core::arith::Micros;
+use index_vec::Idx;
+
+use super::Instance;
+use crate::model::{Comparison, Op, Value};
+use crate::program::{Expr, Place, Program, RouteId};
+
+/// What an expression can read beside the instance. It lives for one step.
+pub(super) struct Frame<'a> {
+    pub program: &'a Program,
+    pub inputs: &'a [Value],
+    pub dt: Micros,
+    pub payload: Vec<Value>,
+    pub temps: Values,
+    pub route: RouteId,
+}
+
+/// A few values, without an allocation.
+pub(super) enum Values {
+    Few(usize, [Value; 6]),
+    Many(Vec<Value>),
+}
+
+impl Values {
+    #[inline]
+    pub fn new(values: impl ExactSizeIterator<Item = Value>) -> Self {
+        let (count, mut few) = (values.len(), [Value::Bool(false); 6]);
+        if count > few.len() {
+            return Self::Many(values.collect());
+        }
+        (few.iter_mut().zip(values)).for_each(|(place, value)| *place = value);
+        Self::Few(count, few)
+    }
+}
+
+impl Deref for Values {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        match self {
+            Self::Few(count, values) => &values[..*count],
+            Self::Many(values) => values,
+        }
+    }
+}
+
+impl DerefMut for Values {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::Few(count, values) => &mut values[..*count],
+            Self::Many(values) => values,
+        }
+    }
+}
+
+impl<'a> Frame<'a> {
+    #[inline]
+    pub fn new(program: &'a Program, inputs: &'a [Value]) -> Self {
+        Self {
+            program,
+            inputs,
+            dt: 0,
+            payload: Vec::new(),
+            temps: Values::new(program.temps.iter().map(|temp| temp.ty.zero())),
+            route: RouteId::from_usize(0),
+        }
+    }
+
+    /// Most operands are constants and inputs, which are read here without a call.
+    #[inline]
+    pub fn eval(&self, instance: &Instance, expr: &Expr) -> Value {
+        match expr {
+            Expr::Const(value) => *value,
+            Expr::Input(input) => self.inputs[input.index()],
+            _ => self.compute(instance, expr),
+        }
+    }
+
+    /// [`eval`](Self::eval) of a `bool`.
+    pub fn holds(&self, instance: &Instance, expr: &Expr) -> bool {
+        match expr {
+            Expr::Get(Place::Latch(latch)) => instance.latches[*latch],
+            Expr::Get(Place::Flag(flag)) => instance.flags[*flag],
+            Expr::In(node) => instance.is_in(self.program, *node),
+            Expr::RouteIn(routes) => routes.contains(&self.route),
+            Expr::Not(operand) => !self.holds(instance, operand),
+            Expr::All(operands) => operands.iter().all(|it| self.holds(instance, it)),
+            Expr::Any(operands) => operands.iter().any(|it| self.holds(instance, it)),
+            Expr::Compare(comparison, sides) => {
+                let [left, right] = &**sides;
+                compare(
+                    *comparison,
+                    self.eval(instance, left),
+                    self.eval(instance, right),
+                )
+            }
+            Expr::Function(id) => self.holds(instance, &self.program.functions[*id].body),
+            _ => self.eval(instance, expr).is_true(),
+        }
+    }
+
+    fn compute(&self, instance: &Instance, expr: &Expr) -> Value {
+        let program = self.program;
+        match expr {
+            Expr::Const(_) | Expr::Input(_) => self.eval(instance, expr),
+            Expr::Get(Place::Var(var)) => instance.vars[*var],
+            Expr::Get(Place::Temp(temp)) => self.temps[temp.index()],
+            Expr::Payload(_, field) => self.payload[*field],
+            Expr::TickDt => Value::Duration(self.dt),
+            Expr::Function(function) => self.eval(instance, &program.functions[*function].body),
+            Expr::ByState(arms, otherwise) => arms
+                .iter()
+                .find(|(node, _)| instance.is_in(program, *node))
+                .map_or(*otherwise, |(_, value)| *value),
+            Expr::Elapsed(clock) => Value::Duration(instance.elapsed(program, *clock)),
+            Expr::Left(countdown) => Value::Duration(instance.left(program, *countdown)),
+            Expr::Apply(op, operands) => self.apply(instance, *op, operands),
+            Expr::Get(Place::Latch(_) | Place::Flag(_))
+            | Expr::In(_)
+            | Expr::RouteIn(_)
+            | Expr::Not(_)
+            | Expr::All(_)
+            | Expr::Any(_)
+            | Expr::Compare(..) => Value::Bool(self.holds(instance, expr)),
+        }
+    }
+
+    /// Apart, so that the simple cases need no large stack frame.
+    #[inline(never)]
+    fn apply(&self, instance: &Instance, op: Op, operands: &[Expr]) -> Value {
+        let mut values = [Value::Bool(false); 3];
+        for (value, operand) in values.iter_mut().zip(operands) {
+            *value = self.eval(instance, operand);
+        }
+        op.apply(&values[..operands.len()])
+    }
+}
+
+/// The usual types are taken apart first, which spares the jump on the type.
+#[inline]
+fn compare(comparison: Comparison, left: Value, right: Value) -> bool {
+    match (left, right) {
+        (Value::Float(left), Value::Float(right)) => comparison.holds(left, right),
+        (Value::Duration(left), Value::Duration(right)) => comparison.holds(left, right),
+        _ => comparison.holds(left, right),
+    }
+}

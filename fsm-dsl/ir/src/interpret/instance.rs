@@ -1,0 +1,193 @@
+//! One enemy's storage, and the steps that change it.
+
+use std::borrow::Cow;
+
+use fsm_core::Chance;
+use fsm_core::arith::{self, Micros};
+use index_vec::{IndexVec, index_vec};
+
+use super::eval::Frame;
+use super::step::{Happening, Step};
+use crate::model::{LatchId, NodeId, Signal, Value, VarId};
+use crate::program::{CellId, Expr, FlagId, LaneId, MemoryId, Program, TimerId};
+
+/// The state of one machine. Every method takes the program that it was made for, and `inputs`
+/// has a value of the right type for each input, in order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    /// Each lane's cursor.
+    pub cursors: IndexVec<LaneId, Option<NodeId>>,
+    /// What `resume` remembers.
+    pub memories: IndexVec<MemoryId, NodeId>,
+    /// What is left on each cell. A clock counts down from [`Program::span`].
+    pub cells: IndexVec<CellId, Micros>,
+    /// Which `after` rules have fired in this visit.
+    pub flags: IndexVec<FlagId, bool>,
+    /// The vars.
+    pub vars: IndexVec<VarId, Value>,
+    /// The latches.
+    pub latches: IndexVec<LatchId, bool>,
+    /// The state of chance.
+    pub chance: Chance,
+}
+
+impl Instance {
+    /// A machine that has not started.
+    pub fn new(program: &Program, seed: u64) -> Self {
+        Self {
+            cursors: index_vec![None; program.lanes.len()],
+            memories: program
+                .memories
+                .iter()
+                .map(|memory| memory.initial)
+                .collect(),
+            cells: index_vec![0; program.cells.len()],
+            flags: index_vec![false; program.flags.len()],
+            vars: program.machine.vars.iter().map(|var| var.initial).collect(),
+            latches: index_vec![false; program.machine.latches.len()],
+            chance: Chance::seeded(seed),
+        }
+    }
+
+    /// Enters the initial states, unless it has started.
+    pub fn start(
+        &mut self,
+        program: &Program,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) {
+        Step::new(self, Frame::new(program, inputs), observe).run(program.entries.start);
+    }
+
+    /// Finishes it wherever it is.
+    pub fn stop(
+        &mut self,
+        program: &Program,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) {
+        Step::new(self, Frame::new(program, inputs), observe).run(program.entries.stop);
+    }
+
+    /// Ticks. True if anything moved.
+    pub fn tick(
+        &mut self,
+        program: &Program,
+        dt: Micros,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) -> bool {
+        let mut step = Step::new(
+            self,
+            Frame {
+                dt,
+                ..Frame::new(program, inputs)
+            },
+            observe,
+        );
+        step.run(program.entries.tick);
+        step.has_moved
+    }
+
+    /// Sends an event or the end of a clip. True if any rule fired.
+    pub fn send(
+        &mut self,
+        program: &Program,
+        signal: &Signal,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) -> bool {
+        let mut step = Step::new(self, Frame::new(program, inputs), observe);
+        step.sent = Some(signal);
+        step.run(program.entries.send);
+        step.has_fired
+    }
+
+    /// Sends something that the machine does not declare. True if a rule fired as it started.
+    pub fn send_unknown(
+        &mut self,
+        program: &Program,
+        inputs: &[Value],
+        observe: &mut dyn FnMut(Happening),
+    ) -> bool {
+        let mut step = Step::new(self, Frame::new(program, inputs), observe);
+        step.run(program.entries.send);
+        step.has_fired
+    }
+
+    /// The value of an expression between steps. Before the start, the initial states count as active.
+    pub fn evaluate(&self, program: &Program, expr: &Expr, inputs: &[Value]) -> Value {
+        Frame::new(program, inputs).eval(&self.as_reported(program), expr)
+    }
+
+    /// The active states, or before the start the initial ones, in the order written.
+    pub fn active(&self, program: &Program) -> Vec<NodeId> {
+        let machine = &program.machine;
+        let reported = self.as_reported(program);
+        let in_lane = |&cursor| {
+            machine
+                .lineage(cursor)
+                .take_while(|&node| machine.nodes[node].is_state())
+        };
+        let mut states: Vec<_> = reported
+            .cursors
+            .iter()
+            .flatten()
+            .flat_map(in_lane)
+            .collect();
+        states.sort_unstable();
+        states
+    }
+
+    /// Whether it has finished.
+    pub fn is_done(&self, program: &Program) -> bool {
+        self.evaluate(program, &program.is_finished(), &[])
+            .is_true()
+    }
+
+    /// Whether it has entered its initial states.
+    #[inline]
+    pub fn has_started(&self) -> bool {
+        matches!(self.cursors.first(), Some(Some(_)))
+    }
+
+    /// Whether a node is active. None is before the start.
+    #[inline]
+    pub fn is_in(&self, program: &Program, node: NodeId) -> bool {
+        match program.lane_of[node] {
+            Some(lane) => {
+                self.cursors[lane].is_some_and(|cursor| program.machine.contains(node, cursor))
+            }
+            None => self.has_started(),
+        }
+    }
+
+    /// What remains of a countdown whose owner is active.
+    #[inline]
+    pub fn left(&self, program: &Program, countdown: TimerId) -> Micros {
+        self.cells[program.timers[countdown].cell]
+    }
+
+    /// The time on a clock whose owner is active.
+    #[inline]
+    pub fn elapsed(&self, program: &Program, clock: TimerId) -> Micros {
+        program.span(clock) - self.left(program, clock)
+    }
+
+    #[inline]
+    pub(super) fn advance_timers(&mut self, dt: Micros) {
+        for left in &mut self.cells {
+            *left = arith::sub_time(*left, dt);
+        }
+    }
+
+    fn as_reported(&self, program: &Program) -> Cow<'_, Self> {
+        if self.has_started() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self {
+            cursors: program.lanes.iter().map(|lane| lane.initial).collect(),
+            ..self.clone()
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! Executes statements.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use fsm_core::arith::{self, Micros};
+use index_vec::Idx;
+
+use super::Instance;
+use super::eval::{Frame, Values};
+use crate::model::{ActionId, ClipId, EventId, NodeId, Signal, Value};
+use crate::program::{Expr, LaneId, Note, Place, ProcId, Stmt, Subject, Wait};
+
+/// Something that a step does, reported as it happens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Happening<'a> {
+    /// A state becomes active, just before its `enter`.
+    Entered(NodeId),
+    /// A state stops being active, just after its `exit`.
+    Exited(NodeId),
+    /// The game gets an action.
+    Called(ActionId, &'a [Value]),
+    /// The game gets `Action::Play`.
+    Played(ClipId),
+    /// An event joins the queue.
+    Raised(EventId, &'a [Value]),
+    /// A rule fires or holds, a choice is made, or a move ends.
+    Noted(Note),
+}
+
+pub(super) struct Step<'a> {
+    pub instance: &'a mut Instance,
+    pub frame: Frame<'a>,
+    pub observe: &'a mut dyn FnMut(Happening),
+    queue: VecDeque<(EventId, Vec<Value>)>,
+    pub sent: Option<&'a Signal>,
+    pub has_fired: bool,
+    pub has_moved: bool,
+}
+
+impl<'a> Step<'a> {
+    #[inline]
+    pub fn new(
+        instance: &'a mut Instance,
+        frame: Frame<'a>,
+        observe: &'a mut dyn FnMut(Happening),
+    ) -> Self {
+        Self {
+            instance,
+            frame,
+            observe,
+            queue: VecDeque::new(),
+            sent: None,
+            has_fired: false,
+            has_moved: false,
+        }
+    }
+
+    pub fn run(&mut self, proc: ProcId) {
+        _ = self.block(&self.frame.program.procs[proc].body);
+    }
+
+    /// Breaks at a `Return`. It takes all that a quiet tick has, and leaves the rest to calls.
+    pub fn block(&mut self, block: &[Stmt]) -> ControlFlow<()> {
+        for stmt in block {
+            let inner: &[Stmt] = match stmt {
+                Stmt::Return => return ControlFlow::Break(()),
+                Stmt::If(condition, then, _) if self.holds(condition) => then,
+                Stmt::If(_, _, otherwise) => otherwise,
+                Stmt::Match(subject, arms) => self.matching_arm(*subject, arms),
+                Stmt::MatchRoute(arms) => {
+                    let found = arms.binary_search_by_key(&self.frame.route, |(route, _)| *route);
+                    found.map_or(&[][..], |arm| &arms[arm].1)
+                }
+                Stmt::Pick(arms, no_weight) => self.pick(arms).unwrap_or(no_weight),
+                Stmt::Run(proc) => {
+                    self.run(*proc);
+                    continue;
+                }
+                Stmt::Set(place, value) => {
+                    self.set(*place, value);
+                    continue;
+                }
+                _ => {
+                    self.effect(stmt);
+                    continue;
+                }
+            };
+            if !inner.is_empty() {
+                self.block(inner)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(never)]
+    fn pick<'b>(&mut self, arms: &'b [(Expr, Vec<Stmt>)]) -> Option<&'b Vec<Stmt>> {
+        let weights: Vec<_> = arms.iter().map(|(weight, _)| self.weight(weight)).collect();
+        Some(&arms[self.instance.chance.pick(&weights)?].1)
+    }
+
+    #[inline(never)]
+    fn effect(&mut self, stmt: &Stmt) {
+        let program = self.frame.program;
+        match stmt {
+            Stmt::SetCursor(lane, to) => self.set_cursor(*lane, *to),
+            Stmt::Remember(memory) => {
+                if let Some(cursor) = self.instance.cursors[program.memories[*memory].lane] {
+                    self.instance.memories[*memory] = cursor;
+                }
+            }
+            Stmt::SetRoute(route) => self.frame.route = *route,
+            Stmt::AdvanceTimers => self.instance.advance_timers(self.frame.dt),
+            Stmt::Restart(clock) => {
+                self.instance.cells[program.timers[*clock].cell] = program.span(*clock)
+            }
+            Stmt::Arm(countdown, wait, late) => {
+                let late = late.map_or(0, |late| self.time(&Expr::Get(Place::Temp(late))));
+                self.instance.cells[program.timers[*countdown].cell] =
+                    arith::sub_time(self.draw(wait), late);
+            }
+            Stmt::Clear(cell) => self.instance.cells[*cell] = 0,
+            Stmt::Call(action, arguments) => {
+                let arguments = self.eval_all(arguments);
+                (self.observe)(Happening::Called(*action, &arguments));
+            }
+            Stmt::Play(clip) => (self.observe)(Happening::Played(*clip)),
+            Stmt::Raise(event, payload) => {
+                let payload = self.eval_all(payload);
+                (self.observe)(Happening::Raised(*event, &payload));
+                self.queue.push_back((*event, payload.to_vec()));
+            }
+            Stmt::OfferSent => match self.sent {
+                Some(Signal::Event(event, payload)) => {
+                    self.offer(program.on_event[*event], payload.clone())
+                }
+                Some(Signal::AnimEnd(clip)) => self.offer(program.on_anim_end[*clip], Vec::new()),
+                None => {}
+            },
+            Stmt::OfferRaised(is_over) => {
+                while let Some((event, payload)) =
+                    self.queue.pop_front().filter(|_| !self.holds(is_over))
+                {
+                    self.offer(program.on_event[event], payload);
+                }
+            }
+            Stmt::Note(note) => {
+                self.has_fired |= matches!(note, Note::Fired(_));
+                self.has_moved |= matches!(note, Note::Arrived(_));
+                (self.observe)(Happening::Noted(*note));
+            }
+            Stmt::Return
+            | Stmt::If(..)
+            | Stmt::Match(..)
+            | Stmt::MatchRoute(_)
+            | Stmt::Pick(..)
+            | Stmt::Run(_)
+            | Stmt::Set(..) => {
+                unreachable!("`block` takes these")
+            }
+        }
+    }
+
+    fn matching_arm<'b>(&self, subject: Subject, arms: &'b [(NodeId, Vec<Stmt>)]) -> &'b [Stmt] {
+        let node = match subject {
+            Subject::Cursor(lane) => self.instance.cursors[lane],
+            Subject::Memory(memory) => Some(self.instance.memories[memory]),
+        };
+        let Some(node) = node else { return &[] };
+        match arms[..arms.partition_point(|(first, _)| *first <= node)].last() {
+            Some((first, arm)) if self.frame.program.machine.contains(*first, node) => arm,
+            _ => &[],
+        }
+    }
+
+    fn set_cursor(&mut self, lane: LaneId, to: Option<NodeId>) {
+        let machine = &self.frame.program.machine;
+        let from = std::mem::replace(&mut self.instance.cursors[lane], to);
+        let is_state = |node: &NodeId| machine.nodes[*node].is_state();
+        if to > from {
+            to.into_iter()
+                .filter(is_state)
+                .for_each(|state| (self.observe)(Happening::Entered(state)));
+        } else if let Some(from) = from {
+            let exited = machine
+                .lineage(from)
+                .take_while(|node| Some(*node) != to && is_state(node));
+            exited.for_each(|state| (self.observe)(Happening::Exited(state)));
+        }
+    }
+
+    fn set(&mut self, place: Place, value: &Expr) {
+        match place {
+            Place::Var(var) => self.instance.vars[var] = self.eval(value),
+            Place::Latch(latch) => self.instance.latches[latch] = self.holds(value),
+            Place::Flag(flag) => self.instance.flags[flag] = self.holds(value),
+            Place::Temp(temp) => self.frame.temps[temp.index()] = self.eval(value),
+        }
+    }
+
+    fn offer(&mut self, search: Option<ProcId>, payload: Vec<Value>) {
+        if let Some(search) = search {
+            self.frame.payload = payload;
+            self.run(search);
+        }
+    }
+
+    fn draw(&mut self, wait: &Wait) -> Micros {
+        match wait {
+            Wait::Exactly(wait) => self.time(wait),
+            Wait::Between(low, high) => {
+                let (low, high) = (self.time(low), self.time(high));
+                self.instance.chance.between(low, high)
+            }
+        }
+    }
+
+    fn eval(&self, expr: &Expr) -> Value {
+        self.frame.eval(self.instance, expr)
+    }
+
+    fn holds(&self, condition: &Expr) -> bool {
+        self.frame.holds(self.instance, condition)
+    }
+
+    fn eval_all(&self, exprs: &[Expr]) -> Values {
+        Values::new(exprs.iter().map(|expr| self.eval(expr)))
+    }
+
+    fn time(&self, expr: &Expr) -> Micros {
+        let Value::Duration(time) = self.eval(expr) else {
+            unreachable!("a wait is a duration")
+        };
+        time
+    }
+
+    fn weight(&self, expr: &Expr) -> i32 {
+        let Value::Int(weight) = self.eval(expr) else {
+            unreachable!("a weight is an `i32`")
+        };
+        weight
+    }
+}

@@ -1,0 +1,68 @@
+//! The lines that `fsm run` prints.
+
+use super::{Happening, Instance, Player};
+use crate::diagnostic::Diagnostic;
+use crate::model::{ActionId, Machine, Script, Value};
+use crate::program::Program;
+
+/// Runs a whole script, and gives `print` each line of its trace.
+///
+/// # Errors
+/// At the first `expect` that does not hold.
+pub fn run_script(
+    program: &Program,
+    script: &Script,
+    print: &mut dyn FnMut(String),
+) -> Result<(), Diagnostic> {
+    let mut player = Player::new(program, script.seed);
+    for command in &script.commands {
+        player.run(command, &mut |happening| {
+            trace_line(&program.machine, happening)
+                .into_iter()
+                .for_each(&mut *print)
+        })?;
+        if command.kind.is_step() {
+            print(
+                format!("= {}", show_states(program, &player.instance))
+                    .trim_end()
+                    .to_owned(),
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The line for a happening, if it has one.
+pub fn trace_line(machine: &Machine, happening: Happening) -> Option<String> {
+    match happening {
+        Happening::Entered(state) => Some(format!("enter {}", machine.name_of(state))),
+        Happening::Exited(state) => Some(format!("exit {}", machine.name_of(state))),
+        Happening::Called(action, arguments) => {
+            Some(format!("call {}", show_call(machine, action, arguments)))
+        }
+        Happening::Played(clip) => Some(format!("play {}", machine.clips[clip].decl.name)),
+        Happening::Raised(..) | Happening::Noted(_) => None,
+    }
+}
+
+/// An action as it would be written: `fire(2.0)`.
+pub fn show_call(machine: &Machine, action: ActionId, arguments: &[Value]) -> String {
+    let arguments: Vec<_> = arguments
+        .iter()
+        .map(|&argument| machine.types.show(argument))
+        .collect();
+    format!(
+        "{}({})",
+        machine.actions[action].decl.name,
+        arguments.join(", ")
+    )
+}
+
+pub(super) fn show_states(program: &Program, instance: &Instance) -> String {
+    let names: Vec<_> = instance
+        .active(program)
+        .into_iter()
+        .map(|state| program.machine.name_of(state))
+        .collect();
+    names.join(" ")
+}

@@ -1,0 +1,21 @@
+//! Checked machines: imports read, heirs merged, names resolved and expressions typed.
+
+mod constant;
+mod expr;
+mod machine;
+mod op;
+mod references;
+mod script;
+mod states;
+mod unit;
+mod value;
+mod walk;
+
+pub use expr::*;
+pub use machine::*;
+pub use op::*;
+pub use references::{Member, Reference, References, Symbol};
+pub use script::*;
+pub use states::*;
+pub use unit::{Branch, Family, Unit};
+pub use value::*;

@@ -1,0 +1,266 @@
+//! The statements and expressions of a step program.
+
+use super::{
+    CellId, FlagId, FunctionId, LaneId, MemoryId, ProcId, RouteId, Routes, TempId, TimerId,
+};
+use crate::model::{
+    ActionId, ChoiceId, ClipId, Comparison, EventId, InputId, LatchId, NodeId, Op, RuleId, Value,
+    VarId,
+};
+
+/// Statements, run in order.
+pub type Block = Vec<Stmt>;
+
+/// One instruction.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stmt {
+    /// Runs the first block if the condition is true, and otherwise the second.
+    If(Expr, Block, Block),
+    /// Runs the arm, if any, whose node is or holds the subject's. The arms' nodes are in the
+    /// subject's lane, sorted, and none holds another.
+    Match(Subject, Vec<(NodeId, Block)>),
+    /// Runs the arm, if any, for the step's route. The arms are sorted.
+    MatchRoute(Vec<(RouteId, Block)>),
+    /// Runs the arm that [`fsm_core::Chance::pick`] draws by these weights, or else the last block.
+    Pick(Vec<(Expr, Block)>, Block),
+    /// Runs a procedure.
+    Run(ProcId),
+    /// Ends the procedure.
+    Return,
+
+    /// Moves a lane's cursor straight up, exiting the nodes passed, or one node down, entering it.
+    SetCursor(LaneId, Option<NodeId>),
+    /// Copies its lane's cursor into a memory.
+    Remember(MemoryId),
+    /// Assigns.
+    Set(Place, Expr),
+    /// Sets the step's route.
+    SetRoute(RouteId),
+
+    /// Lets [`Expr::TickDt`] pass on every cell.
+    AdvanceTimers,
+    /// Sets a clock to no time elapsed.
+    Restart(TimerId),
+    /// Sets a countdown to a wait, less the time in the temp if there is one, and never below zero.
+    Arm(TimerId, Wait, Option<TempId>),
+    /// Zeroes a cell whose timers, if any was in use, have just lost their owner.
+    Clear(CellId),
+
+    /// Gives the game an action.
+    Call(ActionId, Vec<Expr>),
+    /// Gives the game `Action::Play`.
+    Play(ClipId),
+    /// Adds an event to the queue.
+    Raise(EventId, Vec<Expr>),
+    /// Runs the search for what the game sent.
+    OfferSent,
+    /// Takes each event from the queue and runs its search, until there is none or this is true.
+    OfferRaised(Expr),
+
+    /// Says what is happening, and changes nothing.
+    Note(Note),
+}
+
+/// What a [`Stmt::Match`] looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A lane's cursor.
+    Cursor(LaneId),
+    /// A memory.
+    Memory(MemoryId),
+}
+
+/// What a [`Stmt::Set`] assigns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// A var.
+    Var(VarId),
+    /// A latch.
+    Latch(LatchId),
+    /// A flag.
+    Flag(FlagId),
+    /// A temp.
+    Temp(TempId),
+}
+
+/// How long a [`Stmt::Arm`] waits.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wait {
+    /// This long.
+    Exactly(Expr),
+    /// As long as [`fsm_core::Chance::between`] draws.
+    Between(Expr, Expr),
+}
+
+impl Wait {
+    /// The duration, or both ends of the range.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Wait::Exactly(wait) => vec![wait],
+            Wait::Between(low, high) => vec![low, high],
+        }
+    }
+}
+
+/// What a [`Stmt::Note`] says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Note {
+    /// A rule fires. Its exits, block and entries follow.
+    Fired(RuleId),
+    /// A rule holds.
+    Held(RuleId),
+    /// A choice takes the arm at this position.
+    Chose(ChoiceId, usize),
+    /// The move of the rule that last fired has entered this target and all below it.
+    Arrived(NodeId),
+}
+
+/// A value. Evaluating one has no effect and cannot fail, so it need not short-circuit.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    /// A constant.
+    Const(Value),
+    /// An input.
+    Input(InputId),
+    /// A var, latch, flag or temp.
+    Get(Place),
+    /// A field, by position, of the event being offered.
+    Payload(EventId, usize),
+    /// The `dt` given to this tick.
+    TickDt,
+    /// A shared expression.
+    Function(FunctionId),
+    /// Whether a node is active. For the machine itself: whether it has started.
+    In(NodeId),
+    /// The value beside the first of these nodes that is active, or else the last value.
+    ByState(Vec<(NodeId, Value)>, Value),
+    /// Whether the step's route is one of these.
+    RouteIn(Routes),
+    /// The time on a clock.
+    Elapsed(TimerId),
+    /// What remains of a countdown.
+    Left(TimerId),
+    /// `!a`.
+    Not(Box<Expr>),
+    /// Whether all of two or more are true.
+    All(Vec<Expr>),
+    /// Whether any of two or more is true.
+    Any(Vec<Expr>),
+    /// A comparison of two values of one type.
+    Compare(Comparison, Box<[Expr; 2]>),
+    /// Arithmetic.
+    Apply(Op, Vec<Expr>),
+}
+
+impl Expr {
+    /// `true`.
+    pub const TRUE: Expr = Expr::Const(Value::Bool(true));
+    /// `false`.
+    pub const FALSE: Expr = Expr::Const(Value::Bool(false));
+
+    /// A duration of zero.
+    pub const NO_TIME: Expr = Expr::Const(Value::Duration(0));
+
+    /// Whether a countdown is at zero.
+    pub fn has_run_out(countdown: TimerId) -> Expr {
+        Expr::compare(Expr::Left(countdown), Comparison::Equal, Expr::NO_TIME)
+    }
+
+    /// Whether all are true, with constants folded away.
+    pub fn all(operands: impl IntoIterator<Item = Expr>) -> Expr {
+        Self::join(operands, true)
+    }
+
+    /// Whether any is true, with constants folded away.
+    pub fn any(operands: impl IntoIterator<Item = Expr>) -> Expr {
+        Self::join(operands, false)
+    }
+
+    fn join(operands: impl IntoIterator<Item = Expr>, is_all: bool) -> Expr {
+        let mut kept = Vec::new();
+        for operand in operands {
+            match operand {
+                Expr::Const(value) if value.is_true() == is_all => {}
+                Expr::Const(_) => return operand,
+                Expr::All(inner) if is_all => kept.extend(inner),
+                Expr::Any(inner) if !is_all => kept.extend(inner),
+                _ => kept.push(operand),
+            }
+        }
+        match kept.len() {
+            0 => Expr::Const(Value::Bool(is_all)),
+            1 => kept.remove(0),
+            _ if is_all => Expr::All(kept),
+            _ => Expr::Any(kept),
+        }
+    }
+
+    /// A comparison.
+    pub fn compare(left: Expr, comparison: Comparison, right: Expr) -> Expr {
+        Expr::Compare(comparison, Box::new([left, right]))
+    }
+
+    /// The expressions directly inside this one. A function is not looked into.
+    pub fn operands(&self) -> &[Expr] {
+        match self {
+            Expr::Not(operand) => std::slice::from_ref(operand),
+            Expr::Compare(_, operands) => &operands[..],
+            Expr::All(operands) | Expr::Any(operands) | Expr::Apply(_, operands) => operands,
+            _ => &[],
+        }
+    }
+
+    /// Visits this expression and all those inside it, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        for operand in self.operands() {
+            operand.walk(visit);
+        }
+    }
+}
+
+impl std::ops::Not for Expr {
+    type Output = Expr;
+
+    fn not(self) -> Expr {
+        match self {
+            Expr::Const(value) => Expr::Const(Value::Bool(!value.is_true())),
+            Expr::Not(operand) => *operand,
+            _ => Expr::Not(Box::new(self)),
+        }
+    }
+}
+
+impl Stmt {
+    /// The blocks directly inside this statement.
+    pub fn blocks(&self) -> Vec<&Block> {
+        match self {
+            Stmt::If(_, then, otherwise) => vec![then, otherwise],
+            Stmt::Match(_, arms) => arms.iter().map(|(_, arm)| arm).collect(),
+            Stmt::MatchRoute(arms) => arms.iter().map(|(_, arm)| arm).collect(),
+            Stmt::Pick(arms, none) => arms.iter().map(|(_, arm)| arm).chain([none]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The expressions that this statement itself evaluates.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Stmt::If(value, ..) | Stmt::Set(_, value) | Stmt::OfferRaised(value) => vec![value],
+            Stmt::Arm(_, wait, _) => wait.exprs(),
+            Stmt::Pick(arms, _) => arms.iter().map(|(weight, _)| weight).collect(),
+            Stmt::Call(_, values) | Stmt::Raise(_, values) => values.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Visits every statement of a block, outermost first. A procedure is not looked into.
+pub fn walk_block<'a>(block: &'a [Stmt], visit: &mut dyn FnMut(&'a Stmt)) {
+    for stmt in block {
+        visit(stmt);
+        for inner in stmt.blocks() {
+            walk_block(inner, visit);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Names that the generated Rust cannot take.
+
+use fsm_dsl::compile_text;
+use fsm_dsl::diagnostic::Code;
+
+#[test]
+fn a_name_that_rust_would_resolve_to_something_else_is_refused() {
+    for text in ["machine FsmRuntime {}", "machine M { var into: bool }"] {
+        let found = compile_text("a.fsm", text).compiled.diagnostics;
+        let codes = Vec::from_iter(found.iter().map(|it| it.code));
+        assert_eq!(codes, [Code::NameClash], "{text}");
+    }
+}
