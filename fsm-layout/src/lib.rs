@@ -20,9 +20,9 @@ impl<T: Clone + 'static> Text for T {}
 
 /// One version of one machine.
 ///
-/// Its storage is a row of words: a cursor for each lane, then the memories, cells, flags, latches
+/// Its storage is a row of words: a cursor for each region, then the memories, cells, flags, latches
 /// and vars, and last the state of chance. A cursor or memory is zero for no node, and otherwise
-/// a position in its lane, counted from one.
+/// a position in its region, counted from one.
 #[derive(Clone, Debug)]
 pub struct Layout<T: Text = &'static str> {
     /// Its name.
@@ -32,7 +32,7 @@ pub struct Layout<T: Text = &'static str> {
     /// The machine itself, then its states and regions, each before all that is inside it.
     pub nodes: Table<Node<T>>,
     /// The nodes that each cursor can be on.
-    pub lanes: Table<Table<usize>>,
+    pub regions: Table<Table<usize>>,
     /// The rules.
     pub rules: Table<Rule<T>>,
     /// The rules that keep time.
@@ -107,7 +107,7 @@ pub struct Node<T = &'static str> {
     /// Its initial child state, if it has child states.
     pub initial: Option<usize>,
     /// The cursor that says whether it is active; `None` for a machine that holds regions.
-    pub lane: Option<usize>,
+    pub region: Option<usize>,
 }
 
 /// A rule.
@@ -196,23 +196,23 @@ impl<T: Text> Layout<T> {
         core::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// The node that a lane's cursor or memory is on.
-    pub fn node_at(&self, lane: usize, word: u64) -> Option<usize> {
-        Some(self.lanes[lane][word.checked_sub(1)? as usize])
+    /// The node that a region's cursor or memory is on.
+    pub fn node_at(&self, region: usize, word: u64) -> Option<usize> {
+        Some(self.regions[region][word.checked_sub(1)? as usize])
     }
 
     /// The cursor or memory that is on a node.
     pub fn word_for(&self, node: usize) -> u64 {
-        let lane = self.nodes[node].lane.map(|lane| &self.lanes[lane]);
-        lane.map_or(0, |nodes| nodes.partition_point(|it| *it <= node) as u64)
+        let region = self.nodes[node].region.map(|region| &self.regions[region]);
+        region.map_or(0, |nodes| nodes.partition_point(|it| *it <= node) as u64)
     }
 
     /// Where the memories, cells, flags, latches, vars and chance start among the words.
     pub fn offsets(&self) -> [usize; 6] {
         let mut offset = 0;
-        let (lanes, memories) = (self.lanes.len(), self.memories.len());
+        let (regions, memories) = (self.regions.len(), self.memories.len());
         let (latches, vars) = (self.latches.len(), self.vars.len());
-        [lanes, memories, self.cells, self.bits, latches, vars].map(|count| {
+        [regions, memories, self.cells, self.bits, latches, vars].map(|count| {
             offset += count;
             offset
         })

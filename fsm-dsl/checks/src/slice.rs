@@ -14,7 +14,7 @@ use super::logic::{Dd, Logic, OutOfWork, Role, Variable, Work};
 use super::step::{Slot, Step};
 use fsm_dsl_ir::model::NodeId;
 
-/// The most memories of one lane that are followed.
+/// The most memories of one region that are followed.
 const MAX_MEMORIES: usize = 8;
 
 /// The slots that are followed, and the facts that bear on them.
@@ -34,9 +34,12 @@ impl Cone {
     }
 
     /// Whether it follows the cursor that says if a node is active.
-    pub fn follows_lane_of(&self, step: &Step, node: NodeId) -> bool {
-        let lane = step.program.lane_of[node];
-        lane.is_some_and(|lane| self.slots.contains(&step.storage.index(Slot::Cursor(lane))))
+    pub fn follows_region_of(&self, step: &Step, node: NodeId) -> bool {
+        let region = step.program.region_of[node];
+        region.is_some_and(|region| {
+            self.slots
+                .contains(&step.storage.index(Slot::Cursor(region)))
+        })
     }
 }
 
@@ -185,7 +188,7 @@ pub struct Slicer<'a> {
     explored: RefCell<Vec<Rc<Slice<'a>>>>,
     /// The cones that could not be explored, each with the budget at the time.
     too_large: RefCell<Vec<(Cone, u64)>>,
-    /// The memories of lanes that have too many.
+    /// The memories of regions that have too many.
     crowded: Vec<usize>,
 }
 
@@ -202,13 +205,13 @@ impl<'a> Slicer<'a> {
             }
         }
         let memories = &step.program.memories;
-        let mut counts = vec![0; step.program.lanes.len()];
+        let mut counts = vec![0; step.program.regions.len()];
         memories
             .iter()
-            .for_each(|memory| counts[memory.lane.index()] += 1);
+            .for_each(|memory| counts[memory.region.index()] += 1);
         let crowded = memories
             .iter_enumerated()
-            .filter(|(_, memory)| counts[memory.lane.index()] > MAX_MEMORIES);
+            .filter(|(_, memory)| counts[memory.region.index()] > MAX_MEMORIES);
         let crowded = crowded
             .map(|(id, _)| step.storage.index(Slot::Memory(id)))
             .collect();

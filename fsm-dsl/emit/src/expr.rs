@@ -214,8 +214,8 @@ impl Printer<'_> {
 
     /// Whether a node's being active is as `wanted`.
     fn is_active(&self, node: NodeId, wanted: bool, scope: &Scope) -> (String, Binding) {
-        let (lane, run) = self.storage.run(node);
-        let cursor = &self.storage.cursors[lane];
+        let (region, run) = self.storage.run(node);
+        let cursor = &self.storage.cursors[region];
         let subject = format!("{}.{}", scope.machine, cursor.field);
         match run.start {
             1 => in_run(&cursor.ty, &subject, 0..1, !wanted),
@@ -226,12 +226,12 @@ impl Printer<'_> {
     /// One `match` for each stretch of cases that one cursor decides.
     fn by_state(&self, cases: &[(NodeId, Value)], otherwise: Value, scope: &Scope) -> String {
         let types = &self.machine.types;
-        let lane_of = |node| self.storage.run(node).0;
-        let stretches = cases.chunk_by(|a, b| lane_of(a.0) == lane_of(b.0));
+        let region_of = |node| self.storage.run(node).0;
+        let stretches = cases.chunk_by(|a, b| region_of(a.0) == region_of(b.0));
         let mut text = String::new();
         let mut depth = 0;
         for stretch in stretches {
-            let cursor = &self.storage.cursors[lane_of(stretch[0].0)];
+            let cursor = &self.storage.cursors[region_of(stretch[0].0)];
             let mut is_taken = vec![false; cursor.ty.variants.len()];
             put!(text, "match {}.{} {{", scope.machine, cursor.field);
             for (node, value) in stretch {

@@ -189,8 +189,8 @@ impl Printer<'_> {
     fn state_getter(&self, out: &mut String, holder: NodeId, shown: &str) {
         let machine = self.machine;
         let (ty, _) = state_enum(machine, holder);
-        let (lane, _) = self.storage.run(holder);
-        let cursor = &self.storage.cursors[lane];
+        let (region, _) = self.storage.run(holder);
+        let cursor = &self.storage.cursors[region];
         let always = is_always_active(machine, holder);
         let variant = |state| {
             let variant = format!("super::{ty}::{}", camel(machine.name_of(state)));
@@ -203,13 +203,13 @@ impl Printer<'_> {
 
         state_getter_head(out, machine, holder);
         put!(out, "{{ match {shown}.{} {{", cursor.field);
-        let initial = self.program.lanes[lane].initial.filter(|_| always);
+        let initial = self.program.regions[region].initial.filter(|_| always);
         for state in leaves(machine, holder) {
             if Some(state) != initial {
                 put!(
                     out,
                     "{} => {},",
-                    self.storage.cursor_at(lane, Some(state)),
+                    self.storage.cursor_at(region, Some(state)),
                     variant(state)
                 );
             }
@@ -236,8 +236,8 @@ impl Printer<'_> {
             out,
             "let started = {started}; let mut shown = *self; if !started {{"
         );
-        for (id, lane) in self.program.lanes.iter_enumerated() {
-            let initial = self.storage.cursor_at(id, lane.initial);
+        for (id, region) in self.program.regions.iter_enumerated() {
+            let initial = self.storage.cursor_at(id, region.initial);
             put!(out, "shown.{} = {initial};", self.storage.cursors[id].field);
         }
         put!(out, "}} shown }}");

@@ -41,16 +41,16 @@ impl<T: Text> Describer<'_, T> {
         let rules = rules.collect();
         let paths = files.iter().map(|&file| &self.sources[file].path);
 
-        let nodes = machine.nodes.iter().zip(&program.lane_of);
-        let nodes = nodes.map(|(node, lane)| layout::Node {
+        let nodes = machine.nodes.iter().zip(&program.region_of);
+        let nodes = nodes.map(|(node, region)| layout::Node {
             name: self.name(&node.decl),
             is_state: node.is_state(),
             parent: node.parent.map(Idx::index),
             initial: node.initial.map(Idx::index),
-            lane: lane.map(Idx::index),
+            region: region.map(Idx::index),
         });
-        let lanes = program.lanes.iter();
-        let lanes = lanes.map(|lane| lane.nodes.iter().copied().map(Idx::index).collect());
+        let regions = program.regions.iter();
+        let regions = regions.map(|region| region.nodes.iter().copied().map(Idx::index).collect());
         let flags = program.flags.iter_enumerated();
         let flags = flags.flat_map(|(flag, rules)| rules.iter().map(move |rule| (flag, rule)));
         let flags = flags.map(|(flag, rule)| layout::Flag {
@@ -67,7 +67,7 @@ impl<T: Text> Describer<'_, T> {
             name: self.name(&machine.decl),
             files: paths.map(|it| (self.text)(&it.to_string_lossy())).collect(),
             nodes: nodes.collect(),
-            lanes: lanes.collect(),
+            regions: regions.collect(),
             rules,
             timed_rules: timed_rules.into(),
             memories: program.memories.iter().map(|it| it.node.index()).collect(),
@@ -260,10 +260,10 @@ fn usual_wait(program: &Program, rule: RuleId) -> Micros {
     };
     let (machine, rule) = (&*program.machine, &program.machine.rules[rule]);
     let mut instance = Instance::new(program, 0);
-    instance.cursors.raw[0] = program.lanes.raw[0].nodes.first().copied();
+    instance.cursors.raw[0] = program.regions.raw[0].nodes.first().copied();
     for node in machine.lineage(rule.node) {
-        if let Some(lane) = program.lane_of[node] {
-            instance.cursors[lane] = instance.cursors[lane].max(Some(node));
+        if let Some(region) = program.region_of[node] {
+            instance.cursors[region] = instance.cursors[region].max(Some(node));
         }
     }
     if let Some(&clock) = program.timer_of.get(&TimerRole::Elapsed(rule.node)) {

@@ -10,7 +10,7 @@ use super::printer::Printer;
 use super::types::construct;
 use fsm_dsl_ir::model::{Message, NodeId, Value};
 use fsm_dsl_ir::program::{
-    Block, Expr, LaneId, Note, Place, ProcId, Stmt, Subject, TempId, TimerId, Wait,
+    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TempId, TimerId, Wait,
 };
 
 impl Printer<'_> {
@@ -67,16 +67,16 @@ impl Printer<'_> {
             Stmt::Run(proc) => put!(out, "{step}{};", self.run(*proc)),
             Stmt::Return => out.push_str("return;\n"),
 
-            Stmt::SetCursor(lane, node) => {
+            Stmt::SetCursor(region, node) => {
                 put!(
                     out,
                     "{} = {};",
-                    self.cursor(*lane, scope),
-                    storage.cursor_at(*lane, *node)
+                    self.cursor(*region, scope),
+                    storage.cursor_at(*region, *node)
                 );
             }
             Stmt::Remember(id) => {
-                let cursor = self.cursor(self.program.memories[*id].lane, scope);
+                let cursor = self.cursor(self.program.memories[*id].region, scope);
                 put!(out, "{machine}.{} = {cursor};", storage.memories[*id]);
             }
             Stmt::Set(place, value) => {
@@ -187,14 +187,14 @@ impl Printer<'_> {
         arms: &[(NodeId, Block)],
         scope: &Scope,
     ) {
-        let (lane, subject) = match subject {
-            Subject::Cursor(lane) => (lane, self.cursor(lane, scope)),
+        let (region, subject) = match subject {
+            Subject::Cursor(region) => (region, self.cursor(region, scope)),
             Subject::Memory(id) => {
                 let memory = format!("{}.{}", scope.machine, self.storage.memories[id]);
-                (self.program.memories[id].lane, memory)
+                (self.program.memories[id].region, memory)
             }
         };
-        let ty = &self.storage.cursors[lane].ty;
+        let ty = &self.storage.cursors[region].ty;
         if let [(node, arm)] = arms {
             let test = ty.test(&subject, self.storage.run(*node).1);
             return self.braced(out, &format!("if {test}"), arm, scope);
@@ -247,9 +247,9 @@ impl Printer<'_> {
         }
     }
 
-    /// The field that holds a lane's cursor.
-    pub fn cursor(&self, lane: LaneId, scope: &Scope) -> String {
-        format!("{}.{}", scope.machine, self.storage.cursors[lane].field)
+    /// The field that holds a region's cursor.
+    pub fn cursor(&self, region: RegionId, scope: &Scope) -> String {
+        format!("{}.{}", scope.machine, self.storage.cursors[region].field)
     }
 
     fn message(&self, ty: &str, message: &Message, values: &[Expr], scope: &Scope) -> String {
@@ -287,11 +287,11 @@ impl Printer<'_> {
 
 /// Whether this moves a cursor that moves again before anything looks at it.
 fn is_overwritten(stmt: &Stmt, rest: &[Stmt]) -> bool {
-    let Stmt::SetCursor(lane, _) = stmt else {
+    let Stmt::SetCursor(region, _) = stmt else {
         return false;
     };
     let next = rest
         .iter()
         .find(|later| !matches!(later, Stmt::Clear(_) | Stmt::Restart(_)));
-    matches!(next, Some(Stmt::SetCursor(other, _)) if other == lane)
+    matches!(next, Some(Stmt::SetCursor(other, _)) if other == region)
 }

@@ -9,14 +9,14 @@ use super::literal::list;
 use super::names::{Namespace, camel, snake};
 use super::ordinal::Ordinal;
 use fsm_dsl_ir::model::{LatchId, NodeId, Type, VarId};
-use fsm_dsl_ir::program::{CellId, FlagId, LaneId, MemoryId, Program};
+use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId};
 
 /// What a machine stores, and the name of each part.
 pub(super) struct Storage<'a> {
     program: &'a Program,
     /// All the fields.
     pub fields: Vec<Field>,
-    pub cursors: IndexVec<LaneId, Cursor>,
+    pub cursors: IndexVec<RegionId, Cursor>,
     pub memories: IndexVec<MemoryId, String>,
     pub cells: IndexVec<CellId, String>,
     pub flags: IndexVec<FlagId, String>,
@@ -35,10 +35,10 @@ pub(super) struct Field {
     pub initial: String,
 }
 
-/// A lane's cursor.
+/// A region's cursor.
 pub(super) struct Cursor {
     pub field: String,
-    /// `Inactive`, and then the lane's nodes.
+    /// `Inactive`, and then the region's nodes.
     pub ty: Ordinal,
 }
 
@@ -53,13 +53,16 @@ impl<'a> Storage<'a> {
         let mut claim = |words: &str| names.claim(snake(words));
 
         let mut types = Namespace::default();
-        let cursors = program.lanes.iter().map(|lane| {
-            let region = match lane.nodes[0] {
+        let cursors = program.regions.iter().map(|region| {
+            let holder = match region.nodes[0] {
                 NodeId::ROOT => "",
                 region => machine.name_of(region),
             };
-            let nodes = lane.nodes.iter().map(|node| camel(machine.name_of(*node)));
-            let words = format!("{region} cursor");
+            let nodes = region
+                .nodes
+                .iter()
+                .map(|node| camel(machine.name_of(*node)));
+            let words = format!("{holder} cursor");
             let ty = types.claim(camel(&snake(&words)));
             Cursor {
                 field: claim(&words),
@@ -101,14 +104,19 @@ impl<'a> Storage<'a> {
             let name = name.to_owned();
             fields.push(Field { name, ty, initial });
         };
-        let cursor_type = |lane: LaneId| format!("super::logic::{}", self.cursors[lane].ty.name);
+        let cursor_type =
+            |region: RegionId| format!("super::logic::{}", self.cursors[region].ty.name);
 
-        for (lane, cursor) in self.cursors.iter_enumerated() {
-            add(&cursor.field, cursor_type(lane), self.cursor_at(lane, None));
+        for (region, cursor) in self.cursors.iter_enumerated() {
+            add(
+                &cursor.field,
+                cursor_type(region),
+                self.cursor_at(region, None),
+            );
         }
         for (name, memory) in self.memories.iter().zip(&program.memories) {
-            let initial = self.cursor_at(memory.lane, Some(memory.initial));
-            add(name, cursor_type(memory.lane), initial);
+            let initial = self.cursor_at(memory.region, Some(memory.initial));
+            add(name, cursor_type(memory.region), initial);
         }
         for (cell, name) in self.cells.iter_enumerated() {
             let ty = self.cell_type(cell);
@@ -142,30 +150,33 @@ impl<'a> Storage<'a> {
         }
     }
 
-    /// The variant of a lane's cursor for a node.
-    pub fn cursor_at(&self, lane: LaneId, node: Option<NodeId>) -> String {
-        let nodes = &self.program.lanes[lane].nodes;
+    /// The variant of a region's cursor for a node.
+    pub fn cursor_at(&self, region: RegionId, node: Option<NodeId>) -> String {
+        let nodes = &self.program.regions[region].nodes;
         let position = node.map_or(0, |node| 1 + nodes.partition_point(|it| *it < node));
-        self.cursors[lane].ty.at(position)
+        self.cursors[region].ty.at(position)
     }
 
     /// The cursor that says whether a node is active, and the variants for which it is.
-    pub fn run(&self, node: NodeId) -> (LaneId, Range<usize>) {
-        let Some(lane) = self.program.lane_of[node] else {
-            let first = LaneId::from_usize(0);
+    pub fn run(&self, node: NodeId) -> (RegionId, Range<usize>) {
+        let Some(region) = self.program.region_of[node] else {
+            let first = RegionId::from_usize(0);
             return (first, 1..self.cursors[first].ty.variants.len());
         };
-        let nodes = &self.program.lanes[lane].nodes;
+        let nodes = &self.program.regions[region].nodes;
         let last = self.program.machine.nodes[node].last;
         let start = nodes.partition_point(|it| *it < node);
-        (lane, 1 + start..1 + nodes.partition_point(|it| *it <= last))
+        (
+            region,
+            1 + start..1 + nodes.partition_point(|it| *it <= last),
+        )
     }
 
     /// Prints the enum of each cursor.
     pub fn define_cursors(&self, out: &mut String) {
         let machine = &*self.program.machine;
-        for (cursor, lane) in self.cursors.iter().zip(&self.program.lanes) {
-            let paths = lane.nodes.iter().map(|node| {
+        for (cursor, region) in self.cursors.iter().zip(&self.program.regions) {
+            let paths = region.nodes.iter().map(|node| {
                 let states = machine.lineage(*node);
                 let mut names: Vec<_> = (states.take_while(|it| machine.nodes[*it].is_state()))
                     .map(|state| format!("\"{}\"", machine.name_of(state)))
@@ -182,7 +193,7 @@ impl<'a> Storage<'a> {
                 cursor.ty.variants.len(),
                 list(paths)
             );
-            let holder = machine.name_of(lane.nodes[0]);
+            let holder = machine.name_of(region.nodes[0]);
             put!(out, "/// The innermost active state of `{holder}`.");
             cursor.ty.define(out, &path);
         }

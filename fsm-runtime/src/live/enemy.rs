@@ -195,8 +195,8 @@ impl Follower<'_> {
             }
             _ => return,
         };
-        if let Some(lane) = nodes[state.index()].lane {
-            self.cursors[lane] = innermost.map_or(0, |node| self.layout.word_for(node));
+        if let Some(region) = nodes[state.index()].region {
+            self.cursors[region] = innermost.map_or(0, |node| self.layout.word_for(node));
         }
     }
 }

@@ -56,13 +56,15 @@ impl Edition {
     /// The instance that has this storage, which must be valid.
     pub fn instance(&self, words: &[u64]) -> Instance {
         let [memories, cells, bits, latches, vars, chance] = self.layout.offsets();
-        let node = |lane, word| self.layout.node_at(lane, word).map(NodeId::from_usize);
+        let node = |region, word| self.layout.node_at(region, word).map(NodeId::from_usize);
         let remembered = self.program.memories.iter().zip(&words[memories..]);
         let remembered =
-            remembered.map(|(it, &word)| node(it.lane.index(), word).unwrap_or(it.initial));
+            remembered.map(|(it, &word)| node(it.region.index(), word).unwrap_or(it.initial));
         let values = self.program.machine.vars.iter().zip(&words[vars..]);
         Instance {
-            cursors: (0..memories).map(|lane| node(lane, words[lane])).collect(),
+            cursors: (0..memories)
+                .map(|region| node(region, words[region]))
+                .collect(),
             memories: remembered.collect(),
             cells: words[cells..bits].iter().copied().collect(),
             flags: words[bits..latches].iter().map(|word| *word != 0).collect(),

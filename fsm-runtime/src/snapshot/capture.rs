@@ -21,7 +21,7 @@ pub(crate) fn capture(
 ) -> Result<Vec<Entry>, Mismatch> {
     let [memories, cells, bits, latches, vars, chance] = layout.offsets();
     let named = |owner, kind, name| Entry::named(path(layout, owner), kind, name);
-    let cursors = (0..memories).filter_map(|lane| layout.node_at(lane, words[lane]));
+    let cursors = (0..memories).filter_map(|region| layout.node_at(region, words[region]));
     let active: BTreeSet<usize> = cursors.flat_map(|node| layout.lineage(node)).collect();
     let states = active
         .iter()
@@ -30,7 +30,7 @@ pub(crate) fn capture(
 
     let history = layout.memories.iter().zip(&words[memories..]);
     entries.extend(history.filter_map(|(&holder, &word)| {
-        let last = layout.node_at(layout.nodes[holder].lane?, word)?;
+        let last = layout.node_at(layout.nodes[holder].region?, word)?;
         Some(named(holder, kind::HISTORY, "").with(field::STATE, path(layout, last)))
     }));
 

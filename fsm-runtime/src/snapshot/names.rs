@@ -156,7 +156,7 @@ mod tests {
             is_state: parent.is_some(),
             parent,
             initial: None,
-            lane: None,
+            region: None,
         };
         let states = states
             .iter()
@@ -166,7 +166,7 @@ mod tests {
             nodes: [node("M", None)].into_iter().chain(states).collect(),
             former_names: vec![(Renamed::Node(2), "Hack")].into(),
             files: Table::default(),
-            lanes: Table::default(),
+            regions: Table::default(),
             rules: Table::default(),
             timed_rules: Table::default(),
             memories: Table::default(),

@@ -96,8 +96,8 @@ impl<'a> Restorer<'a> {
     fn states(&mut self) {
         self.take(0, kind::ACTIVE, "");
         for (at, node) in self.layout.nodes.iter().enumerate() {
-            if let (true, Some(lane)) = (self.is_active[at], node.lane) {
-                self.words[lane] = self.layout.word_for(at);
+            if let (true, Some(region)) = (self.is_active[at], node.region) {
+                self.words[region] = self.layout.word_for(at);
                 if node.is_state {
                     self.take_or_reset(at, kind::ACTIVE, "");
                 }
@@ -333,13 +333,13 @@ fn is_inside(layout: &Layout, inner: usize, outer: usize) -> bool {
     layout.lineage(inner).skip(1).any(|node| node == outer)
 }
 
-/// What `holder` is to remember of a state inside it: the innermost state of its own lane.
+/// What `holder` is to remember of a state inside it: the innermost state of its own region.
 fn remembered(layout: &Layout, holder: usize, state: usize) -> usize {
     let nodes = &layout.nodes;
-    let in_lane = layout
+    let in_region = layout
         .lineage(state)
-        .find(|&it| nodes[it].lane == nodes[holder].lane);
-    let mut state = in_lane.unwrap_or(holder);
+        .find(|&it| nodes[it].region == nodes[holder].region);
+    let mut state = in_region.unwrap_or(holder);
     while let Some(initial) = nodes[state].initial {
         state = initial;
     }

@@ -48,8 +48,10 @@ impl<'a> Watching<'a> {
     pub(crate) fn arrive(&mut self, target: usize, words: &[u64]) {
         let (layout, rule) = (self.layout, &self.layout.rules[self.rule]);
         let innermost = |near, words: &[u64]| {
-            let mut lanes = layout.lineage(near).filter_map(|it| layout.nodes[it].lane);
-            let node = lanes.find_map(|lane| layout.node_at(lane, words[lane]));
+            let mut regions = layout
+                .lineage(near)
+                .filter_map(|it| layout.nodes[it].region);
+            let node = regions.find_map(|region| layout.node_at(region, words[region]));
             layout.nodes[node.unwrap_or(near)].name
         };
         let leads_inside = layout.lineage(target).any(|node| node == rule.node);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-/// Only one lane has rules for `hit`, each with at most one comparison.
+/// Only one region has rules for `hit`, each with at most one comparison.
 pub fn machine(seed: u64) -> String {
     let rng = &mut Rng::with_seed(seed);
     let mut text = format!(
@@ -17,24 +17,24 @@ pub fn machine(seed: u64) -> String {
         extras.extend(["near".to_owned(), "!near".to_owned()]);
     }
     if rng.bool() {
-        text += &lane(rng, &["A", "B", "C", "D"], &extras, true);
+        text += &region(rng, &["A", "B", "C", "D"], &extras, true);
     } else {
         extras.extend(["in(A)", "!in(B)", "in(X)", "in(Y)"].map(str::to_owned));
         text += &format!(
             "region Main {{\n{}}}\n",
-            lane(rng, &["A", "B", "C"], &extras, true)
+            region(rng, &["A", "B", "C"], &extras, true)
         );
         let kind = pick(rng, &["", "", "one_way "]);
         text += &format!(
             "{kind}region Side {{\n{}}}\n",
-            lane(rng, &["X", "Y"], &extras, false)
+            region(rng, &["X", "Y"], &extras, false)
         );
     }
     text + "}\n"
 }
 
 /// States side by side, except that a fourth is inside the third.
-fn lane(rng: &mut Rng, states: &[&str], extras: &[String], takes_hits: bool) -> String {
+fn region(rng: &mut Rng, states: &[&str], extras: &[String], takes_hits: bool) -> String {
     let mut text = String::new();
     for (at, state) in states.iter().enumerate() {
         text += &format!("state {state} {{\n");

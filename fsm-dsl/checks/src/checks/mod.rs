@@ -22,7 +22,7 @@ use super::slice::{Slice, Slicer};
 use super::step::{Kinds, Slot, Step, Storage};
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::model::{Machine, NodeId, Type};
-use fsm_dsl_ir::program::{LaneId, Program};
+use fsm_dsl_ir::program::{Program, RegionId};
 
 type Check = fn(&Checker) -> Work<()>;
 
@@ -49,8 +49,8 @@ const LONG_DETOURS: usize = 400;
 /// The work that a search for a script gets for each detour, state and rule.
 const SEARCH_WORK: u64 = 800;
 
-/// What each lane adds to the budget, so that a hard one leaves enough for those after it.
-const LANE_WORK: u64 = 20_000;
+/// What each region adds to the budget, so that a hard one leaves enough for those after it.
+const REGION_WORK: u64 = 20_000;
 
 pub fn run(program: &Program, report: &Report, budget: u64) {
     unused::check(report);
@@ -76,7 +76,7 @@ fn run_on_step(program: &Program, report: &Report, budget: u64) -> Work<()> {
         machine: &program.machine,
         report,
         slicer: Slicer::new(step)?,
-        lanes: RefCell::default(),
+        regions: RefCell::default(),
     };
     let is_silenced = |codes: &[Code]| {
         !codes.is_empty() && codes.iter().all(|&code| report.is_allowed_throughout(code))
@@ -102,7 +102,7 @@ fn run_on_step(program: &Program, report: &Report, budget: u64) -> Work<()> {
 #[derive(Clone, Copy)]
 enum Detail {
     Whole,
-    /// What the text of some lanes names.
+    /// What the text of some regions names.
     Near,
     /// That, less the vars that are numbers.
     Discrete,
@@ -117,26 +117,28 @@ pub struct Checker<'a> {
     machine: &'a Machine,
     report: &'a Report<'a>,
     slicer: Slicer<'a>,
-    lanes: RefCell<BTreeMap<Option<LaneId>, Work<Rc<Slice<'a>>>>>,
+    regions: RefCell<BTreeMap<Option<RegionId>, Work<Rc<Slice<'a>>>>>,
 }
 
 impl<'a> Checker<'a> {
-    /// A slice that follows whatever decides what happens in a node's lane.
+    /// A slice that follows whatever decides what happens in a node's region.
     fn slice_around(&self, node: NodeId) -> Work<Rc<Slice<'a>>> {
-        let lane = self.step.program.lane_of[node];
-        let mut lanes = self.lanes.borrow_mut();
-        lanes
-            .entry(lane)
-            .or_insert_with(|| self.explore_lane(lane))
+        let region = self.step.program.region_of[node];
+        let mut regions = self.regions.borrow_mut();
+        regions
+            .entry(region)
+            .or_insert_with(|| self.explore_region(region))
             .clone()
     }
 
-    fn explore_lane(&self, lane: Option<LaneId>) -> Work<Rc<Slice<'a>>> {
+    fn explore_region(&self, region: Option<RegionId>) -> Work<Rc<Slice<'a>>> {
         let (step, seen) = (self.step, &self.step.seen);
-        let nodes = lane.map_or(&[NodeId::ROOT][..], |lane| &step.program.lanes[lane].nodes);
+        let nodes = region.map_or(&[NodeId::ROOT][..], |region| {
+            &step.program.regions[region].nodes
+        });
         let mut conditions = Vec::new();
-        if let Some(lane) = lane {
-            conditions.push(step.storage.stored[step.storage.index(Slot::Cursor(lane))].before);
+        if let Some(region) = region {
+            conditions.push(step.storage.stored[step.storage.index(Slot::Cursor(region))].before);
         }
         for &node in nodes {
             conditions.push(seen.entered[node]);
@@ -144,7 +146,7 @@ impl<'a> Checker<'a> {
                 conditions.extend([seen.fired[rule], seen.held[rule]]);
             }
         }
-        self.logic.allow(self.logic.work_left() + LANE_WORK);
+        self.logic.allow(self.logic.work_left() + REGION_WORK);
         self.slice_for(&conditions, &[nodes[0]])
     }
 
@@ -171,13 +173,13 @@ impl<'a> Checker<'a> {
         nodes: &[NodeId],
         named: &[usize],
     ) -> Work<Rc<Slice<'a>>> {
-        let (storage, lane_of) = (self.step.storage, &self.step.program.lane_of);
+        let (storage, region_of) = (self.step.storage, &self.step.program.region_of);
         let follows = |index: usize| {
             let slot = storage.stored[index].slot;
             let is_near = || {
                 nodes
                     .iter()
-                    .any(|&node| storage.placement.is_named_in(lane_of[node], slot))
+                    .any(|&node| storage.placement.is_named_in(region_of[node], slot))
             };
             let is_number = matches!(slot, Slot::Var(var) if matches!(self.machine.vars[var].ty, Type::Int | Type::Float | Type::Duration));
             self.is_cursor_around(index, nodes)
@@ -196,14 +198,14 @@ impl<'a> Checker<'a> {
     }
 
     fn is_cursor_around(&self, index: usize, nodes: &[NodeId]) -> bool {
-        let Slot::Cursor(lane) = self.step.storage.stored[index].slot else {
+        let Slot::Cursor(region) = self.step.storage.stored[index].slot else {
             return false;
         };
-        let top = self.step.program.lanes[lane].nodes[0];
+        let top = self.step.program.regions[region].nodes[0];
         nodes.iter().any(|&node| self.machine.contains(top, node))
     }
 
-    /// Whether it is proved that no step meets a condition on a node's lane.
+    /// Whether it is proved that no step meets a condition on a node's region.
     fn is_impossible(&self, node: NodeId, condition: Dd) -> Work<bool> {
         if condition == Dd::FALSE {
             return Ok(true);

@@ -191,11 +191,11 @@ impl<'a> Run<'a> {
         self.numbers = self.step.storage.numbers(&self.instance, &self.visited);
     }
 
-    /// The innermost active states in the lanes that a cone follows.
+    /// The innermost active states in the regions that a cone follows.
     pub fn resting_states(&self, cone: &Cone) -> Vec<NodeId> {
         let (step, mut states) = (self.step, Vec::new());
         for &state in self.instance.cursors.iter().flatten() {
-            if step.machine.nodes[state].is_state() && cone.follows_lane_of(step, state) {
+            if step.machine.nodes[state].is_state() && cone.follows_region_of(step, state) {
                 states.pop_if(|&mut outer| step.machine.contains(outer, state));
                 states.push(state);
             }

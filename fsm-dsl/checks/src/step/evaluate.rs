@@ -141,8 +141,8 @@ impl Executor<'_> {
 
     pub fn is_in(&mut self, node: NodeId) -> Work<Dd> {
         // A machine that holds regions has started once its first region has.
-        let lane = self.program.lane_of[node].unwrap_or(Idx::from_usize(0));
-        self.points_into(self.storage.index(Slot::Cursor(lane)), node)
+        let region = self.program.region_of[node].unwrap_or(Idx::from_usize(0));
+        self.points_into(self.storage.index(Slot::Cursor(region)), node)
     }
 
     /// Whether a cursor or memory is on this node or inside it.

@@ -10,7 +10,7 @@ use super::{Kinds, Seen, Slot, Storage};
 use crate::logic::{Cases, Dd, Digits, Logic, Meaning, OutOfWork, Role, Term, Work};
 use fsm_dsl_ir::model::{Comparison, EventId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{
-    Block, Expr, FunctionId, LaneId, Note, Place, ProcId, Program, Stmt, Subject, TempRole,
+    Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
 
 /// Deeper blocks and expressions count as running out of work, and do not overflow the stack.
@@ -46,7 +46,7 @@ pub struct Executor<'a> {
     queue: VecDeque<Raised>,
     is_inert: IndexVec<ProcId, bool>,
     last_fired: Option<RuleId>,
-    /// That of the lane being run, for variables that are made on the way.
+    /// That of the region being run, for variables that are made on the way.
     position: u32,
     depth: u32,
 }
@@ -298,11 +298,11 @@ impl<'a> Executor<'a> {
                 self.returned.push(self.path.clone());
                 self.path.condition = Dd::FALSE;
             }
-            Stmt::SetCursor(lane, to) => self.set_cursor(*lane, *to)?,
+            Stmt::SetCursor(region, to) => self.set_cursor(*region, *to)?,
             Stmt::Remember(memory) => {
                 let cursor = self.read(
                     self.storage
-                        .index(Slot::Cursor(program.memories[*memory].lane)),
+                        .index(Slot::Cursor(program.memories[*memory].region)),
                 )?;
                 self.write(self.storage.index(Slot::Memory(*memory)), cursor);
             }
@@ -330,7 +330,7 @@ impl<'a> Executor<'a> {
 
     fn match_node(&mut self, subject: Subject, arms: &[(NodeId, Block)]) -> Work<()> {
         let index = self.storage.index(match subject {
-            Subject::Cursor(lane) => Slot::Cursor(lane),
+            Subject::Cursor(region) => Slot::Cursor(region),
             Subject::Memory(memory) => Slot::Memory(memory),
         });
         let conditions = arms.iter().map(|(node, _)| self.points_into(index, *node));
@@ -366,9 +366,9 @@ impl<'a> Executor<'a> {
         self.fork(arms, |this, arm| this.block(arm))
     }
 
-    fn set_cursor(&mut self, lane: LaneId, to: Option<NodeId>) -> Work<()> {
+    fn set_cursor(&mut self, region: RegionId, to: Option<NodeId>) -> Work<()> {
         let (logic, machine) = (self.logic, &self.program.machine);
-        let index = self.storage.index(Slot::Cursor(lane));
+        let index = self.storage.index(Slot::Cursor(region));
         if let Some(state) = to.filter(|&node| machine.nodes[node].is_state()) {
             let goes_down = self.is_among(index, 0, node_leaf(to))?;
             let enters = logic.and(self.path.condition, goes_down)?;

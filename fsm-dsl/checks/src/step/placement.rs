@@ -1,6 +1,6 @@
 //! The order of the variables, on which the size of every diagram depends.
 //!
-//! Each lane's cursor comes first and what its states read follows it, so that the diagrams of
+//! Each region's cursor comes first and what its states read follows it, so that the diagrams of
 //! regions lie one after another and do not multiply.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Slot;
 use crate::reading::conditions_of;
 use fsm_dsl_ir::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
-use fsm_dsl_ir::program::{LaneId, Program, TimerRole};
+use fsm_dsl_ir::program::{Program, RegionId, TimerRole};
 use fsm_dsl_ir::source::Span;
 
 /// The position of which step is taken, and of `dt`.
@@ -28,14 +28,14 @@ pub enum Placed {
 pub struct Placement<'a> {
     program: &'a Program,
     positions: BTreeMap<Placed, u32>,
-    /// The `let`s and latches that the lane in hand has named.
+    /// The `let`s and latches that the region in hand has named.
     seen: BTreeSet<Span>,
-    /// The vars that the lane in hand has named.
+    /// The vars that the region in hand has named.
     recent_vars: Vec<VarId>,
     last: u32,
-    lane: Option<LaneId>,
-    /// What the text of each lane names, and the storage of its states.
-    named: BTreeSet<(Option<LaneId>, Slot)>,
+    region: Option<RegionId>,
+    /// What the text of each region names, and the storage of its states.
+    named: BTreeSet<(Option<RegionId>, Slot)>,
 }
 
 impl<'a> Placement<'a> {
@@ -47,7 +47,7 @@ impl<'a> Placement<'a> {
             seen: BTreeSet::new(),
             recent_vars: Vec::new(),
             last: FIRST,
-            lane: None,
+            region: None,
             named: BTreeSet::new(),
         };
         let mut own: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -68,13 +68,13 @@ impl<'a> Placement<'a> {
         }
         for (id, node) in machine.nodes.iter_enumerated() {
             if !node.is_state() {
-                placement.end_lane();
+                placement.end_region();
             }
-            if placement.lane != program.lane_of[id] {
-                placement.lane = program.lane_of[id];
+            if placement.region != program.region_of[id] {
+                placement.region = program.region_of[id];
                 placement.seen.clear();
             }
-            let slots = program.lane_of[id].map(Slot::Cursor).into_iter();
+            let slots = program.region_of[id].map(Slot::Cursor).into_iter();
             let slots = slots.chain(own.remove(&id).unwrap_or_default());
             for slot in slots.chain([Slot::Visited(id)]) {
                 placement.place(Placed::Stored(slot));
@@ -101,7 +101,7 @@ impl<'a> Placement<'a> {
                 .filter(|&var| !placement.positions.contains_key(&Placed::Within(var))),
         );
         placement.recent_vars = last_vars;
-        placement.end_lane();
+        placement.end_region();
         placement
     }
 
@@ -110,14 +110,14 @@ impl<'a> Placement<'a> {
         self.positions.get(&placed).copied().unwrap_or(u32::MAX - 1)
     }
 
-    /// Whether a lane's text names a slot, or its states own it.
-    pub fn is_named_in(&self, lane: Option<LaneId>, slot: Slot) -> bool {
-        self.named.contains(&(lane, slot))
+    /// Whether a region's text names a slot, or its states own it.
+    pub fn is_named_in(&self, region: Option<RegionId>, slot: Slot) -> bool {
+        self.named.contains(&(region, slot))
     }
 
     fn place(&mut self, placed: Placed) {
         if let Placed::Stored(slot) = placed {
-            self.named.insert((self.lane, slot));
+            self.named.insert((self.region, slot));
         }
         if let Placed::Stored(Slot::Var(var)) = placed {
             self.recent_vars.push(var);
@@ -126,7 +126,7 @@ impl<'a> Placement<'a> {
         self.positions.entry(placed).or_insert(self.last);
     }
 
-    fn end_lane(&mut self) {
+    fn end_region(&mut self) {
         self.last += 1;
         for var in self.recent_vars.drain(..) {
             self.positions.insert(Placed::Within(var), self.last);

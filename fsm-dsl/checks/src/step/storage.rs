@@ -9,19 +9,19 @@ use super::placement::{Placed, Placement};
 use crate::logic::{Dd, Digits, Logic, Meaning, NAN_KEY, Range, Role, Source, Work, key_of};
 use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{LatchId, Machine, NodeId, NodeKind, Value, VarId};
-use fsm_dsl_ir::program::{CellId, FlagId, LaneId, MemoryId, Program, TimerId};
+use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId};
 
 /// One thing that is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slot {
-    Cursor(LaneId),
+    Cursor(RegionId),
     Memory(MemoryId),
     Flag(FlagId),
     Latch(LatchId),
     Var(VarId),
-    /// The band of whichever of a lane's timers is using a cell, or 0. Lanes that take turns with
+    /// The band of whichever of a region's timers is using a cell, or 0. Regions that take turns with
     /// a cell get a dial each, so that it does not tie them together.
-    Dial(Option<LaneId>, CellId),
+    Dial(Option<RegionId>, CellId),
     /// Whether a child of a `one_way` region has been entered. Only the checks keep this.
     Visited(NodeId),
 }
@@ -29,7 +29,7 @@ pub enum Slot {
 impl Slot {
     pub fn dial(program: &Program, timer: TimerId) -> Slot {
         let timer = &program.timers[timer];
-        Slot::Dial(program.lane_of[timer.owner], timer.cell)
+        Slot::Dial(program.region_of[timer.owner], timer.cell)
     }
 }
 
@@ -79,7 +79,7 @@ impl<'a> Storage<'a> {
             .nodes
             .indices()
             .filter(|&node| is_in_one_way(machine, node));
-        let mut slots: BTreeMap<Slot, Vec<TimerId>> = (program.lanes.indices().map(Slot::Cursor))
+        let mut slots: BTreeMap<Slot, Vec<TimerId>> = (program.regions.indices().map(Slot::Cursor))
             .chain(program.memories.indices().map(Slot::Memory))
             .chain(program.flags.indices().map(Slot::Flag))
             .chain(machine.latches.indices().map(Slot::Latch))
@@ -110,25 +110,27 @@ impl<'a> Storage<'a> {
 
     fn leaves(&self, logic: &Logic, slot: Slot, timers: &[TimerId]) -> Vec<u64> {
         let (program, machine) = (self.program, &self.program.machine);
-        let resting_inside = |lane: LaneId, outer: NodeId| {
-            let nodes = &program.lanes[lane].nodes;
+        let resting_inside = |region: RegionId, outer: NodeId| {
+            let nodes = &program.regions[region].nodes;
             let inside = nodes[nodes.partition_point(|&node| node < outer)..].iter();
             let inside = inside.take_while(move |&&node| machine.contains(outer, node));
             let resting = inside.filter(|&&node| machine.nodes[node].initial.is_none());
             resting.map(|&node| node_leaf(Some(node)))
         };
         match slot {
-            Slot::Cursor(lane) => {
-                let top = program.lanes[lane].nodes[0];
+            Slot::Cursor(region) => {
+                let top = program.regions[region].nodes[0];
                 let can_stop = machine
                     .lineage(top)
                     .any(|node| machine.nodes[node].is_state());
                 let none = can_stop.then_some(node_leaf(None));
-                none.into_iter().chain(resting_inside(lane, top)).collect()
+                none.into_iter()
+                    .chain(resting_inside(region, top))
+                    .collect()
             }
             Slot::Memory(memory) => {
                 let memory = &program.memories[memory];
-                let mut leaves: BTreeSet<_> = resting_inside(memory.lane, memory.node).collect();
+                let mut leaves: BTreeSet<_> = resting_inside(memory.region, memory.node).collect();
                 leaves.insert(node_leaf(Some(memory.initial)));
                 leaves.into_iter().collect()
             }
@@ -177,7 +179,7 @@ impl<'a> Storage<'a> {
     pub fn numbers(&self, instance: &Instance, visited: &BTreeSet<NodeId>) -> Vec<u64> {
         let program = self.program;
         let number = |stored: &Stored| match stored.slot {
-            Slot::Cursor(lane) => band_of(&stored.leaves, node_leaf(instance.cursors[lane])),
+            Slot::Cursor(region) => band_of(&stored.leaves, node_leaf(instance.cursors[region])),
             Slot::Memory(id) => band_of(&stored.leaves, node_leaf(Some(instance.memories[id]))),
             Slot::Flag(flag) => instance.flags[flag].into(),
             Slot::Latch(latch) => instance.latches[latch].into(),

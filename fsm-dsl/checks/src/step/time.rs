@@ -131,11 +131,11 @@ impl Executor<'_> {
                 ),
             );
         }
-        let Slot::Dial(Some(lane), _) = stored.slot else {
+        let Slot::Dial(Some(region), _) = stored.slot else {
             // The machine's own timers always run, and share with none.
             return Ok(value);
         };
-        let cursor = self.read(self.storage.index(Slot::Cursor(lane)))?;
+        let cursor = self.read(self.storage.index(Slot::Cursor(region)))?;
         let last_band = logic.map(cursor, &mut |leaf| {
             let owner = last_bands.range(..=leaf).next_back();
             Ok(logic.leaf(

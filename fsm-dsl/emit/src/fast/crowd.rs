@@ -58,7 +58,7 @@ impl Printer<'_> {
         let storage = &self.storage;
         let cell = |timer: TimerId| &storage.cells[self.program.timers[timer].cell];
         match *stmt {
-            Stmt::SetCursor(lane, _) => names.push(&storage.cursors[lane].field),
+            Stmt::SetCursor(region, _) => names.push(&storage.cursors[region].field),
             Stmt::Remember(memory) => names.push(&storage.memories[memory]),
             Stmt::Set(place, _) => names.extend(self.place_field(place)),
             Stmt::AdvanceTimers => names.extend(&storage.cells),

@@ -114,7 +114,7 @@ impl Printer<'_> {
 
     pub(super) fn stored_field(&self, store: Store) -> &String {
         match store {
-            Store::Cursor(lane, _) => &self.storage.cursors[lane].field,
+            Store::Cursor(region, _) => &self.storage.cursors[region].field,
             Store::Cell(cell, _) => &self.storage.cells[cell],
             Store::Flag(flag, _) => &self.storage.flags[flag],
         }
@@ -122,7 +122,7 @@ impl Printer<'_> {
 
     fn constants(&self, ending: &Ending) -> Vec<String> {
         let stored = ending.stores.iter().map(|store| match *store {
-            Store::Cursor(lane, node) => self.storage.cursor_at(lane, node),
+            Store::Cursor(region, node) => self.storage.cursor_at(region, node),
             Store::Cell(cell, wait) => self.armed(cell, wait),
             Store::Flag(_, value) => value.to_string(),
         });

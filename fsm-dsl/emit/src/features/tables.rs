@@ -37,11 +37,11 @@ macro_rules! by_fields {
 
 by_fields! {
     Layout {
-        name, files, nodes, lanes, rules, timed_rules, memories, timers, cells, flags, bits,
+        name, files, nodes, regions, rules, timed_rules, memories, timers, cells, flags, bits,
         latches, vars, former_names, uses_chance, foreign
     }
     Ports { inputs, events, actions, clips }
-    Node { name, is_state, parent, initial, lane }
+    Node { name, is_state, parent, initial, region }
     Rule { node, text, file, line }
     TimedRule { owner, keyword, wait, condition, effect, subjects, usual_wait, source }
     Timer { key, owner, cell, is_clock, most }

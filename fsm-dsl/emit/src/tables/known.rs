@@ -30,9 +30,9 @@ impl Known {
 
     pub fn is_active(&self, program: &Program, node: NodeId) -> Option<bool> {
         let cursors = self.cursors.as_ref()?;
-        // Only a machine that holds regions has no lane, and cursors are known once it has started.
-        Some(program.lane_of[node].is_none_or(|lane| {
-            cursors[lane].is_some_and(|cursor| program.machine.contains(node, cursor))
+        // Only a machine that holds regions has no region, and cursors are known once it has started.
+        Some(program.region_of[node].is_none_or(|region| {
+            cursors[region].is_some_and(|cursor| program.machine.contains(node, cursor))
         }))
     }
 }

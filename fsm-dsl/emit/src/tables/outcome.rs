@@ -11,7 +11,7 @@ use super::rows::Cursors;
 use super::specialise::Rest;
 use fsm_dsl_ir::model::{ActionId, NodeId, Value};
 use fsm_dsl_ir::program::{
-    Block, CellId, Expr, FlagId, LaneId, Note, Place, Program, Stmt, TimerId, Wait, walk_block,
+    Block, CellId, Expr, FlagId, Note, Place, Program, RegionId, Stmt, TimerId, Wait, walk_block,
 };
 
 /// An outcome is a byte, and two are set aside.
@@ -50,7 +50,7 @@ pub struct Ending {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Store {
     /// A cursor.
-    Cursor(LaneId, Option<NodeId>),
+    Cursor(RegionId, Option<NodeId>),
     /// A cell.
     Cell(CellId, Micros),
     /// A flag.
@@ -59,7 +59,7 @@ pub enum Store {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Target {
-    Cursor(LaneId),
+    Cursor(RegionId),
     Cell(CellId),
     Flag(FlagId),
 }
@@ -179,7 +179,7 @@ impl<'a> Outcomes<'a> {
     fn store(&self, stmt: &Stmt) -> Option<Store> {
         let cell = |timer: TimerId| self.program.timers[timer].cell;
         Some(match *stmt {
-            Stmt::SetCursor(lane, node) => Store::Cursor(lane, node),
+            Stmt::SetCursor(region, node) => Store::Cursor(region, node),
             Stmt::Clear(cell) => Store::Cell(cell, 0),
             Stmt::Arm(timer, Wait::Exactly(Expr::Const(Value::Duration(wait))), None) => {
                 Store::Cell(cell(timer), wait)
@@ -196,7 +196,7 @@ impl<'a> Outcomes<'a> {
         match *stmt {
             Stmt::AdvanceTimers => targets.extend(program.cells.indices().map(Target::Cell)),
             Stmt::Remember(memory) => {
-                targets.extend([Target::Cursor(program.memories[memory].lane)])
+                targets.extend([Target::Cursor(program.memories[memory].region)])
             }
             Stmt::Arm(timer, ..) => targets.extend([cell(timer)]),
             Stmt::Set(Place::Flag(flag), _) => targets.extend([Target::Flag(flag)]),
@@ -261,7 +261,7 @@ impl Ending {
 impl Store {
     fn target(self) -> Target {
         match self {
-            Store::Cursor(lane, _) => Target::Cursor(lane),
+            Store::Cursor(region, _) => Target::Cursor(region),
             Store::Cell(cell, _) => Target::Cell(cell),
             Store::Flag(flag, _) => Target::Flag(flag),
         }

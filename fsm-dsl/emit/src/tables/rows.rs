@@ -3,20 +3,20 @@
 use index_vec::IndexVec;
 
 use fsm_dsl_ir::model::NodeId;
-use fsm_dsl_ir::program::{LaneId, Program};
+use fsm_dsl_ir::program::{Program, RegionId};
 
 /// A row is a byte.
 const MOST_ROWS: usize = 256;
 
-/// The cursor of each lane.
-pub(super) type Cursors = IndexVec<LaneId, Option<NodeId>>;
+/// The cursor of each region.
+pub(super) type Cursors = IndexVec<RegionId, Option<NodeId>>;
 
-/// A row is the sum of each cursor's position times its lane's stride. `None` is at position 0,
-/// and the lane's nodes follow.
+/// A row is the sum of each cursor's position times its region's stride. `None` is at position 0,
+/// and the region's nodes follow.
 #[derive(Clone, Debug)]
 pub struct Rows {
-    /// The stride of each lane.
-    pub strides: IndexVec<LaneId, usize>,
+    /// The stride of each region.
+    pub strides: IndexVec<RegionId, usize>,
     /// How many rows there are.
     pub count: usize,
 }
@@ -25,9 +25,9 @@ impl Rows {
     pub(super) fn of(program: &Program) -> Option<Self> {
         let mut strides = IndexVec::new();
         let mut count = 1;
-        for lane in &program.lanes {
+        for region in &program.regions {
             strides.push(count);
-            count *= lane.nodes.len() + 1;
+            count *= region.nodes.len() + 1;
             if count > MOST_ROWS {
                 return None;
             }
@@ -38,23 +38,27 @@ impl Rows {
     /// A row's cursors, if a machine that has started can have them between steps.
     pub(super) fn resting_cursors(&self, program: &Program, row: usize) -> Option<Cursors> {
         let machine = &program.machine;
-        let lanes = program.lanes.iter().zip(&self.strides);
-        let cursors: Cursors = lanes
-            .map(|(lane, stride)| {
-                let position = row / stride % (lane.nodes.len() + 1);
-                Some(lane.nodes[position.checked_sub(1)?])
+        let regions = program.regions.iter().zip(&self.strides);
+        let cursors: Cursors = regions
+            .map(|(region, stride)| {
+                let position = row / stride % (region.nodes.len() + 1);
+                Some(region.nodes[position.checked_sub(1)?])
             })
             .collect();
-        let is_resting = program.lanes.iter().zip(&cursors).all(|(lane, cursor)| {
-            let holder = machine.nodes[lane.nodes[0]].parent;
-            let is_active = holder.is_none_or(|holder| {
-                program.lane_of[holder].is_none_or(|outer| cursors[outer] == Some(holder))
+        let is_resting = program
+            .regions
+            .iter()
+            .zip(&cursors)
+            .all(|(region, cursor)| {
+                let holder = machine.nodes[region.nodes[0]].parent;
+                let is_active = holder.is_none_or(|holder| {
+                    program.region_of[holder].is_none_or(|outer| cursors[outer] == Some(holder))
+                });
+                match *cursor {
+                    Some(node) => is_active && machine.nodes[node].initial.is_none(),
+                    None => !is_active,
+                }
             });
-            match *cursor {
-                Some(node) => is_active && machine.nodes[node].initial.is_none(),
-                None => !is_active,
-            }
-        });
         is_resting.then_some(cursors)
     }
 }

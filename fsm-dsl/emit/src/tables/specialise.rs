@@ -259,8 +259,8 @@ impl<'a> Specialiser<'a> {
                     condition => return fork(Stmt::If(condition, Block::new(), Block::new())),
                 }
             }
-            Stmt::Match(Subject::Cursor(lane), arms) => {
-                if let Some(cursor) = path.known.cursors.as_ref()?[*lane]
+            Stmt::Match(Subject::Cursor(region), arms) => {
+                if let Some(cursor) = path.known.cursors.as_ref()?[*region]
                     && let [.., (node, arm)] = &arms[..arms.partition_point(|arm| arm.0 <= cursor)]
                     && program.machine.contains(*node, cursor)
                 {
@@ -287,7 +287,7 @@ impl<'a> Specialiser<'a> {
                 Some(call) => path.pending.truncate(call),
                 None => return Some(Some(Stop::Escape)),
             },
-            Stmt::SetCursor(lane, node) => path.known.cursors.as_mut()?[*lane] = *node,
+            Stmt::SetCursor(region, node) => path.known.cursors.as_mut()?[*region] = *node,
             Stmt::SetRoute(route) => path.known.route = Some(*route),
             Stmt::Remember(_) => {
                 path.store_cursors();
@@ -365,14 +365,14 @@ impl<'a> Path<'a> {
     }
 
     fn store_cursors(&mut self) {
-        for (lane, &cursor) in self
+        for (region, &cursor) in self
             .known
             .cursors
             .iter()
             .flat_map(|all| all.iter_enumerated())
         {
-            if mem::replace(&mut self.stored[lane], cursor) != cursor {
-                self.code.push(Stmt::SetCursor(lane, cursor));
+            if mem::replace(&mut self.stored[region], cursor) != cursor {
+                self.code.push(Stmt::SetCursor(region, cursor));
             }
         }
     }

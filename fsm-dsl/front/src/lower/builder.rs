@@ -8,11 +8,11 @@ use index_vec::{Idx, IndexVec};
 use super::bounds::Bounds;
 use super::reach::Reach;
 use super::timers::Share;
-use super::{exits, lanes, routes, timers};
+use super::{exits, regions, routes, timers};
 use fsm_dsl_ir::model::{ChoiceId, Destination, EventId, Machine, NodeId, RuleId, Type};
 use fsm_dsl_ir::program::{
-    Block, Entries, Expr, FlagId, FunctionRole, LaneId, MemoryId, Phases, Place, Proc, ProcId,
-    Program, RouteId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
+    Block, Entries, Expr, FlagId, FunctionRole, MemoryId, Phases, Place, Proc, ProcId, Program,
+    RegionId, RouteId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
 };
 
 /// Shared code of up to this size is copied, which reads better than a call.
@@ -71,14 +71,14 @@ impl<'a> Builder<'a> {
         clocks: timers::Clocks,
     ) -> Self {
         let bounds = Bounds::new(machine);
-        let lanes = lanes::lay_out(machine, reach);
+        let regions = regions::lay_out(machine, reach);
         let timers = timers::lay_out(machine, reach, &bounds, clocks);
         let unbuilt = ProcId::from_usize(0);
         let program = Program {
             machine: Arc::clone(machine),
-            lanes: lanes.lanes,
-            lane_of: lanes.lane_of,
-            memories: lanes.memories,
+            regions: regions.regions,
+            region_of: regions.region_of,
+            memories: regions.memories,
             timer_of: timers
                 .timers
                 .iter_enumerated()
@@ -154,9 +154,9 @@ impl<'a> Builder<'a> {
         Stmt::Set(Place::Temp(self.temp(role)), value)
     }
 
-    /// The lane of any node but a machine that holds regions.
-    pub fn lane(&self, node: NodeId) -> LaneId {
-        self.program.lane_of[node].expect("only a machine that holds regions has no lane")
+    /// The region of any node but a machine that holds regions.
+    pub fn region(&self, node: NodeId) -> RegionId {
+        self.program.region_of[node].expect("only a machine that holds regions has no region")
     }
 
     pub fn memory(&self, node: NodeId) -> Option<MemoryId> {
@@ -227,7 +227,7 @@ impl<'a> Builder<'a> {
                     *arm = vec![self.outline(pass, *child, std::mem::take(arm))];
                 }
             }
-            block.extend(switch(Subject::Cursor(self.lane(node)), arms));
+            block.extend(switch(Subject::Cursor(self.region(node)), arms));
         }
         block
     }

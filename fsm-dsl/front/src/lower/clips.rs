@@ -147,7 +147,7 @@ impl Builder<'_> {
             arms.flat_map(|(_, region)| region).collect()
         } else {
             let arms = arms.collect();
-            switch(Subject::Cursor(self.lane(id)), arms)
+            switch(Subject::Cursor(self.region(id)), arms)
                 .into_iter()
                 .collect()
         };

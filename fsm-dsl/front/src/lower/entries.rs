@@ -90,8 +90,8 @@ impl Builder<'_> {
     fn enter_alone(&mut self, id: NodeId) -> Block {
         let machine = self.machine;
         self.shared(Shared::Enter(id), |this| {
-            let mut block: Block = this.program.lane_of[id]
-                .map(|lane| Stmt::SetCursor(lane, Some(id)))
+            let mut block: Block = this.program.region_of[id]
+                .map(|region| Stmt::SetCursor(region, Some(id)))
                 .into_iter()
                 .collect();
             for timer in this.shares[id].timers.clone().map(TimerId::from_usize) {

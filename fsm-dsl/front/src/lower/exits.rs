@@ -34,7 +34,7 @@ impl Builder<'_> {
     pub fn exit(&mut self, container: NodeId, child: NodeId) -> Block {
         self.shared(Shared::Exit(child), |this| {
             let mut block = this.unwind(child);
-            block.push(Stmt::SetCursor(this.lane(container), Some(container)));
+            block.push(Stmt::SetCursor(this.region(container), Some(container)));
             block.extend(release(this.shares[child].whole.clone()));
             (format!("leave {}", this.machine.name_of(child)), block)
         })
@@ -44,7 +44,7 @@ impl Builder<'_> {
     pub fn vacate(&mut self, container: NodeId) -> Block {
         self.shared(Shared::Vacate(container), |this| {
             let mut block: Block = this.unwind_child(container).into_iter().collect();
-            block.push(Stmt::SetCursor(this.lane(container), Some(container)));
+            block.push(Stmt::SetCursor(this.region(container), Some(container)));
             let share = &this.shares[container];
             block.extend(release(share.own_end..share.whole.end));
             (format!("vacate {}", this.machine.name_of(container)), block)
@@ -60,7 +60,7 @@ impl Builder<'_> {
             if node.has_regions() {
                 for &region in node.children.iter().rev() {
                     block.extend(this.unwind(region));
-                    block.push(Stmt::SetCursor(this.lane(region), None));
+                    block.push(Stmt::SetCursor(this.region(region), None));
                 }
                 if this.left_from_inside.contains(&id) {
                     block.push(this.set(TempRole::Exited(id), Expr::TRUE));
@@ -68,7 +68,7 @@ impl Builder<'_> {
             } else if node.initial.is_some() {
                 block.extend(this.unwind_child(id));
                 if !node.exit.is_empty() {
-                    block.push(Stmt::SetCursor(this.lane(id), Some(id)));
+                    block.push(Stmt::SetCursor(this.region(id), Some(id)));
                 }
             }
             block.extend(this.exit_block(id));
@@ -92,7 +92,7 @@ impl Builder<'_> {
                     .flat_map(|(_, region)| region)
                     .collect()
             } else {
-                switch(Subject::Cursor(this.lane(id)), arms)
+                switch(Subject::Cursor(this.region(id)), arms)
                     .into_iter()
                     .collect()
             };
@@ -119,7 +119,7 @@ impl Builder<'_> {
             .iter()
             .map(|&child| (child, self.unwind(child)))
             .collect();
-        switch(Subject::Cursor(self.lane(id)), arms)
+        switch(Subject::Cursor(self.region(id)), arms)
     }
 }
 

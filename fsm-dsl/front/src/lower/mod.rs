@@ -1,6 +1,6 @@
 //! A machine to a step program: the one place where the semantics live.
 //!
-//! `lanes` and `timers` lay out the storage. `step` puts a step together from `sense` and `rules`;
+//! `regions` and `timers` lay out the storage. `step` puts a step together from `sense` and `rules`;
 //! a rule's move comes from `moves`, which joins `exits`, `entries` and `clips`.
 
 mod bounds;
@@ -11,11 +11,11 @@ mod exits;
 mod exprs;
 
 mod identity;
-mod lanes;
 mod moves;
 mod publish;
 mod queue;
 mod reach;
+mod regions;
 mod routes;
 mod rules;
 mod sense;

@@ -9,14 +9,14 @@ use index_vec::{IndexVec, index_vec};
 use super::eval::Frame;
 use super::step::{Happening, Step};
 use crate::model::{LatchId, NodeId, Signal, Value, VarId};
-use crate::program::{CellId, Expr, FlagId, LaneId, MemoryId, Program, TimerId};
+use crate::program::{CellId, Expr, FlagId, MemoryId, Program, RegionId, TimerId};
 
 /// The state of one machine. Every method takes the program that it was made for, and `inputs`
 /// has a value of the right type for each input, in order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instance {
-    /// Each lane's cursor.
-    pub cursors: IndexVec<LaneId, Option<NodeId>>,
+    /// Each region's cursor.
+    pub cursors: IndexVec<RegionId, Option<NodeId>>,
     /// What `resume` remembers.
     pub memories: IndexVec<MemoryId, NodeId>,
     /// What is left on each cell. A clock counts down from [`Program::span`].
@@ -35,7 +35,7 @@ impl Instance {
     /// A machine that has not started.
     pub fn new(program: &Program, seed: u64) -> Self {
         Self {
-            cursors: index_vec![None; program.lanes.len()],
+            cursors: index_vec![None; program.regions.len()],
             memories: program
                 .memories
                 .iter()
@@ -124,7 +124,7 @@ impl Instance {
     pub fn active(&self, program: &Program) -> Vec<NodeId> {
         let machine = &program.machine;
         let reported = self.as_reported(program);
-        let in_lane = |&cursor| {
+        let in_region = |&cursor| {
             machine
                 .lineage(cursor)
                 .take_while(|&node| machine.nodes[node].is_state())
@@ -133,7 +133,7 @@ impl Instance {
             .cursors
             .iter()
             .flatten()
-            .flat_map(in_lane)
+            .flat_map(in_region)
             .collect();
         states.sort_unstable();
         states
@@ -154,9 +154,9 @@ impl Instance {
     /// Whether a node is active. None is before the start.
     #[inline]
     pub fn is_in(&self, program: &Program, node: NodeId) -> bool {
-        match program.lane_of[node] {
-            Some(lane) => {
-                self.cursors[lane].is_some_and(|cursor| program.machine.contains(node, cursor))
+        match program.region_of[node] {
+            Some(region) => {
+                self.cursors[region].is_some_and(|cursor| program.machine.contains(node, cursor))
             }
             None => self.has_started(),
         }
@@ -186,7 +186,11 @@ impl Instance {
             return Cow::Borrowed(self);
         }
         Cow::Owned(Self {
-            cursors: program.lanes.iter().map(|lane| lane.initial).collect(),
+            cursors: program
+                .regions
+                .iter()
+                .map(|region| region.initial)
+                .collect(),
             ..self.clone()
         })
     }

@@ -9,7 +9,7 @@ use index_vec::Idx;
 use super::Instance;
 use super::eval::{Frame, Values};
 use crate::model::{ActionId, ClipId, EventId, NodeId, Signal, Value};
-use crate::program::{Expr, LaneId, Note, Place, ProcId, Stmt, Subject, Wait};
+use crate::program::{Expr, Note, Place, ProcId, RegionId, Stmt, Subject, Wait};
 
 /// Something that a step does, reported as it happens.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,9 +103,9 @@ impl<'a> Step<'a> {
     fn effect(&mut self, stmt: &Stmt) {
         let program = self.frame.program;
         match stmt {
-            Stmt::SetCursor(lane, to) => self.set_cursor(*lane, *to),
+            Stmt::SetCursor(region, to) => self.set_cursor(*region, *to),
             Stmt::Remember(memory) => {
-                if let Some(cursor) = self.instance.cursors[program.memories[*memory].lane] {
+                if let Some(cursor) = self.instance.cursors[program.memories[*memory].region] {
                     self.instance.memories[*memory] = cursor;
                 }
             }
@@ -163,7 +163,7 @@ impl<'a> Step<'a> {
 
     fn matching_arm<'b>(&self, subject: Subject, arms: &'b [(NodeId, Vec<Stmt>)]) -> &'b [Stmt] {
         let node = match subject {
-            Subject::Cursor(lane) => self.instance.cursors[lane],
+            Subject::Cursor(region) => self.instance.cursors[region],
             Subject::Memory(memory) => Some(self.instance.memories[memory]),
         };
         let Some(node) = node else { return &[] };
@@ -173,9 +173,9 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn set_cursor(&mut self, lane: LaneId, to: Option<NodeId>) {
+    fn set_cursor(&mut self, region: RegionId, to: Option<NodeId>) {
         let machine = &self.frame.program.machine;
-        let from = std::mem::replace(&mut self.instance.cursors[lane], to);
+        let from = std::mem::replace(&mut self.instance.cursors[region], to);
         let is_state = |node: &NodeId| machine.nodes[*node].is_state();
         if to > from {
             to.into_iter()

@@ -1,7 +1,7 @@
 //! The statements and expressions of a step program.
 
 use super::{
-    CellId, FlagId, FunctionId, LaneId, MemoryId, ProcId, RouteId, Routes, TempId, TimerId,
+    CellId, FlagId, FunctionId, MemoryId, ProcId, RegionId, RouteId, Routes, TempId, TimerId,
 };
 use crate::model::{
     ActionId, ChoiceId, ClipId, Comparison, EventId, InputId, LatchId, NodeId, Op, RuleId, Value,
@@ -17,7 +17,7 @@ pub enum Stmt {
     /// Runs the first block if the condition is true, and otherwise the second.
     If(Expr, Block, Block),
     /// Runs the arm, if any, whose node is or holds the subject's. The arms' nodes are in the
-    /// subject's lane, sorted, and none holds another.
+    /// subject's region, sorted, and none holds another.
     Match(Subject, Vec<(NodeId, Block)>),
     /// Runs the arm, if any, for the step's route. The arms are sorted.
     MatchRoute(Vec<(RouteId, Block)>),
@@ -28,9 +28,9 @@ pub enum Stmt {
     /// Ends the procedure.
     Return,
 
-    /// Moves a lane's cursor straight up, exiting the nodes passed, or one node down, entering it.
-    SetCursor(LaneId, Option<NodeId>),
-    /// Copies its lane's cursor into a memory.
+    /// Moves a region's cursor straight up, exiting the nodes passed, or one node down, entering it.
+    SetCursor(RegionId, Option<NodeId>),
+    /// Copies its region's cursor into a memory.
     Remember(MemoryId),
     /// Assigns.
     Set(Place, Expr),
@@ -64,8 +64,8 @@ pub enum Stmt {
 /// What a [`Stmt::Match`] looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
-    /// A lane's cursor.
-    Cursor(LaneId),
+    /// A region's cursor.
+    Cursor(RegionId),
     /// A memory.
     Memory(MemoryId),
 }

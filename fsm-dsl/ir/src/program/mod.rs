@@ -19,8 +19,8 @@ use crate::model::{
 };
 
 ids! {
-    /// A [`Lane`] of a [`Program`].
-    LaneId,
+    /// A [`Region`] of a [`Program`].
+    RegionId,
     /// A [`Memory`] of a [`Program`].
     MemoryId,
     /// A [`Timer`] of a [`Program`].
@@ -53,7 +53,7 @@ impl FlagId {
 
 /// Everything that a back end needs to run a machine.
 ///
-/// An instance stores a cursor for each lane, the memories, cells, flags, vars and latches, and
+/// An instance stores a cursor for each region, the memories, cells, flags, vars and latches, and
 /// the state of chance. At first cursors are `None`, cells zero, and flags and latches false.
 /// Between steps the cells and flags that no active node owns are still zero and false, so two
 /// instances that must behave alike are equal.
@@ -63,9 +63,9 @@ pub struct Program {
     pub machine: Arc<Machine>,
 
     /// The regions, after the machine itself unless that holds regions.
-    pub lanes: IndexVec<LaneId, Lane>,
-    /// The lane whose cursor says if each node is active; `None` for a machine that holds regions.
-    pub lane_of: IndexVec<NodeId, Option<LaneId>>,
+    pub regions: IndexVec<RegionId, Region>,
+    /// The region whose cursor says if each node is active; `None` for a machine that holds regions.
+    pub region_of: IndexVec<NodeId, Option<RegionId>>,
     /// What `resume` remembers.
     pub memories: IndexVec<MemoryId, Memory>,
     /// The clocks, waits and cooldowns.
@@ -145,10 +145,10 @@ pub struct Phases {
 /// The machine or a region, with the states in it that are in no deeper region.
 ///
 /// Its cursor is the deepest active one of [`nodes`](Self::nodes), or `None` while it is not
-/// active. Between steps a cursor is never on a node with child states. The first lane's is
+/// active. Between steps a cursor is never on a node with child states. The first region's is
 /// `None` only until the machine starts.
 #[derive(Clone, Debug)]
-pub struct Lane {
+pub struct Region {
     /// The machine or region, and then its states in the order written. So those for which a
     /// node is active are a run that starts at that node.
     pub nodes: Vec<NodeId>,
@@ -156,13 +156,13 @@ pub struct Lane {
     pub initial: Option<NodeId>,
 }
 
-/// A lane's cursor as it was when a node was last exited.
+/// A region's cursor as it was when a node was last exited.
 #[derive(Clone, Debug)]
 pub struct Memory {
     /// The state or region. It has child states.
     pub node: NodeId,
-    /// Its lane.
-    pub lane: LaneId,
+    /// Its region.
+    pub region: RegionId,
     /// What it holds until the first exit.
     pub initial: NodeId,
 }

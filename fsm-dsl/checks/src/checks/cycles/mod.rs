@@ -1,6 +1,6 @@
 //! `oscillation` and `flicker`: states that keep trading places while no time passes.
 //!
-//! `still` finds the situations and inputs from which a lane can never come to rest. `spin` runs the
+//! `still` finds the situations and inputs from which a region can never come to rest. `spin` runs the
 //! interpreter from one of them until it is back where it was; `tremble` picks the two values that
 //! an input takes in turn; `message` and `latch` word the warning and the mend.
 
@@ -15,14 +15,14 @@ use crate::evidence::{Act, Run};
 use crate::logic::{Dd, Work};
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Value};
-use fsm_dsl_ir::program::LaneId;
+use fsm_dsl_ir::program::RegionId;
 use spin::Cycle;
 use still::{Motion, Still};
 
-/// The most cycles that are looked for in one lane with still inputs, and at each threshold.
+/// The most cycles that are looked for in one region with still inputs, and at each threshold.
 const MAX_CYCLES: usize = 8;
 
-/// With more states than this on cycles, a lane is first tried on so many samples of its inputs.
+/// With more states than this on cycles, a region is first tried on so many samples of its inputs.
 const TANGLE: usize = 32;
 const SAMPLES: u64 = 3;
 /// The work that is left for a tangle that oscillates, and so has to be mended anyway.
@@ -32,16 +32,16 @@ pub fn check(checker: &Checker) -> Work<()> {
     let mut known = Vec::new();
     // Where this check cannot finish, more work finds little more.
     checker.logic.allow(checker.logic.work_left() / 3 * 2);
-    for lane in checker.step.program.lanes.indices() {
-        check_lane(checker, lane, &mut known)?;
+    for region in checker.step.program.regions.indices() {
+        check_region(checker, region, &mut known)?;
     }
     Ok(())
 }
 
 /// `known` holds the cycles found so far, so that each is reported once.
-fn check_lane(checker: &Checker, lane: LaneId, known: &mut Vec<Cycle>) -> Work<()> {
+fn check_region(checker: &Checker, region: RegionId, known: &mut Vec<Cycle>) -> Work<()> {
     let logic = checker.logic;
-    let Some(still) = Still::new(checker, lane)? else {
+    let Some(still) = Still::new(checker, region)? else {
         return Ok(());
     };
     let hold: Spin = &|run, inputs| {

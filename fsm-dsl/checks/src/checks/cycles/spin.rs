@@ -218,7 +218,7 @@ fn moves_of(still: &Still, run: &Run) -> Vec<(RuleId, NodeId)> {
     for note in &run.notes {
         match *note {
             Note::Fired(rule) => fired = Some(rule),
-            Note::Arrived(state) if still.cone.follows_lane_of(step, state) => {
+            Note::Arrived(state) if still.cone.follows_region_of(step, state) => {
                 moves.extend(fired.map(|rule| (rule, state)))
             }
             _ => {}

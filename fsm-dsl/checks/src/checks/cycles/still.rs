@@ -1,4 +1,4 @@
-//! What ticks do to a lane while no time passes and the inputs are held.
+//! What ticks do to a region while no time passes and the inputs are held.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,13 +11,13 @@ use crate::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
 use crate::slice::{Cone, Slice, closure, leading_to};
 use crate::step::{Kinds, Moment, Slot};
 use fsm_dsl_ir::model::{Comparison, ExprKind, Trigger, Value};
-use fsm_dsl_ir::program::{self, LaneId};
+use fsm_dsl_ir::program::{self, RegionId};
 
 /// Its conditions are on a situation and on the inputs, which stay free throughout.
 pub struct Still<'c, 'a> {
     pub checker: &'c Checker<'a>,
     pub slice: Rc<Slice<'a>>,
-    /// What the lane's cursor depends on. The slice may follow more.
+    /// What the region's cursor depends on. The slice may follow more.
     pub cone: Cone,
     pub cursor: usize,
     pub thresholds: Vec<Threshold>,
@@ -41,12 +41,12 @@ pub struct Motion<'a> {
 }
 
 impl<'c, 'a> Still<'c, 'a> {
-    /// `None` if the lane's states form no cycle, whatever the inputs do.
-    pub fn new(checker: &'c Checker<'a>, lane: LaneId) -> Work<Option<Self>> {
+    /// `None` if the region's states form no cycle, whatever the inputs do.
+    pub fn new(checker: &'c Checker<'a>, region: RegionId) -> Work<Option<Self>> {
         let (logic, step) = (checker.logic, checker.step);
-        let cursor = step.storage.index(Slot::Cursor(lane));
+        let cursor = step.storage.index(Slot::Cursor(region));
         let stored = &step.storage.stored[cursor];
-        let slice = checker.slice_around(step.program.lanes[lane].nodes[0])?;
+        let slice = checker.slice_around(step.program.regions[region].nodes[0])?;
         let mut still = Self {
             checker,
             cone: Cone::default(),

@@ -6,33 +6,33 @@ use index_vec::IndexVec;
 
 use super::reach::Reach;
 use fsm_dsl_ir::model::{History, Machine, NodeId, NodeKind, RuleId};
-use fsm_dsl_ir::program::{Lane, LaneId, Memory, MemoryId};
+use fsm_dsl_ir::program::{Memory, MemoryId, Region, RegionId};
 
-pub(super) struct Lanes {
-    pub lanes: IndexVec<LaneId, Lane>,
-    pub lane_of: IndexVec<NodeId, Option<LaneId>>,
+pub(super) struct Regions {
+    pub regions: IndexVec<RegionId, Region>,
+    pub region_of: IndexVec<NodeId, Option<RegionId>>,
     /// In the order of their nodes.
     pub memories: IndexVec<MemoryId, Memory>,
 }
 
-pub(super) fn lay_out(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Lanes {
-    let mut lanes = IndexVec::<LaneId, Lane>::new();
-    let mut lane_of = IndexVec::<NodeId, Option<LaneId>>::new();
+pub(super) fn lay_out(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Regions {
+    let mut regions = IndexVec::<RegionId, Region>::new();
+    let mut region_of = IndexVec::<NodeId, Option<RegionId>>::new();
     for (id, node) in machine.nodes.iter_enumerated() {
-        let lane = match node.kind {
-            NodeKind::State { .. } => node.parent.and_then(|parent| lane_of[parent]),
+        let region = match node.kind {
+            NodeKind::State { .. } => node.parent.and_then(|parent| region_of[parent]),
             NodeKind::Root if node.has_regions() => None,
             NodeKind::Root | NodeKind::Region { .. } => {
                 let initial = is_initial(machine, id).then(|| initial_cursor(machine, id));
-                Some(lanes.push(Lane {
+                Some(regions.push(Region {
                     nodes: Vec::new(),
                     initial,
                 }))
             }
         };
-        lane_of.push(lane);
-        if let Some(lane) = lane {
-            lanes[lane].nodes.push(id);
+        region_of.push(region);
+        if let Some(region) = region {
+            regions[region].nodes.push(id);
         }
     }
     let memories = remembered(machine, reach)
@@ -40,14 +40,14 @@ pub(super) fn lay_out(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Lan
         .filter_map(|node| {
             Some(Memory {
                 node,
-                lane: lane_of[node]?,
+                region: region_of[node]?,
                 initial: initial_cursor(machine, node),
             })
         })
         .collect();
-    Lanes {
-        lanes,
-        lane_of,
+    Regions {
+        regions,
+        region_of,
         memories,
     }
 }
