@@ -3,26 +3,26 @@
 use std::error::Error;
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::model::{Field, Machine};
 use fsm_dsl::rust::tables::FastTick;
-use fsm_random::{RandomMachine, Shape};
+use fsm_dsl::rust::{self, Features};
+use fsm_random::{RandomMachine, Shape, THOROUGH, sample_size};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-const RANDOM_MACHINES: usize = 200;
-/// The loops over many enemies take long to compile, so only some machines get them: this many
-/// without a fast tick, and this many with one.
-const HORDES: [usize; 2] = [4, 36];
 /// A random machine earns many, and looking for them would only slow the build.
 const NO_WARNINGS: &str =
     "#[allow(unproved, unreachable, dead_rule, dead_end, oscillation, flicker, gap, unused)]\n";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=scenarios");
+    println!("cargo::rerun-if-env-changed={THOROUGH}");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("random.rs"), random(&out)?)?;
+    fs::write(out.join("shared_clocks.rs"), shared_clocks()?)?;
     let (scenarios, tests) = scenarios()?;
     fs::write(out.join("scenarios.rs"), scenarios)?;
     fs::write(out.join("scenario_tests.rs"), tests)?;
@@ -31,8 +31,12 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn random(out: &Path) -> Result<String, Box<dyn Error>> {
     let (mut rust, mut visits) = (String::new(), String::new());
-    let (mut hordes, mut wanted) = (String::new(), HORDES);
-    let compiled = (0..RANDOM_MACHINES as u64 * 4).filter_map(|seed| {
+    let machines: usize = sample_size(30, 200);
+    // The loops over many enemies take long to compile, so only some machines get them: this many
+    // without a fast tick, and this many with one.
+    let mut wanted: [usize; 2] = sample_size([1, 5], [4, 36]);
+    let (mut hordes, horde_count) = (String::new(), wanted[0] + wanted[1]);
+    let compiled = (0..machines as u64 * 4).filter_map(|seed| {
         let mut random = RandomMachine::new(seed, Shape::FULL);
         random.own.insert_str(0, NO_WARNINGS);
         let compilation = fsm_dsl::compile_text("random.fsm", &random.text());
@@ -45,7 +49,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
         let program = fsm_dsl::with_separate_clocks(&program, &compilation.sources);
         Some((seed, random, program))
     });
-    for (seed, random, program) in compiled.take(RANDOM_MACHINES) {
+    for (seed, random, program) in compiled.take(machines) {
         let path = out.join(format!("m{seed}.fsm"));
         let mut text = random.own;
         if !random.base.is_empty() {
@@ -56,7 +60,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
         writeln!(
             rust,
             "pub mod s{seed} {{\nfsm_runtime::fsm!({path:?});\n{}}}",
-            glue(&program.machine, program.uses_chance)
+            glue(&program.machine, program.uses_chance).concat()
         )?;
         writeln!(
             visits,
@@ -74,9 +78,38 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
         }
     }
     Ok(format!(
-        "{rust}/// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::Visitor) {{\n{visits}}}\n\
+        "{rust}/// How many machines there are.\npub const MACHINES: usize = {machines};\n\
+         /// How many of them [`visit_hordes`] visits.\npub const HORDES: usize = {horde_count};\n\
+         /// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::Visitor) {{\n{visits}}}\n\
          /// Visits some of them.\n\
          pub fn visit_hordes(visitor: &mut impl crate::HordeVisitor) {{\n{hordes}}}\n"
+    ))
+}
+
+fn shared_clocks() -> Result<String, Box<dyn Error>> {
+    let (mut rust, mut visits) = (String::new(), String::new());
+    let machines: usize = sample_size(8, 50);
+    let compiled = (0..machines as u64 * 100).filter_map(|seed| {
+        let text = RandomMachine::new(seed, Shape::FULL).text();
+        let compilation = compile_text_without_checks("random.fsm", &text);
+        let program = compilation.root_programs().next()?.1.clone();
+        let separate = fsm_dsl::with_separate_clocks(&program, &compilation.sources);
+        let is_wanted = !compilation.has_errors() && !Arc::ptr_eq(&program, &separate);
+        is_wanted.then_some((seed, compilation, program))
+    });
+    for (seed, compilation, program) in compiled.take(machines) {
+        let code = rust::text(&compilation, &Features::default());
+        let [plain, _] = glue(&program.machine, program.uses_chance);
+        writeln!(rust, "pub mod s{seed} {{\n{code}\n{plain}}}")?;
+        writeln!(
+            visits,
+            "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
+        )?;
+    }
+    Ok(format!(
+        "{rust}/// How many machines there are.\npub const MACHINES: usize = {machines};\n\
+         /// Visits each machine.\n\
+         pub fn visit_all(visitor: &mut impl crate::PlainVisitor) {{\n{visits}}}\n"
     ))
 }
 
@@ -92,7 +125,7 @@ fn scenarios() -> Result<(String, String), Box<dyn Error>> {
         let compilation = compile_text_without_checks(&path, &fs::read_to_string(&path)?);
         for (_, program) in compilation.root_programs() {
             let name = &program.machine.decl.name;
-            rust += &glue(&program.machine, program.uses_chance);
+            rust += &glue(&program.machine, program.uses_chance).concat();
             let test = name.to_snake_case();
             writeln!(
                 tests,
@@ -104,8 +137,8 @@ fn scenarios() -> Result<(String, String), Box<dyn Error>> {
     Ok((rust, tests))
 }
 
-/// `impl Subject`, which joins the generated types to the interpreter's values.
-fn glue(machine: &Machine, uses_chance: bool) -> String {
+/// `impl Plain` and `impl Subject`, which join the generated types to the interpreter's values.
+fn glue(machine: &Machine, uses_chance: bool) -> [String; 2] {
     let name = &machine.decl.name;
     let module = name.to_snake_case();
     let variant = |name: &str| name.to_upper_camel_case();
@@ -170,8 +203,11 @@ fn glue(machine: &Machine, uses_chance: bool) -> String {
     } else {
         format!("|_| {name}::new()")
     };
-    format!(
-        "subject! {{ {module}::{name}, create: {create}, enums: [{enums}], inputs: [{inputs}], \
+    let plain = format!(
+        "plain! {{ {module}::{name}, create: {create}, enums: [{enums}], inputs: [{inputs}], \
          events: [{events}], actions: [{actions}], getters: [{getters}], {clips} }}\n"
-    )
+    );
+    let subject =
+        format!("subject! {{ {module}::{name}, inputs: [{inputs}], getters: [{getters}] }}\n");
+    [plain, subject]
 }

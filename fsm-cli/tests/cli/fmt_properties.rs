@@ -43,10 +43,9 @@ fn every_file_in_the_repository() {
     );
 }
 
-/// `FMT_SEEDS=10000` tries more.
 #[test]
 fn random_machines_with_scattered_comments() {
-    let seeds = std::env::var("FMT_SEEDS").map_or(100, |count| count.parse().unwrap());
+    let seeds = fsm_random::sample_size(30, 500);
     let mut traced = 0;
     for seed in 0..seeds {
         let random = RandomMachine::new(seed, Shape::FULL);

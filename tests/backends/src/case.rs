@@ -14,7 +14,7 @@ use fsm_dsl::source::Sources;
 use fsm_random::{RandomMachine, Shape};
 use index_vec::Idx;
 
-use crate::{Output, Subject};
+use crate::{Output, Plain};
 
 /// A random machine, lowered.
 #[derive(Clone)]
@@ -123,7 +123,7 @@ impl Case {
     }
 }
 
-/// What [`Subject::getters`] must give.
+/// What [`Plain::getters`] must give.
 pub fn getters(program: &Program, instance: &Instance) -> Vec<Value> {
     let machine = &program.machine;
     let lets = machine
@@ -170,7 +170,7 @@ impl Step {
     }
 
     /// Takes the step on generated code. Gives what it returned, and what the game got.
-    pub fn run<M: Subject>(&self, machine: &mut M) -> (bool, Vec<Output>) {
+    pub fn run<M: Plain>(&self, machine: &mut M) -> (bool, Vec<Output>) {
         let mut outputs = Vec::new();
         // One type for both calls, and for other tests, keeps the build short.
         let act: &mut dyn FnMut(M::Action) = &mut |action| outputs.push(M::output(action));

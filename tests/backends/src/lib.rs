@@ -5,12 +5,18 @@ mod subject;
 mod case;
 
 pub use case::{Case, Input, Step, Steps, getters};
-pub use subject::{Native, Output, Subject};
+pub use subject::{Native, Output, Plain, Subject};
 
 /// Something to do with each compiled machine.
 pub trait Visitor {
     /// Does it with `M`, which was compiled from the same text as `case`.
     fn visit<M: Subject>(&mut self, case: &Case);
+}
+
+/// Something to do with each machine that is compiled without features.
+pub trait PlainVisitor {
+    /// As [`Visitor::visit`].
+    fn visit<M: Plain>(&mut self, case: &Case);
 }
 
 /// `tick_all` as it is without the feature `crowd`.
@@ -30,6 +36,12 @@ pub trait HordeVisitor {
 /// Seeded random machines.
 pub mod random {
     include!(concat!(env!("OUT_DIR"), "/random.rs"));
+}
+
+/// Random machines in which several `after`s share a clock, compiled without features. With
+/// `serde`, which is on here, `fsm!` gives each its own.
+pub mod shared_clocks {
+    include!(concat!(env!("OUT_DIR"), "/shared_clocks.rs"));
 }
 
 /// The machines in `scenarios/`.

@@ -11,21 +11,27 @@ use fsm_runtime::trace::Traced;
 use fsm_runtime::{Columnar, Live, Seeded};
 use index_vec::Idx;
 
-/// A compiled machine.
-pub trait Subject: Columnar + Reloadable + HostText + Traced + Seeded + PartialEq + Debug {
+/// A machine compiled with any features, or none.
+pub trait Plain: fsm_runtime::Machine + Sized + 'static {
     /// A machine that has not started.
     fn create(seed: u64) -> Self;
     /// Its inputs, from one value for each.
     fn inputs(values: &[Value]) -> Self::Inputs;
-    /// Gives `work` the inputs as columns.
-    fn with_columns(inputs: &[Self::Inputs], work: impl FnOnce(Self::Columns<'_>));
     /// Its event for a signal.
     fn event(signal: &Signal) -> Self::Event;
     /// An action of its own, as the interpreter would report it.
     fn output(action: Self::Action) -> Output;
     /// Its params, vars, latches, `let`s that read no input, and whether it is in each state.
     fn getters(&self) -> Vec<Value>;
-    /// The same, of a machine that is run from its text.
+}
+
+/// A machine compiled with every feature.
+pub trait Subject:
+    Plain + Columnar + Reloadable + HostText + Traced + Seeded + PartialEq + Debug
+{
+    /// Gives `work` the inputs as columns.
+    fn with_columns(inputs: &[Self::Inputs], work: impl FnOnce(Self::Columns<'_>));
+    /// [`Plain::getters`], of a machine that is run from its text.
     fn live_getters(live: &Live<Self>) -> Vec<Value>;
 }
 
@@ -110,7 +116,7 @@ pub(crate) fn only_enum() -> EnumId {
     EnumId::from_usize(0)
 }
 
-macro_rules! subject {
+macro_rules! plain {
     (
         $module:ident::$machine:ident, create: $create:expr,
         enums: [$($enum:ident { $($variant:ident),* })?],
@@ -138,7 +144,7 @@ macro_rules! subject {
                 }
             })?
 
-            impl $crate::Subject for $machine {
+            impl $crate::Plain for $machine {
                 fn create(seed: u64) -> Self {
                     let create: fn(u64) -> Self = $create;
                     create(seed)
@@ -147,11 +153,6 @@ macro_rules! subject {
                 fn inputs(values: &[Value]) -> Inputs {
                     let &[$($input),*] = values else { panic!("one value for each input") };
                     Inputs { $($input: Native::from_value($input)),* }
-                }
-
-                fn with_columns(all: &[Inputs], work: impl FnOnce(Self::Columns<'_>)) {
-                    $(let $input: Vec<_> = all.iter().map(|each| each.$input).collect();)*
-                    work($module::Columns { $($input: &$input),* });
                 }
 
                 fn event(signal: &Signal) -> Event {
@@ -180,6 +181,24 @@ macro_rules! subject {
 
                 fn getters(&self) -> Vec<Value> {
                     Vec::from([$(self.$getter().to_value()),*])
+                }
+            }
+        };
+    };
+}
+
+macro_rules! subject {
+    ($module:ident::$machine:ident, inputs: [$($input:ident),*], getters: [$($getter:ident),*]) => {
+        #[allow(unused, reason = "not every machine has every part")]
+        const _: () = {
+            use fsm_dsl::model::Value;
+            use $crate::subject::Native;
+            use $module::Inputs;
+
+            impl $crate::Subject for $machine {
+                fn with_columns(all: &[Inputs], work: impl FnOnce(Self::Columns<'_>)) {
+                    $(let $input: Vec<_> = all.iter().map(|each| each.$input).collect();)*
+                    work($module::Columns { $($input: &$input),* });
                 }
 
                 #[inline]

@@ -11,6 +11,17 @@ mod tree;
 
 use fastrand::Rng;
 
+/// Setting this environment variable makes the random tests larger.
+pub const THOROUGH: &str = "FSM_THOROUGH";
+
+/// How many cases a random test tries: `usual`, or `thorough` if [`THOROUGH`] is set.
+pub fn sample_size<T>(usual: T, thorough: T) -> T {
+    match std::env::var_os(THOROUGH) {
+        None => usual,
+        Some(_) => thorough,
+    }
+}
+
 /// What kind of machine to make.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {

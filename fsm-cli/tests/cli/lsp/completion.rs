@@ -178,14 +178,10 @@ fn an_import_is_offered_files_and_folders() {
     );
 }
 
-/// The other way round: nothing that is legal is left out. `EVERY_WORD=1` skips none.
+/// The other way round: nothing that is legal is left out.
 #[test]
 fn each_word_of_the_reference_enemies_is_offered_where_it_stands() {
-    let stride = if std::env::var_os("EVERY_WORD").is_some() {
-        1
-    } else {
-        37
-    };
+    let stride = fsm_random::sample_size(37, 1);
     let mut editor = Editor::with(&[]);
     let mut words = Vec::new();
     for entry in repository("examples/enemies").read_dir().unwrap() {

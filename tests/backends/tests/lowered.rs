@@ -1,0 +1,114 @@
+//! On random machines, the step program does what the manual says.
+
+use fsm_backends::{Case, Input};
+use fsm_dsl::interpret::{Instance, trace_line};
+use fsm_dsl::program::{FlagId, Program};
+use fsm_random::{Shape, sample_size};
+
+use crate::literal::Literal;
+
+#[test]
+fn the_step_program_follows_the_manual() {
+    let shapes = [
+        Shape::FULL,
+        Shape {
+            states: 20,
+            ..Shape::FULL
+        },
+        Shape {
+            states: 12,
+            ..Shape::SMALL
+        },
+    ];
+    let seeds = sample_size(150, 900);
+    let cases =
+        (0..seeds).filter_map(|seed| Case::of_shape(seed, shapes[seed as usize % shapes.len()]));
+    let moves: Vec<_> = cases
+        .map(|case| (0..2).map(|run| follow(&case, run)).sum::<usize>())
+        .collect();
+
+    let lively = moves.iter().filter(|&&moves| moves >= 10).count();
+    assert!(
+        lively as u64 >= seeds / 2,
+        "only {lively} of {} machines moved much",
+        moves.len()
+    );
+}
+
+/// Gives the number of steps that moved.
+fn follow(case: &Case, run: u64) -> usize {
+    let (program, text) = (&case.program, case.random.text());
+    let steps = case.steps(run, 50);
+    let mut instance = Instance::new(program, steps.seed);
+    let mut literal = Literal::new(&program.machine, steps.seed);
+    let mut moves = 0;
+    for (index, step) in steps.steps.iter().enumerate() {
+        let mut lines = Vec::new();
+        let result = step.interpret(program, &mut instance, &mut |happening| {
+            lines.extend(trace_line(&program.machine, happening));
+        });
+        literal.inputs.clone_from(&step.values);
+        let expected = match &step.input {
+            Input::Tick(dt) => {
+                literal.tick(*dt);
+                literal.has_moved
+            }
+            Input::Send(signal) => {
+                literal.send(signal);
+                literal.has_fired
+            }
+            Input::Stop => {
+                literal.stop();
+                false
+            }
+        };
+        moves += usize::from(literal.has_moved);
+
+        let place = || format!("run {run}, step {index}: {step:?}\n{text}");
+        assert_eq!(
+            (result, lines),
+            (expected, std::mem::take(&mut literal.lines)),
+            "{}",
+            place()
+        );
+        assert_eq!(
+            format!("{:?}", instance.vars),
+            format!("{:?}", literal.vars),
+            "{}",
+            place()
+        );
+        assert_eq!(
+            (&instance.latches, instance.chance),
+            (&literal.latches, literal.chance),
+            "{}",
+            place()
+        );
+        assert!(literal.most_raised <= program.queue_capacity, "{}", place());
+        assert!(idle_storage_is_zero(program, &instance), "{}", place());
+    }
+    moves
+}
+
+fn idle_storage_is_zero(program: &Program, instance: &Instance) -> bool {
+    let is_active = |node| instance.is_in(program, node);
+    let has_owner = |cell| {
+        program
+            .timers
+            .iter()
+            .any(|timer| timer.cell == cell && is_active(timer.owner))
+    };
+    let is_owned = |flag: FlagId| {
+        flag == FlagId::STOPPED
+            || program.flags[flag]
+                .iter()
+                .any(|&rule| is_active(program.machine.rules[rule].node))
+    };
+    instance
+        .cells
+        .iter_enumerated()
+        .all(|(cell, &left)| left == 0 || has_owner(cell))
+        && program
+            .flags
+            .indices()
+            .all(|flag| !instance.flags[flag] || is_owned(flag))
+}
