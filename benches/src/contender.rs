@@ -74,19 +74,15 @@ pub fn one_by_one<W: Workload, E: Enemy<W>>(name: &'static str, count: usize) ->
 }
 
 /// The cost of reading the inputs, and then our three interfaces.
-pub fn ours<W: Workload, const INLINE: bool>(count: usize) -> [Entry<W>; 6] {
+pub fn ours<W: Workload, const INLINE: bool>(count: usize) -> [Entry<W>; 5] {
     let machines = || (0..count).map(|enemy| started::<W>(seed_of(enemy)));
     [
         ("read structs", Box::new(Timed(Reading::<false>))),
         ("read columns", Box::new(Timed(Reading::<true>))),
         one_by_one::<W, Generated<W, INLINE>>("tick", count),
         (
-            "tick_all, no `crowd`",
-            Box::new(Timed(Slice::<W, INLINE, false>(machines().collect()))),
-        ),
-        (
             "tick_all",
-            Box::new(Timed(Slice::<W, INLINE, true>(machines().collect()))),
+            Box::new(Timed(Slice::<W, INLINE>(machines().collect()))),
         ),
         (
             "Crowd",
@@ -141,18 +137,14 @@ impl<W: Workload, const INLINE: bool> Enemy<W> for Generated<W, INLINE> {
     }
 }
 
-struct Slice<W, const INLINE: bool, const VECTORS: bool>(Vec<W>);
+struct Slice<W, const INLINE: bool>(Vec<W>);
 
-impl<W: Workload, const INLINE: bool, const VECTORS: bool> Horde<W> for Slice<W, INLINE, VECTORS> {
+impl<W: Workload, const INLINE: bool> Horde<W> for Slice<W, INLINE> {
     #[inline]
     fn tick(&mut self, round: &Round<W>, rows: Range<usize>, tally: &mut Tally) {
         let act = |enemy, action| tally.act_for::<INLINE>(enemy, action);
         let (dt, inputs) = (round.dt.duration, &round.inputs[rows]);
-        if VECTORS {
-            W::tick_all(&mut self.0, dt, inputs, act);
-        } else {
-            fsm_runtime::fast::tick_all_portably(&mut self.0, dt, inputs, act);
-        }
+        W::tick_all(&mut self.0, dt, inputs, act);
     }
 
     #[inline]

@@ -8,7 +8,7 @@ const COUNTS: [usize; 4] = [1, 1_000, 100_000, 1_000_000];
 const ACTIONS: [&str; 2] = ["inlined", "called"];
 const PEERS: [&str; 4] = ["match", "statig", "smlang", "rust-fsm"];
 const LIMITS: [&str; 2] = ["read structs", "read columns"];
-const OURS: [&str; 4] = ["tick", "tick_all, no `crowd`", "tick_all", "Crowd"];
+const OURS: [&str; 3] = ["tick", "tick_all", "Crowd"];
 
 /// Prints one workload's rows.
 pub type Printer = fn(&Filter) -> Result<(), String>;

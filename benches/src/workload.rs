@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
-use fsm_runtime::fast::FastTick;
+
 use fsm_runtime::{Columnar, Machine};
 
 use crate::contender::Entry;
@@ -18,7 +18,7 @@ pub type Event<W> = <W as Machine>::Event;
 pub const FRAME: Duration = Duration::from_micros(16_667);
 
 /// Implemented by the generated machine.
-pub trait Workload: Stored + FastTick + Machine<Action: Coded> {
+pub trait Workload: Stored + Machine<Action: Coded> {
     const NAME: &str;
     const HAS_EVENTS: bool = false;
     /// Whether it is only a check on the others, and gets just the rows of the headline figures.

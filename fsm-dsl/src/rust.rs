@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-pub use fsm_dsl_emit::{Describer, Features, Interface, Piece, Whereabouts, stand_ins, tables};
+#[cfg(feature = "crowd")]
+pub use fsm_dsl_emit::tables;
+pub use fsm_dsl_emit::{Describer, Features, Interface, Piece, Whereabouts, stand_ins};
 use fsm_dsl_front::with_separate_clocks;
 use fsm_dsl_ir::Compiled;
 

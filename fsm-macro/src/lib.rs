@@ -49,6 +49,7 @@ fn compile(arguments: Arguments) -> TokenStream {
     } else {
         let is_on = |name| arguments.features.iter().any(|feature| feature == name);
         let features = rust::Features {
+            crowd: is_on("crowd"),
             trace: is_on("trace"),
             serde: is_on("serde"),
             live: is_on("live").then(|| files.whereabouts()),

@@ -27,6 +27,7 @@ macro_rules! pass_on {
 }
 
 pass_on! { $
+    __with_crowd: "crowd" as crowd, then __with_trace;
     __with_trace: "trace" as trace, then __with_serde;
     __with_serde: "serde" as serde, then __with_live;
     __with_live: "live" as live, then __expand;

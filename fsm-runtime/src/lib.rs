@@ -78,15 +78,7 @@ pub use machine::{Machine, Seeded};
 #[macro_export]
 macro_rules! fsm {
     // `$crate` finds this crate under whatever name the game has given it.
-    ($($arguments:tt)*) => { $crate::__with_trace! { $crate [] ($($arguments)*) } };
-}
-
-/// Without the feature `crowd`, a machine has no `Crowd`.
-#[cfg(not(feature = "crowd"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! crowd {
-    ($($machine:tt)*) => {};
+    ($($arguments:tt)*) => { $crate::__with_crowd! { $crate [] ($($arguments)*) } };
 }
 
 #[cfg(doctest)]

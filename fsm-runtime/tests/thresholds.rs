@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use fsm_runtime::fast::FastTick;
-
 const FLOATS: [f32; 14] = [
     f32::NAN,
     f32::NEG_INFINITY,
@@ -88,11 +86,11 @@ fsm_runtime::fsm! {
 }
 
 #[test]
-fn the_dead_are_idle_and_their_latches_stay() {
+fn the_latches_of_the_dead_stay() {
     let (mut mortal, second) = (Mortal::new(), Duration::from_secs(1));
     mortal.tick(second, &mortal::Inputs { distance: 1.0 }, |_| {});
     let dead = mortal;
     assert!(dead.is_done() && dead.near());
-    assert!(mortal.idle(1, &mortal::Inputs { distance: 9.0 }));
+    assert!(!mortal.tick(second, &mortal::Inputs { distance: 9.0 }, |_| {}));
     assert_eq!(mortal, dead);
 }

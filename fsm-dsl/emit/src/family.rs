@@ -46,7 +46,7 @@ impl<'a> Family<'a> {
             let call = format!("member.{}({}, act)", method.name, method.arguments);
             put!(out, "{} {{ {} }}", method.head(), self.dispatch(&call));
         }
-        super::fast::tick_all(out, "tick_each");
+        super::tick::tick_all(out, "tick_each");
         for getter in self.shared_getters() {
             let body = self.dispatch(&format!("member.{}()", getter.name));
             getter.print(out, self.module.machine, &body);

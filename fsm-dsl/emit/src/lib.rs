@@ -24,9 +24,10 @@ mod api;
 mod clash;
 mod expr;
 mod family;
-mod fast;
 mod features;
+mod fold;
 mod getters;
+mod idle;
 mod interface;
 mod layout;
 mod literal;
@@ -37,11 +38,14 @@ mod output;
 mod plan;
 mod printer;
 mod script;
+mod sensing;
 mod stand_in;
 mod step;
 mod stmt;
 mod storage;
+#[cfg(feature = "crowd")]
 pub mod tables;
+mod tick;
 mod types;
 
 pub use clash::find_name_clashes;

@@ -86,6 +86,12 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     let program = program.expect("a machine without errors has been lowered");
     let mut printer = Printer::new(module, program, &compilation.sources);
     printer.is_watched = glue.is_some() && features.trace;
+    #[cfg(feature = "crowd")]
+    let has_crowd = features.crowd && module.role == Role::Machine;
+    #[cfg(feature = "crowd")]
+    if has_crowd {
+        printer.fast = crate::tables::FastTick::derive(program);
+    }
     let mut definition = format!("pub struct {} {{", module.type_name());
     for field in &printer.storage.fields {
         put!(definition, "pub(super) {}: {},", field.name, field.ty);
@@ -95,12 +101,16 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         printer.api(out);
         printer.storage.define_cursors(out);
         printer.step(out);
-        printer.fast_tick(out);
+        #[cfg(feature = "crowd")]
+        if let Some(fast) = &printer.fast {
+            printer.fast_tick(out, fast);
+        }
         if let Some(glue) = glue {
             glue.machine(out, &printer);
         }
     });
-    if module.role == Role::Machine {
+    #[cfg(feature = "crowd")]
+    if has_crowd {
         printer.crowd(&mut out.text);
     }
 

@@ -7,7 +7,7 @@ use super::names::{self, Namespace, camel, snake};
 use super::ordinal::Ordinal;
 use super::plan::Module;
 use super::storage::Storage;
-use crate::tables::FastTick;
+use crate::idle::IdleTest;
 use fsm_dsl_ir::model::{Destination, History, Machine};
 use fsm_dsl_ir::program::{
     Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole, walk_block,
@@ -32,7 +32,12 @@ pub(super) struct Printer<'a> {
     pub routes: Ordinal,
     /// Whether `Step` has a `watch`, to tell of its moves.
     pub is_watched: bool,
-    pub fast: Option<FastTick>,
+    pub idle: Option<IdleTest>,
+    /// The two halves of a `tick` that has an idle test.
+    pub if_idle: String,
+    pub by_match: String,
+    #[cfg(feature = "crowd")]
+    pub fast: Option<crate::tables::FastTick>,
 }
 
 /// The method for a shared expression.
@@ -73,7 +78,11 @@ impl<'a> Printer<'a> {
             procs: procs(program),
             temps: temps(program),
             is_watched: false,
-            fast: FastTick::derive(program),
+            idle: IdleTest::derive(program),
+            if_idle: methods.claim("tick_if_idle".to_owned()),
+            by_match: methods.claim("tick_by_match".to_owned()),
+            #[cfg(feature = "crowd")]
+            fast: None,
             routes: Ordinal::new("Route".to_owned(), routes),
         }
     }
@@ -96,6 +105,7 @@ fn temps(program: &Program) -> IndexVec<TempId, String> {
     let wishes = program.temps.iter().map(|temp| match temp.role {
         TempRole::Dt => "dt".to_owned(),
         TempRole::Holding => "holding".to_owned(),
+        TempRole::RouteIsActive => "route_is_active".to_owned(),
         TempRole::Exited(node) => snake(&format!("exited {}", program.machine.name_of(node))),
         TempRole::ClipChanged => "clip_changed".to_owned(),
         TempRole::Late(_) => "late".to_owned(),

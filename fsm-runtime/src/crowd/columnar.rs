@@ -1,8 +1,8 @@
 use core::time::Duration;
 
+use super::FastTick;
 use super::{Crowd, Scratch};
 use crate::Machine;
-use crate::fast::FastTick;
 
 /// How many machines a block holds.
 pub const LANES: usize = 256;

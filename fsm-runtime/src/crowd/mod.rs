@@ -1,8 +1,10 @@
 //! Many machines of one type, stored field by field.
 
 mod columnar;
+mod groups;
 mod passes;
 mod structs;
+mod tables;
 mod vectors;
 
 use alloc::boxed::Box;
@@ -14,6 +16,7 @@ pub use columnar::{Columnar, LANES, Sensing};
 pub use fearless_simd::Level;
 pub use passes::{PLANE, Scratch, tick_crowd_at, tick_crowd_in_vectors};
 pub use structs::{tick_all, tick_all_at};
+pub use tables::{Case, FastTick, ShapeTask, fall_back};
 
 /// Every field, for [`Columnar::store`].
 const ALL: u64 = u64::MAX;

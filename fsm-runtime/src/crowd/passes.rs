@@ -9,10 +9,11 @@ use core::time::Duration;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::groups::{CHUNK, Finisher, Groups};
+use super::tables::look_up;
 use super::vectors::{BYTES, Decider, VECTOR};
 use super::{ALL, Crowd, FEWEST_FOR_VECTORS, LANES, Sensing};
 use crate::arith::{Micros, micros};
-use crate::fast::{CHUNK, Finisher, Groups, look_up};
 
 /// The length of a scratch column: a chunk, and a vector to spare.
 pub const PLANE: usize = CHUNK + VECTOR;

@@ -5,10 +5,15 @@ use core::time::Duration;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::FastTick;
+use super::groups::{CHUNK, Finisher};
 use super::{Scratch, Sensing};
+use crate::Machine;
 use crate::arith::{Micros, micros};
-use crate::fast::{CHUNK, Slices, check_lengths, is_lively, is_uniform, tick_each, tick_from};
+use crate::fast::{check_lengths, tick_each};
 
+/// How many enemies at the start of a chunk stand for all of it.
+const SAMPLE: usize = 16;
 /// With fewer enemies, clearing the scratch space costs more than the passes save.
 const FEWEST_FOR_PASSES: usize = 256;
 
@@ -96,10 +101,10 @@ fn tick_chunks<M: Sensing>(
     for first in (first..machines.len()).step_by(CHUNK) {
         let (machines, inputs) = (&mut machines[first..], &inputs[first..]);
         let len = machines.len().min(CHUNK);
-        let is_quicker_alone = if const { M::HAS_ALARMS } {
+        let is_quicker_alone = if const { M::HAS_IDLE_TEST } {
             !is_in_words && !is_lively(machines, dt, inputs)
         } else {
-            !M::IS_FAST_ALONE && is_uniform(machines, &inputs[0])
+            is_uniform(machines, &inputs[0])
         };
         if is_quicker_alone {
             tick_from(first, &mut machines[..len], duration, &inputs[..len], act);
@@ -109,10 +114,10 @@ fn tick_chunks<M: Sensing>(
             return first;
         };
         prepare(level, machines, dt, inputs, scratch, after.as_deref_mut());
-        let finisher = Slices {
+        let finisher = Slices::<M> {
             dt,
             inputs: &inputs[..len],
-            rewind: |machine: &mut M, enemy| machine.restore(&scratch.before, enemy),
+            before: &scratch.before,
         };
         scratch.groups.drain(&finisher, machines, first, act);
     }
@@ -209,5 +214,69 @@ fn sense_structs<S: Simd, M: Sensing>(
         let situation = machine.sense(dt, &inputs[enemy]);
         scratch.situations.set::<M>(enemy, situation);
         machine.keep(after, enemy);
+    }
+}
+
+/// Whether the first enemies are nearly all in the same states, so that a `match` is predicted.
+#[inline]
+fn is_uniform<M: FastTick>(machines: &[M], inputs: &M::Inputs) -> bool {
+    let row = |machine: &M| { *machine }.sense(0, inputs).0;
+    let pairs = machines.windows(2).take(SAMPLE);
+    pairs.filter(|pair| row(&pair[0]) != row(&pair[1])).count() <= SAMPLE / 4
+}
+
+/// Whether so many of the first enemies are busy that a branch on it would often be mispredicted.
+#[inline]
+fn is_lively<M: FastTick>(machines: &[M], dt: Micros, inputs: &[M::Inputs]) -> bool {
+    let sample = machines.iter().zip(inputs).take(2 * SAMPLE);
+    sample
+        .filter(|&(&(mut machine), inputs)| !machine.idle(dt, inputs))
+        .count()
+        > SAMPLE / 4
+}
+
+/// [`tick_each`] for a chunk whose first enemy has the index `start`.
+#[inline(never)]
+fn tick_from<M: Machine>(
+    start: usize,
+    machines: &mut [M],
+    dt: Duration,
+    inputs: &[M::Inputs],
+    act: &mut impl FnMut(usize, M::Action),
+) {
+    tick_each(machines, dt, inputs, move |enemy, action| {
+        act(start + enemy, action)
+    });
+}
+
+/// Finishes a slice of machines that have sensed.
+struct Slices<'a, M: Sensing> {
+    dt: Micros,
+    inputs: &'a [M::Inputs],
+    before: &'a M::Sensed,
+}
+
+impl<M: Sensing> Finisher for Slices<'_, M> {
+    type Machine = M;
+    type Store = [M];
+
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    #[inline(always)]
+    fn finish<const SHAPE: u8>(
+        &self,
+        machines: &mut [M],
+        enemy: usize,
+        outcome: u8,
+        act: impl FnMut(M::Action),
+    ) {
+        let machine = &mut machines[enemy];
+        if const { SHAPE >= M::FIRST_TO_REWIND } {
+            machine.restore(self.before, enemy);
+        }
+        machine.finish::<SHAPE>(outcome, self.dt, &self.inputs[enemy], act);
     }
 }

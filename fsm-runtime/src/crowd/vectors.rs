@@ -5,8 +5,9 @@
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 use fearless_simd::{Level, Simd, dispatch, u8x64};
 
+use super::groups::{CHUNK, Groups};
 use super::passes::Situations;
-use crate::fast::{CHUNK, FastTick, Groups, QUIET};
+use super::tables::{FastTick, QUIET};
 
 /// How many enemies are looked up at once.
 pub(super) const VECTOR: usize = 64;

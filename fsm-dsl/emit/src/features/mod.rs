@@ -20,6 +20,8 @@ use fsm_dsl_ir::model::{Machine, MachineId};
 /// The features of `fsm-runtime` that are on.
 #[derive(Clone, Debug, Default)]
 pub struct Features {
+    /// `crowd`.
+    pub crowd: bool,
     /// `trace`, which `live` turns on too.
     pub trace: bool,
     /// `serde`.
@@ -32,6 +34,7 @@ impl Features {
     /// Every feature, for files that are read from the working directory.
     pub fn all() -> Self {
         Self {
+            crowd: true,
             trace: true,
             serde: true,
             live: Some(Whereabouts::default()),

@@ -29,19 +29,6 @@ impl Case {
         outcome: 0,
     };
 
-    /// Writes the outcome at every value of the atoms that matches.
-    pub(super) fn fill(self, row: &mut [u8]) {
-        let free = (row.len() - 1) & !self.care as usize;
-        let mut chosen = free;
-        loop {
-            row[chosen | self.want as usize] = self.outcome;
-            if chosen == 0 {
-                return;
-            }
-            chosen = (chosen - 1) & free;
-        }
-    }
-
     fn covers(self, other: Case) -> bool {
         self.care & !other.care == 0 && other.want & self.care == self.want
     }

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use fsm_core::arith::Micros;
 
 use super::Case;
-use super::known::{Known, constant};
-use super::rows::Cursors;
 use super::specialise::Rest;
+use crate::fold::Cursors;
+use crate::fold::{Known, constant};
 use fsm_dsl_ir::model::{ActionId, NodeId, Value};
 use fsm_dsl_ir::program::{
     Block, CellId, Expr, FlagId, Note, Place, Program, RegionId, Stmt, TimerId, Wait, walk_block,
@@ -27,7 +27,7 @@ const ORDINARY: u8 = u8::MAX;
 /// Code that several outcomes share.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    /// Whether it is for the machine as it was before the gates, and not after.
+    /// Whether it is for the machine as it was before the sensing, and not after.
     pub rewinds: bool,
     /// What it does first. It runs no procedure, and reads no cursor or function.
     pub code: Block,

@@ -1,15 +1,12 @@
 //! Numbers the combinations of cursors.
 
+use crate::fold::Cursors;
 use index_vec::IndexVec;
 
-use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::program::{Program, RegionId};
 
 /// A row is a byte.
 const MOST_ROWS: usize = 256;
-
-/// The cursor of each region.
-pub(super) type Cursors = IndexVec<RegionId, Option<NodeId>>;
 
 /// A row is the sum of each cursor's position times its region's stride. `None` is at position 0,
 /// and the region's nodes follow.

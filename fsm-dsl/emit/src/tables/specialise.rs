@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use super::known::{Folder, Known, constant, reads_temp};
-use super::rows::Cursors;
-use super::sensing::can_evaluate;
-use fsm_dsl_ir::model::Value;
+use crate::fold::Cursors;
+use crate::fold::{Folder, Known, constant, reads_temp};
+
+use fsm_dsl_ir::model::{Type, Value};
 use fsm_dsl_ir::program::{
-    Block, Expr, FlagId, Note, Place, ProcId, Program, Stmt, Subject, TempId, TempRole, Wait,
-    walk_block,
+    Block, Expr, Note, Place, ProcId, Program, Stmt, Subject, TempId, TempRole, Wait, walk_block,
 };
 
 /// The work allowed for one row. What is not reached with it takes the ordinary tick.
@@ -36,19 +35,6 @@ pub(super) struct Rest {
     pub rewinds: bool,
     /// The cursors afterwards, if they are the same on every way through the code.
     pub cursors: Option<Cursors>,
-}
-
-impl Decision {
-    /// Whether it can run code and leave the cursors as they are.
-    pub fn works_in(&self, cursors: &Cursors) -> bool {
-        match self {
-            Decision::Test(_, arms) => arms.iter().any(|arm| arm.works_in(cursors)),
-            Decision::Finish(rest) => {
-                !rest.code.is_empty() && rest.cursors.as_ref().is_none_or(|it| it == cursors)
-            }
-            Decision::Ordinary => true,
-        }
-    }
 }
 
 impl Rest {
@@ -107,16 +93,7 @@ impl<'a> Specialiser<'a> {
         self.cursors = cursors;
         self.folder.fuel = FUEL;
         let path = self.path(self.folder.program.entries.tick);
-        let stopped = Expr::Get(Place::Flag(FlagId::STOPPED));
-        let nothing = Decision::Finish(Rest {
-            code: Block::new(),
-            rewinds: true,
-            cursors: Some(self.cursors.clone()),
-        });
-        match self.decide(path) {
-            running if running == nothing => running,
-            running => Decision::Test(stopped, Box::new([nothing, running])),
-        }
+        self.decide(path)
     }
 
     fn path(&self, proc: ProcId) -> Path<'a> {
@@ -165,7 +142,7 @@ impl<'a> Specialiser<'a> {
                 || stmt.exprs().iter().any(|expr| reads_temp(expr, &is_sensed));
         });
         if reads_sensed {
-            // The gates' temps are gone by now, so the code senses again for itself.
+            // The sensing' temps are gone by now, so the code senses again for itself.
             let mut path = self.path(self.folder.program.phases.sense);
             self.sensed.iter().for_each(|&temp| path.known.forget(temp));
             let stop = self.advance(&mut path)?;
@@ -268,7 +245,7 @@ impl<'a> Specialiser<'a> {
                 }
             }
             Stmt::MatchRoute(arms) => {
-                let route = path.known.route?;
+                let (_, route) = *path.known.routes.first()?;
                 if let Ok(found) = arms.binary_search_by_key(&route, |arm| arm.0) {
                     path.enter(&arms[found].1);
                 }
@@ -288,7 +265,7 @@ impl<'a> Specialiser<'a> {
                 None => return Some(Some(Stop::Escape)),
             },
             Stmt::SetCursor(region, node) => path.known.cursors.as_mut()?[*region] = *node,
-            Stmt::SetRoute(route) => path.known.route = Some(*route),
+            Stmt::SetRoute(route) => path.known.routes = vec![(Expr::TRUE, *route)],
             Stmt::Remember(_) => {
                 path.store_cursors();
                 path.code.push(stmt.clone());
@@ -335,7 +312,7 @@ impl<'a> Specialiser<'a> {
         Some(None)
     }
 
-    /// The gates do the sensing, for all rows alike, so nothing may come before it.
+    /// The sensing do the sensing, for all rows alike, so nothing may come before it.
     fn pass_sensing(&mut self, path: &mut Path<'a>) -> Option<()> {
         let is_first = !path.has_sensed
             && path.forks == 0
@@ -401,4 +378,9 @@ fn find_assigned_temps(program: &Program, proc: ProcId, found: &mut BTreeSet<Tem
         Stmt::Run(proc) => find_assigned_temps(program, *proc, found),
         _ => {}
     });
+}
+
+/// Whether this can be an atom. Sensing computes only the temps that are bools.
+fn can_evaluate(program: &Program, expr: &Expr) -> bool {
+    !reads_temp(expr, &|temp| program.temps[temp].ty != Type::Bool)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use index_vec::{Idx, IndexVec};
+use index_vec::{Idx, IndexVec, index_vec};
 
 use super::bounds::Bounds;
 use super::reach::Reach;
@@ -11,8 +11,8 @@ use super::timers::Share;
 use super::{exits, regions, routes, timers};
 use fsm_dsl_ir::model::{ChoiceId, Destination, EventId, Machine, NodeId, RuleId, Type};
 use fsm_dsl_ir::program::{
-    Block, Entries, Expr, FlagId, FunctionRole, MemoryId, Phases, Place, Proc, ProcId, Program,
-    RegionId, RouteId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
+    Block, Entries, Expr, FlagId, FunctionRole, MemoryId, OwnCode, Phases, Place, Proc, ProcId,
+    Program, RegionId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
 };
 
 /// Shared code of up to this size is copied, which reads better than a call.
@@ -49,8 +49,9 @@ pub(super) enum Shared {
     Vacate(NodeId),
     Depart(Vec<NodeId>, Destination),
     Arrive(Vec<NodeId>, Destination),
-    DepartByRoute(Vec<(RouteId, Vec<NodeId>)>),
-    ArriveByRoute(Vec<(RouteId, Vec<NodeId>)>),
+    DepartByRoute,
+    ArriveByRoute,
+    TestRoute,
     Choose(ChoiceId),
     PlayCurrent,
 }
@@ -110,6 +111,7 @@ impl<'a> Builder<'a> {
                 poll: unbuilt,
                 update: unbuilt,
             },
+            own: index_vec![OwnCode::default(); machine.nodes.len()],
             on_event: IndexVec::new(),
             on_anim_end: IndexVec::new(),
         };
@@ -136,6 +138,7 @@ impl<'a> Builder<'a> {
         let ty = match role {
             TempRole::Dt | TempRole::Late(_) => Type::Duration,
             TempRole::Holding
+            | TempRole::RouteIsActive
             | TempRole::Exited(_)
             | TempRole::ClipChanged
             | TempRole::Sample(_) => Type::Bool,

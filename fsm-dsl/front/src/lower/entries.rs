@@ -26,19 +26,15 @@ impl Builder<'_> {
                     }
                 }
             }
-            let name = match destination.history {
-                History::None if node == destination.state => {
-                    format!("open {}", machine.name_of(node))
-                }
-                History::None => format!(
-                    "open {} at {}",
-                    machine.name_of(node),
-                    machine.name_of(destination.state)
-                ),
-                History::Shallow | History::Deep => {
-                    format!("resume {}", machine.name_of(destination.state))
-                }
+            let verb = match destination.history {
+                History::None => "open",
+                History::Shallow => "reopen shallow",
+                History::Deep => "reopen",
             };
+            let mut name = format!("{verb} {}", machine.name_of(node));
+            if node != destination.state {
+                name += &format!(" at {}", machine.name_of(destination.state));
+            }
             (name, block)
         })
     }
@@ -82,7 +78,11 @@ impl Builder<'_> {
             let block = switch(Subject::Memory(memory), arms.collect())
                 .into_iter()
                 .collect();
-            (format!("restore {}", machine.name_of(id)), block)
+            let holder = machine.name_of(this.program.memories[memory].node);
+            (
+                format!("restore {} as {holder} had it", machine.name_of(id)),
+                block,
+            )
         })
     }
 

@@ -5,7 +5,7 @@
 
 use super::builder::{Builder, Shared, branch};
 use super::reach::containers;
-use fsm_dsl_ir::model::{Destination, NodeId};
+use fsm_dsl_ir::model::{Destination, History, Machine, NodeId};
 use fsm_dsl_ir::program::{Block, Expr, Note, Stmt};
 
 impl Builder<'_> {
@@ -32,7 +32,10 @@ impl Builder<'_> {
                 noted.into_iter().chain(this.vacate(container)).collect()
             });
             (
-                format!("make way for {}", this.machine.name_of(destination.state)),
+                format!(
+                    "make way to {}",
+                    describe(this.machine, containers, destination)
+                ),
                 block,
             )
         })
@@ -54,10 +57,7 @@ impl Builder<'_> {
                 ]
                 .concat()
             });
-            (
-                format!("go to {}", machine.name_of(destination.state)),
-                block,
-            )
+            (describe(machine, containers, destination), block)
         })
     }
 
@@ -75,4 +75,19 @@ impl Builder<'_> {
             branch(Expr::In(container), code_in(self, container), outer)
         })
     }
+}
+
+/// Words that tell a move from the others to the same state.
+fn describe(machine: &Machine, containers: &[NodeId], to: Destination) -> String {
+    let verb = match to.history {
+        History::None => "go to",
+        History::Shallow => "resume shallow",
+        History::Deep => "resume",
+    };
+    let mut words = format!("{verb} {}", machine.name_of(to.state));
+    if containers != machine.nodes[to.state].parent.as_slice() {
+        let names: Vec<_> = containers.iter().map(|&it| machine.name_of(it)).collect();
+        words += &format!(" within {}", names.join(" or "));
+    }
+    words
 }

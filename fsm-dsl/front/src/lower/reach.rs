@@ -47,7 +47,8 @@ pub(super) fn always_picks(arms: &[(Expr, Target)]) -> bool {
 pub(super) fn containers(machine: &Machine, source: NodeId, target: NodeId) -> Vec<NodeId> {
     let mut found = Vec::new();
     for node in machine.lineage(target).skip(1) {
-        if !machine.nodes[node].has_regions() {
+        let can_be_active = machine.contains(source, node) || machine.contains(node, source);
+        if can_be_active && !machine.nodes[node].has_regions() {
             found.push(node);
         }
         if machine.contains(node, source) {

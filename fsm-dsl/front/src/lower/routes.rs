@@ -3,14 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use index_vec::{Idx, IndexVec};
+use index_vec::{Idx, IndexVec, index_vec};
 
 use super::builder::{Builder, Shared, always_returns, branch};
 use super::reach::{Reach, always_picks, containers};
 use fsm_dsl_ir::model::{
-    ChoiceId, Destination, Machine, NodeId, RuleId, Target, TargetKind, Trigger, Wait,
+    ChoiceId, Destination, Machine, NodeId, Rule, RuleId, Target, TargetKind, Trigger, Wait,
 };
-use fsm_dsl_ir::program::{Block, Expr, Note, RouteId, Stmt};
+use fsm_dsl_ir::program::{Block, Expr, Note, RouteId, Stmt, TempRole};
 
 pub(super) fn of_rules(
     machine: &Machine,
@@ -18,16 +18,17 @@ pub(super) fn of_rules(
 ) -> IndexVec<RouteId, Option<Destination>> {
     let mut routes = BTreeSet::new();
     for (rule, reach) in machine.rules.iter().zip(reach) {
-        if let Some(Target {
-            kind: TargetKind::Pick(_) | TargetKind::Choice(_),
-            ..
-        }) = rule.target
-        {
+        if takes_route(rule) {
             routes.insert(None);
             routes.extend(reach.destinations.iter().copied().map(Some));
         }
     }
     routes.into_iter().collect()
+}
+
+fn takes_route(rule: &Rule) -> bool {
+    let kind = rule.target.as_ref().map(|target| &target.kind);
+    matches!(kind, Some(TargetKind::Pick(_) | TargetKind::Choice(_)))
 }
 
 /// Goes by what is written, so that an edit which makes a rule dead does not change the API.
@@ -89,40 +90,61 @@ impl Builder<'_> {
         })
     }
 
-    /// The exits and the entries of a move by a rule of `source`; nothing if the route is `stay`.
-    pub fn follow_route(&mut self, source: NodeId, destinations: &[Destination]) -> (Block, Block) {
-        let ways: Vec<_> = destinations
-            .iter()
-            .map(|&to| {
-                (
-                    self.route(Some(to)),
-                    containers(self.machine, source, to.state),
-                )
-            })
-            .collect();
-        let dispatch =
-            |this: &mut Self, name: &str, half: fn(&mut Self, &[NodeId], Destination) -> Block| {
-                let arms: Vec<_> = ways
-                    .iter()
-                    .zip(destinations)
-                    .map(|((route, around), &to)| (*route, half(this, around, to)))
-                    .collect();
-                (
-                    name.to_owned(),
-                    if arms.is_empty() {
-                        Vec::new()
-                    } else {
-                        vec![Stmt::MatchRoute(arms)]
-                    },
-                )
-            };
-        let exits = self.shared(Shared::DepartByRoute(ways.clone()), |this| {
-            dispatch(this, "make way for route", Self::depart)
+    /// The exits and the entries of a move along the route; nothing if that is `stay`. All rules
+    /// share them, since sets of destinations can overlap in more ways than there are rules.
+    pub fn follow_route(&mut self) -> (Block, Block) {
+        let exits = self.shared(Shared::DepartByRoute, |this| {
+            ("make way for route".to_owned(), this.by_route(Self::depart))
         });
-        let entries = self.shared(Shared::ArriveByRoute(ways.clone()), |this| {
-            dispatch(this, "follow route", Self::arrive)
+        let entries = self.shared(Shared::ArriveByRoute, |this| {
+            ("follow route".to_owned(), this.by_route(Self::arrive))
         });
         (exits, entries)
+    }
+
+    /// Sets [`TempRole::RouteIsActive`].
+    pub fn test_route(&mut self) -> Block {
+        self.shared(Shared::TestRoute, |this| {
+            let mut block = vec![this.set(TempRole::RouteIsActive, Expr::FALSE)];
+            block.extend(this.by_route(|this, _, to| {
+                vec![this.set(TempRole::RouteIsActive, Expr::In(to.state))]
+            }));
+            ("test route".to_owned(), block)
+        })
+    }
+
+    /// Code for each route that leads anywhere, given the containers that its move can have.
+    fn by_route(&mut self, code: fn(&mut Self, &[NodeId], Destination) -> Block) -> Block {
+        let machine = self.machine;
+        let mut ways: IndexVec<RouteId, Vec<NodeId>> =
+            index_vec![Vec::new(); self.program.routes.len()];
+        for (rule, reach) in machine
+            .rules
+            .iter()
+            .zip(self.reach)
+            .filter(|(rule, _)| takes_route(rule))
+        {
+            for &to in &reach.destinations {
+                let known = &mut ways[self.route(Some(to))];
+                for container in containers(machine, rule.node, to.state) {
+                    // Deepest first.
+                    if let Err(at) = known.binary_search_by(|other| container.cmp(other)) {
+                        known.insert(at, container);
+                    }
+                }
+            }
+        }
+        let mut arms = Vec::new();
+        for (route, around) in ways.iter_enumerated() {
+            if let Some(to) = self.program.routes[route] {
+                arms.push((route, code(self, around, to)));
+            }
+        }
+        if arms.is_empty() {
+            Vec::new()
+        } else {
+            vec![Stmt::MatchRoute(arms)]
+        }
     }
 
     pub fn route_is(&self, route: Option<Destination>) -> Expr {

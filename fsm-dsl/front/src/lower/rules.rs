@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use super::builder::{Builder, Pass, always_returns, branch};
 use super::reach::containers;
 use fsm_dsl_ir::model::{EventId, NodeId, RuleId, TargetKind, Trigger};
-use fsm_dsl_ir::program::{Block, Expr, Note, Place, ProcId, Stmt, TempRole, TimerRole};
+use fsm_dsl_ir::program::{Block, Expr, Note, Occasion, Place, ProcId, Stmt, TempRole, TimerRole};
+
+/// Past this many, whether a rule's target is active is found by code that all rules share.
+const MOST_TESTED_IN_PLACE: usize = 8;
 
 /// The rules that one search tries, by node.
 pub(super) type Tried = BTreeMap<NodeId, Vec<RuleId>>;
@@ -38,7 +41,11 @@ impl Builder<'_> {
             is_search: true,
         };
         let body = self.over_active(&pass, NodeId::ROOT, &nodes, &mut |this, node| {
-            this.rules(&tried[&node])
+            let block = this.rules(&tried[&node]);
+            if this.program.rules[tried[&node][0]].occasion == Occasion::Tick {
+                this.program.own[node].poll.clone_from(&block);
+            }
+            block
         });
         self.proc(verb.to_owned(), event, body)
     }
@@ -160,16 +167,28 @@ impl Builder<'_> {
                 ..nowhere
             },
             Some((target, TargetKind::Pick(_) | TargetKind::Choice(_))) => {
-                let (exits, entries) = self.follow_route(source, &reach.destinations);
-                let routes = reach.destinations.iter();
+                let (exits, entries) = self.follow_route();
+                let mut resolve = self.resolve(target);
+                let may_be_active = reach
+                    .destinations
+                    .iter()
+                    .filter(|to| rule.trigger.holds() && is_active(to.state) != Expr::FALSE);
+                let may_be_active: Vec<_> = may_be_active.collect();
+                let is_active = if may_be_active.len() > MOST_TESTED_IN_PLACE {
+                    resolve.extend(self.test_route());
+                    self.get(TempRole::RouteIsActive)
+                } else {
+                    let routes = may_be_active.into_iter();
+                    Expr::any(
+                        routes.map(|&to| Expr::all([self.route_is(Some(to)), is_active(to.state)])),
+                    )
+                };
                 Way {
-                    resolve: self.resolve(target),
+                    resolve,
                     exits,
                     entries,
                     leads_inside: self.route_leads_inside(source, reach),
-                    is_active: Expr::any(
-                        routes.map(|&to| Expr::all([self.route_is(Some(to)), is_active(to.state)])),
-                    ),
+                    is_active,
                     stays: if reach.can_stay {
                         self.route_is(None)
                     } else {

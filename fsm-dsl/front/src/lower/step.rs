@@ -122,7 +122,9 @@ impl Builder<'_> {
             is_search: false,
         };
         self.over_active(&pass, NodeId::ROOT, &updated, &mut |this, node| {
-            this.block(&nodes[node].update)
+            let block = this.block(&nodes[node].update);
+            this.program.own[node].update.clone_from(&block);
+            block
         })
     }
 

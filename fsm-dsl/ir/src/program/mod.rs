@@ -108,6 +108,8 @@ pub struct Program {
     pub entries: Entries,
     /// The parts that a tick is made of.
     pub phases: Phases,
+    /// What each node itself does in those parts.
+    pub own: IndexVec<NodeId, OwnCode>,
     /// The search for each event; `None` if no rule is for it.
     pub on_event: IndexVec<EventId, Option<ProcId>>,
     /// The search for the end of each clip; `None` if no rule is for it.
@@ -140,6 +142,15 @@ pub struct Phases {
     pub poll: ProcId,
     /// Runs the `update` blocks.
     pub update: ProcId,
+}
+
+/// One node's part of the [`Phases`], without that of the nodes inside it.
+#[derive(Clone, Debug, Default)]
+pub struct OwnCode {
+    /// Its part of [`Phases::poll`].
+    pub poll: Block,
+    /// Its part of [`Phases::update`].
+    pub update: Block,
 }
 
 /// The machine or a region, with the states in it that are in no deeper region.
@@ -222,6 +233,8 @@ pub enum TempRole {
     Dt,
     /// A rule of the state being searched has held.
     Holding,
+    /// The route leads to a state that is active.
+    RouteIsActive,
     /// This state, which has regions, was exited during their turns.
     Exited(NodeId),
     /// The move under way exits a state that names a clip.

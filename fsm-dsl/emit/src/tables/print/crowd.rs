@@ -1,9 +1,9 @@
-//! The call that defines `Crowd`, and comes to nothing without the runtime's feature `crowd`.
+//! The call that defines `Crowd`.
 
-use super::super::literal::list;
-use super::super::names::snake;
-use super::super::printer::Printer;
 use crate::literal::InRust;
+use crate::literal::list;
+use crate::names::snake;
+use crate::printer::Printer;
 use crate::tables::FastTick;
 use fsm_dsl_ir::program::{Stmt, TimerId, Wait, walk_block};
 
@@ -17,7 +17,7 @@ impl Printer<'_> {
             format!("{}: {ty}", snake(&input.decl.name))
         });
         let sensed = self.fast.as_ref().map(|fast| {
-            let fields = self.written_fields(&fast.gates).into_iter();
+            let fields = self.written_fields(&fast.sensing).into_iter();
             let fields = fields.map(|field| format!("{}: {}", field.name, field.ty));
             format!("Sensed {{ {} }} [{}]", list(fields), self.written(fast))
         });
@@ -38,7 +38,7 @@ impl Printer<'_> {
             let written = fields.filter(|(_, field)| names.contains(&&field.name));
             written.fold(0_u64, |bits, (position, _)| bits | 1 << position)
         };
-        let sensed = self.written_fields(&fast.gates).into_iter();
+        let sensed = self.written_fields(&fast.sensing).into_iter();
         let sensed = bits(sensed.map(|field| &field.name).collect());
         let shapes = fast.shapes.iter().map(|shape| {
             let stores = shape.endings[0].stores.iter();

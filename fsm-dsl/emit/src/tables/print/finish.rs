@@ -1,12 +1,10 @@
 //! `FastTick::by_shape` and `finish`, and the actions that they give.
 
-use fsm_core::arith::Micros;
-
-use super::super::expr::Scope;
-use super::super::literal::{list, unsigned};
-use super::super::printer::Printer;
+use crate::expr::Scope;
+use crate::literal::{list, unsigned};
+use crate::printer::Printer;
 use crate::tables::{Ending, FastTick, Shape, Store};
-use fsm_dsl_ir::program::{CellId, Stmt, walk_block};
+use fsm_dsl_ir::program::{Stmt, walk_block};
 
 const SCOPE: Scope<'static> = Scope {
     step: Some("step."),
@@ -102,14 +100,6 @@ impl Printer<'_> {
         for position in stores.len()..stores.len() + actions.len() {
             put!(out, "(step.act)({});", value(position));
         }
-    }
-
-    pub(super) fn armed(&self, cell: CellId, wait: Micros) -> String {
-        format!(
-            "{}::armed({})",
-            self.storage.cell_type(cell),
-            unsigned(wait)
-        )
     }
 
     pub(super) fn stored_field(&self, store: Store) -> &String {

@@ -3,7 +3,7 @@
 //! Most outcomes have constant actions. Those enemies are first finished in silence, grouped by the
 //! code that they need, and their actions are then read from a table. The rest wait their turn.
 
-use super::{FastTick, QUIET, ShapeTask};
+use super::tables::{FastTick, QUIET, ShapeTask};
 use crate::Machine;
 
 /// Enough enemies for the lists to be long, and few enough to stay in the cache.

@@ -2,18 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::rows::Cursors;
+use index_vec::IndexVec;
+
 use fsm_dsl_ir::model::{Comparison, NodeId, Op, Value};
-use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RouteId, TempId, TimerId};
+use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId};
+
+/// The cursor of each region.
+pub(super) type Cursors = IndexVec<RegionId, Option<NodeId>>;
 
 /// The part of a step's state that needs no code.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Known {
     /// `None` if the code must serve every state.
     pub cursors: Option<Cursors>,
+    /// One cursor that is known, if the others are not.
+    pub cursor: Option<NodeId>,
     /// What reading a temp gives, if not its zero: a value, or the temp itself.
     pub temps: BTreeMap<TempId, Expr>,
-    pub route: Option<RouteId>,
+    /// The route is that of the first of these whose condition is true.
+    pub routes: Vec<(Expr, RouteId)>,
 }
 
 /// Simplifies, within a budget of work that also bounds the size and depth of the result.
@@ -29,7 +36,11 @@ impl Known {
     }
 
     pub fn is_active(&self, program: &Program, node: NodeId) -> Option<bool> {
-        let cursors = self.cursors.as_ref()?;
+        let Some(cursors) = &self.cursors else {
+            let common = program.machine.common_ancestor(node, self.cursor?);
+            let is_parallel = common != node && program.machine.nodes[common].has_regions();
+            return (!is_parallel).then_some(common == node);
+        };
         // Only a machine that holds regions has no region, and cursors are known once it has started.
         Some(program.region_of[node].is_none_or(|region| {
             cursors[region].is_some_and(|cursor| program.machine.contains(node, cursor))
@@ -60,18 +71,29 @@ impl Folder<'_> {
                 Some(value) => value.clone(),
                 None => Expr::Const(program.temps[*temp].ty.zero()),
             },
-            // Cursors are known only of a machine that is running.
-            Expr::Get(Place::Flag(FlagId::STOPPED)) if known.cursors.is_some() => Expr::FALSE,
+            // A machine that has been stopped takes no fast path.
+            Expr::Get(Place::Flag(FlagId::STOPPED)) => Expr::FALSE,
             Expr::Function(function) => self.fold(&program.functions[*function].body, known)?,
             Expr::In(node) => known
                 .is_active(program, *node)
                 .map_or(Expr::In(*node), truth),
-            Expr::ByState(arms, otherwise) if known.cursors.is_some() => {
-                let mut arms = arms.iter();
-                let active = arms.find(|(node, _)| known.is_active(program, *node) == Some(true));
-                Expr::Const(active.map_or(*otherwise, |(_, value)| *value))
+            Expr::ByState(arms, otherwise) => {
+                let is_active = |node: &NodeId| known.is_active(program, *node);
+                match arms.iter().find(|(node, _)| is_active(node) != Some(false)) {
+                    None => Expr::Const(*otherwise),
+                    Some((node, value)) if is_active(node).is_some() => Expr::Const(*value),
+                    Some(_) => expr.clone(),
+                }
             }
-            Expr::RouteIn(routes) => truth(routes.contains(&known.route?)),
+            Expr::RouteIn(among) => {
+                let routes = known.routes.iter().rev();
+                routes.fold(Expr::FALSE, |later, (is_taken, route)| {
+                    match among.contains(route) {
+                        true => Expr::any([is_taken.clone(), later]),
+                        false => Expr::all([!is_taken.clone(), later]),
+                    }
+                })
+            }
             Expr::Elapsed(clock) => {
                 let span = Expr::Const(Value::Duration(program.span(*clock)));
                 Expr::Apply(Op::SubTime, vec![span, Expr::Left(self.timer(*clock))])
@@ -98,9 +120,7 @@ impl Folder<'_> {
                 }
             }
             Expr::Payload(..) => return None,
-            Expr::Const(_) | Expr::Input(_) | Expr::Get(_) | Expr::TickDt | Expr::ByState(..) => {
-                expr.clone()
-            }
+            Expr::Const(_) | Expr::Input(_) | Expr::Get(_) | Expr::TickDt => expr.clone(),
         };
         // Code that is equal is shared, and -0.0 equals 0.0 without behaving like it.
         let is_negative_zero = matches!(

@@ -1,22 +1,4 @@
-//! What the generated `tick` and `tick_all` run on. Not for games to use.
-
-mod groups;
-mod slices;
-
-#[cfg(not(feature = "crowd"))]
-pub use slices::tick_all_portably as tick_all;
-pub use slices::{tick_all_portably, tick_each};
-#[cfg(feature = "crowd")]
-pub(crate) use {
-    groups::{CHUNK, Finisher, Groups},
-    slices::{Slices, check_lengths, is_lively, is_uniform, tick_from},
-};
-
-#[cfg(feature = "crowd")]
-pub use crate::crowd::{
-    LANES, Level, PLANE, Scratch, Sensing, tick_all, tick_all_at, tick_crowd_at,
-    tick_crowd_in_turn, tick_crowd_in_vectors,
-};
+//! The tables that `fsm!` prints for `tick_all` and `Crowd`.
 
 use crate::Machine;
 use crate::arith::Micros;
@@ -37,9 +19,6 @@ pub trait FastTick: Machine + Copy + 'static {
     const CLASSES: &'static [u8];
     /// Class after class. The first case that matches decides, and the last matches anything.
     const CASES: &'static [Case];
-    /// What the cases give, at `class << ATOMS | atoms`. Empty if that would be too long. To be
-    /// short and legible in source, it counts from the character `0`.
-    const TABLE: &'static [u8];
     /// For each outcome, its shape: which of at most 64 pieces of code finishes it.
     const SHAPES: &'static [u8];
     /// A bit for each shape whose actions are not known from the outcome alone.
@@ -48,10 +27,8 @@ pub trait FastTick: Machine + Copy + 'static {
     const ACTIONS: &'static [&'static [Self::Action]];
     /// The shapes from this one on start from the machine as it was before sensing.
     const FIRST_TO_REWIND: u8;
-    /// Whether the machine's own `tick` is [`tick`], and not a `match`.
-    const IS_FAST_ALONE: bool;
     /// Whether [`idle`](Self::idle) can give true.
-    const HAS_ALARMS: bool = false;
+    const HAS_IDLE_TEST: bool = false;
 
     /// Does the whole tick and gives true, if a quick test shows that only time passes in it.
     #[inline(always)]
@@ -61,9 +38,6 @@ pub trait FastTick: Machine + Copy + 'static {
 
     /// Advances timers and latches, and gives the row of the active states and the atoms.
     fn sense(&mut self, dt: Micros, inputs: &Self::Inputs) -> (u8, u32);
-
-    /// Undoes [`sense`](Self::sense).
-    fn rewind(&mut self, before: &Self);
 
     /// Runs the task for the shape of an outcome that is not quiet.
     fn by_shape(outcome: u8, task: impl ShapeTask) -> bool;
@@ -92,73 +66,6 @@ pub trait ShapeTask {
     fn run<const SHAPE: u8>(self) -> bool;
 }
 
-/// One tick of one machine.
-#[inline(always)]
-pub fn tick<M: FastTick>(
-    machine: &mut M,
-    dt: Micros,
-    inputs: &M::Inputs,
-    act: impl FnMut(M::Action),
-) -> bool {
-    if const { M::HAS_ALARMS } {
-        !machine.idle(dt, inputs) && tick_alarmed(machine, dt, inputs, act)
-    } else {
-        tick_by_outcome(machine, dt, inputs, act)
-    }
-}
-
-/// Out of line, so that the caller's loop keeps its registers for the idle enemies.
-#[cold]
-#[inline(never)]
-fn tick_alarmed<M: FastTick>(
-    machine: &mut M,
-    dt: Micros,
-    inputs: &M::Inputs,
-    act: impl FnMut(M::Action),
-) -> bool {
-    tick_by_outcome(machine, dt, inputs, act)
-}
-
-#[inline(always)]
-fn tick_by_outcome<M: FastTick>(
-    machine: &mut M,
-    dt: Micros,
-    inputs: &M::Inputs,
-    act: impl FnMut(M::Action),
-) -> bool {
-    let before = *machine;
-    let (row, atoms) = machine.sense(dt, inputs);
-    let outcome = look_up::<M>(row, atoms);
-    let task = One {
-        machine,
-        before,
-        outcome,
-        dt,
-        inputs,
-        act,
-    };
-    outcome != QUIET && M::by_shape(outcome, task)
-}
-
-struct One<'a, M: FastTick, F> {
-    machine: &'a mut M,
-    before: M,
-    outcome: u8,
-    dt: Micros,
-    inputs: &'a M::Inputs,
-    act: F,
-}
-
-impl<M: FastTick, F: FnMut(M::Action)> ShapeTask for One<'_, M, F> {
-    #[inline(always)]
-    fn run<const SHAPE: u8>(self) -> bool {
-        if const { SHAPE >= M::FIRST_TO_REWIND } {
-            self.machine.rewind(&self.before);
-        }
-        (self.machine).finish::<SHAPE>(self.outcome, self.dt, self.inputs, self.act)
-    }
-}
-
 /// [`FastTick::ordinary_tick`], kept out of the caller's loop. It works on copies, so that the
 /// caller's can stay in registers.
 #[inline(always)]
@@ -185,12 +92,6 @@ fn out_of_line<M: FastTick>(
     machine.ordinary_tick(dt, inputs, act)
 }
 
-/// Sets `place` to `value` if `condition` is true, without a branch.
-#[inline(always)]
-pub fn set_if<T: Copy>(condition: bool, place: &mut T, value: T) {
-    *place = core::hint::select_unpredictable(condition, value, *place);
-}
-
 #[inline(always)]
 pub(crate) fn look_up<M: FastTick>(row: u8, atoms: u32) -> u8 {
     let class = usize::from(if const { M::CLASSES.is_empty() } {
@@ -198,9 +99,6 @@ pub(crate) fn look_up<M: FastTick>(row: u8, atoms: u32) -> u8 {
     } else {
         M::CLASSES[usize::from(row)]
     });
-    if const { !M::TABLE.is_empty() } {
-        return M::TABLE[(class << M::ATOMS) + atoms as usize].wrapping_sub(b'0');
-    }
     let cases = &M::CASES[class * M::WIDTH..][..M::WIDTH];
     // As bits, since the compiler turns a chain of selects back into branches.
     let mut matches = 1_u32 << (M::WIDTH - 1);

@@ -1,0 +1,140 @@
+//! The test that nothing can happen in a tick but the passing of time.
+//!
+//! A horde's states are mixed, so a `match` on one is mispredicted for most enemies. This is a
+//! series of comparisons with limits that are looked up by the state. Each nearly always passes,
+//! whatever the state, so a processor predicts them all. It may fail too often, never too seldom.
+
+mod limits;
+mod print;
+mod wakes;
+
+use fsm_dsl_ir::model::NodeId;
+use fsm_dsl_ir::program::{Expr, Place, Program, RegionId, TempRole, Timer};
+use index_vec::{Idx, IndexVec};
+
+use self::limits::Limit;
+use self::wakes::Wakes;
+use crate::fold::{Folder, Known};
+use crate::sensing::{self, SenseOp};
+
+/// Beyond this many operations for a region, its `match` is quicker even though it is mispredicted.
+const MOST_COST: usize = 64;
+/// The work allowed for one state. If that is not enough, it is never idle.
+const FUEL: usize = 1_000;
+/// The most states that have limits in one region.
+const MOST_STATES: usize = 256;
+
+/// A tick is idle if, after sensing, each region keeps the limits of its active state.
+pub struct IdleTest {
+    sensing: Vec<SenseOp>,
+    regions: IndexVec<RegionId, Limits>,
+}
+
+/// The limits of one region.
+#[derive(Default)]
+struct Limits {
+    /// One of each comparison that any row has.
+    columns: Vec<Limit>,
+    /// Each cursor that can be idle, and what it asks.
+    rows: Vec<(Option<NodeId>, Vec<Limit>)>,
+}
+
+impl IdleTest {
+    /// `None` if the test would cost more than it saves.
+    pub fn derive(program: &Program) -> Option<Self> {
+        let sensing = sensing::without_branches(program)?;
+        let mut known = Known::default();
+        for op in &sensing {
+            if let SenseOp::Set(Place::Temp(temp), _) = op {
+                known.forget(*temp);
+            }
+        }
+        let dt = program.temps.position(|temp| temp.role == TempRole::Dt);
+        known.temps.extend(dt.map(|dt| (dt, Expr::TickDt)));
+        let regions = program
+            .regions
+            .indices()
+            .map(|id| Limits::of(program, id, &known));
+        Some(Self {
+            sensing,
+            regions: regions.collect::<Option<_>>()?,
+        })
+    }
+}
+
+impl Limits {
+    fn of(program: &Program, region: RegionId, known: &Known) -> Option<Self> {
+        let (machine, nodes) = (&*program.machine, &program.regions[region].nodes);
+        let resting = nodes
+            .iter()
+            .filter(|&&node| machine.nodes[node].initial.is_none());
+        let resting: Vec<NodeId> = resting.copied().collect();
+        (resting.len() <= MOST_STATES).then_some(())?;
+        let mut limits = Self::default();
+        if machine
+            .lineage(nodes[0])
+            .any(|node| machine.nodes[node].is_state())
+        {
+            limits.rows.push((None, Vec::new()));
+        }
+        let mut restless = 0;
+        for &cursor in &resting {
+            let mut wakes = Wakes {
+                folder: Folder {
+                    program,
+                    fuel: FUEL,
+                },
+                known: Known {
+                    cursor: Some(cursor),
+                    ..known.clone()
+                },
+                causes: Vec::new(),
+            };
+            let Some(row) = row(&mut wakes, region, cursor) else {
+                restless += usize::from(
+                    machine
+                        .lineage(cursor)
+                        .any(|it| !program.own[it].update.is_empty()),
+                );
+                continue;
+            };
+            for limit in &row {
+                if !limits.columns.iter().any(|column| column.is_like(limit)) {
+                    limits.columns.push(limit.clone());
+                }
+            }
+            let cost: usize = limits.columns.iter().map(|it| 1 + cost(&it.value)).sum();
+            (cost <= MOST_COST).then_some(())?;
+            limits.rows.push((Some(cursor), row));
+        }
+        // Where `update` blocks keep many enemies busy, the state is jumped on either way.
+        (restless * 4 <= resting.len() && !limits.rows.is_empty()).then_some(limits)
+    }
+}
+
+/// The limits for one cursor; `None` if it is never idle.
+fn row(wakes: &mut Wakes, region: RegionId, cursor: NodeId) -> Option<Vec<Limit>> {
+    let program = wakes.folder.program;
+    let is_first = region.index() == 0;
+    for node in program.machine.lineage(cursor) {
+        // A machine that holds regions has no cursor, so the first region answers for it.
+        if program.region_of[node].map_or(is_first, |its| its == region) {
+            wakes.code(&program.own[node].poll)?;
+            wakes.code(&program.own[node].update)?;
+        }
+    }
+    let may_run = |timer: &Timer| wakes.known.is_active(program, timer.owner) != Some(false);
+    if is_first && (!program.machine.latches.is_empty() || program.timers.iter().any(may_run)) {
+        // Sensing must not change a machine that has finished.
+        let is_done = wakes
+            .folder
+            .fold(&program.done[NodeId::ROOT], &wakes.known)?;
+        wakes.causes.push(is_done);
+    }
+    limits::against(program, &wakes.causes)
+}
+
+/// Roughly how many instructions an expression takes.
+fn cost(expr: &Expr) -> usize {
+    1 + expr.operands().iter().map(cost).sum::<usize>()
+}

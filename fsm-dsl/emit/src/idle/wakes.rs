@@ -1,0 +1,64 @@
+//! When a node's own code does something in a tick.
+
+use fsm_dsl_ir::program::{Expr, Note, Place, Stmt};
+
+use crate::fold::{Folder, Known};
+
+/// Collects conditions of which one is true if any of the code has an effect. It may name too many.
+///
+/// Only the first effect matters, so each statement is taken to run as if none had come before it.
+pub struct Wakes<'a> {
+    pub folder: Folder<'a>,
+    pub known: Known,
+    pub causes: Vec<Expr>,
+}
+
+impl Wakes<'_> {
+    /// `None` if that is too much work.
+    pub fn code(&mut self, code: &[Stmt]) -> Option<()> {
+        for stmt in code {
+            self.known.routes.clear();
+            self.block(std::slice::from_ref(stmt), &Expr::TRUE)?;
+        }
+        Some(())
+    }
+
+    fn block(&mut self, block: &[Stmt], reached: &Expr) -> Option<()> {
+        for stmt in block.iter().filter(|_| *reached != Expr::FALSE) {
+            self.folder.spend()?;
+            match stmt {
+                Stmt::If(condition, then, otherwise) => {
+                    let condition = self.folder.fold(condition, &self.known)?;
+                    self.block(then, &Expr::all([reached.clone(), condition.clone()]))?;
+                    self.block(otherwise, &Expr::all([reached.clone(), !condition]))?;
+                }
+                Stmt::Run(proc) => self.block(&self.folder.program.procs[*proc].body, reached)?,
+                Stmt::SetRoute(route) => self.known.routes.push((reached.clone(), *route)),
+                Stmt::Set(place @ Place::Temp(temp), Expr::Const(value)) => {
+                    let old = self.folder.fold(&Expr::Get(*place), &self.known)?;
+                    let new = match value.is_true() {
+                        true => Expr::any([reached.clone(), old]),
+                        false => Expr::all([!reached.clone(), old]),
+                    };
+                    self.known.temps.insert(*temp, new);
+                }
+                // Before any effect, only a choice returns, and its first route is the one that counts.
+                Stmt::Return | Stmt::Note(Note::Held(_) | Note::Chose(..)) => {}
+                Stmt::Pick(..) => {
+                    let chosen = self
+                        .known
+                        .routes
+                        .iter()
+                        .map(|(is_taken, _)| is_taken.clone());
+                    self.causes
+                        .push(Expr::all([reached.clone(), !Expr::any(chosen)]));
+                }
+                _ => {
+                    self.causes.push(reached.clone());
+                    break;
+                }
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,211 @@
+//! The sensing phase with its branches turned into selects.
+
+use crate::literal::unsigned;
+use fsm_core::arith::Micros;
+use index_vec::Idx;
+
+use crate::expr::Scope;
+use crate::fold::{Folder, Known, reads_temp};
+use crate::printer::Printer;
+use crate::storage::Field;
+use fsm_dsl_ir::model::Type;
+use fsm_dsl_ir::program::{CellId, Expr, Place, Program, Stmt, Subject, TempId, TimerId};
+
+/// Every enemy pays for every operation, whatever its state.
+const FUEL: usize = 400;
+
+/// One operation of sensing. They run in order, and each of them always.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SenseOp {
+    /// [`Stmt::AdvanceTimers`].
+    Advance,
+    /// Assigns a bool. A temp may be one beyond [`Program::temps`], and is assigned before it is read.
+    Set(Place, Expr),
+    /// [`Stmt::Restart`], if the condition is true.
+    RestartIf(TimerId, Expr),
+}
+
+struct Converter<'a> {
+    folder: Folder<'a>,
+    known: Known,
+    sensing: Vec<SenseOp>,
+    next_temp: usize,
+}
+
+/// Only the temps that are bools are computed, and all of those that the phase assigns.
+pub(super) fn without_branches(program: &Program) -> Option<Vec<SenseOp>> {
+    let mut converter = Converter {
+        folder: Folder {
+            program,
+            fuel: FUEL,
+        },
+        known: Known::default(),
+        sensing: Vec::new(),
+        next_temp: program.temps.len(),
+    };
+    converter.block(&program.procs[program.phases.sense].body, &Expr::TRUE)?;
+    Some(converter.sensing)
+}
+
+impl Converter<'_> {
+    /// Adds operations that have the block's effect where `enabled` is true, and otherwise none.
+    fn block(&mut self, block: &[Stmt], enabled: &Expr) -> Option<()> {
+        let program = self.folder.program;
+        let and = |condition| Expr::all([enabled.clone(), condition]);
+        for stmt in block.iter().filter(|stmt| matters(program, stmt)) {
+            self.folder.spend()?;
+            match stmt {
+                Stmt::AdvanceTimers if *enabled == Expr::TRUE => {
+                    self.sensing.push(SenseOp::Advance)
+                }
+                Stmt::Set(Place::Temp(temp), Expr::TickDt) if *enabled == Expr::TRUE => {
+                    self.known.temps.insert(*temp, Expr::TickDt);
+                }
+                Stmt::Restart(timer) => self
+                    .sensing
+                    .push(SenseOp::RestartIf(*timer, enabled.clone())),
+                Stmt::Set(place, value) if is_bool(program, *place) => {
+                    let old = self.value(&Expr::Get(*place))?;
+                    let kept = Expr::all([!enabled.clone(), old]);
+                    let value = Expr::any([and(self.value(value)?), kept]);
+                    self.sensing.push(SenseOp::Set(*place, value));
+                    if let Place::Temp(temp) = place {
+                        self.known.forget(*temp);
+                    }
+                }
+                Stmt::If(condition, then, otherwise) => {
+                    let condition = self.value(condition)?;
+                    let condition = self.held(condition);
+                    self.block(then, &and(condition.clone()))?;
+                    self.block(otherwise, &and(!condition))?;
+                }
+                Stmt::Match(Subject::Cursor(_), arms) => {
+                    for (node, arm) in arms {
+                        self.block(arm, &and(Expr::In(*node)))?;
+                    }
+                }
+                Stmt::Run(proc) => self.block(&program.procs[*proc].body, enabled)?,
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+
+    fn value(&mut self, expr: &Expr) -> Option<Expr> {
+        let program = self.folder.program;
+        // A temp that no operation computes would be taken for its zero.
+        let is_unknown =
+            |temp| !is_bool(program, Place::Temp(temp)) && !self.known.temps.contains_key(&temp);
+        (!reads_temp(expr, &is_unknown)).then_some(())?;
+        self.folder.fold(expr, &self.known)
+    }
+
+    /// The condition as it is now, since the operations under it may change what it reads.
+    fn held(&mut self, condition: Expr) -> Expr {
+        let place = Place::Temp(TempId::from_usize(self.next_temp));
+        self.next_temp += 1;
+        self.sensing.push(SenseOp::Set(place, condition));
+        Expr::Get(place)
+    }
+}
+
+fn is_bool(program: &Program, place: Place) -> bool {
+    match place {
+        Place::Latch(_) | Place::Flag(_) => true,
+        Place::Var(var) => program.machine.vars[var].ty == Type::Bool,
+        Place::Temp(temp) => program.temps[temp].ty == Type::Bool,
+    }
+}
+
+/// Whether a statement does more than assign temps that nothing after them reads.
+fn matters(program: &Program, stmt: &Stmt) -> bool {
+    match stmt {
+        Stmt::Set(place @ Place::Temp(_), value) => {
+            is_bool(program, *place) || *value == Expr::TickDt
+        }
+        Stmt::Run(proc) => program.procs[*proc]
+            .body
+            .iter()
+            .any(|inner| matters(program, inner)),
+        Stmt::Note(_) => false,
+        Stmt::If(..) | Stmt::Match(..) => {
+            (stmt.blocks().into_iter().flatten()).any(|inner| matters(program, inner))
+        }
+        _ => true,
+    }
+}
+
+/// Where sensing, and the conditions after it, are evaluated: without branches, and with temps in locals.
+pub(super) fn scope(machine: &'static str) -> Scope<'static> {
+    Scope {
+        step: Some(""),
+        eager: true,
+        replace: Some(&|expr| match expr {
+            Expr::Get(Place::Temp(temp)) => Some(local(*temp)),
+            _ => None,
+        }),
+        ..Scope::between_steps(machine, "inputs")
+    }
+}
+
+impl Printer<'_> {
+    pub(super) fn sense_op(&self, out: &mut String, op: &SenseOp, scope: &Scope) {
+        match op {
+            SenseOp::Advance => self.block(out, &[Stmt::AdvanceTimers], scope),
+            SenseOp::Set(Place::Temp(temp), value) => {
+                put!(out, "let {} = {};", local(*temp), self.expr(value, scope));
+            }
+            SenseOp::Set(place, value) => {
+                let (place, value) = (self.place(*place, scope), self.expr(value, scope));
+                put!(out, "{place} = {value};");
+            }
+            SenseOp::RestartIf(timer, condition) => {
+                let (cell, condition) = (self.timer(*timer, scope), self.expr(condition, scope));
+                let span = self.program.span(*timer);
+                let restarted = self.armed(self.program.timers[*timer].cell, span);
+                put!(
+                    out,
+                    "rt::fast::set_if({condition}, &mut {cell}, {restarted});"
+                );
+            }
+        }
+    }
+
+    pub(super) fn armed(&self, cell: CellId, wait: Micros) -> String {
+        format!(
+            "{}::armed({})",
+            self.storage.cell_type(cell),
+            unsigned(wait)
+        )
+    }
+
+    /// The field for a place that is not a temp.
+    pub(super) fn place_field(&self, place: Place) -> Option<&String> {
+        match place {
+            Place::Var(var) => Some(&self.storage.vars[var]),
+            Place::Latch(latch) => Some(&self.storage.latches[latch]),
+            Place::Flag(flag) => Some(&self.storage.flags[flag]),
+            Place::Temp(_) => None,
+        }
+    }
+
+    /// The fields that these operations assign.
+    pub(super) fn written_fields(&self, sensing: &[SenseOp]) -> Vec<&Field> {
+        let storage = &self.storage;
+        let is_written = |name: &String| {
+            sensing.iter().any(|op| match *op {
+                SenseOp::Advance => storage.cells.iter().any(|cell| cell == name),
+                SenseOp::RestartIf(timer, _) => {
+                    storage.cells[self.program.timers[timer].cell] == *name
+                }
+                SenseOp::Set(place, _) => self.place_field(place) == Some(name),
+            })
+        };
+        let fields = storage.fields.iter();
+        fields.filter(|field| is_written(&field.name)).collect()
+    }
+}
+
+fn local(temp: TempId) -> String {
+    format!("bit{}", temp.index())
+}
