@@ -1,10 +1,8 @@
 //! What `fsm!` is given.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::parse::{Parse, ParseStream};
-use syn::punctuated::Punctuated;
-use syn::{LitStr, Token};
+use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
+
+use crate::tokens::{error, flattened, string_value};
 
 pub struct Arguments {
     /// The path of `fsm-runtime`.
@@ -17,64 +15,87 @@ pub struct Arguments {
 }
 
 pub enum Source {
-    Paths(Vec<LitStr>),
+    Paths(Vec<(String, Span)>),
     Inline(TokenStream),
 }
 
-impl Parse for Arguments {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let runtime = input.parse()?;
-        let (listed, given);
-        syn::bracketed!(listed in input);
-        syn::parenthesized!(given in input);
-        let features = listed.parse::<TokenStream>()?.into_iter();
-        let features = features.map(|name| name.to_string()).collect();
-
-        let input = &given;
-        let mut leading = Vec::new();
-        while input.peek(Token![#]) && input.peek2(syn::token::Bracket) {
-            leading.push([input.parse::<TokenTree>()?, input.parse()?]);
-        }
-        if input.is_empty() {
+impl Arguments {
+    /// The error is tokens that make rustc show it.
+    pub fn read(input: TokenStream) -> Result<Self, TokenStream> {
+        let usage = || {
             let help = "`fsm!` takes paths, as in `fsm!(\"enemies/grunt.fsm\")`, or machines";
-            return Err(syn::Error::new(proc_macro2::Span::call_site(), help));
-        }
+            error(Span::call_site(), Span::call_site(), help)
+        };
+        let input = Vec::from_iter(input);
+        let [runtime, TokenTree::Group(features), TokenTree::Group(given)] = &input[..] else {
+            return Err(usage());
+        };
+        let given = flattened(given.stream());
 
-        let mut attributes = TokenStream::new();
-        let source = if input.peek(LitStr) {
-            attributes.extend(leading.into_iter().flatten());
-            Source::Paths(
-                Punctuated::<LitStr, Token![,]>::parse_terminated(input)?
-                    .into_iter()
-                    .collect(),
-            )
-        } else {
-            let (own, rust): (Vec<_>, _) = leading
-                .into_iter()
-                .partition(|[_, it]| is_of_the_language(it));
-            attributes.extend(rust.into_iter().flatten());
-            let mut text: TokenStream = own.into_iter().flatten().collect();
-            input.parse::<TokenStream>()?.to_tokens(&mut text);
+        let (mut leading, mut rest) = (Vec::new(), &given[..]);
+        while let [
+            TokenTree::Punct(hash),
+            TokenTree::Group(brackets),
+            after @ ..,
+        ] = rest
+            && *hash == '#'
+            && brackets.delimiter() == Delimiter::Bracket
+        {
+            leading.push((&rest[..2], is_of_the_language(brackets.stream())));
+            rest = after;
+        }
+        let is_inline = string_value(rest.first().ok_or_else(usage)?).is_none();
+
+        let (mut attributes, mut text) = (TokenStream::new(), TokenStream::new());
+        for (attribute, is_own) in leading {
+            let home = if is_inline && is_own {
+                &mut text
+            } else {
+                &mut attributes
+            };
+            home.extend(attribute.iter().cloned());
+        }
+        let source = if is_inline {
+            text.extend(rest.iter().cloned());
             Source::Inline(text)
+        } else {
+            Source::Paths(paths(rest)?)
         };
         Ok(Self {
-            runtime,
-            features,
+            runtime: runtime.clone(),
+            features: features
+                .stream()
+                .into_iter()
+                .map(|name| name.to_string())
+                .collect(),
             attributes,
             source,
         })
     }
 }
 
-/// Whether the brackets of an attribute hold one of the language's: `///`, `#[allow]` or `#[was]`.
-fn is_of_the_language(brackets: &TokenTree) -> bool {
-    let TokenTree::Group(brackets) = brackets else {
-        return false;
-    };
-    let mut tokens = brackets.stream().into_iter();
-    match (tokens.next(), tokens.next()) {
-        (Some(TokenTree::Ident(name)), Some(TokenTree::Punct(_))) => name == "doc",
-        (Some(TokenTree::Ident(name)), _) => name == "allow" || name == "was",
+/// Strings with commas between them, and perhaps after them.
+fn paths(tokens: &[TokenTree]) -> Result<Vec<(String, Span)>, TokenStream> {
+    let refuse = |token: &TokenTree, message| error(token.span(), token.span(), message);
+    let mut paths = Vec::new();
+    for pair in tokens.chunks(2) {
+        let path =
+            string_value(&pair[0]).ok_or_else(|| refuse(&pair[0], "expected string literal"))?;
+        paths.push((path, pair[0].span()));
+        if let [_, comma] = pair
+            && comma.to_string() != ","
+        {
+            return Err(refuse(comma, "expected `,`"));
+        }
+    }
+    Ok(paths)
+}
+
+/// Whether what stands in an attribute's brackets is the language's: `///`, `#[allow]` or `#[was]`.
+fn is_of_the_language(attribute: TokenStream) -> bool {
+    match &Vec::from_iter(attribute)[..] {
+        [TokenTree::Ident(name), TokenTree::Punct(_), ..] => name.to_string() == "doc",
+        [TokenTree::Ident(name), ..] => matches!(&*name.to_string(), "allow" | "was"),
         _ => false,
     }
 }

@@ -1,6 +1,5 @@
 //! Where the text comes from, and which tokens of the call answer for each place in it.
 
-use std::collections::BTreeSet;
 use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,12 +7,12 @@ use std::path::{Path, PathBuf};
 use fsm_dsl::Compilation;
 use fsm_dsl::rust::Whereabouts;
 use fsm_dsl::source::{self, Loader, read_text, tidy_path};
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use proc_macro::{Span, TokenStream};
 
 use crate::arguments::Source;
 use crate::inline::Inline;
 use crate::remap::is_remapped;
+use crate::tokens::lex;
 
 /// Reads files for one call. Paths are from rustc's working directory, like those in its messages.
 pub struct Files {
@@ -21,7 +20,7 @@ pub struct Files {
     roots: Vec<(PathBuf, Span)>,
     inline: Option<Inline>,
     /// Those that exist, whether or not they held text.
-    opened: BTreeSet<PathBuf>,
+    opened: Vec<PathBuf>,
 }
 
 /// The tokens that rustc is to underline.
@@ -41,7 +40,7 @@ impl Files {
             Source::Paths(paths) => {
                 let paths = paths
                     .iter()
-                    .map(|path| (manifest.join(path.value()), path.span()));
+                    .map(|(path, span)| (manifest.join(path), *span));
                 (paths.collect(), None)
             }
             Source::Inline(tokens) => {
@@ -57,7 +56,7 @@ impl Files {
         Self {
             roots,
             inline,
-            opened: BTreeSet::new(),
+            opened: Vec::new(),
         }
     }
 
@@ -65,7 +64,7 @@ impl Files {
         let roots: Vec<_> = self.roots.iter().map(|(path, _)| path.clone()).collect();
         let mut compilation = fsm_dsl::compile(&roots, self);
         if self.inline.is_some() {
-            let rust_file = self.roots[0].1.unwrap().file();
+            let rust_file = self.roots[0].1.file();
             let root = compilation.roots[0];
             compilation.sources.rename(root, rust_file);
         }
@@ -75,7 +74,9 @@ impl Files {
     /// Items that make Cargo rebuild the crate when a file changes.
     pub fn tracking(&self) -> TokenStream {
         let paths = self.opened.iter().filter_map(|path| path.to_str());
-        quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*)
+        let item =
+            |path| format!("const _: &[::core::primitive::u8] = ::core::include_bytes!({path:?});");
+        lex(&paths.map(item).collect::<String>())
     }
 
     pub fn whereabouts(&self) -> Whereabouts {

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+
+use crate::tokens::{flattened, string_value};
 
 /// The text, laid out on the lines and columns that it has in the Rust file, as far as the tokens
 /// tell. An editor's macro server may give them no places at all.
@@ -77,13 +79,13 @@ impl Inline {
     }
 
     fn push(&mut self, text: &str, span: Span) {
-        let place = |span: proc_macro::Span| {
+        let place = |span: Span| {
             (
                 span.line().saturating_sub(1),
                 span.column().saturating_sub(1),
             )
         };
-        let (start, end) = (place(span.unwrap()), place(span.unwrap().end()));
+        let (start, end) = (place(span), place(span.end()));
         let touches = start == self.last_end && start != end;
         if !touches && !self.is_joint {
             self.write(&"\n".repeat(start.0.saturating_sub(self.at.0)));
@@ -112,10 +114,9 @@ fn doc_comment(token: &TokenTree) -> Option<String> {
     let TokenTree::Group(brackets) = token else {
         return None;
     };
-    let mut tokens = brackets.stream().into_iter();
-    match (tokens.next()?, tokens.next()?) {
-        (TokenTree::Ident(name), TokenTree::Punct(_)) if name == "doc" => {
-            Some(syn::parse2::<syn::LitStr>(tokens.collect()).ok()?.value())
+    match &flattened(brackets.stream())[..] {
+        [TokenTree::Ident(name), TokenTree::Punct(_), text] if name.to_string() == "doc" => {
+            string_value(text)
         }
         _ => None,
     }

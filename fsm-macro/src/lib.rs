@@ -6,6 +6,7 @@
 
 mod arguments;
 mod files;
+mod holes;
 mod inline;
 mod message;
 mod remap;
@@ -13,21 +14,17 @@ mod tokens;
 
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::rust;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro::TokenStream;
 
 use arguments::Arguments;
 use files::Files;
-use tokens::Holes;
+use holes::Holes;
 
 /// Takes the path of `fsm-runtime`, its features in `[]`, and in `()` what `fsm!` was given.
 #[doc(hidden)]
 #[proc_macro]
-pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    match syn::parse(input) {
-        Ok(arguments) => compile(arguments).into(),
-        Err(error) => error.into_compile_error().into(),
-    }
+pub fn expand(input: TokenStream) -> TokenStream {
+    Arguments::read(input).map_or_else(|error| error, compile)
 }
 
 fn compile(arguments: Arguments) -> TokenStream {
@@ -63,8 +60,7 @@ fn compile(arguments: Arguments) -> TokenStream {
         compilation: &compilation,
         files: &files,
     };
-    let (code, tracking) = (holes.fill(&pieces), files.tracking());
-    quote!(#tracking #warnings #code)
+    TokenStream::from_iter([files.tracking(), warnings, holes.fill(&pieces)])
 }
 
 /// Tokens that make rustc show a diagnostic.
@@ -75,22 +71,9 @@ fn report(
 ) -> TokenStream {
     let place = files.locate(diagnostic.primary.span, compilation);
     let text = message::render(diagnostic, &compilation.sources, !place.is_exact);
-    let (first, last) = (place.first, place.last);
     if diagnostic.is_error() {
-        // rustc underlines from the first token of the call to its last.
-        let message = quote_spanned!(last=> { #text });
-        return quote_spanned!(first=> ::core::compile_error! #message);
-    }
-    // Using a deprecated item is the only way for a macro to warn on stable Rust.
-    let name = format_ident!("{}", diagnostic.code.name(), span = first);
-    quote! {
-        const _: () = {
-            mod fsm {
-                #[allow(non_upper_case_globals)]
-                #[deprecated = #text]
-                pub(super) const #name: () = ();
-            }
-            fsm::#name
-        };
+        tokens::error(place.first, place.last, &text)
+    } else {
+        tokens::warning(place.first, diagnostic.code.name(), &text)
     }
 }

@@ -1,57 +1,15 @@
-//! The generated text as tokens, with its holes filled.
+//! Reads and makes tokens. `syn` and `quote` would add a second to every game's build.
 
-use fsm_dsl::Compilation;
-use fsm_dsl::model::HostId;
-use fsm_dsl::rust::Piece;
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 
-use crate::files::Files;
-
-pub struct Holes<'a> {
-    pub runtime: TokenTree,
-    pub attributes: TokenStream,
-    pub errors: TokenStream,
-    pub compilation: &'a Compilation,
-    pub files: &'a Files,
+/// The tokens of text that the macro or the compiler has printed.
+pub fn lex(text: &str) -> TokenStream {
+    text.parse()
+        .unwrap_or_else(|error| unreachable!("the generated text is tokens: {error}"))
 }
 
-impl Holes<'_> {
-    pub fn fill(&self, pieces: &[Piece]) -> TokenStream {
-        pieces.iter().map(|piece| self.piece(piece)).collect()
-    }
-
-    fn piece(&self, piece: &Piece) -> TokenStream {
-        match piece {
-            // Straight to rustc's lexer: proc-macro2 would first run its own, unoptimised.
-            Piece::Text(text) => match text.parse::<proc_macro::TokenStream>() {
-                Ok(tokens) => tokens.into(),
-                Err(error) => unreachable!("the generated text is tokens: {error}"),
-            },
-            Piece::Braces(inner) => {
-                TokenTree::from(Group::new(Delimiter::Brace, self.fill(inner))).into()
-            }
-            Piece::Runtime => self.runtime.clone().into(),
-            Piece::Attributes => self.attributes.clone(),
-            Piece::Host(id) => self.host(*id),
-            Piece::Errors => self.errors.clone(),
-        }
-    }
-
-    /// A host type, placed so that rustc's complaints about it lead to its text.
-    fn host(&self, id: HostId) -> TokenStream {
-        let host = &self.compilation.unit.types.hosts[id];
-        let span = self.files.locate(host.rust_span, self.compilation).first;
-        match syn::parse_str(&host.rust) {
-            Ok(tokens) => placed(tokens, span),
-            Err(_) => {
-                let message = format!("`{}` is not a Rust type", host.rust);
-                syn::Error::new(span, message).into_compile_error()
-            }
-        }
-    }
-}
-
-fn placed(tokens: TokenStream, span: Span) -> TokenStream {
+/// The same tokens, all at one place.
+pub fn placed(tokens: TokenStream, span: Span) -> TokenStream {
     let place = |mut token: TokenTree| {
         if let TokenTree::Group(group) = &token {
             token = Group::new(group.delimiter(), placed(group.stream(), span)).into();
@@ -60,4 +18,53 @@ fn placed(tokens: TokenStream, span: Span) -> TokenStream {
         token
     };
     tokens.into_iter().map(place).collect()
+}
+
+pub fn braced(tokens: TokenStream) -> TokenStream {
+    TokenTree::from(Group::new(Delimiter::Brace, tokens)).into()
+}
+
+/// An error that rustc underlines from `first` to `last`.
+pub fn error(first: Span, last: Span, message: &str) -> TokenStream {
+    let mut call = placed(lex("::core::compile_error!"), first);
+    call.extend(placed(braced(string(message)), last));
+    call
+}
+
+fn string(text: &str) -> TokenStream {
+    TokenTree::from(Literal::string(text)).into()
+}
+
+/// A warning at `span`. Using a deprecated item is the only way for a macro to give one.
+pub fn warning(span: Span, name: &str, message: &str) -> TokenStream {
+    let mut body = lex(&format!(
+        "mod fsm {{
+            #[allow(non_upper_case_globals)]
+            #[deprecated = {message:?}]
+            pub(super) const {name}: () = ();
+        }}
+        fsm::"
+    ));
+    body.extend(placed(lex(name), span));
+    TokenStream::from_iter([lex("const _: () ="), braced(body), lex(";")])
+}
+
+/// The tokens without the invisible groups in which `macro_rules!` passes a fragment on.
+pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
+    let mut flat = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                flat.extend(flattened(group.stream()));
+            }
+            _ => flat.push(token),
+        }
+    }
+    flat
+}
+
+/// What a string literal says.
+pub fn string_value(token: &TokenTree) -> Option<String> {
+    let literal = litrs::StringLit::try_from(token).ok()?;
+    Some(literal.value().to_owned())
 }
