@@ -2,7 +2,49 @@
 //!
 //! It is checked in, so that a game's build does not compile pest's generator.
 
+use pest::{Atomicity, ParseResult, ParserState};
+
 pub(super) struct Grammar;
+
+type State<'i> = Box<ParserState<'i, Rule>>;
+type Parsed<'i> = ParseResult<State<'i>>;
+type Parse<'i> = fn(State<'i>) -> Parsed<'i>;
+
+/// pest's combinators are generic, so rustc would compile each again for every closure in the
+/// parser. The checked-in parser calls these in their place, which take function pointers.
+macro_rules! combinators {
+    ($($trait:ident for $type:ty { $($new:ident = $old:ident($($argument:ident: $of:ty)?);)+ })+) => {
+        $(
+            trait $trait<'i> {
+                $(fn $new(self, $($argument: $of,)? parse: Parse<'i>) -> Parsed<'i>;)+
+            }
+
+            impl<'i> $trait<'i> for $type {
+                $(fn $new(self, $($argument: $of,)? parse: Parse<'i>) -> Parsed<'i> {
+                    self.$old($($argument,)? parse)
+                })+
+            }
+        )+
+
+        #[cfg(test)]
+        const COMBINATORS: &[(&str, &str)] = &[$($((stringify!($old), stringify!($new))),+),+];
+    };
+}
+
+combinators! {
+    Begin for State<'i> {
+        rule_fn = rule(rule: Rule);
+        atomic_fn = atomic(atomicity: Atomicity);
+        lookahead_fn = lookahead(is_positive: bool);
+        optional_fn = optional();
+        repeat_fn = repeat();
+        sequence_fn = sequence();
+    }
+    Continue for Parsed<'i> {
+        and_then_fn = and_then();
+        or_else_fn = or_else();
+    }
+}
 
 include!("grammar.generated.rs");
 
@@ -12,7 +54,21 @@ mod tests {
     fn the_generated_parser_is_current() {
         let grammar = include_str!("grammar.pest");
         let input = quote::quote! { #[grammar_inline = #grammar] pub struct Grammar; };
-        let code = pest_generator::derive_parser(input, false);
+        let mut code = pest_generator::derive_parser(input, false)
+            .to_string()
+            // The grammar has no `WHITESPACE` to skip.
+            .replace(
+                " . and_then (| state | { super :: hidden :: skip (state) })",
+                "",
+            )
+            .replace("# [inline] ", "")
+            .replace(
+                "pub mod visible {",
+                "pub mod visible { use super::super::{Begin, Continue};",
+            );
+        for (old, new) in super::COMBINATORS {
+            code = code.replace(&format!(". {old} ("), &format!(". {new} ("));
+        }
         let current = format!("// Generated from grammar.pest, which says how.\n{code}\n");
         let path = concat!(
             env!("CARGO_MANIFEST_DIR"),
