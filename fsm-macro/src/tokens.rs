@@ -65,6 +65,9 @@ pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
 
 /// What a string literal says.
 pub fn string_value(token: &TokenTree) -> Option<String> {
-    let literal = litrs::StringLit::try_from(token).ok()?;
+    let TokenTree::Literal(literal) = token else {
+        return None;
+    };
+    let literal = litrs::StringLit::parse(literal.to_string()).ok()?;
     Some(literal.value().to_owned())
 }

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use fsm_dsl_ir::diagnostic::Diagnostic;
 use fsm_dsl_ir::model::{Machine, Script};
+use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::{FileId, Loader, Sources};
 use fsm_dsl_ir::{Compiled, limits};
 use index_vec::IndexVec;
@@ -71,7 +72,7 @@ pub fn compile_script(
     let (written, mut errors) = syntax::parse_script(sources, file);
     let (script, mistakes) = resolve::check_script(machine, &written);
     errors.extend(mistakes);
-    errors.sort_by_key(|error| error.primary.span);
+    sort_by_key(&mut errors, |error| error.primary.span);
     errors.truncate(limits::DIAGNOSTICS);
     if errors.is_empty() {
         Ok(script)

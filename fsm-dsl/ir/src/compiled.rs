@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::{Machine, MachineId, Test, Unit};
 use crate::program::Program;
+use crate::sort::sort_by_key;
 use crate::source::{FileId, Sources, Span};
 
 /// What came of a set of files.
@@ -98,10 +99,11 @@ impl Compiled {
         self.diagnostics
             .retain(|found| seen.insert((found.primary.span, found.code, found.title.clone())));
         let is_too_many = self.diagnostics.len() > limits::DIAGNOSTICS;
-        self.diagnostics
-            .sort_by_key(|found| (!found.is_error(), found.primary.span));
+        sort_by_key(&mut self.diagnostics, |found| {
+            (!found.is_error(), found.primary.span)
+        });
         self.diagnostics.truncate(limits::DIAGNOSTICS);
-        self.diagnostics.sort_by_key(|found| found.primary.span);
+        sort_by_key(&mut self.diagnostics, |found| found.primary.span);
 
         let note = "there are more errors or warnings than can be shown".to_owned();
         if let Some(last) = self.diagnostics.last_mut().filter(|_| is_too_many)

@@ -14,6 +14,7 @@ pub mod interpret;
 pub mod limits;
 pub mod model;
 pub mod program;
+pub mod sort;
 pub mod source;
 
 pub use compiled::{Compiled, Import};

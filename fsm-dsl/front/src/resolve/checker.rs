@@ -1,18 +1,18 @@
 //! What resolving and typing a piece of text needs to know.
 
-use super::report::Report;
+use super::findings::Findings;
 use super::scope::Scope;
 use super::types::TypeScope;
 use crate::syntax::tree::Name;
 use fsm_dsl_ir::model::{EventId, Machine, NodeId};
 
 /// Turns text into typed expressions, statements, rules and commands.
-pub struct Checker<'a> {
+pub struct TypeChecker<'a> {
     /// The machine, with at least every name and type filled in.
     pub machine: &'a Machine,
     pub scope: &'a Scope,
     pub types: TypeScope<'a>,
-    pub report: &'a mut Report,
+    pub report: &'a mut Findings,
     pub site: Site,
     /// The event of the rule that the text stands in.
     pub event: Option<EventId>,
@@ -35,12 +35,12 @@ pub enum Site {
     Stateless(&'static str),
 }
 
-impl<'a> Checker<'a> {
+impl<'a> TypeChecker<'a> {
     pub fn new(
         machine: &'a Machine,
         scope: &'a Scope,
         types: TypeScope<'a>,
-        report: &'a mut Report,
+        report: &'a mut Findings,
         site: Site,
     ) -> Self {
         Self {

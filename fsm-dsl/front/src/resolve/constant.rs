@@ -1,6 +1,6 @@
 //! Computes what can be known at build time.
 
-use super::checker::Checker;
+use super::checker::TypeChecker;
 use crate::syntax::tree;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Expr, ExprKind, Type, Value};
@@ -20,7 +20,7 @@ pub fn folded(kind: ExprKind, ty: Type, span: Span) -> Expr {
     expr
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// The value of a constant expression of the type `ty`.
     pub fn constant(&mut self, written: &tree::Expr, ty: Type) -> Option<Value> {
         let expr = self.expr(written, ty);

@@ -7,10 +7,10 @@ use index_vec::IndexVec;
 use super::attributes::plain_decl;
 use super::checker::Site;
 use super::draft::{Declaration, DraftNodeId};
-use super::expr::stand_in;
+use super::expr::stub;
+use super::findings::declared_twice;
 use super::lets::lets_named;
 use super::machine::Builder;
-use super::report::declared_twice;
 use super::scope::Want;
 use crate::syntax::tree::{self, MemberKind, VariableKind};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -21,7 +21,7 @@ use fsm_dsl_ir::model::{
 use fsm_dsl_ir::source::Span;
 
 impl<'t> Builder<'_, 't> {
-    /// Enters each declaration with its name and written type, and stand-ins for its expressions.
+    /// Enters each declaration with its name and written type, and stubs for its expressions.
     pub fn declare(&mut self) -> Vec<(Member, &'t MemberKind)> {
         let draft = self.draft;
         let around = &draft.nodes[DraftNodeId::ROOT].heading.mark.allowed;
@@ -33,7 +33,7 @@ impl<'t> Builder<'_, 't> {
         } in &draft.declarations
         {
             let decl = draft.decl(heading, around);
-            let blank = stand_in(Type::Error, decl.span);
+            let blank = stub(Type::Error, decl.span);
             let member = match kind {
                 MemberKind::Variable(variable) => self.declare_variable(decl, variable),
                 MemberKind::Let(..) => Member::Let(self.machine.lets.push(Let {
@@ -184,7 +184,7 @@ impl<'t> Builder<'_, 't> {
         }
     }
 
-    /// The value of a constant expression, or a stand-in.
+    /// The value of a constant expression, or a stub.
     pub fn constant(&mut self, written: &tree::Expr, ty: Type) -> Value {
         for (id, _) in lets_named(written, &self.scope) {
             self.machine.lets[id].is_in_constant = true;

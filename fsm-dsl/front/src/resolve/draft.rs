@@ -9,6 +9,7 @@ use super::types::LocalTypes;
 use crate::syntax::tree::{self, MemberKind, Name};
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::model::{Decl, NodeKind, Origin};
+use fsm_dsl_ir::sort::sort;
 use fsm_dsl_ir::source::Span;
 
 fsm_dsl_ir::ids! {
@@ -83,7 +84,7 @@ pub struct Heading<'t> {
     /// Its name in each `extend`.
     pub mentions: Vec<Span>,
     /// Whether it is only kept so that its text is checked: nothing is said about where it stands.
-    pub is_stand_in: bool,
+    pub is_stub: bool,
 }
 
 #[derive(Clone)]
@@ -174,7 +175,7 @@ impl<'t> Draft<'t> {
             .chain(&mark.allowed)
             .filter(|(_, last)| mark.layer <= *last);
         let mut allowed: Vec<_> = in_reach.map(|&(code, _)| code).collect();
-        allowed.sort_unstable();
+        sort(&mut allowed);
         allowed.dedup();
         let base = (mark.layer < self.layer()).then(|| self.layers[mark.layer]);
         Origin {
@@ -197,7 +198,7 @@ impl<'t> Draft<'t> {
 /// Both lists of silenced warnings, with no repeats.
 pub fn joined(outer: &Allowed, inner: &Allowed) -> Allowed {
     let mut both = [&outer[..], inner].concat();
-    both.sort_unstable();
+    sort(&mut both);
     both.dedup();
     both
 }

@@ -1,10 +1,10 @@
 //! Resolves and types expressions.
 
-use super::checker::{Checker, Site};
+use super::checker::{Site, TypeChecker};
 use super::constant::folded;
-use super::report::counted;
+use super::findings::counted;
+use super::lookup::needs_name;
 use super::scope::{Space, Want, type_of};
-use super::stmt::needs_name;
 use crate::syntax::tree::{self, Name, UnaryOp};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Expr, ExprKind, Member, NodeId, Op, Symbol, Type, Value};
@@ -21,7 +21,7 @@ const FUNCTIONS: [(&str, usize); 7] = [
 ];
 
 /// What takes the place of an expression with a mistake in it.
-pub fn stand_in(ty: Type, span: Span) -> Expr {
+pub fn stub(ty: Type, span: Span) -> Expr {
     Expr {
         kind: ExprKind::Error,
         ty,
@@ -38,7 +38,7 @@ pub fn widened(expr: Expr) -> Expr {
     }
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// A whole expression of any type.
     pub fn any_expr(&mut self, written: &tree::Expr) -> Expr {
         let expr = self.infer(written);
@@ -51,7 +51,7 @@ impl Checker<'_> {
         if let (tree::ExprKind::Placeholder, Site::Script) = (&written.kind, self.site) {
             if !matches!(ty, Type::Host(_) | Type::Error) {
                 self.report.error(self.misplaced_placeholder(span, ty));
-                return stand_in(ty, span);
+                return stub(ty, span);
             }
             return Expr {
                 kind: ExprKind::Const(ty.zero()),
@@ -84,7 +84,7 @@ impl Checker<'_> {
         let error = Diagnostic::new(Code::Type, expr.span, "a weight is an `i32`, not an `f32`");
         self.report
             .error(error.help("write a chance of 0.3 as the weights 30 and 70"));
-        stand_in(Type::Int, expr.span)
+        stub(Type::Int, expr.span)
     }
 
     /// Gives an expression the type `ty`, or reports why not.
@@ -95,7 +95,7 @@ impl Checker<'_> {
             (Type::Error, _) | (_, Type::Error) => {}
             _ => self.mismatch(&expr, ty),
         }
-        stand_in(ty, expr.span)
+        stub(ty, expr.span)
     }
 
     pub(super) fn infer(&mut self, written: &tree::Expr) -> Expr {
@@ -200,7 +200,7 @@ impl Checker<'_> {
             Member::Var(id) => ExprKind::Var(id),
             Member::Param(id) => ExprKind::Param(id),
             Member::Latch(id) => ExprKind::Latch(id),
-            // A `let` on a cycle is still a stand-in here, which breaks the cycle.
+            // A `let` on a cycle is still a stub here, which breaks the cycle.
             Member::Let(id) if matches!(machine.lets[id].value.kind, ExprKind::Error) => {
                 ExprKind::Error
             }
@@ -269,7 +269,7 @@ impl Checker<'_> {
     fn call(&mut self, call: &tree::Call, span: Span) -> Expr {
         let function = call.name.text.as_str();
         if !self.is_sound_call(call) {
-            return stand_in(Type::Error, span);
+            return stub(Type::Error, span);
         }
         if let ("in" | "ready", [argument]) = (function, &call.arguments[..]) {
             let want = if function == "in" {

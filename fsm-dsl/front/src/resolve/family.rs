@@ -1,12 +1,12 @@
 //! Groups the heirs of each abstract machine, and joins what they share with the game.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::iter;
 use std::sync::Arc;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
-use super::report::Report;
+use super::findings::Findings;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     Branch, Clip, Decl, Family, Input, Machine, MachineId, Message, Type, Types,
@@ -16,24 +16,31 @@ use fsm_dsl_ir::source::FileId;
 type Machines = IndexVec<MachineId, Arc<Machine>>;
 
 /// The families that the concrete machines of the files `roots` form.
-pub fn families(machines: &Machines, roots: &[FileId], report: &mut Report) -> Vec<Family> {
-    // For each outermost abstract machine, the members under it and under each one inside it.
-    let mut found = BTreeMap::<MachineId, BTreeMap<MachineId, Vec<MachineId>>>::new();
+pub fn families(machines: &Machines, roots: &[FileId], report: &mut Findings) -> Vec<Family> {
+    // The members under each abstract machine, and the branches inside each outermost one.
+    let mut under = index_vec![Vec::new(); machines.len()];
+    let mut branches = index_vec![Vec::new(); machines.len()];
+    let abstract_bases = |id: MachineId| {
+        iter::successors(machines[id].base, |&base| machines[base].base)
+            .filter(|&base| machines[base].is_abstract)
+    };
     for (id, machine) in machines.iter_enumerated() {
         if machine.is_abstract || roots.binary_search(&machine.decl.span.file).is_err() {
             continue;
         }
-        let ancestors = iter::successors(machine.base, |&base| machines[base].base);
-        let bases: Vec<_> = ancestors
-            .filter(|&base| machines[base].is_abstract)
-            .collect();
-        for &base in &bases {
-            let family = found.entry(bases[bases.len() - 1]).or_default();
-            family.entry(base).or_default().push(id);
+        for base in abstract_bases(id) {
+            under[base].push(id);
         }
     }
-    let families = found.into_iter().map(|(base, mut under)| {
-        let members = under.remove(&base).unwrap_or_default();
+    let mut outermost = Vec::new();
+    for (base, members) in under.into_iter_enumerated() {
+        match abstract_bases(base).last() {
+            _ if members.is_empty() => {}
+            Some(outer) => branches[outer].push(Branch { base, members }),
+            None => outermost.push((base, members)),
+        }
+    }
+    let families = outermost.into_iter().map(|(base, members)| {
         let mistakes = report.mistakes();
         let mut union = Union {
             base: &machines[base],
@@ -42,10 +49,7 @@ pub fn families(machines: &Machines, roots: &[FileId], report: &mut Report) -> V
         };
         Family {
             base,
-            branches: under
-                .into_iter()
-                .map(|(base, members)| Branch { base, members })
-                .collect(),
+            branches: std::mem::take(&mut branches[base]),
             inputs: union.of("input", |machine| &machine.inputs.raw),
             events: union.of("event", |machine| &machine.events.raw),
             actions: union.of("action", |machine| &machine.actions.raw),
@@ -123,7 +127,7 @@ impl Shared for Clip {
 struct Union<'a> {
     base: &'a Machine,
     members: Vec<&'a Machine>,
-    report: &'a mut Report,
+    report: &'a mut Findings,
 }
 
 impl Union<'_> {
@@ -139,7 +143,7 @@ impl Union<'_> {
                 });
                 let (shape, first_shape) = (entry.shape(types), first.shape(types));
                 let agrees = shape == first_shape && entry.types() == first.types();
-                // A stand-in would disagree with anything.
+                // A stub would disagree with anything.
                 if agrees || member.has_errors || owner.has_errors {
                     continue;
                 }

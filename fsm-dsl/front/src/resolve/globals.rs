@@ -2,31 +2,31 @@
 //! indirectly.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use index_vec::IndexVec;
 
+use super::findings::{Findings, declared_twice};
 use super::imports::Files;
-use super::report::{Report, declared_twice};
 use crate::syntax::tree::Name;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::source::{FileId, Span};
 
 /// Which files see which.
-pub struct Sight<'t> {
+pub struct Visibility<'t> {
     files: &'t Files,
-    seen: IndexVec<FileId, OnceCell<BTreeSet<FileId>>>,
+    seen: IndexVec<FileId, OnceCell<HashSet<FileId>>>,
 }
 
-impl<'t> Sight<'t> {
+impl<'t> Visibility<'t> {
     pub fn new(files: &'t Files) -> Self {
         let seen = files.trees.iter().map(|_| OnceCell::new()).collect();
         Self { files, seen }
     }
 
-    fn from(&self, file: FileId) -> &BTreeSet<FileId> {
+    fn from(&self, file: FileId) -> &HashSet<FileId> {
         self.seen[file].get_or_init(|| {
-            let mut seen = BTreeSet::new();
+            let mut seen = HashSet::new();
             let mut pending = vec![file];
             while let Some(file) = pending.pop() {
                 if seen.insert(file) {
@@ -52,8 +52,8 @@ impl<'t> Sight<'t> {
 
 /// The machines, or the types, at the top of all files.
 pub struct Globals<'t, T> {
-    pub sight: &'t Sight<'t>,
-    declared: BTreeMap<&'t str, Vec<(Span, T)>>,
+    pub visibility: &'t Visibility<'t>,
+    declared: HashMap<&'t str, Vec<(Span, T)>>,
 }
 
 /// What a name at the top of a file comes to.
@@ -67,24 +67,24 @@ pub enum Lookup<T> {
 }
 
 impl<'t, T: Copy> Globals<'t, T> {
-    pub fn new(sight: &'t Sight<'t>) -> Self {
+    pub fn new(visibility: &'t Visibility<'t>) -> Self {
         Self {
-            sight,
-            declared: BTreeMap::new(),
+            visibility,
+            declared: HashMap::new(),
         }
     }
 
     /// Adds a name. Files that do not see each other may both declare it.
-    pub fn declare(&mut self, name: &'t Name, value: T, report: &mut Report) {
+    pub fn declare(&mut self, name: &'t Name, value: T, report: &mut Findings) {
         let file = name.span.file;
         let others = self.declared.entry(&name.text).or_default();
         for &(other, _) in others.iter().rev() {
-            if self.sight.from(file).contains(&other.file) {
+            if self.visibility.from(file).contains(&other.file) {
                 report.error(declared_twice(name, other));
                 if other.file == file {
                     return;
                 }
-            } else if self.sight.from(other.file).contains(&file) {
+            } else if self.visibility.from(other.file).contains(&file) {
                 let importer = Name {
                     span: other,
                     ..name.clone()
@@ -97,25 +97,25 @@ impl<'t, T: Copy> Globals<'t, T> {
 
     /// The declarations of a name that its file sees.
     pub fn in_sight(&self, name: &Name) -> impl Iterator<Item = (Span, T)> {
-        let seen = self.sight.from(name.span.file);
+        let seen = self.visibility.from(name.span.file);
         let all = self.declared.get(name.text.as_str()).into_iter().flatten();
         all.copied().filter(|(span, _)| seen.contains(&span.file))
     }
 
-    /// Every name that a file sees.
+    /// Every name that a file sees, in no order.
     pub fn names(&self, file: FileId) -> impl Iterator<Item = &'t str> {
-        let seen = self.sight.from(file);
+        let seen = self.visibility.from(file);
         let all = self.declared.iter();
         all.filter(|(_, places)| places.iter().any(|(span, _)| seen.contains(&span.file)))
             .map(|(&name, _)| name)
     }
 
-    pub fn find(&self, name: &Name, report: &mut Report) -> Lookup<T> {
+    pub fn find(&self, name: &Name, report: &mut Findings) -> Lookup<T> {
         let found: Vec<_> = self.in_sight(name).collect();
-        let sees = |a: Span, b: Span| self.sight.from(a.file).contains(&b.file);
+        let sees = |a: Span, b: Span| self.visibility.from(a.file).contains(&b.file);
         match found[..] {
             [(span, value)] => return Lookup::Found(span, value),
-            [] if !self.sight.may_hide(name) => return Lookup::Unknown,
+            [] if !self.visibility.may_hide(name) => return Lookup::Unknown,
             [(first, _), (second, _), ..] if !sees(first, second) && !sees(second, first) => {
                 let title = format!("two imported files declare `{}`", name.text);
                 report.error(
@@ -135,7 +135,7 @@ impl<'t, T: Copy> Globals<'t, T> {
         let Some([(span, _), ..]) = self.declared.get(name.text.as_str()).map(Vec::as_slice) else {
             return diagnostic;
         };
-        let path = self.sight.files.sources[span.file].path.display();
+        let path = self.visibility.files.sources[span.file].path.display();
         diagnostic.note(format!(
             "`{path}` declares it, but this file does not `import` that one"
         ))

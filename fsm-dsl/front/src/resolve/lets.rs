@@ -2,8 +2,8 @@
 
 use index_vec::IndexVec;
 
-use super::checker::{Checker, Site};
-use super::expr::stand_in;
+use super::checker::{Site, TypeChecker};
+use super::expr::stub;
 use super::graph::{Edges, dependency_order};
 use super::machine::Builder;
 use super::scope::{Scope, Space};
@@ -86,7 +86,7 @@ fn measure(expr: &Expr, machine: &Machine, gained: &mut usize) -> Extent {
     extent
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// The expression, if later stages can walk it through its `let`s by recursion and in time.
     pub fn bounded(&mut self, expr: Expr) -> Expr {
         let mut gained = 0;
@@ -102,6 +102,6 @@ impl Checker<'_> {
             "a `let` is evaluated at each use; compute a part once into a `var`, or in the game";
         self.report
             .error(Diagnostic::new(Code::Limit, expr.span, title).help(help));
-        stand_in(Type::Error, expr.span)
+        stub(Type::Error, expr.span)
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::attributes::check_former_names_in;
-use super::checker::{Checker, Site};
+use super::checker::{Site, TypeChecker};
 use super::draft::{Draft, DraftNodeId, Heading};
-use super::report::Report;
+use super::findings::Findings;
 use super::scope::Scope;
 use super::types::TypeScope;
 use crate::syntax::tree::{self, MemberKind};
@@ -22,7 +22,7 @@ pub struct Builder<'a, 't> {
     pub machine: Machine,
     pub scope: Scope,
     pub types: TypeScope<'a>,
-    pub report: &'a mut Report,
+    pub report: &'a mut Findings,
 }
 
 /// A machine with the draft's name and nothing in it.
@@ -74,23 +74,23 @@ impl Builder<'_, '_> {
     /// The machine, and its names for the tests that run it.
     pub fn build(mut self) -> (Machine, Scope) {
         let declarations = self.declare();
-        let outline = self.outline();
+        let drafts = self.number_nodes();
         self.scope = Scope::of(&self.machine, Some(self.id));
         for &(space, name) in &self.draft.doubtful {
             self.scope.doubt(space, name);
         }
         self.check_declarations(&declarations);
-        self.check_nodes(&outline);
+        self.check_nodes(&drafts);
         self.check_claims();
         check_former_names_in(&self.machine, self.report);
         let unresolved = mem::take(&mut self.report.unresolved_targets);
         self.check_targets(&unresolved);
-        self.check_parallel_regions(&outline);
+        self.check_parallel_regions(&drafts);
         (self.machine, self.scope)
     }
 
-    pub fn checker(&mut self, site: Site) -> Checker<'_> {
-        Checker::new(&self.machine, &self.scope, self.types, self.report, site)
+    pub fn checker(&mut self, site: Site) -> TypeChecker<'_> {
+        TypeChecker::new(&self.machine, &self.scope, self.types, self.report, site)
     }
 
     /// Records that a heading declares `member`.

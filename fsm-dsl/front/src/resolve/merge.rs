@@ -7,8 +7,8 @@ use super::draft::{
     Declaration, Draft, DraftClip, DraftNode, DraftNodeId, DraftRule, Heading, Layer, Mark, Place,
     joined,
 };
-use super::globals::Sight;
-use super::report::{Report, declared_twice, reserved};
+use super::findings::{Findings, declared_twice, reserved};
+use super::globals::Visibility;
 use super::scope::{Space, built_in_value};
 use crate::syntax::tree::{self, Attributes, MemberKind, Name, Reuse, VariableKind};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -19,8 +19,8 @@ use fsm_dsl_ir::source::Span;
 pub struct Merger<'a, 't> {
     pub draft: &'a mut Draft<'t>,
     pub layer: Layer,
-    pub sight: &'a Sight<'t>,
-    pub report: &'a mut Report,
+    pub visibility: &'a Visibility<'t>,
+    pub report: &'a mut Findings,
     /// What this layer's first `extend` or `override` of each place says.
     pub reused: HashMap<Place, (Reuse, &'t Name)>,
 }
@@ -31,8 +31,8 @@ impl<'t> Draft<'t> {
         &mut self,
         machine: &'t tree::Machine,
         item: &tree::Item,
-        sight: &Sight<'t>,
-        report: &mut Report,
+        visibility: &Visibility<'t>,
+        report: &mut Findings,
     ) {
         self.layers.push(&machine.name);
         self.bytes += item.span.range().len();
@@ -40,7 +40,7 @@ impl<'t> Draft<'t> {
         let mut merger = Merger {
             draft: self,
             layer,
-            sight,
+            visibility,
             report,
             reused: HashMap::new(),
         };
@@ -76,7 +76,7 @@ impl<'t> Merger<'_, 't> {
             mark: self.mark(attributes),
             replaces: None,
             mentions: Vec::new(),
-            is_stand_in: false,
+            is_stub: false,
         }
     }
 

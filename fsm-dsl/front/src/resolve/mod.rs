@@ -10,18 +10,19 @@ mod declarations;
 mod draft;
 mod expr;
 mod family;
+mod findings;
 mod globals;
 mod graph;
 mod imports;
 mod lets;
+mod lookup;
 mod machine;
 mod merge;
 mod nodes;
+mod numbering;
 mod operators;
-mod outline;
 mod places;
 mod regions;
-mod report;
 mod rules;
 mod scope;
 mod script;
@@ -38,12 +39,12 @@ use index_vec::IndexVec;
 pub use self::imports::{Files, load};
 pub use self::script::check_script;
 
-use self::checker::{Checker, Site};
+use self::checker::{Site, TypeChecker};
 use self::draft::Draft;
-use self::globals::{Globals, Lookup, Sight};
+use self::findings::Findings;
+use self::globals::{Globals, Lookup, Visibility};
 use self::graph::{Edges, dependency_order};
 use self::machine::Builder;
-use self::report::Report;
 use self::scope::Scope;
 use self::types::{TypeScope, TypeTable};
 use crate::syntax::tree::{self, ItemKind, Name};
@@ -54,19 +55,19 @@ use fsm_dsl_ir::source::Span;
 
 /// Resolves and types all that the files hold.
 pub fn build(files: &Files) -> (Unit, Vec<Diagnostic>) {
-    let sight = Sight::new(files);
+    let visibility = Visibility::new(files);
     let items = || files.trees.iter().flat_map(|file| &file.items);
     if let Some(error) = too_many_definitions(items()) {
         return (Unit::default(), vec![error]);
     }
     let mut compiler = Compiler {
-        table: TypeTable::new(&sight),
+        table: TypeTable::new(&visibility),
         types: Arc::default(),
-        names: Globals::new(&sight),
+        names: Globals::new(&visibility),
         written: IndexVec::new(),
         built: IndexVec::new(),
         inherited_bytes: 0,
-        report: Report::default(),
+        report: Findings::default(),
     };
     items().for_each(|item| compiler.declare(item));
     compiler.build_machines();
@@ -120,7 +121,7 @@ struct Compiler<'t> {
     written: IndexVec<MachineId, Written<'t>>,
     built: IndexVec<MachineId, Option<Built<'t>>>,
     inherited_bytes: usize,
-    report: Report,
+    report: Findings,
 }
 
 struct Written<'t> {
@@ -250,7 +251,7 @@ impl<'t> Compiler<'t> {
         let mut draft = base.map(|base| base.draft.clone()).unwrap_or_default();
         draft.is_partial |= written.lost_base || written.base.is_some() && base.is_none();
         self.table.extend_scope(&mut draft.types, types, report);
-        draft.merge(written, item, self.names.sight, report);
+        draft.merge(written, item, self.names.visibility, report);
 
         let mut machine = machine::empty(&draft, written, base_id, self.types.clone());
         machine.has_errors =
@@ -294,7 +295,7 @@ impl<'t> Compiler<'t> {
         }
         let mistakes = self.report.mistakes();
         let types = type_scope(&self.table, draft);
-        let script = Checker::new(machine, scope, types, &mut self.report, Site::Script)
+        let script = TypeChecker::new(machine, scope, types, &mut self.report, Site::Script)
             .script(&test.script);
         (!item.has_errors && self.report.mistakes() == mistakes).then(|| Test {
             name: test.name.value.clone(),

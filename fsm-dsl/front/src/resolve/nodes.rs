@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use super::checker::Site;
 use super::draft::{Allowed, DraftChoice, DraftNode};
 use super::machine::Builder;
-use super::outline::Outline;
+use super::numbering::Drafts;
 use super::scope::Want;
 use crate::syntax::tree::Hook;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{ChoiceArm, ChoiceId, Member, NodeId, Setting, Target, TargetKind, Type};
 
 impl Builder<'_, '_> {
-    pub fn check_nodes(&mut self, outline: &Outline) {
-        for (id, (draft, allowed)) in outline.nodes.iter_enumerated() {
+    pub fn check_nodes(&mut self, drafts: &Drafts) {
+        for (id, (draft, allowed)) in drafts.nodes.iter_enumerated() {
             self.check_hooks(id, draft);
             self.check_settings(id, draft);
             for rule in &draft.rules {
@@ -24,7 +24,7 @@ impl Builder<'_, '_> {
                 }
             }
         }
-        for (id, (draft, allowed)) in outline.choices.iter_enumerated() {
+        for (id, (draft, allowed)) in drafts.choices.iter_enumerated() {
             self.check_choice(id, draft, allowed);
         }
     }
@@ -104,7 +104,7 @@ impl Builder<'_, '_> {
                 arms.truncate(last + 1);
             }
             None => {
-                if !draft.has_errors && !draft.heading.is_stand_in {
+                if !draft.has_errors && !draft.heading.is_stub {
                     let title = format!("the choice `{name}` has no `else`");
                     let help = "a choice must always decide: end it with `else -> State` or `else -> stay`";
                     self.report

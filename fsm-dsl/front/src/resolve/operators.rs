@@ -1,9 +1,9 @@
 //! Chooses the operation for an operator's or a function's types, and explains when there is none.
 
-use super::checker::Checker;
+use super::checker::TypeChecker;
 use super::constant::folded;
-use super::expr::{stand_in, widened};
-use super::report::listed;
+use super::expr::{stub, widened};
+use super::findings::listed;
 use crate::syntax::tree::{self, BinaryOp, UnaryOp};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, Expr, ExprKind, Op, Type, Value};
@@ -40,7 +40,7 @@ fn is_number(ty: Type) -> bool {
     fits(ty, Type::Float)
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// `left OP right`, with the operator at `at`.
     pub fn binary(
         &mut self,
@@ -65,7 +65,7 @@ impl Checker<'_> {
         match meaning {
             Ok(comparison) => match self.compared(comparison, written, span) {
                 Some(operands) => self.compare(comparison, at, operands, span),
-                None => stand_in(Type::Bool, span),
+                None => stub(Type::Bool, span),
             },
             Err(symbol) => {
                 let operands = vec![self.infer(&written[0]), self.infer(&written[1])];
@@ -129,7 +129,7 @@ impl Checker<'_> {
         let operand = self.coerce(operand, Type::Bool);
         match is_bool {
             true => folded(ExprKind::Not(Box::new(operand)), Type::Bool, span),
-            false => stand_in(Type::Error, span),
+            false => stub(Type::Error, span),
         }
     }
 
@@ -142,7 +142,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         if operands.iter().any(|operand| operand.ty == Type::Error) {
-            return stand_in(Type::Error, span);
+            return stub(Type::Error, span);
         }
         if symbol == "*" && is_number(operands[0].ty) && operands[1].ty == Type::Duration {
             operands.reverse();
@@ -170,7 +170,7 @@ impl Checker<'_> {
                 error = error.note("a duration is never negative");
             }
             self.report.error(error);
-            return stand_in(Type::Error, span);
+            return stub(Type::Error, span);
         };
         let pairs = operands.into_iter().zip(op.operands());
         let operands = pairs
@@ -190,7 +190,7 @@ impl Checker<'_> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let name = |ty| self.machine.types.name(ty);
         let title = match (left, right) {
-            (Type::Error, _) | (_, Type::Error) => return stand_in(Type::Bool, span),
+            (Type::Error, _) | (_, Type::Error) => return stub(Type::Bool, span),
             (ty @ Type::Host(_), _) | (_, ty @ Type::Host(_)) => {
                 format!(
                     "`{}` is a host type, which the machine cannot compare",
@@ -215,7 +215,7 @@ impl Checker<'_> {
             }
         };
         self.report.error(self.operand_error(title, at, &operands));
-        stand_in(Type::Bool, span)
+        stub(Type::Bool, span)
     }
 
     fn operand_error(&self, title: String, at: Span, operands: &[Expr]) -> Diagnostic {

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::draft::{DraftChoice, DraftNode, DraftNodeId, Heading, Place, joined};
+use super::findings::{declared_twice, with_article};
 use super::merge::Merger;
-use super::report::{declared_twice, with_article};
 use super::scope::Space;
 use crate::syntax::tree::{self, Attributes, Name, Reuse};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
 use fsm_dsl_ir::model::NodeKind;
+use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::Span;
 
 fn word(reuse: Reuse) -> &'static str {
@@ -129,7 +130,7 @@ impl<'t> Merger<'_, 't> {
         }
     }
 
-    /// What an `extend` or `override` names. If nothing, `heading` becomes a stand-in.
+    /// What an `extend` or `override` names. If nothing, `heading` becomes a stub.
     fn inherited(
         &mut self,
         reuse: Option<(Reuse, Span)>,
@@ -138,7 +139,7 @@ impl<'t> Merger<'_, 't> {
     ) -> Option<(Reuse, Place)> {
         let (reuse, _) = reuse?;
         let name = heading.name;
-        heading.is_stand_in = true;
+        heading.is_stub = true;
         let Some(&place) = self.draft.places.get(name.text.as_str()) else {
             self.not_inherited(reuse, keyword, name);
             return None;
@@ -165,7 +166,7 @@ impl<'t> Merger<'_, 't> {
             }
             _ => {
                 self.reused.entry(place).or_insert((reuse, name));
-                heading.is_stand_in = false;
+                heading.is_stub = false;
                 heading.replaces = Some(definition);
                 return Some((reuse, place));
             }
@@ -175,7 +176,7 @@ impl<'t> Merger<'_, 't> {
     }
 
     fn not_inherited(&mut self, reuse: Reuse, keyword: &str, name: &Name) {
-        if self.draft.is_partial || self.sight.may_have_lost(name.span.file, &name.text) {
+        if self.draft.is_partial || self.visibility.may_have_lost(name.span.file, &name.text) {
             return self.report.already_reported();
         }
         let places = self.draft.places.iter();
@@ -219,16 +220,16 @@ impl<'t> Merger<'_, 't> {
                     .error(Diagnostic::new(Code::Structure, name.span, title).help(help));
             }
         }
-        places.sort_by_key(|&(place, _)| {
+        sort_by_key(&mut places, |&(place, _)| {
             let heading = self.draft.heading(place);
-            (heading.is_stand_in, heading.mark.layer, heading.name.span)
+            (heading.is_stub, heading.mark.layer, heading.name.span)
         });
         let mut by_name = HashMap::new();
         let mut repeated = HashSet::new();
         for (place, holder) in places {
             let heading = self.draft.heading(place);
             let first = *by_name.entry(heading.name.text.as_str()).or_insert(place);
-            if heading.is_stand_in {
+            if heading.is_stub {
                 repeated.insert(place);
             } else if first != place {
                 // A copied state repeats the names inside it too, yet is one mistake.
@@ -243,7 +244,7 @@ impl<'t> Merger<'_, 't> {
                 Place::Node(id) => &mut self.draft.nodes[id].heading,
                 Place::Choice(id) => &mut self.draft.choices[id].heading,
             };
-            heading.is_stand_in = true;
+            heading.is_stub = true;
             self.draft
                 .doubtful
                 .insert((Space::Place, &heading.name.text));

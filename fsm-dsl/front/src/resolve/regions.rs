@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::machine::Builder;
-use super::outline::Outline;
+use super::numbering::Drafts;
 use super::targets::walk_picks;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Target, TargetKind};
@@ -23,26 +23,26 @@ fn trespass(machine: &Machine, region: NodeId, target: &Target) -> Option<(NodeI
 }
 
 impl Builder<'_, '_> {
-    pub fn check_parallel_regions(&mut self, outline: &Outline) {
-        // Stand-ins are where an error left them, so where they are means nothing.
-        let regions_are_as_written = outline
+    pub fn check_parallel_regions(&mut self, drafts: &Drafts) {
+        // Stubs are where an error left them, so where they are means nothing.
+        let regions_are_as_written = drafts
             .nodes
             .iter()
             .zip(&self.machine.nodes)
-            .all(|((draft, _), node)| draft.kind == node.kind && !draft.heading.is_stand_in);
+            .all(|((draft, _), node)| draft.kind == node.kind && !draft.heading.is_stub);
         if regions_are_as_written && self.machine.nodes.iter().any(|node| node.has_regions()) {
-            self.check_sharing(outline);
+            self.check_sharing(drafts);
             self.check_trespass();
         }
     }
 
     /// Nodes are in the order written, so if any two claims are parallel, two neighbours are.
-    fn check_sharing(&mut self, outline: &Outline) {
+    fn check_sharing(&mut self, drafts: &Drafts) {
         let machine = &self.machine;
         // By param, and `None` for the clip.
         let mut latest = HashMap::new();
         for (id, node) in machine.nodes.iter_enumerated() {
-            let clip = outline.nodes[id]
+            let clip = drafts.nodes[id]
                 .0
                 .clip
                 .as_ref()

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::checker::{Checker, Site};
+use super::checker::{Site, TypeChecker};
 
 use super::draft::DraftRule;
-use super::report::{declared_twice, reserved};
+use super::findings::{declared_twice, reserved};
 use super::scope::{Want, built_in_value};
 use crate::syntax::tree::{self, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -15,7 +15,7 @@ use fsm_dsl_ir::model::{
 };
 use fsm_dsl_ir::source::Span;
 
-impl<'a> Checker<'a> {
+impl<'a> TypeChecker<'a> {
     /// A rule of `node`; `None` if it is for an unknown event.
     pub fn rule(mut self, node: NodeId, draft: &DraftRule<'a>, origin: Origin) -> Option<Rule> {
         let written = draft.rule;

@@ -1,9 +1,9 @@
 //! Checks a script against its machine.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::checker::{Checker, Site};
-use super::report::{Report, listed};
+use super::checker::{Site, TypeChecker};
+use super::findings::{Findings, listed};
 use super::scope::{Scope, Want};
 use super::types::{LocalTypes, TypeScope};
 use crate::syntax::tree;
@@ -13,6 +13,7 @@ use fsm_dsl_ir::model::{
     Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, InputId, Machine, Member, OutputPattern,
     Script, Signal, Type, Value,
 };
+use fsm_dsl_ir::sort::sort;
 use fsm_dsl_ir::source::Span;
 
 /// Checks a script that stands in no `.fsm` file, and gives it with its errors.
@@ -23,8 +24,9 @@ pub fn check_script(machine: &Machine, written: &tree::Script) -> (Script, Vec<D
         table: None,
         is_partial: machine.has_errors,
     };
-    let mut report = Report::default();
-    let script = Checker::new(machine, &scope, types, &mut report, Site::Script).script(written);
+    let mut report = Findings::default();
+    let script =
+        TypeChecker::new(machine, &scope, types, &mut report, Site::Script).script(written);
     (script, report.finish().0)
 }
 
@@ -53,7 +55,7 @@ fn script_types(machine: &Machine) -> LocalTypes {
 /// What the commands so far have done.
 struct Progress {
     /// The inputs that have no value yet.
-    unset: BTreeSet<InputId>,
+    unset: HashSet<InputId>,
     first_step: Option<Span>,
     seed: Option<(u64, Span)>,
     steps: u64,
@@ -61,7 +63,7 @@ struct Progress {
     has_gap: bool,
 }
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     pub fn script(mut self, written: &tree::Script) -> Script {
         let inputs = self.machine.inputs.iter_enumerated();
         let unset = inputs.filter(|(_, input)| input.default.is_none() && !written.has_errors);
@@ -126,7 +128,7 @@ impl Checker<'_> {
             }
             tree::CommandKind::Expect(condition) => {
                 let condition = self.expr(condition, Type::Bool);
-                let mut read = BTreeSet::new();
+                let mut read = HashSet::new();
                 inputs_read(&condition, self.machine, &mut read);
                 read.retain(|input| progress.unset.remove(input));
                 self.require_values(&read, "this reads", span);
@@ -207,11 +209,13 @@ impl Checker<'_> {
         }
     }
 
-    fn require_values(&mut self, unset: &BTreeSet<InputId>, subject: &str, span: Span) {
+    fn require_values(&mut self, unset: &HashSet<InputId>, subject: &str, span: Span) {
         if unset.is_empty() {
             return;
         }
-        let inputs = unset.iter().map(|&id| &self.machine.inputs[id]);
+        let mut unset = Vec::from_iter(unset);
+        sort(&mut unset);
+        let inputs = unset.iter().map(|&&id| &self.machine.inputs[id]);
         let names = listed(inputs.clone().map(|input| input.decl.name.as_str()));
         let verb = if unset.len() == 1 { "has" } else { "have" };
         let settings = inputs.map(|input| {
@@ -292,7 +296,7 @@ impl Checker<'_> {
     }
 }
 
-fn inputs_read(expr: &Expr, machine: &Machine, read: &mut BTreeSet<InputId>) {
+fn inputs_read(expr: &Expr, machine: &Machine, read: &mut HashSet<InputId>) {
     expr.walk(&mut |part| match part.kind {
         ExprKind::Input(id) => _ = read.insert(id),
         ExprKind::Let(id) => inputs_read(&machine.lets[id].value, machine, read),

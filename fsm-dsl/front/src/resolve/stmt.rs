@@ -1,14 +1,15 @@
 //! Resolves and types blocks.
 
-use super::checker::Checker;
-use super::report::counted;
+use super::checker::TypeChecker;
+use super::findings::counted;
+use super::lookup::needs_name;
 use super::scope::{Space, Want};
 use crate::syntax::tree::{self, Assign, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Expr, ExprKind, Member, Message, Stmt, StmtKind, Type};
 use fsm_dsl_ir::source::Span;
 
-impl Checker<'_> {
+impl TypeChecker<'_> {
     /// The statements of a block that are free of mistakes.
     pub fn block(&mut self, written: Option<&tree::Block>) -> Vec<Stmt> {
         let mut block = Vec::new();
@@ -187,10 +188,4 @@ impl Checker<'_> {
         }
         count == wanted
     }
-}
-
-/// The error for an `in`, `ready`, `start` or `anim_end` that is given anything but one name.
-pub fn needs_name(function: &str, want: Want, span: Span) -> Diagnostic {
-    let title = format!("`{function}` takes the name of one {}", want.noun());
-    Diagnostic::new(Code::Type, span, title)
 }

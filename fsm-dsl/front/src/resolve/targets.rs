@@ -5,9 +5,9 @@ use std::mem;
 
 use index_vec::IndexVec;
 
+use super::findings::Findings;
 use super::graph::{Edges, dependency_order};
 use super::machine::Builder;
-use super::report::Report;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
 use fsm_dsl_ir::model::{Choice, ChoiceId, Extent, Machine, Rule, Target, TargetKind, Trigger};
@@ -44,7 +44,7 @@ pub fn walk_picks<'a>(target: &'a Target, visit: &mut dyn FnMut(&'a Target)) {
 }
 
 impl Builder<'_, '_> {
-    /// `unresolved` holds the targets that are `stay` only as stand-ins.
+    /// `unresolved` holds the targets that are `stay` only as stubs.
     pub fn check_targets(&mut self, unresolved: &HashSet<Span>) {
         let edges: Edges<ChoiceId> = self.machine.choices.iter().map(choices_named).collect();
         let (order, cycles) = dependency_order(&edges);
@@ -129,7 +129,7 @@ impl Survey<'_> {
     }
 }
 
-fn is_bounded(reach: Reach, span: Span, report: &mut Report) -> bool {
+fn is_bounded(reach: Reach, span: Span, report: &mut Findings) -> bool {
     let excess = if reach.extent.depth > limits::NESTING {
         format!("nests more than {} deep", limits::NESTING)
     } else if reach.gained > limits::EXPANDED_SIZE {
@@ -145,7 +145,7 @@ fn is_bounded(reach: Reach, span: Span, report: &mut Report) -> bool {
 }
 
 /// Adds to what the machine's targets have `gained`, and reports the first that is too much.
-fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Report) -> bool {
+fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Findings) -> bool {
     let most = limits::EXPANDED_TARGETS;
     if *gained > most {
         return false;
@@ -161,7 +161,7 @@ fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Report
     *gained <= most
 }
 
-fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Report) {
+fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Findings) {
     let Some(target) = &rule.target else { return };
     let keyword = match rule.trigger {
         Trigger::Event(_) | Trigger::AnimEnd | Trigger::Every(_) => return,

@@ -48,6 +48,43 @@ combinators! {
 
 include!("grammar.generated.rs");
 
+/// Whether a rule matches only where the text is wrong.
+pub(super) fn is_mistake(rule: Rule) -> bool {
+    matches!(rule, Rule::junk | Rule::lone_equals) || expected(rule).is_some()
+}
+
+/// What a `no_*` rule stands in for.
+pub(super) fn expected(rule: Rule) -> Option<&'static str> {
+    Some(match rule {
+        Rule::no_attribute => "`allow` or `was`",
+        Rule::no_annotation => "`:` and a type",
+        Rule::no_arrow => "`->` and a target",
+        Rule::no_brace => "`{`",
+        Rule::no_bracket => "`]`",
+        Rule::no_claim => "`never` or `can_reach`",
+        Rule::no_close => "`)`",
+        Rule::no_colon => "`:` and a target",
+        Rule::no_comma => "`,` or `}`",
+        Rule::no_equals => "`=`",
+        Rule::no_event => "an event's name",
+        Rule::no_expr => "a value",
+        Rule::no_for => "`for` and a machine's name",
+        Rule::no_machine => "`machine`",
+        Rule::no_name => "a name",
+        Rule::no_number => "a number",
+        Rule::no_path => "a path in quotes",
+        Rule::no_state => "`state` or `region`",
+        Rule::no_tail => "`->` or `{`",
+        Rule::no_target => "a target",
+        Rule::no_times => "`times`",
+        Rule::no_title => "the test's name in quotes",
+        Rule::no_type => "a type",
+        Rule::no_until => "`until`",
+        Rule::no_value => "`=` and a value",
+        _ => return None,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
+use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::{FileId, Span};
 
 #[derive(Clone)]
-pub(super) struct Report {
+pub(super) struct SyntaxErrors {
     file: FileId,
     diagnostics: Vec<Diagnostic>,
     /// Whether a comment or string ran to the end, so that whatever is missing there is its doing.
     pub ends_early: bool,
 }
 
-impl Report {
+impl SyntaxErrors {
     pub fn new(file: FileId) -> Self {
         Self {
             file,
@@ -83,7 +84,7 @@ impl Report {
 
     /// The errors, in the order of the text.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|error| error.primary.span);
+        sort_by_key(&mut self.diagnostics, |error| error.primary.span);
         if let Some(excess) = self.diagnostics.get_mut(limits::SYNTAX_ERRORS) {
             let title = format!("more than {} syntax errors", limits::SYNTAX_ERRORS);
             *excess = Diagnostic::new(Code::Limit, excess.primary.span, title)

@@ -3,12 +3,8 @@
 //! Nothing marks where the type ends, so its shape has to be followed. Whether it means anything
 //! is for rustc to say.
 
-use index_vec::Idx;
-
-use super::report::Report;
 use super::token::{Token, TokenKind, Tokens};
-use super::{scan, words};
-use fsm_dsl_ir::source::FileId;
+use super::words;
 
 pub(super) fn fold(tokens: &mut Tokens<'_>) {
     let list = &mut tokens.list;
@@ -104,28 +100,4 @@ fn bracketed_length(tokens: &[Token<'_>]) -> Option<usize> {
         }
     }
     None
-}
-
-/// A type's text with no comments, spaced as rustfmt would.
-pub(super) fn tidy(text: &str) -> String {
-    let tokens = scan::scan(text, &mut Report::new(FileId::from_usize(0))).list;
-    let mut tidy = String::new();
-    for (at, token) in tokens.iter().enumerate() {
-        let is_spaced = |token: &Token<'_>| token.is_any(&["+", "=", "->"]);
-        if let Some(previous) = at.checked_sub(1).map(|at| &tokens[at]) {
-            let is_lifetime = at >= 2 && tokens[at - 2].is("'");
-            let is_prefix = is_lifetime || previous.is_any(&["mut", "const", "dyn", "as"]);
-            let is_closer = token.is_any(&[",", ">", ")", "]"]);
-            if (previous.kind != TokenKind::Symbol && token.kind != TokenKind::Symbol)
-                || (!is_closer && (is_prefix || previous.is_any(&[",", ";"])))
-                || is_spaced(previous)
-                || is_spaced(token)
-                || token.is("as")
-            {
-                tidy.push(' ');
-            }
-        }
-        tidy.push_str(&text[token.range()]);
-    }
-    tidy
 }

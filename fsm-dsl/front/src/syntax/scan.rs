@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use super::report::Report;
+use super::report::SyntaxErrors;
 use super::rust_type;
 use super::token::{Comment, Token, TokenKind, Tokens};
 
 const TAB_WIDTH: usize = 4;
 
-pub(super) fn scan<'a>(text: &'a str, report: &mut Report) -> Tokens<'a> {
+pub(super) fn scan<'a>(text: &'a str, report: &mut SyntaxErrors) -> Tokens<'a> {
     let mut scanner = Scanner {
         tokens: Tokens {
             text,
@@ -43,7 +43,7 @@ struct Scanner<'a, 'r> {
     indent: usize,
     /// The runs of characters that look like a space, or like nothing.
     invisible: Vec<Range<usize>>,
-    report: &'r mut Report,
+    report: &'r mut SyntaxErrors,
 }
 
 impl<'a> Scanner<'a, '_> {

@@ -10,6 +10,7 @@ use super::eval::Frame;
 use super::step::{Happening, Step};
 use crate::model::{LatchId, NodeId, Signal, Value, VarId};
 use crate::program::{CellId, Expr, FlagId, MemoryId, Program, RegionId, TimerId};
+use crate::sort::sort;
 
 /// The state of one machine. Every method takes the program that it was made for, and `inputs`
 /// has a value of the right type for each input, in order.
@@ -135,7 +136,7 @@ impl Instance {
             .flatten()
             .flat_map(in_region)
             .collect();
-        states.sort_unstable();
+        sort(&mut states);
         states
     }
 

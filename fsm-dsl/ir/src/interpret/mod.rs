@@ -1,13 +1,16 @@
 //! Runs step programs and scripts.
 
 mod eval;
-
 mod instance;
+#[cfg(feature = "tools")]
 mod player;
 mod step;
+#[cfg(feature = "tools")]
 mod trace;
 
 pub use instance::Instance;
-pub use player::Player;
+#[cfg(feature = "tools")]
+pub use player::{Player, run_script};
 pub use step::Happening;
-pub use trace::{run_script, show_call, trace_line};
+#[cfg(feature = "tools")]
+pub use trace::{show_call, trace_line};

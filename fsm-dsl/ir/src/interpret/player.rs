@@ -2,11 +2,11 @@
 
 use index_vec::IndexVec;
 
-use super::trace::{show_call, show_states};
+use super::trace::{show_call, show_states, trace_line};
 use super::{Happening, Instance};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
-    ActionId, ClipId, Command, CommandKind, Expr, ExprKind, InputId, OutputPattern, Value,
+    ActionId, ClipId, Command, CommandKind, Expr, ExprKind, InputId, OutputPattern, Script, Value,
 };
 use crate::program::Program;
 
@@ -208,4 +208,31 @@ impl Output {
             _ => false,
         }
     }
+}
+
+/// Runs a whole script, and gives `print` each line of its trace.
+///
+/// # Errors
+/// At the first `expect` that does not hold.
+pub fn run_script(
+    program: &Program,
+    script: &Script,
+    print: &mut dyn FnMut(String),
+) -> Result<(), Diagnostic> {
+    let mut player = Player::new(program, script.seed);
+    for command in &script.commands {
+        player.run(command, &mut |happening| {
+            trace_line(&program.machine, happening)
+                .into_iter()
+                .for_each(&mut *print)
+        })?;
+        if command.kind.is_step() {
+            print(
+                format!("= {}", show_states(program, &player.instance))
+                    .trim_end()
+                    .to_owned(),
+            );
+        }
+    }
+    Ok(())
 }

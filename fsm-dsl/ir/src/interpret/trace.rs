@@ -1,36 +1,8 @@
 //! The lines that `fsm run` prints.
 
-use super::{Happening, Instance, Player};
-use crate::diagnostic::Diagnostic;
-use crate::model::{ActionId, Machine, Script, Value};
+use super::{Happening, Instance};
+use crate::model::{ActionId, Machine, Value};
 use crate::program::Program;
-
-/// Runs a whole script, and gives `print` each line of its trace.
-///
-/// # Errors
-/// At the first `expect` that does not hold.
-pub fn run_script(
-    program: &Program,
-    script: &Script,
-    print: &mut dyn FnMut(String),
-) -> Result<(), Diagnostic> {
-    let mut player = Player::new(program, script.seed);
-    for command in &script.commands {
-        player.run(command, &mut |happening| {
-            trace_line(&program.machine, happening)
-                .into_iter()
-                .for_each(&mut *print)
-        })?;
-        if command.kind.is_step() {
-            print(
-                format!("= {}", show_states(program, &player.instance))
-                    .trim_end()
-                    .to_owned(),
-            );
-        }
-    }
-    Ok(())
-}
 
 /// The line for a happening, if it has one.
 pub fn trace_line(machine: &Machine, happening: Happening) -> Option<String> {

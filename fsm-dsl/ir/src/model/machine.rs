@@ -40,11 +40,11 @@ pub struct Machine {
     pub body: Span,
     /// Where its own first member starts, and where a new input, var, `let` or latch would go.
     pub insertion: Option<[usize; 2]>,
-    /// Whether it is `abstract`. Then it may hold stand-ins for what only its heirs define.
+    /// Whether it is `abstract`. Then it may hold stubs for what only its heirs define.
     pub is_abstract: bool,
     /// The machine that it `extends`.
     pub base: Option<MachineId>,
-    /// Whether a mistake was reported in its text. Then it holds stand-ins, and is not lowered.
+    /// Whether a mistake was reported in its text. Then it holds stubs, and is not lowered.
     pub has_errors: bool,
     /// The enums and host types of the whole compilation.
     pub types: Arc<Types>,

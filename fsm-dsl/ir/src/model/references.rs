@@ -1,11 +1,10 @@
 //! What each name in the text stands for, for an editor.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{
     ActionId, ChoiceId, ClipId, CooldownId, EnumId, EventId, HostId, InputId, LatchId, LetId,
     MachineId, NodeId, ParamId, VarId, VariantId,
 };
+use crate::sort::sort;
 use crate::source::{FileId, Span};
 
 /// A thing that has a name.
@@ -75,7 +74,7 @@ pub struct References {
 impl FromIterator<Reference> for References {
     fn from_iter<I: IntoIterator<Item = Reference>>(references: I) -> Self {
         let mut sorted: Vec<_> = references.into_iter().collect();
-        sorted.sort_unstable();
+        sort(&mut sorted);
         sorted.dedup();
         Self { sorted }
     }
@@ -98,7 +97,10 @@ impl References {
 
     /// Every place, sorted, that must change with the name at `span` when it is renamed: its uses,
     /// its declaration, and the declarations in bases and heirs that it replaces or is replaced by.
+    #[cfg(feature = "tools")]
     pub fn occurrences(&self, span: Span) -> Vec<Span> {
+        use std::collections::{BTreeMap, BTreeSet};
+
         let mut links = BTreeMap::<Span, Vec<Span>>::new();
         for found in &self.sorted {
             links.entry(found.span).or_default().push(found.definition);

@@ -5,6 +5,7 @@ use std::iter;
 use index_vec::Idx;
 
 use super::{ClipId, Decl, EventId, Expr, Machine, Origin, ParamId, Phrase, Stmt, Value};
+use crate::sort::sort;
 use crate::source::Span;
 
 ids! {
@@ -298,7 +299,7 @@ impl Machine {
 
     /// Visits `target` and every target inside its picks and choices, each choice once.
     pub fn walk_target<'a>(&'a self, target: &'a Target, visit: &mut dyn FnMut(&'a Target)) {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = std::collections::HashSet::new();
         let mut pending = vec![target];
         while let Some(target) = pending.pop() {
             visit(target);
@@ -326,7 +327,7 @@ impl Machine {
                 found.push(destination);
             }
         });
-        found.sort_unstable();
+        sort(&mut found);
         found.dedup();
         found
     }

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::roles::{Role, is_skipped, role_of_name};
-use crate::syntax::grammar::Rule;
-use crate::syntax::outline::{At, Outline};
-use crate::syntax::report::Report;
+use crate::syntax::grammar::{Rule, is_mistake};
+use crate::syntax::parse_tree::{At, ParseTree};
+use crate::syntax::report::SyntaxErrors;
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{mistakes, words};
 use fsm_dsl_ir::source::{FileId, Sources, Span};
@@ -52,8 +52,8 @@ pub struct Surroundings {
 /// What may be written at a byte offset. `None` in a comment or a literal.
 pub fn expected(sources: &Sources, file: FileId, offset: usize) -> Option<Expected> {
     let text = &sources[file].text;
-    let mut report = Report::new(file);
-    let (tokens, outline) = crate::syntax::read(text, Rule::file, &mut report)?;
+    let mut report = SyntaxErrors::new(file);
+    let (tokens, parsed) = crate::syntax::read(text, Rule::file, &mut report)?;
     let is_in = |comment: &Range<usize>| {
         let is_open = text[comment.clone()].starts_with("//");
         comment.start < offset && offset < comment.end + usize::from(is_open)
@@ -76,7 +76,7 @@ pub fn expected(sources: &Sources, file: FileId, offset: usize) -> Option<Expect
         at -= 1;
     }
 
-    let (heads, entry) = lead_up(outline.root(), list, at);
+    let (heads, entry) = lead_up(parsed.root(), list, at);
     let mut expected = Expected {
         word: report.span(word.clone()),
         keywords: Vec::new(),
@@ -161,7 +161,7 @@ const NAME: &str = "Name";
 /// A reading of the lead with some tokens tried after it.
 struct Probe<'t> {
     tokens: Vec<Token<'t>>,
-    outline: Outline,
+    parsed: ParseTree,
     /// The first token that was tried.
     at: usize,
 }
@@ -182,25 +182,21 @@ impl<'t> Probe<'t> {
             indent: 0,
         });
         let tokens: Vec<_> = lead.iter().copied().chain(added).collect();
-        let outline = Outline::read(&tokens, Rule::file, &mut Report::new(file))?;
+        let parsed = ParseTree::read(&tokens, Rule::file, &mut SyntaxErrors::new(file))?;
         let at = lead.len();
-        Some(Self {
-            tokens,
-            outline,
-            at,
-        })
+        Some(Self { tokens, parsed, at })
     }
 
     /// The parts around the token that was tried, outermost first.
     fn path(&self) -> impl Iterator<Item = At<'_>> {
-        let parts = self.outline.parts();
+        let parts = self.parsed.parts();
         parts.filter(|it| it.part().tokens.contains(&self.at))
     }
 
     /// The part that took the token, unless the token is a mistake or cuts something short.
     fn reading(&self) -> Option<At<'_>> {
-        let mut here = (self.outline.parts()).filter(|it| it.part().tokens.start == self.at);
-        let is_mistake = here.any(|it| mistakes::is_mistake(it.rule()));
+        let mut here = (self.parsed.parts()).filter(|it| it.part().tokens.start == self.at);
+        let is_mistake = here.any(|it| is_mistake(it.rule()));
         self.path()
             .last()
             .filter(|&it| !is_mistake && !is_skipped(it))
@@ -236,7 +232,7 @@ impl<'t> Probe<'t> {
                 _ => {}
             }
         }
-        let mut parts = self.outline.parts();
+        let mut parts = self.parsed.parts();
         if parts.any(|it| it.rule() == Rule::modifier && it.part().tokens.end == self.at) {
             found.entry = Some(found.previous_word.clone());
         }

@@ -1,8 +1,8 @@
 //! The part that each word and literal plays.
 
 use crate::syntax::grammar::Rule;
-use crate::syntax::outline::At;
-use crate::syntax::report::Report;
+use crate::syntax::parse_tree::At;
+use crate::syntax::report::SyntaxErrors;
 use crate::syntax::token::{Token, TokenKind};
 use fsm_dsl_ir::source::{FileId, Sources, Span};
 
@@ -61,13 +61,13 @@ pub enum Role {
 
 /// The comments, and the words and literals that could be read, in order.
 pub fn roles(sources: &Sources, file: FileId) -> Vec<(Span, Role)> {
-    let mut report = Report::new(file);
-    let Some((tokens, outline)) = crate::syntax::read(&sources[file].text, Rule::file, &mut report)
+    let mut report = SyntaxErrors::new(file);
+    let Some((tokens, parsed)) = crate::syntax::read(&sources[file].text, Rule::file, &mut report)
     else {
         return Vec::new();
     };
     let mut roles: Vec<_> = tokens.list.iter().map(plain_role).collect();
-    for at in outline.parts() {
+    for at in parsed.parts() {
         let range = at.part().tokens.clone();
         if at.rule() == Rule::name {
             roles[range.start] = Some(role_of_name(at, &tokens.list));

@@ -2,7 +2,7 @@
 
 use super::{At, Builder, lost_script};
 use crate::syntax::grammar::Rule;
-use crate::syntax::rust_type;
+use crate::syntax::respell::tidy_rust_type;
 use crate::syntax::tree::{
     Attributes, Enum, File, HostType, Item, ItemKind, Machine, Test, Text, Variant,
 };
@@ -27,7 +27,7 @@ fn lost_item(kind: ItemKind, span: Span) -> Item {
 
 impl<'a> Builder<'a> {
     pub fn file(mut self) -> File {
-        let mut items = self.entries(self.outline.root(), Self::item, |builder, at| {
+        let mut items = self.entries(self.parsed.root(), Self::item, |builder, at| {
             let is_import = at.rule() == Rule::import
                 || builder.first_token(at).is_any(&["use", "include"])
                 || builder.first_token(at).text.starts_with('"');
@@ -41,7 +41,7 @@ impl<'a> Builder<'a> {
         if self.report.ends_early {
             items.push(lost_item(
                 ItemKind::LostImport,
-                self.end_of(self.outline.root()),
+                self.end_of(self.parsed.root()),
             ));
         }
         let comments = self.tokens.comments.iter();
@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
         Some(HostType {
             name: self.name_in(at)?,
             rust: at.child(Rule::rust_type).map(|rust| Text {
-                value: rust_type::tidy(self.first_token(rust).text),
+                value: tidy_rust_type(self.first_token(rust).text),
                 span: self.span(rust),
             }),
         })

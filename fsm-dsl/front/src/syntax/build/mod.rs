@@ -1,4 +1,4 @@
-//! Builds the tree from the outline.
+//! Builds the tree from the parse tree.
 
 mod expr;
 mod item;
@@ -8,34 +8,38 @@ mod rule;
 mod script;
 mod stmt;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub(super) use self::item::refused_file;
 pub(super) use self::script::lost_script;
 use super::grammar::Rule;
-use super::outline::{At, Children, Outline};
-use super::report::Report;
+use super::parse_tree::{At, Children, ParseTree};
+use super::report::SyntaxErrors;
 use super::token::{Token, Tokens};
 use super::tree::{Attributes, Name};
 use fsm_dsl_ir::source::{Span, normal_name};
 
 pub(super) struct Builder<'a> {
     tokens: &'a Tokens<'a>,
-    outline: &'a Outline,
-    report: &'a mut Report,
-    lost_words: BTreeSet<String>,
+    parsed: &'a ParseTree,
+    report: &'a mut SyntaxErrors,
+    lost_words: HashSet<String>,
     /// The blocks around the part being built, as [`NESTING`](fsm_dsl_ir::limits::NESTING) counts them.
     nesting: usize,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(tokens: &'a Tokens<'a>, outline: &'a Outline, report: &'a mut Report) -> Self {
+    pub fn new(
+        tokens: &'a Tokens<'a>,
+        parsed: &'a ParseTree,
+        report: &'a mut SyntaxErrors,
+    ) -> Self {
         Self {
             tokens,
-            outline,
+            parsed,
             report,
-            lost_words: BTreeSet::new(),
+            lost_words: HashSet::new(),
             nesting: 0,
         }
     }
@@ -72,7 +76,7 @@ impl<'a> Builder<'a> {
 
     /// Whether a mistake comes directly after a part, which may so be only half of what was meant.
     fn is_cut_short(&self, at: At<'_>) -> bool {
-        let cuts = &self.outline.cuts;
+        let cuts = &self.parsed.cuts;
         !cuts.is_empty() && cuts.binary_search(&at.part().tokens.end).is_ok()
     }
 

@@ -15,7 +15,7 @@ pub(in crate::syntax) fn lost_script() -> Script {
 impl<'a> Builder<'a> {
     pub fn script_file(mut self) -> Script {
         Script {
-            commands: self.commands(self.outline.root()),
+            commands: self.commands(self.parsed.root()),
             has_errors: !self.report.is_empty(),
         }
     }

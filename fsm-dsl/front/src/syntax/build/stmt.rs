@@ -2,7 +2,7 @@
 
 use super::{At, Builder};
 use crate::syntax::grammar::Rule;
-use crate::syntax::outline::refuse_nesting;
+use crate::syntax::parse_tree::refuse_nesting;
 use crate::syntax::tree::{Assign, Attributes, Block, Stmt, StmtKind};
 use fsm_dsl_ir::limits;
 

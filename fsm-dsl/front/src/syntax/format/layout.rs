@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::page::{Gap, Group, Piece};
 use super::stream::Stream;
 use crate::syntax::grammar::Rule;
-use crate::syntax::outline::At;
+use crate::syntax::parse_tree::At;
 use crate::syntax::token::{Token, Tokens};
 
 pub(super) fn file<'a>(tokens: &'a Tokens<'a>, root: At<'a>) -> Vec<Piece<'a>> {
-    let mut layout = Layout {
+    let mut layout = Formatter {
         text: tokens.text,
         tokens: &tokens.list,
         stream: Stream::new(tokens),
@@ -21,7 +21,7 @@ pub(super) fn file<'a>(tokens: &'a Tokens<'a>, root: At<'a>) -> Vec<Piece<'a>> {
     layout.stream.pieces
 }
 
-struct Layout<'a> {
+struct Formatter<'a> {
     text: &'a str,
     tokens: &'a [Token<'a>],
     stream: Stream<'a>,
@@ -32,7 +32,7 @@ struct Layout<'a> {
 /// Where an expression breaks, loosest first.
 const JOINTS: &[&str] = &["||", "&&"];
 
-impl<'a> Layout<'a> {
+impl<'a> Formatter<'a> {
     fn part(&mut self, at: At<'a>) {
         let tokens = at.part().tokens.clone();
         match at.rule() {

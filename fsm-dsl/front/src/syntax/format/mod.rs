@@ -9,7 +9,7 @@ mod stream;
 
 use super::build::Builder;
 use super::grammar::Rule;
-use super::report::Report;
+use super::report::SyntaxErrors;
 use fsm_dsl_ir::diagnostic::Diagnostic;
 use fsm_dsl_ir::source::{FileId, Sources};
 
@@ -18,12 +18,12 @@ use fsm_dsl_ir::source::{FileId, Sources};
 /// # Errors
 /// The file's syntax errors, if it has any.
 pub fn format(sources: &Sources, file: FileId) -> Result<String, Vec<Diagnostic>> {
-    let mut report = Report::new(file);
-    if let Some((tokens, outline)) = super::read(&sources[file].text, Rule::file, &mut report) {
+    let mut report = SyntaxErrors::new(file);
+    if let Some((tokens, parsed)) = super::read(&sources[file].text, Rule::file, &mut report) {
         // Some mistakes, such as a number that is too large, show only in building the tree.
-        Builder::new(&tokens, &outline, &mut report).file();
+        Builder::new(&tokens, &parsed, &mut report).file();
         if report.is_empty() {
-            return Ok(page::print(&layout::file(&tokens, outline.root())));
+            return Ok(page::print(&layout::file(&tokens, parsed.root())));
         }
     }
     Err(report.finish())

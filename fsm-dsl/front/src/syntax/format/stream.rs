@@ -1,7 +1,7 @@
 //! Turns tokens into pieces, and keeps each comment beside the token that it was beside.
 
 use super::page::{Gap, Piece};
-use crate::syntax::rust_type;
+use crate::syntax::respell::tidy_rust_type;
 use crate::syntax::token::{Comment, Token, TokenKind, Tokens};
 
 pub(super) struct Stream<'a> {
@@ -33,7 +33,7 @@ impl<'a> Stream<'a> {
         let inside = (self.comments).partition_point(|comment| comment.range.start < token.end);
         self.comments = &self.comments[inside..];
         self.push(Piece::Text(match token.kind {
-            TokenKind::RustType if inside == 0 => rust_type::tidy(written).into(),
+            TokenKind::RustType if inside == 0 => tidy_rust_type(written).into(),
             _ => written.into(),
         }));
         self.written = token.end;

@@ -1,10 +1,11 @@
 //! Balances braces, going by indentation to find the one that is missing or one too many.
 
-use crate::syntax::report::Report;
+use crate::syntax::report::SyntaxErrors;
 use crate::syntax::token::{Token, Tokens};
 use crate::syntax::words;
+use fsm_dsl_ir::sort::sort;
 
-pub(in crate::syntax) fn balance_braces(tokens: &mut Tokens<'_>, report: &mut Report) {
+pub(in crate::syntax) fn balance_braces(tokens: &mut Tokens<'_>, report: &mut SyntaxErrors) {
     let (mut unclosed, mut unopened) = (0_usize, 0);
     for token in &tokens.list {
         match token.text.as_bytes() {
@@ -48,7 +49,7 @@ struct Balancer<'a, 'r> {
     unclosed: usize,
     /// How many more `}` are without a partner.
     unopened: usize,
-    report: &'r mut Report,
+    report: &'r mut SyntaxErrors,
 }
 
 /// A `{` that waits for its `}`.
@@ -172,7 +173,7 @@ impl<'a> Balancer<'a, '_> {
         while !self.open.is_empty() {
             self.supply_close();
         }
-        self.supplied.sort_unstable();
+        sort(&mut self.supplied);
         let mut supplied = self.supplied.into_iter().peekable();
         let mut balanced = Vec::new();
         for (at, token) in self.mended.into_iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Reports spellings from other languages, and reads on as if each had been put right.
 
-use crate::syntax::report::Report;
+use crate::syntax::report::SyntaxErrors;
 use crate::syntax::token::{Token, TokenKind, Tokens};
 use crate::syntax::words;
 
@@ -8,7 +8,7 @@ use crate::syntax::words;
 pub(in crate::syntax) fn replace_habits(
     tokens: &mut Tokens<'_>,
     kept: &[usize],
-    report: &mut Report,
+    report: &mut SyntaxErrors,
 ) -> Vec<usize> {
     let mut replaced = Vec::new();
     let mut mended: Vec<Token<'_>> = Vec::with_capacity(tokens.list.len());

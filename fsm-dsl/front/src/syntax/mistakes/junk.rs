@@ -2,13 +2,18 @@
 
 use super::{advice_on_symbol, shown};
 use crate::syntax::grammar::Rule;
-use crate::syntax::report::{Report, with_replacement};
+use crate::syntax::report::{SyntaxErrors, with_replacement};
 use crate::syntax::token::Token;
 use crate::syntax::words;
 use fsm_dsl_ir::diagnostic::Diagnostic;
 
 /// The error for the token `at`, where an entry of `list` should begin.
-pub(super) fn error(tokens: &[Token<'_>], at: usize, list: Rule, report: &Report) -> Diagnostic {
+pub(super) fn error(
+    tokens: &[Token<'_>],
+    at: usize,
+    list: Rule,
+    report: &SyntaxErrors,
+) -> Diagnostic {
     let token = &tokens[at];
     let (expected, keywords) = match list {
         Rule::file => (

@@ -1,43 +1,11 @@
 //! The error for something that is missing.
 
 use super::{advice_on_symbol, shown};
-use crate::syntax::grammar::Rule;
-use crate::syntax::report::Report;
+use crate::syntax::grammar::{Rule, expected};
+use crate::syntax::report::SyntaxErrors;
 use crate::syntax::token::Token;
 use crate::syntax::words;
 use fsm_dsl_ir::diagnostic::Diagnostic;
-
-/// What a `no_*` rule stands in for.
-pub(super) fn expected(rule: Rule) -> Option<&'static str> {
-    Some(match rule {
-        Rule::no_attribute => "`allow` or `was`",
-        Rule::no_annotation => "`:` and a type",
-        Rule::no_arrow => "`->` and a target",
-        Rule::no_brace => "`{`",
-        Rule::no_bracket => "`]`",
-        Rule::no_claim => "`never` or `can_reach`",
-        Rule::no_close => "`)`",
-        Rule::no_colon => "`:` and a target",
-        Rule::no_comma => "`,` or `}`",
-        Rule::no_equals => "`=`",
-        Rule::no_event => "an event's name",
-        Rule::no_expr => "a value",
-        Rule::no_for => "`for` and a machine's name",
-        Rule::no_machine => "`machine`",
-        Rule::no_name => "a name",
-        Rule::no_number => "a number",
-        Rule::no_path => "a path in quotes",
-        Rule::no_state => "`state` or `region`",
-        Rule::no_tail => "`->` or `{`",
-        Rule::no_target => "a target",
-        Rule::no_times => "`times`",
-        Rule::no_title => "the test's name in quotes",
-        Rule::no_type => "a type",
-        Rule::no_until => "`until`",
-        Rule::no_value => "`=` and a value",
-        _ => return None,
-    })
-}
 
 /// The error for `missing`, which belongs to `parent` and should stand before the token `at`.
 pub(super) fn error(
@@ -45,7 +13,7 @@ pub(super) fn error(
     at: usize,
     missing: Rule,
     parent: Rule,
-    report: &Report,
+    report: &SyntaxErrors,
 ) -> Diagnostic {
     let previous = &tokens[at - 1];
     let expected = match (missing, parent) {

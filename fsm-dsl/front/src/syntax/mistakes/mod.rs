@@ -6,24 +6,19 @@ mod slips;
 
 use std::ops::Range;
 
-use super::grammar::Rule;
-use super::outline::{Outline, Part};
-use super::report::{Report, with_replacement};
+use super::grammar::{Rule, is_mistake};
+use super::parse_tree::{ParseTree, Part};
+use super::report::{SyntaxErrors, with_replacement};
 use super::token::{Token, TokenKind, Tokens};
 
-/// Whether a rule matches only where the text is wrong.
-pub(super) fn is_mistake(rule: Rule) -> bool {
-    matches!(rule, Rule::junk | Rule::lone_equals) || missing::expected(rule).is_some()
-}
-
-/// Reports the mistakes, and notes in the outline what they leave in doubt.
-pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Report) {
+/// Reports the mistakes, and notes in the parse tree what they leave in doubt.
+pub(super) fn report(tokens: &Tokens<'_>, parsed: &mut ParseTree, report: &mut SyntaxErrors) {
     let list = &tokens.list[..];
     // The wake of the latest mistake. What goes wrong in it is put down to that mistake.
     let mut wake: Option<Wake> = None;
-    for index in 1..outline.parts.len() {
-        let part = &outline.parts[index];
-        let parent = outline.parts[part.parent].rule;
+    for index in 1..parsed.parts.len() {
+        let part = &parsed.parts[index];
+        let parent = parsed.parts[part.parent].rule;
         let at = part.tokens.start;
         if part.rule == Rule::lone_equals {
             let error = report.error(list[at].range(), "`=` assigns, and cannot compare");
@@ -37,7 +32,7 @@ pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Re
             }
             let begins_line = is_junk && list[at].starts_line && list[at].is_word();
             if !begins_line {
-                outline.cuts.push(at);
+                parsed.cuts.push(at);
             }
             let is_new = wake.as_ref().is_none_or(|wake| {
                 begins_line && (at > wake.end || list[at].indent <= wake.indent)
@@ -52,7 +47,7 @@ pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Re
                     true => junk::error(list, at, parent, report),
                     false => missing::error(list, at, part.rule, parent, report),
                 };
-                report.push(slips::mend(error, tokens, &outline.parts, index, report));
+                report.push(slips::mend(error, tokens, &parsed.parts, index, report));
             }
             let end = part.tokens.end;
             wake = Some(Wake { end, indent });
@@ -68,7 +63,7 @@ pub(super) fn report(tokens: &Tokens<'_>, outline: &mut Outline, report: &mut Re
                 wake = None;
             } else if !is_unmistakable(part) {
                 *end = part.tokens.end;
-                outline.parts[index].is_debris = true;
+                parsed.parts[index].is_debris = true;
             }
         }
     }
@@ -110,7 +105,7 @@ fn is_unmistakable(part: &Part) -> bool {
 }
 
 /// Whether the text stops here because of a mistake that has its own error.
-fn is_blamed_already(tokens: &[Token<'_>], at: usize, report: &Report) -> bool {
+fn is_blamed_already(tokens: &[Token<'_>], at: usize, report: &SyntaxErrors) -> bool {
     tokens[at - 1].kind == TokenKind::BadString
         || match tokens.get(at) {
             Some(token) => token.is_supplied() && !token.is(";"),
@@ -123,9 +118,9 @@ fn begins_entry(tokens: &[Token<'_>], at: usize) -> bool {
 }
 
 /// For each token, whether the grammar stopped at it or stepped over it.
-pub(super) fn rejected(outline: &Outline, tokens: usize) -> Vec<bool> {
+pub(super) fn rejected(parsed: &ParseTree, tokens: usize) -> Vec<bool> {
     let mut rejected = vec![false; tokens + 1];
-    for part in &outline.parts {
+    for part in &parsed.parts {
         if is_mistake(part.rule) || matches!(part.rule, Rule::stray | Rule::stray_head) {
             let Range { start, end } = part.tokens;
             rejected[start..end.max(start + 1)].fill(true);

@@ -2,8 +2,8 @@
 
 use super::is_list;
 use crate::syntax::grammar::Rule;
-use crate::syntax::outline::Part;
-use crate::syntax::report::Report;
+use crate::syntax::parse_tree::Part;
+use crate::syntax::report::SyntaxErrors;
 use crate::syntax::token::{Token, TokenKind, Tokens};
 use fsm_dsl_ir::diagnostic::Diagnostic;
 
@@ -166,7 +166,7 @@ pub(super) fn mend(
     tokens: &Tokens<'_>,
     parts: &[Part],
     index: usize,
-    report: &Report,
+    report: &SyntaxErrors,
 ) -> Diagnostic {
     let mut list = parts[index].parent;
     while !is_list(parts[list].rule) {

@@ -8,7 +8,7 @@ mod expr;
 mod member;
 mod script;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub use expr::{Assign, BinaryOp, Block, Call, Expr, ExprKind, Stmt, StmtKind, UnaryOp};
 pub use member::{
@@ -28,7 +28,7 @@ pub struct File {
     pub comments: Vec<Span>,
     /// Every word in text that a syntax error made the parser skip. Any of them may have been
     /// declared there, so none is worth reporting as unknown or unused.
-    pub lost_words: BTreeSet<String>,
+    pub lost_words: HashSet<String>,
 }
 
 /// A name as written, without any `r#`.

@@ -19,7 +19,7 @@ const LISTED: usize = 5;
 
 /// What building has found so far.
 #[derive(Default)]
-pub struct Report {
+pub struct Findings {
     /// Each error, and the heirs that it arises in if its own machine is free of it.
     errors: Vec<(Diagnostic, Vec<Name>)>,
     positions: HashMap<(Span, Code), usize>,
@@ -28,11 +28,11 @@ pub struct Report {
     references: Vec<Reference>,
     /// The name and the text of the machine being built.
     pub machine: Option<(Name, Span)>,
-    /// Its targets that are `stay` only as stand-ins.
+    /// Its targets that are `stay` only as stubs.
     pub unresolved_targets: HashSet<Span>,
 }
 
-impl Report {
+impl Findings {
     /// Adds an error, unless one of its kind is at its place already.
     pub fn error(&mut self, diagnostic: Diagnostic) {
         self.mistakes += 1;
@@ -54,23 +54,25 @@ impl Report {
         }
     }
 
-    /// Notes that a stand-in was needed because of an error that is reported elsewhere.
+    /// Notes that a stub was needed because of an error that is reported elsewhere.
     pub fn already_reported(&mut self) {
         self.mistakes += 1;
     }
 
-    /// A count that grows with each error and each stand-in.
+    /// A count that grows with each error and each stub.
     pub fn mistakes(&self) -> usize {
         self.mistakes
     }
 
-    /// Records what the name at `span` stands for.
+    /// Records what the name at `span` stands for. Only an editor asks.
     pub fn refer(&mut self, span: Span, symbol: Symbol, definition: Span) {
-        self.references.push(Reference {
-            span,
-            symbol,
-            definition,
-        });
+        if cfg!(feature = "tools") {
+            self.references.push(Reference {
+                span,
+                symbol,
+                definition,
+            });
+        }
     }
 
     /// The candidate that `name` is most likely a misspelling of.

@@ -13,7 +13,7 @@ use fsm_dsl_ir::model::{Choice, ChoiceId, Clip, ClipId, Member, Node, NodeId, No
 
 /// The draft of each node and choice, with the `#[allow]`s that hold inside it.
 #[derive(Default)]
-pub struct Outline<'a, 't> {
+pub struct Drafts<'a, 't> {
     pub nodes: IndexVec<NodeId, (&'a DraftNode<'t>, Allowed)>,
     pub choices: IndexVec<ChoiceId, (&'a DraftChoice<'t>, Allowed)>,
     clips: HashMap<&'t str, ClipId>,
@@ -25,10 +25,10 @@ fn is_region(kind: NodeKind) -> bool {
 
 impl<'a, 't> Builder<'a, 't> {
     /// Enters the nodes, choices and clips, with nothing in them yet.
-    pub fn outline(&mut self) -> Outline<'a, 't> {
-        let mut outline = Outline::default();
-        self.add_subtree(DraftNodeId::ROOT, NodeKind::Root, None, &mut outline);
-        outline
+    pub fn number_nodes(&mut self) -> Drafts<'a, 't> {
+        let mut drafts = Drafts::default();
+        self.add_subtree(DraftNodeId::ROOT, NodeKind::Root, None, &mut drafts);
+        drafts
     }
 
     fn add_subtree(
@@ -36,10 +36,10 @@ impl<'a, 't> Builder<'a, 't> {
         id: DraftNodeId,
         kind: NodeKind,
         parent: Option<NodeId>,
-        outline: &mut Outline<'a, 't>,
+        drafts: &mut Drafts<'a, 't>,
     ) -> NodeId {
         let draft = &self.draft.nodes[id];
-        let node = self.add_node(draft, kind, parent, outline);
+        let node = self.add_node(draft, kind, parent, drafts);
         let holds_regions = self.check_children(draft);
         for &child in &draft.children {
             // A child of the wrong kind takes its siblings' kind, so that the tree is well formed.
@@ -48,7 +48,7 @@ impl<'a, 't> Builder<'a, 't> {
                 _ if holds_regions => NodeKind::Region { one_way: false },
                 _ => NodeKind::State { is_final: false },
             };
-            let added = self.add_subtree(child, kind, Some(node), outline);
+            let added = self.add_subtree(child, kind, Some(node), drafts);
             let entry = &mut self.machine.nodes[node];
             let is_marked = draft.initial.is_some_and(|(marked, ..)| marked == child);
             if !holds_regions && (is_marked || entry.children.is_empty()) {
@@ -65,15 +65,15 @@ impl<'a, 't> Builder<'a, 't> {
         draft: &'a DraftNode<'t>,
         kind: NodeKind,
         parent: Option<NodeId>,
-        outline: &mut Outline<'a, 't>,
+        drafts: &mut Drafts<'a, 't>,
     ) -> NodeId {
         let id = self.machine.nodes.next_idx();
         let own = &draft.heading.mark.allowed;
-        let allowed = joined(parent.map_or(own, |parent| &outline.nodes[parent].1), own);
+        let allowed = joined(parent.map_or(own, |parent| &drafts.nodes[parent].1), own);
         let clip = draft
             .clip
             .as_ref()
-            .map(|clip| self.add_clip(clip, &allowed, outline));
+            .map(|clip| self.add_clip(clip, &allowed, drafts));
         self.machine.nodes.push(Node {
             decl: self.draft.decl(&draft.heading, &allowed),
             kind,
@@ -100,27 +100,27 @@ impl<'a, 't> Builder<'a, 't> {
                 arms: Vec::new(),
             });
             self.define(&choice.heading, Member::Choice(added));
-            outline
+            drafts
                 .choices
                 .push((choice, joined(&allowed, &choice.heading.mark.allowed)));
         }
         if kind == (NodeKind::State { is_final: true }) {
             self.check_final(draft);
         }
-        outline.nodes.push((draft, allowed))
+        drafts.nodes.push((draft, allowed))
     }
 
     fn add_clip(
         &mut self,
         clip: &DraftClip<'t>,
         allowed: &Allowed,
-        outline: &mut Outline<'a, 't>,
+        drafts: &mut Drafts<'a, 't>,
     ) -> ClipId {
         let DraftClip {
             heading,
             is_looping,
         } = clip;
-        let id = *outline.clips.entry(&heading.name.text).or_insert_with(|| {
+        let id = *drafts.clips.entry(&heading.name.text).or_insert_with(|| {
             let decl = self.draft.decl(heading, allowed);
             self.machine.clips.push(Clip {
                 decl,
@@ -154,9 +154,7 @@ impl<'a, 't> Builder<'a, 't> {
     fn check_children(&mut self, draft: &DraftNode) -> bool {
         let name = draft.heading.name;
         let children = draft.children.iter().map(|&child| &self.draft.nodes[child]);
-        let mut children = children
-            .filter(|child| !child.heading.is_stand_in)
-            .peekable();
+        let mut children = children.filter(|child| !child.heading.is_stub).peekable();
         let first = children.peek().copied();
         let holds_regions =
             !is_region(draft.kind) && first.is_some_and(|first| is_region(first.kind));
@@ -186,7 +184,7 @@ impl<'a, 't> Builder<'a, 't> {
                 .error(Diagnostic::new(Code::Limit, span, title).help(help));
         }
         let may_gain_states =
-            self.machine.is_abstract || self.machine.has_errors || draft.heading.is_stand_in;
+            self.machine.is_abstract || self.machine.has_errors || draft.heading.is_stub;
         if is_region(draft.kind) && draft.children.is_empty() && !may_gain_states {
             let title = format!("the region `{}` has no states", name.text);
             self.report.error(

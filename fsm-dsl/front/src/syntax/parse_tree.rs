@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use pest::Parser;
 
-use super::grammar::{Grammar, Rule};
-use super::mistakes;
-use super::report::Report;
+use super::grammar::{Grammar, Rule, is_mistake};
+use super::report::SyntaxErrors;
 use super::token::{Token, TokenKind};
 use fsm_dsl_ir::limits;
 
 /// The parts, each followed by all that is inside it. The first is the whole text.
-pub(super) struct Outline {
+pub(super) struct ParseTree {
     pub parts: Vec<Part>,
     /// In order, the tokens before which a mistake cut something short.
     pub cuts: Vec<usize>,
@@ -31,9 +30,9 @@ pub(super) struct Part {
     pub is_debris: bool,
 }
 
-impl Outline {
+impl ParseTree {
     /// `None` if the tokens nest too deep. Their braces must be balanced.
-    pub fn read(tokens: &[Token<'_>], start: Rule, report: &mut Report) -> Option<Self> {
+    pub fn read(tokens: &[Token<'_>], start: Rule, report: &mut SyntaxErrors) -> Option<Self> {
         if let Some(token) = too_deep(tokens) {
             refuse_nesting(token, report);
             return None;
@@ -55,7 +54,7 @@ impl Outline {
                         tokens: first..first,
                         parent: open,
                         next: 0,
-                        has_trouble: mistakes::is_mistake(rule),
+                        has_trouble: is_mistake(rule),
                         is_debris: false,
                     });
                     open = parts.len() - 1;
@@ -89,7 +88,7 @@ impl Outline {
 }
 
 #[cfg(feature = "tools")]
-impl Outline {
+impl ParseTree {
     /// Every part, outer before inner.
     pub fn parts(&self) -> impl Iterator<Item = At<'_>> {
         let parts = &self.parts[..];
@@ -97,7 +96,7 @@ impl Outline {
     }
 }
 
-/// A part of the outline.
+/// A part of the parse tree.
 #[derive(Clone, Copy)]
 pub(super) struct At<'a> {
     parts: &'a [Part],
@@ -222,7 +221,7 @@ fn too_deep<'t>(tokens: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
     })
 }
 
-pub(super) fn refuse_nesting(token: &Token<'_>, report: &mut Report) {
+pub(super) fn refuse_nesting(token: &Token<'_>, report: &mut SyntaxErrors) {
     let title = format!("this is nested more than {} deep", limits::NESTING);
     report.refuse(token.range(), title, "make it flatter");
 }
