@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+#[cfg(feature = "reflect")]
+pub use fsm_dsl_emit::Describer;
 #[cfg(feature = "crowd")]
 pub use fsm_dsl_emit::tables;
-pub use fsm_dsl_emit::{Describer, Features, Interface, Piece, Whereabouts, stand_ins};
+pub use fsm_dsl_emit::{Features, Interface, Piece, Whereabouts, stubs};
 use fsm_dsl_front::with_separate_clocks;
 use fsm_dsl_ir::Compiled;
 

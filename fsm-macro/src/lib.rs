@@ -42,7 +42,7 @@ fn compile(arguments: Arguments) -> TokenStream {
     }
 
     let pieces = if compilation.has_errors() {
-        rust::stand_ins(&compilation)
+        rust::stubs(&compilation)
     } else {
         let is_on = |name| arguments.features.iter().any(|feature| feature == name);
         let features = rust::Features {

@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         mermaid::print(&diagram);
     }
     if compilation.has_errors() {
-        rust::stand_ins(&compilation);
+        rust::stubs(&compilation);
         return;
     }
     for (id, machine) in compilation.root_machines() {

@@ -27,8 +27,11 @@ mod family;
 mod features;
 mod fold;
 mod getters;
+#[cfg(feature = "reflect")]
+mod glue;
 mod idle;
 mod interface;
+#[cfg(feature = "reflect")]
 mod layout;
 mod literal;
 mod module;
@@ -39,10 +42,10 @@ mod plan;
 mod printer;
 mod script;
 mod sensing;
-mod stand_in;
 mod step;
 mod stmt;
 mod storage;
+mod stub;
 #[cfg(feature = "crowd")]
 pub mod tables;
 mod tick;
@@ -51,15 +54,20 @@ mod types;
 pub use clash::find_name_clashes;
 pub use features::{Features, Whereabouts};
 pub use interface::Interface;
+#[cfg(feature = "reflect")]
 pub use layout::Describer;
 pub use output::Piece;
-pub use stand_in::stand_ins;
+pub use stub::stubs;
 
 use fsm_dsl_ir::Compiled;
 use output::Output;
 
 /// The Rust for the machines and tests of the root files of a compilation that has no errors.
 pub fn pieces(compilation: &Compiled, features: &Features) -> Vec<Piece> {
+    assert!(
+        cfg!(feature = "reflect") || !(features.trace || features.serde),
+        "`trace` and `serde` need the compiler's Cargo feature `reflect`"
+    );
     let mut out = Output::default();
     for planned in &plan::plan(compilation) {
         module::print(&mut out, compilation, planned, features);

@@ -1,7 +1,9 @@
 //! The frame of one generated module.
 
 use super::family::Family;
-use super::features::{Features, Glue};
+use super::features::Features;
+#[cfg(feature = "reflect")]
+use super::glue::Glue;
 use super::literal::doc;
 use super::output::{Output, Piece};
 use super::plan::{Module, Role};
@@ -70,12 +72,14 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     );
     types::define(&mut out.text, module);
 
+    #[cfg(feature = "reflect")]
     let glue = Glue::new(features, compilation, module);
     if let Role::Family(members) = module.role {
         let family = Family::new(compilation, module, members);
         data(out, module, &family.definition());
         return logic(&mut out.text, module, |out| {
             family.api(out);
+            #[cfg(feature = "reflect")]
             if let Some(glue) = glue {
                 glue.family(out, &family);
             }
@@ -85,7 +89,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
     let mut printer = Printer::new(module, program, &compilation.sources);
-    printer.is_watched = glue.is_some() && features.trace;
+    printer.is_watched = features.trace && module.role != Role::Tests;
     #[cfg(feature = "crowd")]
     let has_crowd = features.crowd && module.role == Role::Machine;
     #[cfg(feature = "crowd")]
@@ -105,6 +109,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         if let Some(fast) = &printer.fast {
             printer.fast_tick(out, fast);
         }
+        #[cfg(feature = "reflect")]
         if let Some(glue) = glue {
             glue.machine(out, &printer);
         }

@@ -17,7 +17,7 @@ pub enum Piece {
     Attributes,
     /// The Rust type of a `type` declaration.
     Host(HostId),
-    /// The error messages, in [`stand_ins`](super::stand_ins) only.
+    /// The error messages, in [`stubs`](super::stubs) only.
     Errors,
 }
 

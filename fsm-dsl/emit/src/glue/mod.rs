@@ -10,46 +10,10 @@ mod save;
 mod tables;
 mod words;
 
-use std::path::PathBuf;
-
 use super::plan::{Module, Role};
-use crate::Describer;
+use crate::{Describer, Features};
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::model::{Machine, MachineId};
-
-/// The features of `fsm-runtime` that are on.
-#[derive(Clone, Debug, Default)]
-pub struct Features {
-    /// `crowd`.
-    pub crowd: bool,
-    /// `trace`, which `live` turns on too.
-    pub trace: bool,
-    /// `serde`.
-    pub serde: bool,
-    /// `live`.
-    pub live: Option<Whereabouts>,
-}
-
-impl Features {
-    /// Every feature, for files that are read from the working directory.
-    pub fn all() -> Self {
-        Self {
-            crowd: true,
-            trace: true,
-            serde: true,
-            live: Some(Whereabouts::default()),
-        }
-    }
-}
-
-/// Where a running game finds the files again.
-#[derive(Clone, Debug, Default)]
-pub struct Whereabouts {
-    /// The folder that their paths start from. With none, the game looks for it.
-    pub folder: Option<PathBuf>,
-    /// The path that the root was read by, if it is text inside `fsm!`.
-    pub inline: Option<PathBuf>,
-}
 
 /// Prints the features' part of one module's `logic`.
 pub(super) struct Glue<'a> {

@@ -1,4 +1,4 @@
-//! What stands in for machines with errors, so that the code that uses them draws none of its own.
+//! Stubs of machines with errors, so that the code that uses them draws none of its own.
 //!
 //! rustc does not report a name that is missing from a module where `compile_error!` stands, and
 //! checks nothing that depends on one. So every name here leads into the module with the errors.
@@ -13,7 +13,7 @@ use super::plan::{Role, plan};
 use fsm_dsl_ir::Compiled;
 
 /// The modules and types that the root files would have given, with a place for the errors.
-pub fn stand_ins(compilation: &Compiled) -> Vec<Piece> {
+pub fn stubs(compilation: &Compiled) -> Vec<Piece> {
     let mut expected = Vec::new();
     for module in plan(compilation).iter().filter(|it| it.role != Role::Tests) {
         let machine = module.machine;

@@ -8,8 +8,9 @@ use super::super::getters::{
 };
 use super::super::literal::list;
 use super::super::names::camel;
+use super::Glue;
 use super::tables::Constant;
-use super::{Glue, Whereabouts};
+use crate::Whereabouts;
 use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::source::{FileId, tidy_path};
 
