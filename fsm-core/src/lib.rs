@@ -13,6 +13,7 @@ pub mod arith;
 mod chance;
 pub mod literal;
 mod queue;
+pub mod script;
 mod timer;
 
 pub use chance::Chance;

@@ -7,7 +7,6 @@ use fsm_dsl::model::{ActionId, Machine};
 use fsm_dsl::program::Note;
 use fsm_dsl::source::Sources;
 
-use super::export;
 use super::protocol::{Entry, Line};
 use super::run::{Cause, Effect, Run, Step};
 use super::situation::seconds;
@@ -66,7 +65,7 @@ fn is_eventful(step: &Step) -> bool {
 fn describe(machine: &Machine, step: &Step, is_first: bool, sources: &Sources) -> Vec<Line> {
     let mut lines = Vec::new();
     if let Cause::Send(signal) = &step.cause {
-        lines.push(line("send", export::signal(machine, signal)));
+        lines.push(line("send", signal.show(machine)));
     }
     let mut rule = if is_first { "at the start" } else { "" }.to_owned();
     // A move's line stands where it begins, and gains each innermost state that it enters.

@@ -4,10 +4,8 @@
 //! then looked for, in the rule's clock, its guard and the rules before it.
 
 use fsm_dsl::diagram::{Subject, statements};
-use fsm_dsl::model::{
-    DEFAULT_TICK, Expr, ExprKind, NodeId, Rule, RuleId, Signal, Trigger, Value, Wait,
-};
-use fsm_dsl::program::{self, Note, TimerRole};
+use fsm_dsl::model::{DEFAULT_TICK, Expr, ExprKind, NodeId, RuleId, Signal, Value};
+use fsm_dsl::program::{self, Note, Occasion, Program, Rule, TimingKind, Wait};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
@@ -32,25 +30,25 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
     sensed.latches = ticked.latches;
 
     let explain = |&id: &RuleId| {
-        let rule = &machine.rules[id];
+        let rule = &now.program.rules[id];
         let judge = Judge {
             now,
             sources,
             id,
             rule,
         };
-        let (status, why) = match (&rule.trigger, machine.nodes[rule.node].clip) {
+        let (status, why) = match rule.occasion {
             _ if started.is_done(now.program) => (Status::Waits, "the machine is done".to_owned()),
-            (&Trigger::Event(event), _) => {
+            Occasion::Event(event) => {
                 let signal = Signal::Event(event, now.payloads[event.index()].clone());
                 judge.on(signal, &machine.events[event].decl.name)
             }
-            (Trigger::AnimEnd, Some(clip)) => {
+            Occasion::AnimEnd(Some(clip)) => {
                 let name = format!("the end of {}", machine.clips[clip].decl.name);
                 judge.on(Signal::AnimEnd(clip), &name)
             }
-            (Trigger::AnimEnd, None) => (Status::Waits, "the state has no clip".to_owned()),
-            _ => {
+            Occasion::AnimEnd(None) => (Status::Waits, "the state has no clip".to_owned()),
+            Occasion::Tick => {
                 let now = Situation {
                     instance: &sensed,
                     ..now
@@ -58,7 +56,7 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
                 Judge { now, ..judge }.polled(&on_tick)
             }
         };
-        let text = headline(rule, sources);
+        let text = headline(now.program, id, sources);
         let id = Subject::Rule(id).id();
         Reason {
             id,
@@ -78,12 +76,15 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
 }
 
 /// A rule as written, up to its block if it has a target.
-fn headline(rule: &Rule, sources: &Sources) -> String {
-    let Some(target) = &rule.target else {
-        let block = statements(sources, &rule.block).join("; ");
-        return format!("{} {{ {block} }}", sources.one_line(rule.head));
-    };
-    sources.one_line(rule.head.to(target.span))
+fn headline(program: &Program, id: RuleId, sources: &Sources) -> String {
+    let (label, rule) = (&program.rules[id].label, &program.machine.rules[id]);
+    match rule.target {
+        Some(_) => label.clone(),
+        None => format!(
+            "{label} {{ {} }}",
+            statements(sources, &rule.block).join("; ")
+        ),
+    }
 }
 
 struct Judge<'a> {
@@ -118,41 +119,31 @@ impl Judge<'_> {
         if notes(effects).any(|note| note == Note::Held(self.id)) {
             return (Status::Holds, "holds: its target is active".to_owned());
         }
-        let obstacle = self.unmet_trigger().or_else(|| self.false_guard());
+        let obstacle = self.not_due().or_else(|| self.false_guard());
         (
             Status::Waits,
             obstacle.unwrap_or_else(|| self.rival(effects)),
         )
     }
 
-    fn unmet_trigger(&self) -> Option<String> {
+    fn not_due(&self) -> Option<String> {
         let Situation {
             program, instance, ..
         } = self.now;
-        let mut flags = program.flags.iter().zip(&instance.flags);
-        if flags.any(|(rules, &is_set)| is_set && rules.contains(&self.id)) {
+        let timing = self.rule.timing.as_ref()?;
+        if timing.spent.is_some_and(|flag| instance.flags[flag]) {
             return Some("has fired in this visit".to_owned());
         }
-        let timer = |role| program.timer_of.get(&role).copied();
-        let time_left = |wait: &Expr, role| {
-            let passed = self.time(&program::Expr::Elapsed(timer(role)?));
-            Some(self.time(&program.expr(wait)).saturating_sub(passed))
+        let words = match timing.kind {
+            TimingKind::Lasting if self.false_guard().is_some() => return None,
+            TimingKind::Lasting => "must stay true for another",
+            TimingKind::Once | TimingKind::Repeating => "due in",
         };
-        let countdown = timer(TimerRole::Wait(self.id));
-        let (words, left) = match (&self.rule.trigger, countdown) {
-            (Trigger::When(phrase), _) if !self.now.value(&phrase.condition).is_true() => {
-                return Some(self.blame(&phrase.condition, false));
-            }
-            (Trigger::When(phrase), _) => (
-                "must stay true for another",
-                time_left(phrase.lasting.as_ref()?, TimerRole::Lasting(self.id))?,
-            ),
-            (_, Some(countdown)) => ("due in", instance.left(program, countdown)),
-            (Trigger::After(Wait::Exactly(wait)), _) => (
-                "due in",
-                time_left(wait, TimerRole::Elapsed(self.rule.node))?,
-            ),
-            _ => return None,
+        let left = match &timing.wait {
+            Wait::Exactly(wait) if !program.timers[timing.timer].role.is_countdown() => self
+                .time(wait)
+                .saturating_sub(instance.elapsed(program, timing.timer)),
+            _ => instance.left(program, timing.timer),
         };
         (left > DEFAULT_TICK).then(|| format!("{words} {}", show_time(left)))
     }
@@ -165,7 +156,7 @@ impl Judge<'_> {
     }
 
     fn false_guard(&self) -> Option<String> {
-        let guard = self.rule.guard.as_ref()?;
+        let guard = self.now.program.machine.rules[self.id].condition()?;
         (!self.now.value(guard).is_true()).then(|| self.blame(guard, false))
     }
 
@@ -173,16 +164,20 @@ impl Judge<'_> {
     fn rival(&self, effects: &[Effect]) -> String {
         let machine = &self.now.program.machine;
         let winners = notes(effects).filter_map(|note| match note {
-            Note::Fired(rule) | Note::Held(rule) => Some(&machine.rules[rule]),
+            Note::Fired(rule) | Note::Held(rule) => Some(rule),
             _ => None,
         });
         // The nearest one around this rule, or else one in a region beside it.
+        let node = machine.rules[self.id].node;
         let winner = winners
-            .filter(|winner| winner.target.is_some())
-            .max_by_key(|winner| machine.contains(winner.node, self.rule.node));
+            .filter(|&winner| machine.rules[winner].target.is_some())
+            .max_by_key(|&winner| machine.contains(machine.rules[winner].node, node));
         match winner {
-            Some(winner) => format!("“{}” comes first", headline(winner, self.sources)),
-            None if matches!(self.rule.trigger, Trigger::AnimEnd) => {
+            Some(winner) => format!(
+                "“{}” comes first",
+                headline(self.now.program, winner, self.sources)
+            ),
+            None if matches!(self.rule.occasion, Occasion::AnimEnd(_)) => {
                 "an inner state's clip is playing".to_owned()
             }
             None => "its condition is false by the time it is tried".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Trigger, Type, walk_block};
+use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Type, walk_block};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
@@ -65,12 +65,7 @@ fn conditions(machine: &Machine) -> Vec<&Expr> {
     for latch in &machine.latches {
         found.extend([&latch.on.condition, &latch.off.condition]);
     }
-    for rule in &machine.rules {
-        if let Trigger::When(phrase) = &rule.trigger {
-            found.push(&phrase.condition);
-        }
-        found.extend(&rule.guard);
-    }
+    found.extend(machine.rules.iter().filter_map(|rule| rule.condition()));
     let arms = machine.choices.iter().flat_map(|choice| &choice.arms);
     found.extend(arms.filter_map(|arm| arm.condition.as_ref()));
     let blocks = (machine.nodes.iter()).flat_map(|node| [&node.enter, &node.update, &node.exit]);

@@ -40,7 +40,7 @@ pub fn find_design_bugs_within(
     program: &Program,
     budget: u64,
 ) -> Vec<Diagnostic> {
-    let report = Report::new(compilation, &program.machine);
+    let report = Report::new(compilation, program);
     checks::run(&with_dt_for_assumptions(program), &report, budget);
     report.finish()
 }

@@ -2,19 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Rule, TargetKind, Trigger};
-
-/// The condition of a `when`, or the `if` of another rule.
-pub fn condition_of(rule: &Rule) -> Option<&Expr> {
-    match &rule.trigger {
-        Trigger::When(phrase) => Some(&phrase.condition),
-        _ => rule.guard.as_ref(),
-    }
-}
+use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Rule, TargetKind};
 
 /// A rule's condition, and those of the choices that it leads through.
 pub fn conditions_of<'a>(machine: &'a Machine, rule: &'a Rule) -> Vec<&'a Expr> {
-    let mut conditions = Vec::from_iter(condition_of(rule));
+    let mut conditions = Vec::from_iter(rule.condition());
     if let Some(target) = &rule.target {
         machine.walk_target(target, &mut |target| {
             if let TargetKind::Choice(choice) = target.kind {

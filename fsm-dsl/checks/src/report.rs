@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, Origin};
+use fsm_dsl_ir::program::Program;
 use fsm_dsl_ir::source::Span;
 
 /// The most names or places that one message lists.
@@ -13,16 +14,18 @@ pub const MAX_LISTED: usize = 8;
 
 pub struct Report<'a> {
     pub compilation: &'a Compiled,
+    pub program: &'a Program,
     pub machine: &'a Machine,
     found: RefCell<Vec<Diagnostic>>,
     unfinished: RefCell<BTreeSet<Code>>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(compilation: &'a Compiled, machine: &'a Machine) -> Self {
+    pub fn new(compilation: &'a Compiled, program: &'a Program) -> Self {
         Self {
             compilation,
-            machine,
+            program,
+            machine: &program.machine,
             found: RefCell::default(),
             unfinished: RefCell::default(),
         }

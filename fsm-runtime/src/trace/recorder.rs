@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 use core::ops::Deref;
 use core::time::Duration;
 
+use fsm_core::script::Command;
+
 use super::script::Script;
 use super::{Move, Step, Traced};
 use crate::reflect::{Interface, Reflect};
@@ -102,9 +104,9 @@ impl<M: Reflect> Recorder<M> {
         let hosts = &mut Vec::new();
         self.script.set(inputs.words(hosts).as_ref());
         match step {
-            Step::Start => self.script.start(),
-            Step::Stop => self.script.stop(),
-            Step::Tick(dt) => self.script.tick(arith::micros(dt)),
+            Step::Start => self.script.write(Command::Start),
+            Step::Stop => self.script.write(Command::Stop),
+            Step::Tick(dt) => self.script.write(Command::Tick(arith::micros(dt))),
             Step::Send(event) => {
                 let (position, payload) = M::Inputs::event(event, hosts);
                 self.script.send(position, &payload);

@@ -4,8 +4,10 @@ use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt::Write;
 
 use fsm_core::literal;
+use fsm_core::script::{Command, Signal, Test};
 use fsm_layout::{Layout, Ports, Type};
 
 use crate::reflect::Word;
@@ -29,7 +31,7 @@ impl Script {
             inputs: Vec::new(),
         };
         if layout.uses_chance {
-            script.line(&format!("seed {seed}"));
+            script.write(Command::Seed(seed));
         }
         script
     }
@@ -39,10 +41,15 @@ impl Script {
     }
 
     pub fn to_test(&self, name: &str, active: &mut dyn Iterator<Item = &str>) -> String {
-        let mut test = format!("test {name:?} for {} {{\n", self.layout.name);
-        test.extend(self.text.lines().flat_map(|line| ["    ", line, "\n"]));
-        test.extend(active.flat_map(|state| ["    expect in(", state, ")\n"]));
-        test + "}\n"
+        let mut script = self.clone();
+        active.for_each(|state| script.write(Command::ExpectIn(&[state])));
+        let (machine, script) = (self.layout.name, script.text());
+        Test {
+            name,
+            machine,
+            script,
+        }
+        .to_string()
     }
 
     /// Sets the inputs that have changed.
@@ -51,25 +58,12 @@ impl Script {
         let slots = self.ports.inputs.iter().zip(inputs).enumerate();
         let changed = slots
             .filter(|&(at, (_, word))| self.inputs.get(at) != Some(word) && !foreign.contains(&at));
-        let settings =
-            changed.map(|(_, ((name, ty), &word))| format!("{name} = {}", literal(ty, word)));
+        let settings = changed.map(|(_, ((name, ty), &word))| (*name, literal(ty, word)));
         let settings: Vec<_> = settings.collect();
         if !settings.is_empty() {
-            self.line(&format!("set {}", settings.join(", ")));
+            self.write(Command::Set(&settings));
         }
         inputs.clone_into(&mut self.inputs);
-    }
-
-    pub fn start(&mut self) {
-        self.line("start");
-    }
-
-    pub fn stop(&mut self) {
-        self.line("stop");
-    }
-
-    pub fn tick(&mut self, micros: u64) {
-        self.line(&format!("tick {}", literal::Time(micros)));
     }
 
     /// What only others of the family have rules for can do no more than start the machine.
@@ -78,23 +72,21 @@ impl Script {
         let Some((name, fields)) = self.ports.events.get(event) else {
             let clip = payload[0] as usize;
             if foreign_clips.contains(&clip) {
-                return self.start();
+                return self.write(Command::Start);
             }
-            return self.line(&format!("send anim_end({})", self.ports.clips[clip].0));
+            return self.write(Command::Send(Signal::AnimEnd(self.ports.clips[clip].0)));
         };
         let values = fields.iter().zip(payload);
         let values: Vec<_> = values.map(|((_, ty), &word)| literal(ty, word)).collect();
         if foreign_events.contains(&event) {
-            self.start();
-        } else if values.is_empty() {
-            self.line(&format!("send {name}"));
+            self.write(Command::Start);
         } else {
-            self.line(&format!("send {name}({})", values.join(", ")));
+            self.write(Command::Send(Signal::Event(name, &values)));
         }
     }
 
-    fn line(&mut self, command: &str) {
-        self.text.extend([command, "\n"]);
+    pub fn write(&mut self, command: Command<'_, String>) {
+        writeln!(self.text, "{command}").expect("a string takes any text");
     }
 }
 

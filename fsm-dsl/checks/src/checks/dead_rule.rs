@@ -2,15 +2,14 @@
 
 use super::Checker;
 use crate::logic::{Dd, Work};
-use crate::reading::{Through, condition_of, parts_of};
+use crate::reading::{Through, parts_of};
 use crate::report::MAX_LISTED;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
-    Choice, ChoiceId, Comparison, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, Trigger,
-    VarId, Wait,
+    Choice, ChoiceId, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, VarId,
 };
-use fsm_dsl_ir::program::{self, TimerRole};
+use fsm_dsl_ir::program::{self, Occasion, Program};
 use fsm_dsl_ir::source::Span;
 
 enum Cause {
@@ -36,7 +35,7 @@ pub fn check(checker: &Checker) -> Work<()> {
         }
         let cause = find_cause(checker, id)?;
         if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
-            let mut warning = explain(machine, rule, &cause);
+            let mut warning = explain(checker.step.program, rule, &cause);
             if matches!(cause, Cause::Untimely) {
                 warning.notes.extend(constant_var(
                     machine,
@@ -113,13 +112,13 @@ fn why_impossible(checker: &Checker, condition: &Expr) -> Work<Option<bool>> {
 fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
     let (logic, machine, seen) = (checker.logic, checker.machine, &checker.step.seen);
     let rule = &machine.rules[id];
-    if let Some(condition) = condition_of(rule)
+    if let Some(condition) = rule.condition()
         && let Some(by_assumption) = why_impossible(checker, condition)?
     {
         return Ok(Cause::Impossible { by_assumption });
     }
     let applies = logic.and(
-        is_due(checker, id)?,
+        would_fire(checker, id)?,
         checker.slice_around(rule.node)?.possible,
     )?;
     let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
@@ -141,12 +140,12 @@ fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
         )?;
         if logic.meet(wins, unexplained)? {
             // A neighbour that always applies too is the cause, even if an outer rule may beat both.
-            let covers = match machine.rules[other].trigger {
-                Trigger::When(_) | Trigger::Else | Trigger::Event(_) if is_beside => {
-                    logic.or(wins, is_due(checker, other)?)?
-                }
-                _ => wins,
-            };
+            let rival = &checker.step.program.rules[other];
+            let covers =
+                match is_beside && (rival.holds || matches!(rival.occasion, Occasion::Event(_))) {
+                    true => logic.or(wins, would_fire(checker, other)?)?,
+                    false => wins,
+                };
             if logic.without(applies, covers)? == Dd::FALSE {
                 return Ok(Cause::Beaten(vec![other]));
             }
@@ -162,38 +161,19 @@ fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
 }
 
 /// The steps in which a rule would fire if it came first. This only serves to word the message.
-fn is_due(checker: &Checker, id: RuleId) -> Work<Dd> {
-    let (step, program, rule) = (
-        checker.step,
-        checker.step.program,
-        &checker.machine.rules[id],
-    );
-    let (moment, kind) = match (&rule.trigger, checker.machine.nodes[rule.node].clip) {
-        (Trigger::Event(event), _) => (Moment::Before, step.kinds.send(*event)),
-        (Trigger::AnimEnd, Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
-        _ => (Moment::Sensed, step.kinds.tick),
+fn would_fire(checker: &Checker, id: RuleId) -> Work<Dd> {
+    let (step, rule) = (checker.step, &checker.step.program.rules[id]);
+    let (moment, kind) = match rule.occasion {
+        Occasion::Tick => (Moment::Sensed, step.kinds.tick),
+        Occasion::Event(event) => (Moment::Before, step.kinds.send(event)),
+        Occasion::AnimEnd(Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
+        Occasion::AnimEnd(None) => return Ok(Dd::FALSE),
     };
-    let mut parts = vec![program::Expr::In(rule.node)];
-    parts.extend(condition_of(rule).map(|condition| program.expr(condition)));
-    let clock = match &rule.trigger {
-        Trigger::After(Wait::Exactly(wait)) => Some((TimerRole::Elapsed(rule.node), wait)),
-        Trigger::When(phrase) => phrase
-            .lasting
-            .as_ref()
-            .map(|wait| (TimerRole::Lasting(id), wait)),
-        _ => None,
-    };
-    if let Some((role, wait)) = clock {
-        let elapsed = program::Expr::Elapsed(program.timer_of[&role]);
-        parts.push(program::Expr::compare(
-            elapsed,
-            Comparison::GreaterOrEqual,
-            program.expr(wait),
-        ));
-    }
+    let is_active = program::Expr::In(checker.machine.rules[id].node);
+    let applies = program::Expr::all([is_active, rule.guard.clone(), rule.due.clone()]);
     checker
         .logic
-        .and(kind, step.eval_lowered(moment, &program::Expr::all(parts))?)
+        .and(kind, step.eval_lowered(moment, &applies)?)
 }
 
 /// Whether an inherited rule would be dead in any heir that leaves it and its rivals alone.
@@ -209,18 +189,14 @@ fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
         Cause::Impossible { .. } | Cause::Untimely => return false,
     }
     let base = &rule.origin.inherited_from;
-    let conditions: Vec<_> = rules.iter().filter_map(|rule| condition_of(rule)).collect();
+    let conditions: Vec<_> = rules.iter().filter_map(|rule| rule.condition()).collect();
     let is_fixed = |part: &&Expr| match part.kind {
         ExprKind::Let(named) => machine.lets[named].decl.origin.inherited_from == *base,
         ExprKind::Const(_) | ExprKind::Input(_) | ExprKind::Payload(..) => true,
         _ => !part.operands().is_empty(),
     };
-    let is_plain = |rule: &&Rule| match &rule.trigger {
-        Trigger::After(wait) | Trigger::Every(wait) => wait
-            .exprs()
-            .all(|wait| matches!(wait.kind, ExprKind::Const(_))),
-        _ => true,
-    };
+    let is_literal = |wait: &Expr| matches!(wait.kind, ExprKind::Const(_));
+    let is_plain = |rule: &Rule| rule.wait().is_none_or(|wait| wait.exprs().all(is_literal));
     machine.assumptions.is_empty()
         && rules
             .iter()
@@ -230,7 +206,8 @@ fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
             .all(is_fixed)
 }
 
-fn explain(machine: &Machine, rule: &Rule, cause: &Cause) -> Diagnostic {
+fn explain(program: &Program, rule: &Rule, cause: &Cause) -> Diagnostic {
+    let machine = &program.machine;
     let state = machine.name_of(rule.node);
     let dead = |span: Span| Diagnostic::new(Code::DeadRule, span, "this rule can never fire");
     match cause {
@@ -244,19 +221,20 @@ fn explain(machine: &Machine, rule: &Rule, cause: &Cause) -> Diagnostic {
             for &winner in winners.iter().take(MAX_LISTED) {
                 warning = warning.related(machine.rules[winner].head, "this one wins");
             }
-            warning.help(how_to_win(machine, rule, winners))
+            warning.help(how_to_win(program, rule, winners))
         }
     }
 }
 
 /// What would let `rule` come before the rules that beat it.
-fn how_to_win(machine: &Machine, rule: &Rule, winners: &[RuleId]) -> String {
-    let mut winners = winners.iter().map(|&winner| &machine.rules[winner]);
+fn how_to_win(program: &Program, rule: &Rule, winners: &[RuleId]) -> String {
+    let machine = &program.machine;
     // Of a base's rules, an heir's can overtake only an `else`.
-    let inherited = winners.clone().find_map(|winner| {
+    let inherited = winners.iter().find_map(|&id| {
+        let winner = &machine.rules[id];
         let base = winner.origin.inherited_from.as_ref()?;
-        let is_ahead =
-            rule.origin.inherited_from.is_none() && !matches!(winner.trigger, Trigger::Else);
+        let is_else = program.rules[id].holds && winner.condition().is_none();
+        let is_ahead = rule.origin.inherited_from.is_none() && !is_else;
         is_ahead.then_some((base, winner.node))
     });
     match inherited {
@@ -268,7 +246,7 @@ fn how_to_win(machine: &Machine, rule: &Rule, winners: &[RuleId]) -> String {
             machine.nodes[node].kind.keyword(),
             machine.name_of(node)
         ),
-        None if winners.all(|winner| winner.node == rule.node) => {
+        None if winners.iter().all(|&id| machine.rules[id].node == rule.node) => {
             "rules are tried top to bottom: move this one up, or narrow the other".to_owned()
         }
         None => "an outer state's rules are tried first: narrow the other, or move this one out above it".to_owned(),
@@ -288,7 +266,7 @@ fn assigned_vars(machine: &Machine) -> Vec<VarId> {
 
 /// A note on a var in the rule's condition that never changes.
 fn constant_var(machine: &Machine, rule: &Rule, assigned: &[VarId]) -> Option<String> {
-    let parts = parts_of(machine, &[condition_of(rule)?], Through::LetsAndLatches);
+    let parts = parts_of(machine, &[rule.condition()?], Through::LetsAndLatches);
     parts.iter().find_map(|part| match part.kind {
         ExprKind::Var(var) if assigned.binary_search(&var).is_err() => {
             let var = &machine.vars[var];

@@ -2,19 +2,23 @@
 
 use crate::report::{MAX_LISTED, Report};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Machine, NodeId, Trigger};
+use fsm_dsl_ir::model::{Machine, NodeId};
+use fsm_dsl_ir::program::Occasion;
 
 pub fn check(report: &Report) {
     let machine = report.machine;
     for (id, node) in machine.nodes.iter_enumerated() {
-        let rules = node.rules.iter().map(|&rule| &machine.rules[rule]);
-        for rule in rules.filter(|rule| matches!(rule.trigger, Trigger::AnimEnd)) {
+        for &rule in &node.rules {
+            let Occasion::AnimEnd(clip) = report.program.rules[rule].occasion else {
+                continue;
+            };
+            let rule = &machine.rules[rule];
             let name = &node.decl.name;
             let error = |title: String| {
                 Diagnostic::new(Code::EndlessClip, rule.head, title)
                     .label("the enemy would wait for this for ever")
             };
-            let error = match node.clip.map(|clip| &machine.clips[clip]) {
+            let error = match clip.map(|clip| &machine.clips[clip]) {
                 None => error(format!("`{name}` plays no clip that could end"))
                     .note("`on anim_end` is only for the clip that its own state names")
                     .help(format!(

@@ -7,10 +7,8 @@ use crate::logic::{Dd, Role, Variable, Work};
 use crate::reading::{Through, as_ordering, parts_of};
 use crate::step::{Moment, Slot};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{
-    Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Trigger, Type, Value,
-};
-use fsm_dsl_ir::program;
+use fsm_dsl_ir::model::{Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Type, Value};
+use fsm_dsl_ir::program::{self, Occasion};
 use fsm_dsl_ir::source::Span;
 
 /// The keys `first..beyond` of a variable, which stand for one value.
@@ -34,7 +32,7 @@ pub fn check(checker: &Checker) -> Work<()> {
     let machine = checker.machine;
     let mut by_event: BTreeMap<EventId, BTreeMap<NodeId, Vec<RuleId>>> = BTreeMap::new();
     for (id, rule) in machine.rules.iter_enumerated() {
-        if let Trigger::Event(event) = rule.trigger {
+        if let Occasion::Event(event) = checker.step.program.rules[id].occasion {
             by_event
                 .entry(event)
                 .or_default()

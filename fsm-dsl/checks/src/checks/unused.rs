@@ -7,8 +7,9 @@ use crate::report::Report;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     ActionId, Claim, CooldownId, Decl, EventId, Expr, ExprKind, InputId, Let, LetId, Machine,
-    StmtKind, Trigger,
+    StmtKind,
 };
+use fsm_dsl_ir::program::{Occasion, Program};
 
 struct Uses {
     inputs: IndexVec<InputId, bool>,
@@ -21,7 +22,7 @@ struct Uses {
 
 pub fn check(report: &Report) {
     let machine = report.machine;
-    let uses = Uses::of(machine);
+    let uses = Uses::of(report.program);
     let warn = |is_used: bool, decl: &Decl, title: &str, label: &str, help: &str| {
         if !is_used && decl.origin.inherited_from.is_none() {
             let [title, help] = [title, help].map(|text| text.replace("NAME", &decl.name));
@@ -105,7 +106,8 @@ fn is_for_the_game(machine: &Machine, named: &Let) -> bool {
 }
 
 impl Uses {
-    fn of(machine: &Machine) -> Self {
+    fn of(program: &Program) -> Self {
+        let machine = &program.machine;
         let mut uses = Self {
             inputs: index_vec![false; machine.inputs.len()],
             lets: index_vec![false; machine.lets.len()],
@@ -126,8 +128,8 @@ impl Uses {
             StmtKind::Start(cooldown) => uses.started[cooldown] = true,
             _ => {}
         });
-        for rule in &machine.rules {
-            if let Trigger::Event(event) = rule.trigger {
+        for rule in &program.rules {
+            if let Occasion::Event(event) = rule.occasion {
                 uses.events[event] = true;
             }
         }

@@ -7,7 +7,7 @@ use index_vec::Idx;
 use super::run::any_value;
 use super::{Act, Move, Run};
 use crate::logic::{Constraint, Dd, Meaning, Role, Source, Work, key_of};
-use crate::step::{Kinds, is_countdown};
+use crate::step::Kinds;
 use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, Signal, Value};
 
 /// For waits whose length the text does not give.
@@ -141,7 +141,7 @@ impl Run<'_> {
         let (program, storage) = (self.step.program, self.step.storage);
         let mut waits = Vec::new();
         for timer in storage.running(&self.instance) {
-            if is_countdown(program.timers[timer].role) {
+            if program.timers[timer].role.is_countdown() {
                 waits.push(self.instance.left(program, timer));
             } else {
                 let elapsed = self.instance.elapsed(program, timer);

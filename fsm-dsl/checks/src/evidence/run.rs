@@ -11,7 +11,7 @@ use crate::slice::Cone;
 use crate::step::{Kinds, Step, is_in_one_way};
 use fsm_dsl_ir::interpret::{Happening, Instance};
 use fsm_dsl_ir::model::{
-    DEFAULT_TICK, Expr, Machine, NodeId, RuleId, Signal, Type, Value, show_duration,
+    Expr, Machine, NodeId, RuleId, ScriptLine, ScriptWriter, Signal, Type, Value,
 };
 use fsm_dsl_ir::program::Note;
 
@@ -49,6 +49,16 @@ impl Move {
 enum Line {
     Move(Move),
     Expect(String),
+}
+
+impl Line {
+    /// Whether both are the same tick.
+    fn is_repeated_by(&self, next: &Line) -> bool {
+        let (Line::Move(one), Line::Move(other)) = (self, next) else {
+            return false;
+        };
+        matches!(one.act, Act::Tick(_)) && one.act == other.act && one.inputs == other.inputs
+    }
 }
 
 #[derive(Clone)]
@@ -288,64 +298,29 @@ impl<'a> Run<'a> {
 
     /// The text, for `fsm run`.
     pub fn script(&self) -> String {
-        let machine = self.step.machine;
-        let mut known: Vec<_> = machine.inputs.iter().map(|input| input.default).collect();
-        let mut text = Vec::from_iter((self.seed != 0).then(|| format!("seed {}", self.seed)));
-        for line in &self.lines {
-            match &**line {
-                Line::Expect(condition) => text.push(format!("expect {condition}")),
-                Line::Move(Move { inputs, act, .. }) => {
-                    let mut changes = Vec::new();
-                    for ((input, known), &value) in
-                        machine.inputs.iter().zip(&mut known).zip(inputs)
-                    {
-                        if known.replace(value) != Some(value) {
-                            changes.push(format!(
-                                "{} = {}",
-                                input.decl.name,
-                                machine.types.show(value)
-                            ));
+        let mut script = ScriptWriter::new(self.step.machine);
+        if self.seed != 0 {
+            script.write(ScriptLine::Seed(self.seed));
+        }
+        for same in self.lines.chunk_by(|line, next| line.is_repeated_by(next)) {
+            let (lines, ticks) = if same.len() < MIN_WAIT {
+                (same, 1)
+            } else {
+                (&same[..1], same.len() as u64)
+            };
+            for line in lines {
+                match &**line {
+                    Line::Expect(condition) => script.write(ScriptLine::Expect(condition)),
+                    Line::Move(Move { inputs, act, .. }) => {
+                        script.set(inputs);
+                        match act {
+                            Act::Tick(dt) => script.ticks(*dt, ticks),
+                            Act::Send(signal) => script.send(signal),
                         }
                     }
-                    text.extend(
-                        (!changes.is_empty()).then(|| format!("set {}", changes.join(", "))),
-                    );
-                    text.push(show_act(machine, act));
                 }
             }
         }
-        let mut lines = Vec::new();
-        for same in text.chunk_by(|a, b| a == b) {
-            match same[0] == "tick" && same.len() >= MIN_WAIT {
-                // Rounded down by less than a tick, it still takes as many.
-                true => lines.push(format!(
-                    "wait {}",
-                    show_duration(same.len() as u64 * DEFAULT_TICK / 10_000 * 10_000)
-                )),
-                false => lines.extend_from_slice(same),
-            }
-        }
-        lines.join("\n")
-    }
-}
-
-fn show_act(machine: &Machine, act: &Act) -> String {
-    match act {
-        Act::Tick(DEFAULT_TICK) => "tick".to_owned(),
-        Act::Tick(dt) => format!("tick {}", show_duration(*dt)),
-        Act::Send(Signal::AnimEnd(clip)) => {
-            format!("send anim_end({})", machine.clips[*clip].decl.name)
-        }
-        Act::Send(Signal::Event(event, payload)) => {
-            let name = &machine.events[*event].decl.name;
-            let fields: Vec<_> = payload
-                .iter()
-                .map(|&field| machine.types.show(field))
-                .collect();
-            match fields.is_empty() {
-                true => format!("send {name}"),
-                false => format!("send {name}({})", fields.join(", ")),
-            }
-        }
+        script.text().to_owned()
     }
 }

@@ -11,7 +11,7 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::logic::{NAN_KEY, Range, key_of, keys_equal_to};
 use fsm_dsl_ir::model::{Claim, Comparison, Type, Value, VarId};
-use fsm_dsl_ir::program::{Expr, FunctionId, Place, Program, Stmt, TimerId, TimerRole, walk_block};
+use fsm_dsl_ir::program::{Expr, FunctionId, Place, Program, Stmt, TimerId, walk_block};
 
 /// The most constants that split one var or timer, and how far a counter is followed one by one.
 const MAX_CONSTANTS: usize = 32;
@@ -43,10 +43,6 @@ struct Survey<'a> {
     is_open: IndexVec<VarId, bool>,
     flows: BTreeSet<(VarId, VarId)>,
     timers: IndexVec<TimerId, BTreeSet<u64>>,
-}
-
-pub fn is_countdown(role: TimerRole) -> bool {
-    matches!(role, TimerRole::Wait(_) | TimerRole::Cooldown(_))
 }
 
 impl AllBands {
@@ -86,7 +82,7 @@ impl AllBands {
                 .map(|var| survey.bands(var))
                 .collect(),
             timers: timers
-                .map(|(starts, timer)| match is_countdown(timer.role) {
+                .map(|(starts, timer)| match timer.role.is_countdown() {
                     true => vec![0, 1],
                     false => starts.iter().copied().take(MAX_CONSTANTS).collect(),
                 })

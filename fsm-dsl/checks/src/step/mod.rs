@@ -13,7 +13,6 @@ use std::collections::BTreeMap;
 
 use index_vec::{Idx, IndexVec};
 
-pub use bands::is_countdown;
 pub use storage::{Slot, Storage, is_in_one_way};
 
 use super::logic::{

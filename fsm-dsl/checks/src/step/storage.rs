@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use index_vec::{Idx, IndexVec, index_vec};
 
-use super::bands::{AllBands, is_countdown};
+use super::bands::AllBands;
 use super::placement::{Placed, Placement};
 use crate::logic::{Dd, Digits, Logic, Meaning, NAN_KEY, Range, Role, Source, Work, key_of};
 use fsm_dsl_ir::interpret::Instance;
@@ -190,7 +190,7 @@ impl<'a> Storage<'a> {
         let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();
         for timer in self.running(instance) {
             numbers[self.index(Slot::dial(program, timer))] =
-                match is_countdown(program.timers[timer].role) {
+                match program.timers[timer].role.is_countdown() {
                     true => (instance.left(program, timer) == 0).into(),
                     false => band_of(&self.bands.timers[timer], instance.elapsed(program, timer)),
                 };

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::Slot;
-use super::bands::is_countdown;
+
 use super::execute::Executor;
 use super::storage::{band_of, node_leaf};
 use crate::logic::{Dd, Digits, Meaning, Range, Role, Source, Term, Work};
@@ -27,7 +27,7 @@ impl Executor<'_> {
         let starts = &self.storage.bands.timers[timer];
         logic.map(self.read_here(dial)?, &mut |band| {
             let band = (starts.len() - 1).min(band as usize);
-            let range = match is_countdown(self.program.timers[timer].role) {
+            let range = match self.program.timers[timer].role.is_countdown() {
                 true if band == 0 => Range::new(1, u64::MAX),
                 true => Range::new(0, 0),
                 false => Range::new(
@@ -82,7 +82,7 @@ impl Executor<'_> {
             }
         }
         for (id, timer) in program.timers.iter_enumerated() {
-            if is_countdown(timer.role) {
+            if timer.role.is_countdown() {
                 continue;
             }
             let (dial, starts) = (self.dial(id), &self.storage.bands.timers[id]);

@@ -5,8 +5,7 @@ use fsm_core::arith::Micros;
 use super::{ActionId, ClipId, EventId, Expr, InputId, MachineId, Value};
 use crate::source::Span;
 
-/// A script's `tick`: 1/60 s, rounded up.
-pub const DEFAULT_TICK: Micros = 16_667;
+pub use fsm_core::script::DEFAULT_TICK;
 
 /// `test "name" for Machine { .. }`.
 #[derive(Clone, Debug)]

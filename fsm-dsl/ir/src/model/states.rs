@@ -211,6 +211,14 @@ impl Rule {
             _ => self.guard.as_ref(),
         }
     }
+
+    /// The D of an `after` or `every`, as written.
+    pub fn wait(&self) -> Option<&Wait> {
+        match &self.trigger {
+            Trigger::After(wait) | Trigger::Every(wait) => Some(wait),
+            _ => None,
+        }
+    }
 }
 
 impl Trigger {

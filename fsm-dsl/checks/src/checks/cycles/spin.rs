@@ -6,8 +6,8 @@ use super::still::Still;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Work, key_of};
 use crate::step::Slot;
-use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Trigger, Value};
-use fsm_dsl_ir::program::Note;
+use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Value};
+use fsm_dsl_ir::program::{Note, Occasion};
 
 use crate::reading::{Through, as_ordering, conditions_of, parts_of};
 
@@ -95,7 +95,7 @@ impl Cycle {
                 let earlier = node.rules.iter().take_while(|&rule| rule != last);
                 for &rule in earlier.chain([last]) {
                     if machine.rules[rule].target.is_some()
-                        && is_polled(&machine.rules[rule].trigger)
+                        && run.step.program.rules[rule].occasion == Occasion::Tick
                     {
                         conditions.extend(conditions_of(machine, &machine.rules[rule]));
                     }
@@ -206,10 +206,6 @@ fn goes_on(
         run = next;
     }
     Ok(last_move + 4 * round >= end)
-}
-
-fn is_polled(trigger: &Trigger) -> bool {
-    !matches!(trigger, Trigger::Event(_) | Trigger::AnimEnd)
 }
 
 /// The rules that moved a cursor of the cone in the last step, and where to.

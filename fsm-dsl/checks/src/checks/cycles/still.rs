@@ -10,7 +10,7 @@ use crate::checks::Checker;
 use crate::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
 use crate::slice::{Cone, Slice, closure, leading_to};
 use crate::step::{Kinds, Moment, Slot};
-use fsm_dsl_ir::model::{Comparison, ExprKind, Trigger, Value};
+use fsm_dsl_ir::model::{Comparison, Value};
 use fsm_dsl_ir::program::{self, RegionId};
 
 /// Its conditions are on a situation and on the inputs, which stay free throughout.
@@ -129,26 +129,27 @@ impl<'c, 'a> Still<'c, 'a> {
     /// and no radius that is scaled is negative.
     fn usual_inputs(&self, ticks: Dd) -> Work<Dd> {
         let (logic, step, machine) = (self.checker.logic, self.checker.step, self.checker.machine);
-        let mut waits: Vec<_> = machine
-            .cooldowns
-            .iter()
-            .map(|cooldown| &cooldown.duration)
-            .collect();
-        for latch in &machine.latches {
-            waits.extend(latch.on.lasting.iter().chain(&latch.off.lasting));
+        let mut waits = Vec::new();
+        for cooldown in &machine.cooldowns {
+            waits.push(step.program.expr(&cooldown.duration));
         }
-        for rule in &machine.rules {
-            match &rule.trigger {
-                Trigger::After(wait) | Trigger::Every(wait) => waits.extend(wait.exprs()),
-                Trigger::When(phrase) => waits.extend(&phrase.lasting),
-                Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => {}
+        for latch in &machine.latches {
+            for phrase in [&latch.on, &latch.off] {
+                if let Some(wait) = &phrase.lasting {
+                    waits.push(step.program.expr(wait));
+                }
             }
         }
-        waits.retain(|wait| !matches!(wait.kind, ExprKind::Const(_)));
+        for rule in &step.program.rules {
+            if let Some(timing) = &rule.timing {
+                waits.extend(timing.wait.exprs().into_iter().cloned());
+            }
+        }
+        waits.retain(|wait| !matches!(wait, program::Expr::Const(_)));
         let mut conditions = step.order.usual.clone();
         for wait in waits {
             let is_some = program::Expr::compare(
-                step.program.expr(wait),
+                wait,
                 Comparison::Greater,
                 program::Expr::Const(Value::Duration(0)),
             );
