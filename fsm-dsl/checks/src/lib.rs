@@ -16,6 +16,7 @@ mod logic;
 mod reading;
 mod report;
 mod slice;
+mod sorted;
 mod step;
 
 use std::borrow::Cow;

@@ -1,7 +1,6 @@
 //! What a rule's text says, for the checks that point into it.
 
-use std::collections::BTreeSet;
-
+use crate::sorted::Set;
 use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Rule, TargetKind};
 
 /// A rule's condition, and those of the choices that it leads through.
@@ -28,7 +27,7 @@ pub enum Through {
 
 /// Every part of these expressions, outermost first. Each name is looked into once.
 pub fn parts_of<'a>(machine: &'a Machine, exprs: &[&'a Expr], through: Through) -> Vec<&'a Expr> {
-    let (mut parts, mut pending, mut seen) = (Vec::new(), exprs.to_vec(), BTreeSet::new());
+    let (mut parts, mut pending, mut seen) = (Vec::new(), exprs.to_vec(), Set::default());
     pending.reverse();
     while let Some(part) = pending.pop() {
         parts.push(part);

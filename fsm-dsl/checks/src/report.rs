@@ -1,8 +1,8 @@
 //! Collects one machine's findings, less those that an `#[allow]` silences.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
+use crate::sorted::Set;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, Origin};
@@ -17,7 +17,7 @@ pub struct Report<'a> {
     pub program: &'a Program,
     pub machine: &'a Machine,
     found: RefCell<Vec<Diagnostic>>,
-    unfinished: RefCell<BTreeSet<Code>>,
+    unfinished: RefCell<Set<Code>>,
 }
 
 impl<'a> Report<'a> {

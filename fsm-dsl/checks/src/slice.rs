@@ -5,13 +5,13 @@
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use index_vec::Idx;
 
 use super::logic::{Dd, Logic, OutOfWork, Role, Variable, Work};
 use super::step::{Slot, Step};
+use crate::sorted::{Map, Set, sort_by_key};
 use fsm_dsl_ir::model::NodeId;
 
 /// The most memories of one region that are followed.
@@ -20,8 +20,8 @@ const MAX_MEMORIES: usize = 8;
 /// The slots that are followed, and the facts that bear on them.
 #[derive(Clone, Default)]
 pub struct Cone {
-    pub slots: BTreeSet<usize>,
-    facts: BTreeSet<Dd>,
+    pub slots: Set<usize>,
+    facts: Set<Dd>,
     /// Whether it leaves out nothing that its slots depend on.
     pub is_whole: bool,
 }
@@ -64,14 +64,16 @@ impl<'a> Slice<'a> {
     fn explore(slicer: &Slicer<'a>, cone: Cone) -> Work<Self> {
         let (step, logic) = (slicer.step, slicer.step.logic);
         let facts = logic.all(cone.facts.iter().copied())?;
-        let mut slots = Vec::from_iter(cone.slots.iter().copied());
-        slots.sort_by_key(|&index| Reverse(step.storage.stored[index].position));
+        let mut slots = cone.slots.to_vec();
+        sort_by_key(&mut slots, |&index| {
+            Reverse(step.storage.stored[index].position)
+        });
         // What a script cannot steer is hidden as soon as no other slot depends on it.
-        let mut last_reader = BTreeMap::new();
+        let mut last_reader = Map::default();
         for &index in &slots {
             for &variable in slicer.support_of_next(index)?.iter() {
                 if variable.is(Role::Luck)
-                    || (step.is_beyond_steering(variable) && !slicer.facts.contains_key(&variable))
+                    || (step.is_beyond_steering(variable) && slicer.facts.get(&variable).is_none())
                 {
                     last_reader.insert(variable, index);
                 }
@@ -84,8 +86,8 @@ impl<'a> Slice<'a> {
             let spent = Vec::from_iter(
                 last_reader
                     .iter()
-                    .filter(|entry| *entry.1 == index)
-                    .map(|entry| *entry.0),
+                    .filter(|entry| entry.1 == index)
+                    .map(|entry| entry.0),
             );
             steps = match spent.is_empty() {
                 true => logic.and(steps, becomes)?,
@@ -183,8 +185,8 @@ type Support = Rc<[Variable]>;
 pub struct Slicer<'a> {
     step: &'a Step<'a>,
     /// The facts about each variable, and the variables of each of those.
-    facts: BTreeMap<Variable, Vec<(Dd, Support)>>,
-    supports: RefCell<BTreeMap<usize, Support>>,
+    facts: Map<Variable, Vec<(Dd, Support)>>,
+    supports: RefCell<Map<usize, Support>>,
     explored: RefCell<Vec<Rc<Slice<'a>>>>,
     /// The cones that could not be explored, each with the budget at the time.
     too_large: RefCell<Vec<(Cone, u64)>>,
@@ -194,13 +196,12 @@ pub struct Slicer<'a> {
 
 impl<'a> Slicer<'a> {
     pub fn new(step: &'a Step<'a>) -> Work<Self> {
-        let mut facts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut facts: Map<_, Vec<_>> = Map::default();
         for fact in step.facts() {
             let support: Rc<[_]> = step.logic.support(&[fact])?.into();
             for variable in support.iter().filter(|variable| !variable.is(Role::Step)) {
                 facts
-                    .entry(*variable)
-                    .or_default()
+                    .get_or_default(*variable)
                     .push((fact, support.clone()));
             }
         }
@@ -232,7 +233,7 @@ impl<'a> Slicer<'a> {
 
     /// Like [`cone`](Self::cone), but a slot that is not followed may hold anything at each step.
     pub fn cone_within(&self, conditions: &[Dd], follows: &dyn Fn(usize) -> bool) -> Work<Cone> {
-        let (mut cone, mut seen) = (Cone::default(), BTreeSet::new());
+        let (mut cone, mut seen) = (Cone::default(), Set::default());
         cone.is_whole = true;
         let mut pending = self.step.logic.support(conditions)?;
         while let Some(variable) = pending.pop() {
@@ -240,7 +241,7 @@ impl<'a> Slicer<'a> {
             if !seen.insert(variable) {
                 continue;
             }
-            for (fact, support) in self.facts.get(&variable).into_iter().flatten() {
+            for (fact, support) in self.facts.get(&variable).map_or(&[][..], Vec::as_slice) {
                 if cone.facts.insert(*fact) {
                     pending.extend(support.iter());
                 }
@@ -273,9 +274,8 @@ impl<'a> Slicer<'a> {
 
     /// What the facts say about one step that these conditions speak of.
     pub fn facts_about(&self, conditions: &[Dd]) -> Work<Dd> {
-        self.step
-            .logic
-            .all(self.cone_within(conditions, &|_| false)?.facts)
+        let cone = self.cone_within(conditions, &|_| false)?;
+        self.step.logic.all(cone.facts.iter().copied())
     }
 
     /// A slice that covers the cone. One that is too large uses up only half of the budget.

@@ -1,15 +1,14 @@
 //! `backward`: rules that enter a child of a `one_way` region for the second time.
 
-use std::collections::BTreeSet;
-
 use super::{Checker, LONG_DETOURS};
 use crate::logic::Work;
+use crate::sorted::Set;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 
 pub fn check(checker: &Checker) -> Work<()> {
     let machine = checker.machine;
-    let (mut shown, mut errors, mut doubts) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for (&(id, state), &again) in &checker.step.seen.entered_again {
+    let (mut shown, mut errors, mut doubts) = (Set::default(), Vec::new(), Vec::new());
+    for &((id, state), again) in checker.step.seen.entered_again.iter() {
         if shown.contains(&id) {
             continue;
         }

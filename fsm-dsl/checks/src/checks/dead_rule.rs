@@ -4,6 +4,7 @@ use super::Checker;
 use crate::logic::{Dd, Work};
 use crate::reading::{Through, parts_of};
 use crate::report::MAX_LISTED;
+use crate::sorted::Set;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
@@ -253,22 +254,22 @@ fn how_to_win(program: &Program, rule: &Rule, winners: &[RuleId]) -> String {
     }
 }
 
-fn assigned_vars(machine: &Machine) -> Vec<VarId> {
-    let mut assigned = Vec::new();
+fn assigned_vars(machine: &Machine) -> Set<VarId> {
+    let mut assigned = Set::default();
     machine.walk_stmts(&mut |stmt| {
         if let StmtKind::Assign(var, _) = stmt.kind {
-            assigned.push(var);
+            assigned.insert(var);
         }
     });
-    assigned.sort_unstable();
+
     assigned
 }
 
 /// A note on a var in the rule's condition that never changes.
-fn constant_var(machine: &Machine, rule: &Rule, assigned: &[VarId]) -> Option<String> {
+fn constant_var(machine: &Machine, rule: &Rule, assigned: &Set<VarId>) -> Option<String> {
     let parts = parts_of(machine, &[rule.condition()?], Through::LetsAndLatches);
     parts.iter().find_map(|part| match part.kind {
-        ExprKind::Var(var) if assigned.binary_search(&var).is_err() => {
+        ExprKind::Var(var) if !assigned.contains(&var) => {
             let var = &machine.vars[var];
             Some(format!(
                 "nothing assigns `{}`, so it is always {}",

@@ -1,10 +1,9 @@
 //! `gap`: an event's rules that cover both sides of a value, but not the value.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{Checker, DETOURS};
 use crate::logic::{Dd, Role, Variable, Work};
 use crate::reading::{Through, as_ordering, parts_of};
+use crate::sorted::{Map, Set, sort_by_key};
 use crate::step::{Moment, Slot};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Type, Value};
@@ -30,33 +29,34 @@ struct Edge<'a> {
 
 pub fn check(checker: &Checker) -> Work<()> {
     let machine = checker.machine;
-    let mut by_event: BTreeMap<EventId, BTreeMap<NodeId, Vec<RuleId>>> = BTreeMap::new();
+    let mut by_event: Map<EventId, Map<NodeId, Vec<RuleId>>> = Map::default();
     for (id, rule) in machine.rules.iter_enumerated() {
         if let Occasion::Event(event) = checker.step.program.rules[id].occasion {
             by_event
-                .entry(event)
-                .or_default()
-                .entry(rule.node)
-                .or_default()
+                .get_or_default(event)
+                .get_or_default(rule.node)
                 .push(id);
         }
     }
-    let mut reported = BTreeSet::new();
-    for (&event, by_node) in &by_event {
-        let mut edges: BTreeMap<(NodeId, Point), Vec<Edge>> = BTreeMap::new();
-        for (&node, rules) in by_node {
+    let mut reported = Set::default();
+    for &(event, ref by_node) in by_event.iter() {
+        let mut edges: Map<(NodeId, Point), Vec<Edge>> = Map::default();
+        for &(node, ref rules) in by_node.iter() {
             for &rule in rules {
                 for (point, edge) in find_edges(checker, rule)? {
-                    edges.entry((node, point)).or_default().push(edge);
+                    edges.get_or_default((node, point)).push(edge);
                 }
             }
         }
-        for &(node, point) in edges.keys() {
-            let around = machine
-                .lineage(node)
-                .filter_map(|node| edges.get(&(node, point)));
-            let mut edges: Vec<Edge> = around.flatten().copied().collect();
-            edges.sort_by_key(|edge| edge.comparison.span);
+        for &((node, point), _) in edges.iter() {
+            let mut around = Vec::new();
+            for node in machine.lineage(node) {
+                if let Some(edges) = edges.get(&(node, point)) {
+                    around.extend_from_slice(edges);
+                }
+            }
+            let mut edges = around;
+            sort_by_key(&mut edges, |edge| edge.comparison.span);
             edges.dedup_by_key(|edge| edge.comparison.span);
             if edges.len() < 2
                 || edges
@@ -65,14 +65,14 @@ pub fn check(checker: &Checker) -> Work<()> {
             {
                 continue;
             }
-            let outer = machine
-                .lineage(node)
-                .skip(1)
-                .filter_map(|node| by_node.get(&node));
-            let inner = by_node
-                .range(node..=machine.nodes[node].last)
-                .map(|(_, rules)| rules);
-            let rules: Vec<_> = outer.chain(inner).flatten().copied().collect();
+            let mut rules = Vec::new();
+            for outer in machine.lineage(node).skip(1) {
+                rules.extend_from_slice(by_node.get(&outer).map_or(&[], Vec::as_slice));
+            }
+            let up_to_last = by_node.up_to(&machine.nodes[node].last);
+            for (_, inner) in &up_to_last[up_to_last.partition_point(|entry| entry.0 < node)..] {
+                rules.extend_from_slice(inner);
+            }
             let suspect = Suspect {
                 event,
                 node,

@@ -12,7 +12,6 @@ mod unreachable;
 mod unused;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::evidence::{Finish, Search};
@@ -20,6 +19,7 @@ use super::logic::{Dd, Logic, OutOfWork, Work};
 use super::report::Report;
 use super::slice::{Slice, Slicer};
 use super::step::{Kinds, Slot, Step, Storage};
+use crate::sorted::Map;
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::model::{Machine, NodeId, Type};
 use fsm_dsl_ir::program::{Program, RegionId};
@@ -117,7 +117,7 @@ pub struct Checker<'a> {
     machine: &'a Machine,
     report: &'a Report<'a>,
     slicer: Slicer<'a>,
-    regions: RefCell<BTreeMap<Option<RegionId>, Work<Rc<Slice<'a>>>>>,
+    regions: RefCell<Map<Option<RegionId>, Work<Rc<Slice<'a>>>>>,
 }
 
 impl<'a> Checker<'a> {
@@ -126,8 +126,7 @@ impl<'a> Checker<'a> {
         let region = self.step.program.region_of[node];
         let mut regions = self.regions.borrow_mut();
         regions
-            .entry(region)
-            .or_insert_with(|| self.explore_region(region))
+            .get_or_insert_with(region, || self.explore_region(region))
             .clone()
     }
 

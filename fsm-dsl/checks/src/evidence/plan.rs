@@ -7,6 +7,7 @@ use index_vec::Idx;
 use super::run::any_value;
 use super::{Act, Move, Run};
 use crate::logic::{Constraint, Dd, Meaning, Role, Source, Work, key_of};
+use crate::sorted::Set;
 use crate::step::Kinds;
 use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, Signal, Value};
 
@@ -139,10 +140,10 @@ impl Run<'_> {
     /// How long until each running timer reaches a new band, the soonest first.
     fn waits(&self) -> Vec<Micros> {
         let (program, storage) = (self.step.program, self.step.storage);
-        let mut waits = Vec::new();
-        for timer in storage.running(&self.instance) {
+        let mut waits = Set::default();
+        for &timer in storage.running(&self.instance).iter() {
             if program.timers[timer].role.is_countdown() {
-                waits.push(self.instance.left(program, timer));
+                waits.insert(self.instance.left(program, timer));
             } else {
                 let elapsed = self.instance.elapsed(program, timer);
                 waits.extend(
@@ -152,9 +153,8 @@ impl Run<'_> {
                 );
             }
         }
+        let mut waits = waits.to_vec();
         waits.retain(|&wait| wait > DEFAULT_TICK);
-        waits.sort_unstable();
-        waits.dedup();
         waits.truncate(MAX_WAITS);
         waits
     }

@@ -1,6 +1,5 @@
 //! A script in the making, and the machine that has been run through it.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use fsm_core::arith::Micros;
@@ -8,6 +7,7 @@ use index_vec::Idx;
 
 use crate::logic::{Dd, Range, Source, Variable, Work, plain_value};
 use crate::slice::Cone;
+use crate::sorted::Set;
 use crate::step::{Kinds, Step, is_in_one_way};
 use fsm_dsl_ir::interpret::{Happening, Instance};
 use fsm_dsl_ir::model::{
@@ -77,7 +77,7 @@ pub struct Run<'a> {
     pub entered_again: Vec<(RuleId, NodeId)>,
     /// The first rule in the whole script that did so.
     pub first_backward: Option<RuleId>,
-    visited: BTreeSet<NodeId>,
+    visited: Set<NodeId>,
     seed: u64,
     lines: Vec<Rc<Line>>,
 }
@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
             entered: Vec::new(),
             entered_again: Vec::new(),
             first_backward: None,
-            visited: BTreeSet::new(),
+            visited: Set::default(),
             seed,
             lines: Vec::new(),
         };
@@ -161,7 +161,7 @@ impl<'a> Run<'a> {
         }
         if self.is_empty() {
             run.instance = Instance::new(step.program, self.seed);
-            run.visited.clear();
+            run.visited = Set::default();
         }
         run.inputs.clone_from(&next.inputs);
         run.play(Some(&next.act));

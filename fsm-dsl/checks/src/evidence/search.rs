@@ -1,11 +1,11 @@
 //! Steers the interpreter toward a goal, by how many steps the diagrams say are left.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
 
 use super::{Move, Run};
 use crate::logic::{Dd, Role, Work, key_of};
 use crate::slice::{Slice, leading_to};
+use crate::sorted::{Map, Set};
 use crate::step::Step;
 
 /// How many seeds are tried for a script in which every pick goes the right way.
@@ -101,10 +101,11 @@ impl<'s, 'a> Search<'s, 'a> {
         let first = self.beginning(seed)?;
         let distance = self.distance(&|near| first.is_among(near))?.unwrap_or(0);
         // The nearest first, then the least tried, then the newest.
-        let mut pending = BTreeMap::from([((distance, 0, Reverse(0)), first)]);
-        let mut seen = HashSet::new();
+        let mut pending = Map::default();
+        pending.insert((Reverse((distance, 0)), 0), first);
+        let mut seen = Set::default();
         for turn in 1..=distance + detours {
-            let Some(((distance, attempt, _), run)) = pending.pop_first() else {
+            let Some(((Reverse((distance, attempt)), _), run)) = pending.pop_last() else {
                 break;
             };
             let wanted = match distance {
@@ -125,14 +126,14 @@ impl<'s, 'a> Search<'s, 'a> {
                     && seen.insert(identity(&longer))
                     && let Some(left) = self.distance(&|near| longer.is_among(near))?
                 {
-                    pending.insert((left, 0, Reverse(turn << 8 | (count - rank))), longer);
+                    pending.insert((Reverse((left, 0)), turn << 8 | (count - rank)), longer);
                     if left < distance {
                         break;
                     }
                 }
             }
             if attempt + 1 < ATTEMPTS {
-                pending.insert((distance, attempt + 1, Reverse(turn << 8)), run);
+                pending.insert((Reverse((distance, attempt + 1)), turn << 8), run);
             }
         }
         Ok(false)

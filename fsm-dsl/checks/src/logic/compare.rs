@@ -37,7 +37,7 @@ impl Logic {
             return Ok(Dd::FALSE);
         }
         let mut compared = self.compared.borrow_mut();
-        compared.entry(term).or_default().push(key_of(constant));
+        compared.get_or_default(term).push(key_of(constant));
         drop(compared);
         let (first, last) = keys_equal_to(constant);
         self.between(holds, |step| match (step, last.checked_add(1)) {

@@ -1,16 +1,15 @@
 //! What is true of the order of terms whatever the inputs: `a < b` and `b < c` give `a < c`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::term::Shape;
 use super::{Dd, Logic, Meaning, Range, Term, Work, key_of, value_at};
+use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use fsm_dsl_ir::model::{Op, Value};
 
 /// Larger groups of terms, or of their constants, are left unrelated. That only loses precision.
 const MAX_GROUP: usize = 12;
 
-type Graph = BTreeMap<Term, BTreeSet<Term>>;
+type Graph = Map<Term, Set<Term>>;
 
 /// What [`Logic::order_facts`] finds.
 #[derive(Default)]
@@ -26,8 +25,8 @@ pub struct OrderFacts {
 impl Logic {
     /// Relates the comparisons of two terms that have been made so far.
     pub fn order_facts(&self) -> Work<OrderFacts> {
-        let mut graph = Graph::new();
-        for meaning in self.numbers.borrow().keys() {
+        let mut graph = Graph::default();
+        for (meaning, _) in self.numbers.borrow().iter() {
             if let Meaning::Order(a, b) = *meaning {
                 link(&mut graph, a, b);
             }
@@ -45,7 +44,7 @@ impl Logic {
 
     /// `r + 1` is not below `r`, nor is `r * 2` unless `r` is negative.
     fn relate_multiples(&self, group: &mut Graph, facts: &mut OrderFacts) -> Work<()> {
-        let terms: Vec<_> = group.keys().copied().collect();
+        let terms: Vec<_> = group.iter().map(|entry| entry.0).collect();
         for is_factor in [false, true] {
             for (&a, &b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
                 let (base, smaller) = self.split_constant(a, is_factor);
@@ -95,9 +94,9 @@ impl Logic {
 
     /// `a < 2` and `b > 2` give `a < b`.
     fn relate_to_constants(&self, group: &Graph, facts: &mut Vec<Dd>) -> Work<()> {
-        let lists = group.keys().map(|&term| self.landmarks(term));
+        let lists = group.iter().map(|entry| self.landmarks(entry.0));
         let lists: Vec<_> = lists.filter(|keys| !keys.is_empty()).collect();
-        let keys: BTreeSet<u64> = lists.iter().flatten().copied().collect();
+        let keys: Set<u64> = lists.iter().flatten().copied().collect();
         if lists.len() < 2 || keys.len() > MAX_GROUP {
             return Ok(());
         }
@@ -106,7 +105,7 @@ impl Logic {
             .flat_map(|(a, others)| others.iter().map(move |b| (a, b)))
         {
             let mut fact = Dd::TRUE;
-            for &key in &keys {
+            for &key in keys.iter() {
                 let c = self.constant(value_at(self.type_of(a), key));
                 for [first, second, result] in [
                     [Less, LessOrEqual, Less],
@@ -144,10 +143,10 @@ impl Logic {
     /// Takes terms away one by one, linking their neighbours. Then every cycle of comparisons is
     /// made of triangles, and it is enough that none of those contradicts itself.
     fn close_triangles(&self, mut group: Graph, facts: &mut Vec<Dd>) -> Work<()> {
-        while let Some((&a, _)) = group.iter().min_by_key(|(_, others)| others.len()) {
-            let others: Vec<_> = group.remove(&a).into_iter().flatten().collect();
+        while let Some(&(a, _)) = group.iter().min_by_key(|(_, others)| others.len()) {
+            let others = group.remove(&a).unwrap_or_default();
             for (at, &b) in others.iter().enumerate() {
-                group.entry(b).or_default().remove(&a);
+                group.get_or_default(b).remove(&a);
                 for &c in &others[..at] {
                     link(&mut group, b, c);
                     let mut fact = Dd::TRUE;
@@ -175,16 +174,16 @@ impl Logic {
 }
 
 fn link(graph: &mut Graph, a: Term, b: Term) {
-    graph.entry(a).or_default().insert(b);
-    graph.entry(b).or_default().insert(a);
+    graph.get_or_default(a).insert(b);
+    graph.get_or_default(b).insert(a);
 }
 
 /// Removes the terms that are linked, directly or not, to the first.
 fn take_group(graph: &mut Graph) -> Option<Graph> {
-    let (mut group, mut pending) = (Graph::new(), vec![*graph.keys().next()?]);
+    let (mut group, mut pending) = (Graph::default(), vec![graph.first()?.0]);
     while let Some(term) = pending.pop() {
         if let Some(others) = graph.remove(&term) {
-            pending.extend(&others);
+            pending.extend_from_slice(&others);
             group.insert(term, others);
         }
     }

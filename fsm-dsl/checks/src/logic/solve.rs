@@ -2,12 +2,12 @@
 //!
 //! This may fail where several unknowns meet. Nothing rests on it: what it finds is then run.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use fsm_core::Chance;
 
 use super::{Logic, Meaning, Source, Term, Variable, Work, key_of, value_at};
+use crate::sorted::Map;
 use fsm_dsl_ir::model::{Type, Value};
 
 /// The most changes made to satisfy comparisons of several unknowns.
@@ -58,8 +58,8 @@ impl Logic {
                 Some(Source::Input(_) | Source::Payload(..) | Source::Dt)
             )
         };
-        let mut changes = Changes::new();
-        let mut allowed = BTreeMap::new();
+        let mut changes = Changes::default();
+        let mut allowed = Map::default();
         for constraint in path {
             if let Meaning::Value(term) = self.meaning(constraint.variable)
                 && is_free(&term)
@@ -113,21 +113,23 @@ impl Logic {
                     break;
                 }
             }
-            changes.extend(best.1.map(|value| (moved, value)));
+            if let Some(value) = best.1 {
+                changes.insert(moved, value);
+            }
             if best.1 == before && !is_partial && movable.iter().all(|&other| other == moved) {
                 break;
             }
         }
-        let changes = changes.into_iter();
         Ok(changes
-            .filter_map(|(term, value)| Some((self.source(term)?, value)))
+            .iter()
+            .filter_map(|&(term, value)| Some((self.source(term)?, value)))
             .collect())
     }
 
     fn changed(&self, source: Source, changes: &Changes, current: Valuation) -> Option<Value> {
         let change = changes
             .iter()
-            .find(|(term, _)| self.source(**term) == Some(source));
+            .find(|(term, _)| self.source(*term) == Some(source));
         change.map(|(_, value)| *value).or_else(|| current(source))
     }
 
@@ -190,7 +192,7 @@ impl Logic {
     }
 }
 
-type Changes = BTreeMap<Term, Value>;
+type Changes = Map<Term, Value>;
 
 /// A duration counts in seconds.
 fn number(value: Value) -> f64 {

@@ -1,11 +1,12 @@
 //! Terms, which are the leaves of a diagram for a value, and the variables that test them.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::{Deref, RangeInclusive};
 use std::rc::Rc;
 
 use super::{Dd, Diagrams, NAN_KEY, Range, Role, Variable, Work, key_of, value_at};
+use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::{EventId, InputId, Op, Type, Value, VarId};
 use fsm_dsl_ir::program::TimerId;
 
@@ -73,13 +74,13 @@ pub struct Logic {
     terms: RefCell<Vec<Rc<TermInfo>>>,
     by_shape: RefCell<HashMap<Shape, Term>>,
     variables: RefCell<Vec<VariableInfo>>,
-    pub(super) numbers: RefCell<BTreeMap<Meaning, Variable>>,
+    pub(super) numbers: RefCell<Map<Meaning, Variable>>,
     /// Whether each term that was asked about is at least a key.
-    pub(super) thresholds: RefCell<BTreeMap<(Term, u64), Dd>>,
+    pub(super) thresholds: RefCell<Map<(Term, u64), Dd>>,
     /// The terms of one unknown that rise and fall too often to be solved for it.
-    pub(super) unsolved: RefCell<BTreeSet<Term>>,
+    pub(super) unsolved: RefCell<Set<Term>>,
     /// The keys of the constants that each term is compared with.
-    pub(super) compared: RefCell<BTreeMap<Term, Vec<u64>>>,
+    pub(super) compared: RefCell<Map<Term, Vec<u64>>>,
 }
 
 impl Deref for Logic {
@@ -173,13 +174,13 @@ impl Logic {
             return self.constant(value_at(op.result(), range.low));
         }
         self.intern(Shape::Apply(op, operands.to_vec()), |shape, term| {
-            let unknowns = infos.iter().flat_map(|info| &info.unknowns);
-            let mut unknowns: Vec<_> = unknowns.copied().collect();
-            unknowns.sort_unstable();
-            unknowns.dedup();
+            let mut unknowns = Set::default();
+            for info in &infos {
+                unknowns.extend(info.unknowns.iter().copied());
+            }
             let (shape, unknowns, parts) = match infos.iter().map(|info| info.parts).sum() {
                 MAX_PARTS.. => (Shape::Unknown(Source::Lost), vec![term], 1),
-                parts => (shape, unknowns, parts + 1),
+                parts => (shape, unknowns.to_vec(), parts + 1),
             };
             TermInfo {
                 shape,
@@ -280,7 +281,7 @@ impl Logic {
 
     /// The variable for a term's value, or for the order of two.
     pub(super) fn number(&self, meaning: Meaning) -> Variable {
-        *self.numbers.borrow_mut().entry(meaning).or_insert_with(|| {
+        *self.numbers.borrow_mut().get_or_insert_with(meaning, || {
             let (position, keys) = match meaning {
                 Meaning::Value(term) => {
                     let info = self.info(term);

@@ -4,12 +4,12 @@
 //! Any split is sound. These follow the constants in the text, which makes them exact for flags,
 //! enums, small counters and fixed waits.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 
 use crate::logic::{NAN_KEY, Range, key_of, keys_equal_to};
+use crate::sorted::Set;
 use fsm_dsl_ir::model::{Claim, Comparison, Type, Value, VarId};
 use fsm_dsl_ir::program::{Expr, FunctionId, Place, Program, Stmt, TimerId, walk_block};
 
@@ -31,7 +31,7 @@ struct Contents {
     /// Whether it can only have one of `constants` as its value.
     is_constant: bool,
     constants: Vec<Value>,
-    vars: BTreeSet<VarId>,
+    vars: Set<VarId>,
     /// Whether it reads a number from outside the machine.
     is_open: bool,
 }
@@ -41,8 +41,8 @@ struct Survey<'a> {
     functions: IndexVec<FunctionId, Option<Rc<Contents>>>,
     constants: IndexVec<VarId, Vec<Value>>,
     is_open: IndexVec<VarId, bool>,
-    flows: BTreeSet<(VarId, VarId)>,
-    timers: IndexVec<TimerId, BTreeSet<u64>>,
+    flows: Set<(VarId, VarId)>,
+    timers: IndexVec<TimerId, Set<u64>>,
 }
 
 impl AllBands {
@@ -53,8 +53,8 @@ impl AllBands {
             functions: index_vec![None; program.functions.len()],
             constants: machine.vars.iter().map(|var| vec![var.initial]).collect(),
             is_open: index_vec![false; machine.vars.len()],
-            flows: BTreeSet::new(),
-            timers: index_vec![BTreeSet::from([0]); program.timers.len()],
+            flows: Set::default(),
+            timers: index_vec![Set::from_iter([0]); program.timers.len()],
         };
         for proc in &program.procs {
             walk_block(&proc.body, &mut |stmt| survey.stmt(stmt));
@@ -70,7 +70,7 @@ impl AllBands {
             survey.expr(&program.expr(expr));
         }
         let own = survey.constants.clone();
-        for &(a, b) in &survey.flows {
+        for &(a, b) in survey.flows.iter() {
             add_constants(&mut survey.constants[a], &own[b]);
             add_constants(&mut survey.constants[b], &own[a]);
         }
@@ -102,13 +102,13 @@ impl Survey<'_> {
                     .extend(contents.vars.iter().map(|&read| (var, read)));
             } else {
                 // A weight or a wait matters by whether it is zero.
-                self.meet(&contents.vars, &[Value::Int(0), Value::Duration(0)]);
+                self.split_by(&contents.vars, &[Value::Int(0), Value::Duration(0)]);
             }
         }
     }
 
-    fn meet(&mut self, vars: &BTreeSet<VarId>, constants: &[Value]) {
-        for &var in vars {
+    fn split_by(&mut self, vars: &Set<VarId>, constants: &[Value]) {
+        for &var in vars.iter() {
             add_constants(&mut self.constants[var], constants);
         }
     }
@@ -158,7 +158,7 @@ impl Survey<'_> {
                 let both = joined(&sides.each_ref().map(|side| self.expr(side)));
                 let vars = both.vars.iter().copied();
                 self.flows.extend(vars.clone().zip(vars.skip(1)));
-                return self.meet(&both.vars, &both.constants);
+                return self.split_by(&both.vars, &both.constants);
             }
         };
         let other = self.expr(other);
@@ -206,10 +206,10 @@ impl Survey<'_> {
         let starts = points
             .iter()
             .flat_map(|&(first, last)| [first, last.saturating_add(1)]);
-        let mut starts: BTreeSet<_> = starts.filter(|&key| key <= all.high).collect();
+        let mut starts: Set<_> = starts.filter(|&key| key <= all.high).collect();
         starts.insert(all.low);
         starts.extend((var.ty == Type::Float).then_some(NAN_KEY));
-        starts.into_iter().collect()
+        starts.to_vec()
     }
 }
 
@@ -229,7 +229,8 @@ fn joined(parts: &[Rc<Contents>]) -> Contents {
     };
     for part in parts {
         add_constants(&mut all.constants, &part.constants);
-        all.vars.extend(part.vars.iter().take(MAX_CONSTANTS));
+        all.vars
+            .extend(part.vars.iter().copied().take(MAX_CONSTANTS));
     }
     all
 }

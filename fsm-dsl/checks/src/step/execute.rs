@@ -1,6 +1,6 @@
 //! Runs the step program's statements on all storage and all inputs at once.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use index_vec::{Idx, IndexVec, index_vec};
 
@@ -8,6 +8,7 @@ use super::paths::{Held, Joins, Path};
 use super::storage::{is_in_one_way, node_leaf};
 use super::{Kinds, Seen, Slot, Storage};
 use crate::logic::{Cases, Dd, Digits, Logic, Meaning, OutOfWork, Role, Term, Work};
+use crate::sorted::Map;
 use fsm_dsl_ir::model::{Comparison, EventId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
@@ -76,8 +77,8 @@ impl<'a> Executor<'a> {
                 fired: index_vec![Dd::FALSE; machine.rules.len()],
                 held: index_vec![Dd::FALSE; machine.rules.len()],
                 entered: index_vec![Dd::FALSE; machine.nodes.len()],
-                chose: BTreeMap::new(),
-                entered_again: BTreeMap::new(),
+                chose: Map::default(),
+                entered_again: Map::default(),
             },
             sensed: None,
             payload: None,
@@ -381,8 +382,7 @@ impl<'a> Executor<'a> {
                     let again = self
                         .seen
                         .entered_again
-                        .entry((rule, state))
-                        .or_insert(Dd::FALSE);
+                        .get_or_insert_with((rule, state), || Dd::FALSE);
                     *again = logic.or(*again, logic.and(enters, was_visited)?)?;
                 }
             }
@@ -398,7 +398,10 @@ impl<'a> Executor<'a> {
                 &mut self.seen.fired[rule]
             }
             Note::Held(rule) => &mut self.seen.held[rule],
-            Note::Chose(choice, arm) => self.seen.chose.entry((choice, arm)).or_insert(Dd::FALSE),
+            Note::Chose(choice, arm) => self
+                .seen
+                .chose
+                .get_or_insert_with((choice, arm), || Dd::FALSE),
             Note::Arrived(_) => return Ok(()),
         };
         *seen = self.logic.or(*seen, self.path.condition)?;

@@ -9,7 +9,6 @@ mod storage;
 mod time;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 use index_vec::{Idx, IndexVec};
 
@@ -18,6 +17,7 @@ pub use storage::{Slot, Storage, is_in_one_way};
 use super::logic::{
     Dd, Digits, Logic, Meaning, OrderFacts, Range, Role, Source, Term, Variable, Work, key_of,
 };
+use crate::sorted::Map;
 use execute::Executor;
 use fsm_dsl_ir::model::{ChoiceId, Claim, ClipId, EventId, Expr, Machine, NodeId, RuleId, Type};
 use fsm_dsl_ir::program::{self, Place, Program, TempRole};
@@ -76,9 +76,9 @@ pub struct Seen {
     pub held: IndexVec<RuleId, Dd>,
     pub entered: IndexVec<NodeId, Dd>,
     /// A choice takes the arm at this position.
-    pub chose: BTreeMap<(ChoiceId, usize), Dd>,
+    pub chose: Map<(ChoiceId, usize), Dd>,
     /// A rule enters a child of a `one_way` region for the second time.
-    pub entered_again: BTreeMap<(RuleId, NodeId), Dd>,
+    pub entered_again: Map<(RuleId, NodeId), Dd>,
 }
 
 /// A point in a step at which an expression can be evaluated.

@@ -3,10 +3,9 @@
 //! Each region's cursor comes first and what its states read follows it, so that the diagrams of
 //! regions lie one after another and do not multiply.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Slot;
 use crate::reading::conditions_of;
+use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
 use fsm_dsl_ir::program::{Program, RegionId, TimerRole};
 use fsm_dsl_ir::source::Span;
@@ -27,15 +26,15 @@ pub enum Placed {
 
 pub struct Placement<'a> {
     program: &'a Program,
-    positions: BTreeMap<Placed, u32>,
+    positions: Map<Placed, u32>,
     /// The `let`s and latches that the region in hand has named.
-    seen: BTreeSet<Span>,
+    seen: Set<Span>,
     /// The vars that the region in hand has named.
     recent_vars: Vec<VarId>,
     last: u32,
     region: Option<RegionId>,
     /// What the text of each region names, and the storage of its states.
-    named: BTreeSet<(Option<RegionId>, Slot)>,
+    named: Set<(Option<RegionId>, Slot)>,
 }
 
 impl<'a> Placement<'a> {
@@ -43,27 +42,25 @@ impl<'a> Placement<'a> {
         let machine = &program.machine;
         let mut placement = Self {
             program,
-            positions: BTreeMap::new(),
-            seen: BTreeSet::new(),
+            positions: Map::default(),
+            seen: Set::default(),
             recent_vars: Vec::new(),
             last: FIRST,
             region: None,
-            named: BTreeSet::new(),
+            named: Set::default(),
         };
-        let mut own: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut own: Map<_, Vec<_>> = Map::default();
         for (flag, rules) in program.flags.iter_enumerated() {
             let nodes = rules.iter().map(|&rule| machine.rules[rule].node);
-            nodes.for_each(|node| own.entry(node).or_default().push(Slot::Flag(flag)));
+            nodes.for_each(|node| own.get_or_default(node).push(Slot::Flag(flag)));
         }
         for (id, memory) in program.memories.iter_enumerated() {
-            own.entry(memory.node).or_default().push(Slot::Memory(id));
+            own.get_or_default(memory.node).push(Slot::Memory(id));
         }
         for (&role, &timer) in &program.timer_of {
             if let TimerRole::Elapsed(_) | TimerRole::Lasting(_) | TimerRole::Wait(_) = role {
                 let owner = program.timers[timer].owner;
-                own.entry(owner)
-                    .or_default()
-                    .push(Slot::dial(program, timer));
+                own.get_or_default(owner).push(Slot::dial(program, timer));
             }
         }
         for (id, node) in machine.nodes.iter_enumerated() {
@@ -72,7 +69,7 @@ impl<'a> Placement<'a> {
             }
             if placement.region != program.region_of[id] {
                 placement.region = program.region_of[id];
-                placement.seen.clear();
+                placement.seen = Set::default();
             }
             let slots = program.region_of[id].map(Slot::Cursor).into_iter();
             let slots = slots.chain(own.remove(&id).unwrap_or_default());
@@ -98,7 +95,7 @@ impl<'a> Placement<'a> {
             machine
                 .vars
                 .indices()
-                .filter(|&var| !placement.positions.contains_key(&Placed::Within(var))),
+                .filter(|&var| placement.positions.get(&Placed::Within(var)).is_none()),
         );
         placement.recent_vars = last_vars;
         placement.end_region();
@@ -123,7 +120,7 @@ impl<'a> Placement<'a> {
             self.recent_vars.push(var);
         }
         self.last += 1;
-        self.positions.entry(placed).or_insert(self.last);
+        self.positions.get_or_insert_with(placed, || self.last);
     }
 
     fn end_region(&mut self) {

@@ -1,12 +1,11 @@
 //! What a machine keeps between steps, as variables.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use index_vec::{Idx, IndexVec, index_vec};
 
 use super::bands::AllBands;
 use super::placement::{Placed, Placement};
 use crate::logic::{Dd, Digits, Logic, Meaning, NAN_KEY, Range, Role, Source, Work, key_of};
+use crate::sorted::{Map, Set};
 use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{LatchId, Machine, NodeId, NodeKind, Value, VarId};
 use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId};
@@ -75,25 +74,35 @@ impl<'a> Storage<'a> {
             placement: Placement::new(program),
             timers_of: index_vec![Vec::new(); machine.nodes.len()],
         };
-        let one_way = machine
-            .nodes
-            .indices()
-            .filter(|&node| is_in_one_way(machine, node));
-        let mut slots: BTreeMap<Slot, Vec<TimerId>> = (program.regions.indices().map(Slot::Cursor))
-            .chain(program.memories.indices().map(Slot::Memory))
-            .chain(program.flags.indices().map(Slot::Flag))
-            .chain(machine.latches.indices().map(Slot::Latch))
-            .chain(machine.vars.indices().map(Slot::Var))
-            .chain(one_way.map(Slot::Visited))
-            .map(|slot| (slot, Vec::new()))
-            .collect();
+        let mut slots: Map<Slot, Vec<TimerId>> = Map::default();
+        let mut add = |slot| _ = slots.get_or_default(slot);
+        for id in program.regions.indices() {
+            add(Slot::Cursor(id));
+        }
+        for id in program.memories.indices() {
+            add(Slot::Memory(id));
+        }
+        for id in program.flags.indices() {
+            add(Slot::Flag(id));
+        }
+        for id in machine.latches.indices() {
+            add(Slot::Latch(id));
+        }
+        for id in machine.vars.indices() {
+            add(Slot::Var(id));
+        }
+        for id in machine.nodes.indices() {
+            if is_in_one_way(machine, id) {
+                add(Slot::Visited(id));
+            }
+        }
         for (id, timer) in program.timers.iter_enumerated() {
-            slots.entry(Slot::dial(program, id)).or_default().push(id);
+            slots.get_or_default(Slot::dial(program, id)).push(id);
             storage.timers_of[timer.owner].push(id);
         }
-        for (index, (slot, timers)) in slots.into_iter().enumerate() {
+        for (index, &(slot, ref timers)) in slots.iter().enumerate() {
             let position = storage.placement.position(Placed::Stored(slot));
-            let leaves = storage.leaves(logic, slot, &timers);
+            let leaves = storage.leaves(logic, slot, timers);
             let (meaning, size) = (Meaning::Stored(index), leaves.len() as u64);
             let digits = Digits::new(logic, position, Role::Before, meaning, size);
             storage.stored.push(Stored {
@@ -102,7 +111,7 @@ impl<'a> Storage<'a> {
                 position,
                 digits,
                 leaves,
-                timers,
+                timers: timers.clone(),
             });
         }
         Ok(storage)
@@ -130,9 +139,9 @@ impl<'a> Storage<'a> {
             }
             Slot::Memory(memory) => {
                 let memory = &program.memories[memory];
-                let mut leaves: BTreeSet<_> = resting_inside(memory.region, memory.node).collect();
+                let mut leaves: Set<_> = resting_inside(memory.region, memory.node).collect();
                 leaves.insert(node_leaf(Some(memory.initial)));
-                leaves.into_iter().collect()
+                leaves.to_vec()
             }
             // The checks speak of a machine that the game has not stopped.
             Slot::Flag(FlagId::STOPPED) => vec![0],
@@ -166,17 +175,18 @@ impl<'a> Storage<'a> {
     }
 
     /// The timers that have a value in an instance that has started.
-    pub fn running(&self, instance: &Instance) -> BTreeSet<TimerId> {
-        let cursors = instance.cursors.iter().flatten();
-        let active = cursors.flat_map(|&cursor| self.program.machine.lineage(cursor));
-        active
-            .flat_map(|node| &self.timers_of[node])
-            .copied()
-            .collect()
+    pub fn running(&self, instance: &Instance) -> Set<TimerId> {
+        let mut running = Set::default();
+        for &cursor in instance.cursors.iter().flatten() {
+            for node in self.program.machine.lineage(cursor) {
+                running.extend(self.timers_of[node].iter().copied());
+            }
+        }
+        running
     }
 
     /// What each slot's variables spell for an instance that has started.
-    pub fn numbers(&self, instance: &Instance, visited: &BTreeSet<NodeId>) -> Vec<u64> {
+    pub fn numbers(&self, instance: &Instance, visited: &Set<NodeId>) -> Vec<u64> {
         let program = self.program;
         let number = |stored: &Stored| match stored.slot {
             Slot::Cursor(region) => band_of(&stored.leaves, node_leaf(instance.cursors[region])),
@@ -188,7 +198,7 @@ impl<'a> Storage<'a> {
             Slot::Dial(..) => 0,
         };
         let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();
-        for timer in self.running(instance) {
+        for &timer in self.running(instance).iter() {
             numbers[self.index(Slot::dial(program, timer))] =
                 match program.timers[timer].role.is_countdown() {
                     true => (instance.left(program, timer) == 0).into(),

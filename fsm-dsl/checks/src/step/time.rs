@@ -1,9 +1,8 @@
 //! Timers as dials. A tick that takes any time may turn each dial forward by any amount, except
 //! that no clock overtakes that of a state around it.
 
-use std::collections::BTreeMap;
-
 use super::Slot;
+use crate::sorted::Map;
 
 use super::execute::Executor;
 use super::storage::{band_of, node_leaf};
@@ -70,15 +69,15 @@ impl Executor<'_> {
 
     pub fn advance_timers(&mut self) -> Work<()> {
         let (logic, program) = (self.logic, self.program);
-        let mut advanced = BTreeMap::new();
+        let mut advanced = vec![Dd::FALSE; self.storage.stored.len()];
         for (index, stored) in self.storage.stored.iter().enumerate() {
             if let Slot::Dial(..) = stored.slot {
                 let size = stored.digits.size;
                 let reached = Digits::new(logic, stored.position, Role::Luck, Meaning::Other, size);
                 let (reached, before) = (reached.select(logic, &stored.leaves)?, self.read(index)?);
                 let later = self.pairwise(before, reached, &u64::max)?;
-                advanced.insert(index, logic.choose(self.kinds.time_passes, later, before)?);
-                self.write(index, advanced[&index]);
+                advanced[index] = logic.choose(self.kinds.time_passes, later, before)?;
+                self.write(index, advanced[index]);
             }
         }
         for (id, timer) in program.timers.iter_enumerated() {
@@ -86,20 +85,20 @@ impl Executor<'_> {
                 continue;
             }
             let (dial, starts) = (self.dial(id), &self.storage.bands.timers[id]);
-            let mut bounded = advanced[&dial];
+            let mut bounded = advanced[dial];
             let around = program.machine.lineage(timer.owner);
             for &outer in around.filter_map(|node| program.timer_of.get(&TimerRole::Elapsed(node)))
             {
                 let ends = &self.storage.bands.timers[outer][1..];
                 if outer != id && ends.first().is_some_and(|end| starts.last() >= Some(end)) {
                     bounded =
-                        self.pairwise(bounded, advanced[&self.dial(outer)], &|band, outer| {
+                        self.pairwise(bounded, advanced[self.dial(outer)], &|band, outer| {
                             let end = ends.get(outer as usize);
                             end.map_or(band, |end| band.min(band_of(starts, end - 1)))
                         })?;
                 }
             }
-            if bounded != advanced[&dial] {
+            if bounded != advanced[dial] {
                 let value = logic.choose(self.is_in(timer.owner)?, bounded, self.read(dial)?)?;
                 self.write(dial, value);
             }
@@ -119,7 +118,7 @@ impl Executor<'_> {
     pub fn settled_dial(&mut self, index: usize) -> Work<Dd> {
         let logic = self.logic;
         let stored = &self.storage.stored[index];
-        let (value, mut last_bands) = (self.read(index)?, BTreeMap::new());
+        let (value, mut last_bands) = (self.read(index)?, Map::default());
         for &timer in &stored.timers {
             let last = self.storage.bands.timers[timer].len() as u64 - 1;
             let owner = self.program.timers[timer].owner;
@@ -137,7 +136,7 @@ impl Executor<'_> {
         };
         let cursor = self.read(self.storage.index(Slot::Cursor(region)))?;
         let last_band = logic.map(cursor, &mut |leaf| {
-            let owner = last_bands.range(..=leaf).next_back();
+            let owner = last_bands.up_to(&leaf).last();
             Ok(logic.leaf(
                 owner
                     .filter(|(_, (end, _))| leaf <= *end)

@@ -3,6 +3,7 @@
 use super::spin::Cycle;
 use crate::reading::{Through, as_ordering, parts_of};
 use crate::report::Report;
+use crate::sorted::sort_by_key;
 use fsm_dsl_ir::diagnostic::Diagnostic;
 use fsm_dsl_ir::model::{Decl, Expr, ExprKind, InputId, Let, Machine, Type, Value};
 use fsm_dsl_ir::source::Span;
@@ -96,7 +97,7 @@ pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic
         return warning;
     };
     edits.push(declared);
-    edits.sort();
+    sort_by_key(&mut edits, |edit| edit.0);
     if edits
         .windows(2)
         .any(|pair| pair[0].0.file == pair[1].0.file && pair[0].0.end > pair[1].0.start)

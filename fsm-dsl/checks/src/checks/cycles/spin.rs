@@ -1,10 +1,9 @@
 //! Ticks the interpreter until it is back where it was.
 
-use std::collections::BTreeMap;
-
 use super::still::Still;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Work, key_of};
+use crate::sorted::{Map, sort_by_key};
 use crate::step::Slot;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{Note, Occasion};
@@ -36,7 +35,7 @@ pub struct Cycle {
 impl Cycle {
     pub fn find(still: &Still, from: &Run, inputs: &[Vec<Value>]) -> Work<Option<Cycle>> {
         let (mut run, mut seen, mut moves, mut cursors) =
-            (from.clone(), BTreeMap::new(), Vec::new(), Vec::new());
+            (from.clone(), Map::default(), Vec::new(), Vec::new());
         let mut reads_vars = false;
         for tick in 0..2 * still.checker.machine.nodes.len() + SPARE_TICKS {
             let phase = tick % inputs.len();
@@ -49,7 +48,7 @@ impl Cycle {
             reads_vars =
                 reads_vars || still.reads_vars_closely(&|variable| run.stored_key(variable))?;
             let mut situation = vec![phase as u64];
-            for &index in &still.cone.slots {
+            for &index in still.cone.slots.iter() {
                 situation.push(match run.step.storage.stored[index].slot {
                     Slot::Var(var) if reads_vars => key_of(run.instance.vars[var]),
                     _ => run.numbers[index],
@@ -82,7 +81,7 @@ impl Cycle {
         let first = (0..states.len()).min_by_key(|&at| states[at]).unwrap_or(0);
         states.rotate_left(first);
         let machine = run.step.machine;
-        rules.sort_by_key(|&rule| (machine.rules[rule].node, rule));
+        sort_by_key(&mut rules, |&rule| (machine.rules[rule].node, rule));
 
         let mut turning = Vec::new();
         if let [one, other] = inputs {

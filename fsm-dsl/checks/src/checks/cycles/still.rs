@@ -1,6 +1,5 @@
 //! What ticks do to a region while no time passes and the inputs are held.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fsm_core::Chance;
@@ -9,6 +8,7 @@ use super::tremble::Threshold;
 use crate::checks::Checker;
 use crate::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
 use crate::slice::{Cone, Slice, closure, leading_to};
+use crate::sorted::Map;
 use crate::step::{Kinds, Moment, Slot};
 use fsm_dsl_ir::model::{Comparison, Value};
 use fsm_dsl_ir::program::{self, RegionId};
@@ -83,14 +83,14 @@ impl<'c, 'a> Still<'c, 'a> {
             from_each.push(from_here);
             successors.push(to);
         }
-        let mut tested_in: BTreeMap<(Variable, u64), Dd> = BTreeMap::new();
+        let mut tested_in: Map<(Variable, u64), Dd> = Map::default();
         for number in between_cycles(&successors) {
             let is_here = stored.digits.is(logic, number as u64)?;
             still.domain = logic.or(still.domain, is_here)?;
             still.states += 1;
             for cut in logic.cuts(&[from_each[number]])? {
                 if cut.0.is(Role::Number) {
-                    let states = tested_in.entry(cut).or_insert(Dd::FALSE);
+                    let states = tested_in.get_or_insert_with(cut, || Dd::FALSE);
                     *states = logic.or(*states, is_here)?;
                 }
             }
@@ -99,7 +99,7 @@ impl<'c, 'a> Still<'c, 'a> {
             return Ok(None);
         }
         still.cone = checker.slicer.cone(&[stored.before])?;
-        still.thresholds = Threshold::among(checker, tested_in)?;
+        still.thresholds = Threshold::among(checker, &tested_in)?;
         still.ticks = logic.and(ticks, still.domain)?;
         still.domain = logic.and(still.domain, still.slice.reachable)?;
         let stays = logic.map(stored.digits.select(logic, &numbers)?, &mut |number| {
@@ -245,7 +245,7 @@ impl<'c, 'a> Still<'c, 'a> {
             false if logic.meaning(variable) == Meaning::Value(step.kinds.dt) => Some(0),
             false => stored_key(variable),
         };
-        for &index in &self.cone.slots {
+        for &index in self.cone.slots.iter() {
             for variable in logic.support(&[logic.restrict(step.next(index)?, &here)?])? {
                 let is_var = |&unknown: &Term| {
                     matches!(logic.source(unknown), Some(Source::Var(..) | Source::Lost))

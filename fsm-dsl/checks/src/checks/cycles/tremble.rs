@@ -1,7 +1,5 @@
 //! The thresholds at which an input can tremble, and values on either side of them.
 
-use std::collections::BTreeMap;
-
 use index_vec::Idx;
 
 use super::spin::Cycle;
@@ -9,6 +7,7 @@ use super::still::Still;
 use crate::checks::Checker;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Dd, Logic, Meaning, NAN_KEY, Source, Variable, Work, key_of, value_at};
+use crate::sorted::{Map, sort_by_key};
 use fsm_dsl_ir::model::{InputId, Type, Value};
 
 /// Cuts this few keys apart are one threshold: `d < 2.0` and `d > 2.0`, give or take rounding.
@@ -26,10 +25,10 @@ pub struct Threshold {
 
 impl Threshold {
     /// From each cut, and the states that test it.
-    pub fn among(checker: &Checker, cuts: BTreeMap<(Variable, u64), Dd>) -> Work<Vec<Self>> {
+    pub fn among(checker: &Checker, cuts: &Map<(Variable, u64), Dd>) -> Work<Vec<Self>> {
         let (logic, declared) = (checker.logic, &checker.machine.inputs);
         let mut thresholds: Vec<Self> = Vec::new();
-        for ((variable, cut), tested_in) in cuts {
+        for &((variable, cut), tested_in) in cuts.iter() {
             let sides = match logic.meaning(variable) {
                 Meaning::Order(..) => [0, 2],
                 _ if cut == NAN_KEY => continue,
@@ -52,7 +51,9 @@ impl Threshold {
                 }
             }
             // One that has a default is more often tuning than a measurement.
-            inputs.sort_by_key(|&input| (declared[input].default.is_some(), input));
+            sort_by_key(&mut inputs, |&input| {
+                (declared[input].default.is_some(), input)
+            });
             if !inputs.is_empty() {
                 thresholds.push(Self {
                     variable,
