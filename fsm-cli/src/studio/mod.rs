@@ -3,16 +3,16 @@
 //! The page in `page/` only shows things. It sends a [`protocol::Command`] to the [`server`], whose
 //! [`session`] keeps a [`run`](mod@run) on the interpreter and answers with a [`view`] of it.
 
-mod bench;
-mod carry;
 mod controls;
 mod export;
 mod log;
+mod migrate;
 mod protocol;
 mod reasons;
 mod run;
 mod server;
 mod session;
+mod simulation;
 mod situation;
 #[cfg(test)]
 mod tests;

@@ -11,10 +11,10 @@ use fsm_dsl::diagram::describe;
 use fsm_dsl::dot;
 use fsm_dsl::render::{Style, render};
 
-use super::bench::Bench;
 use super::export::as_test;
 use super::protocol::{Command, Design, Problem, Reply, Request};
 use super::run::MOST_STEPS;
+use super::simulation::Simulation;
 use super::watch::Watch;
 use crate::console;
 use crate::files::discover;
@@ -32,7 +32,7 @@ pub struct Session {
     /// What came of the file as it is now.
     latest: Rc<Compilation>,
     /// The chosen machine, from the last version of the file in which it could run.
-    bench: Option<Bench>,
+    simulation: Option<Simulation>,
     /// The machine that the user asked for.
     wanted: Option<String>,
     /// When it was opened, so that a tab can tell one studio's revisions from another's.
@@ -55,7 +55,7 @@ impl Session {
         let mut session = Self {
             watch,
             latest: Rc::new(latest),
-            bench: None,
+            simulation: None,
             wanted: machine.map(ToOwned::to_owned),
             opened: SystemTime::now(),
             revision: 0,
@@ -85,15 +85,15 @@ impl Session {
         }
         reply.revision = self.revision();
         reply.design = (request.revision != reply.revision).then(|| self.design());
-        reply.view = self.bench.as_ref().map(Bench::view);
+        reply.view = self.simulation.as_ref().map(Simulation::view);
         reply.notice = self.notice();
         reply
     }
 
-    /// The diagram of the machine on the bench, or the reason why there is none.
+    /// The diagram of the simulated machine, or the reason why there is none.
     pub fn dot(&self) -> Result<String, String> {
-        let bench = self.bench.as_ref().ok_or("there is no machine")?;
-        let diagram = describe(&bench.run.program.machine, &bench.compilation);
+        let simulation = self.simulation.as_ref().ok_or("there is no machine")?;
+        let diagram = describe(&simulation.run.program.machine, &simulation.compilation);
         if diagram.arrows.len() > MOST_ARROWS {
             return Err(format!(
                 "the studio draws at most {MOST_ARROWS} arrows; `fsm dot` has no limit"
@@ -107,32 +107,34 @@ impl Session {
     }
 
     fn obey(&mut self, command: Command, reply: &mut Reply) {
-        let Some(bench) = &mut self.bench else {
+        let Some(simulation) = &mut self.simulation else {
             reply.has_stopped = true;
             return;
         };
         match command {
             Command::Look => {}
-            Command::Step => _ = bench.run.advance(),
-            Command::Back => bench.run.seek(bench.run.position.saturating_sub(1)),
-            Command::Leap { is_forward } => bench.run.leap(is_forward),
+            Command::Step => _ = simulation.run.advance(),
+            Command::Back => simulation
+                .run
+                .seek(simulation.run.position.saturating_sub(1)),
+            Command::Leap { is_forward } => simulation.run.leap(is_forward),
             Command::Play {
                 micros,
                 clip_micros,
-            } => reply.has_stopped = !bench.play(micros, clip_micros),
-            Command::Seek { step } => bench.run.seek(step),
-            Command::Restart { seed } => bench.restart(&seed),
-            Command::Set { input, value } => _ = bench.set(input, value),
+            } => reply.has_stopped = !simulation.play(micros, clip_micros),
+            Command::Seek { step } => simulation.run.seek(step),
+            Command::Restart { seed } => simulation.restart(&seed),
+            Command::Set { input, value } => _ = simulation.set(input, value),
             Command::Fill {
                 event,
                 field,
                 value,
-            } => _ = bench.fill(event, field, value),
-            Command::Send { event } => _ = bench.send(event),
-            Command::EndClip { clip } => _ = bench.end_clip(clip),
-            Command::Load { script } => reply.refusal = bench.load(&script).err(),
-            Command::LoadTest { test } => _ = bench.load_test(test),
-            Command::Export => reply.test = Some(as_test(&bench.run)),
+            } => _ = simulation.fill(event, field, value),
+            Command::Send { event } => _ = simulation.send(event),
+            Command::EndClip { clip } => _ = simulation.end_clip(clip),
+            Command::Load { script } => reply.refusal = simulation.load(&script).err(),
+            Command::LoadTest { test } => _ = simulation.load_test(test),
+            Command::Export => reply.test = Some(as_test(&simulation.run)),
             Command::Choose { machine } => {
                 self.wanted = Some(machine);
                 self.set_up();
@@ -140,7 +142,7 @@ impl Session {
         }
     }
 
-    /// Puts the wanted machine of the latest version on the bench, if it can run.
+    /// Simulates the wanted machine of the latest version, if it can run.
     fn set_up(&mut self) {
         self.revision += 1;
         let programs = || self.latest.root_programs().map(|(_, program)| program);
@@ -151,34 +153,45 @@ impl Session {
             return;
         };
         let name = &program.machine.decl.name;
-        let earlier = self.bench.as_ref().filter(|bench| bench.name() == name);
-        let earlier = earlier.map(|bench| &bench.run);
-        self.bench = Some(Bench::new(self.latest.clone(), program.clone(), earlier));
+        let earlier = self
+            .simulation
+            .as_ref()
+            .filter(|simulation| simulation.name() == name);
+        let earlier = earlier.map(|simulation| &simulation.run);
+        self.simulation = Some(Simulation::new(
+            self.latest.clone(),
+            program.clone(),
+            earlier,
+        ));
         self.wanted = Some(name.clone());
     }
 
     fn is_stale(&self) -> bool {
-        (self.bench.as_ref()).is_some_and(|bench| !ptr::eq(&*bench.compilation, &*self.latest))
+        (self.simulation.as_ref())
+            .is_some_and(|simulation| !ptr::eq(&*simulation.compilation, &*self.latest))
     }
 
     fn notice(&self) -> String {
-        match &self.bench {
+        match &self.simulation {
             None => "The file has no machine that can run yet.".to_owned(),
             Some(_) if self.is_stale() => {
                 "The machine cannot run as it is saved. This is the last version that could."
                     .to_owned()
             }
-            Some(bench) if bench.run.steps.len() >= MOST_STEPS => {
+            Some(simulation) if simulation.run.steps.len() >= MOST_STEPS => {
                 format!(
                     "A run ends at {MOST_STEPS} steps. Restart, or go back and change something."
                 )
             }
-            Some(bench) => bench.notice.clone(),
+            Some(simulation) => simulation.notice.clone(),
         }
     }
 
     fn design(&self) -> Design {
-        let shown = self.bench.as_ref().map(|bench| &bench.compilation);
+        let shown = self
+            .simulation
+            .as_ref()
+            .map(|simulation| &simulation.compilation);
         let programs = shown.unwrap_or(&self.latest).root_programs();
         let mut found = Vec::from_iter(&self.latest.diagnostics);
         found.sort_by_key(|found| found.code.level());
@@ -190,7 +203,7 @@ impl Session {
                 .map(|(_, program)| program.machine.decl.name.clone())
                 .collect(),
             is_stale: self.is_stale(),
-            outline: self.bench.as_ref().map(Bench::outline),
+            outline: self.simulation.as_ref().map(Simulation::outline),
         }
     }
 

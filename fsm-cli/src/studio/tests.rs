@@ -1,4 +1,4 @@
-//! The bench, without a server or a browser.
+//! The simulation, without a server or a browser.
 
 use std::rc::Rc;
 
@@ -7,27 +7,31 @@ use fsm_dsl::interpret::run_script;
 use fsm_dsl::{diagram::describe, dot};
 use fsm_random::{RandomMachine, Shape};
 
-use super::bench::Bench;
 use super::export::as_test;
 use super::protocol::Widget;
 use super::run::{MOST_STEPS, Run};
+use super::simulation::Simulation;
 
-fn try_bench(text: &str, earlier: Option<&Run>) -> Option<Bench> {
+fn try_bench(text: &str, earlier: Option<&Run>) -> Option<Simulation> {
     let compilation = Rc::new(compile_text_without_checks("a.fsm", text));
     let program = compilation.root_programs().next()?.1.clone();
-    Some(Bench::new(compilation, program, earlier))
+    Some(Simulation::new(compilation, program, earlier))
 }
 
-/// The bench of a machine with these members, at the end of a script.
-fn after(members: &str, script: &str) -> Bench {
-    let mut bench = try_bench(&format!("machine M {{ {members} }}"), None).unwrap();
-    bench.load(script).unwrap();
-    bench.run.seek(usize::MAX);
-    bench
+/// The simulation of a machine with these members, at the end of a script.
+fn after(members: &str, script: &str) -> Simulation {
+    let mut simulation = try_bench(&format!("machine M {{ {members} }}"), None).unwrap();
+    simulation.load(script).unwrap();
+    simulation.run.seek(usize::MAX);
+    simulation
 }
 
-fn reasons(bench: &Bench) -> Vec<String> {
-    let rules = bench.view().rules.into_iter().flat_map(|state| state.rules);
+fn reasons(simulation: &Simulation) -> Vec<String> {
+    let rules = simulation
+        .view()
+        .rules
+        .into_iter()
+        .flat_map(|state| state.rules);
     rules.map(|rule| rule.why).collect()
 }
 
@@ -37,26 +41,29 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
     for seed in 0..30 {
         let random = RandomMachine::new(seed, Shape::FULL);
         let text = random.text();
-        let Some(mut bench) = try_bench(&text, None) else {
+        let Some(mut simulation) = try_bench(&text, None) else {
             continue;
         };
         tried += 1;
-        bench.load(&random.script(seed, 25)).unwrap();
-        let steps = bench.run.steps.len().min(600);
-        let mut seen = vec![bench.run.instance.clone()];
+        simulation.load(&random.script(seed, 25)).unwrap();
+        let steps = simulation.run.steps.len().min(600);
+        let mut seen = vec![simulation.run.instance.clone()];
         for _ in 0..steps {
-            bench.run.advance();
-            seen.push(bench.run.instance.clone());
+            simulation.run.advance();
+            seen.push(simulation.run.instance.clone());
         }
         for position in [steps / 2, 0, 256.min(steps), 255.min(steps), steps] {
-            bench.run.seek(position);
-            assert_eq!(bench.run.instance, seen[position], "seed {seed}");
-            assert_eq!(bench.view().step, position);
+            simulation.run.seek(position);
+            assert_eq!(simulation.run.instance, seen[position], "seed {seed}");
+            assert_eq!(simulation.view().step, position);
         }
 
-        let test = as_test(&bench.run);
-        let reloaded = try_bench(&text, Some(&bench.run)).unwrap();
-        assert_eq!(reloaded.run.instance, bench.run.instance, "seed {seed}");
+        let test = as_test(&simulation.run);
+        let reloaded = try_bench(&text, Some(&simulation.run)).unwrap();
+        assert_eq!(
+            reloaded.run.instance, simulation.run.instance,
+            "seed {seed}"
+        );
 
         let with_test = compile_text_without_checks("a.fsm", &(text + &test));
         assert!(!with_test.has_errors(), "seed {seed}: {test}");
@@ -68,9 +75,9 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
         );
         assert_eq!(verdict, Ok(()), "seed {seed}: {test}");
 
-        bench.load(&test).unwrap();
-        bench.run.seek(usize::MAX);
-        assert_eq!(as_test(&bench.run), test, "seed {seed}");
+        simulation.load(&test).unwrap();
+        simulation.run.seek(usize::MAX);
+        assert_eq!(as_test(&simulation.run), test, "seed {seed}");
     }
     assert!(tried >= 15, "only {tried} machines compiled");
 }
@@ -80,7 +87,7 @@ fn an_exported_test_expects_each_move_and_action() {
     let machine = "input d: f32  event hit(n: i32)  action shoot()
         state A { after 0.5s -> B }
         state B { every 0.2s { shoot() }  on hit -> A }";
-    let bench = after(
+    let simulation = after(
         machine,
         "set d = 0.1  wait 1s  set d = 2  send hit(3)  tick 1ms",
     );
@@ -99,7 +106,7 @@ fn an_exported_test_expects_each_move_and_action() {
     expect in(A)
 }
 "#;
-    assert_eq!(as_test(&bench.run), expected);
+    assert_eq!(as_test(&simulation.run), expected);
 }
 
 #[test]
@@ -125,7 +132,7 @@ fn each_rule_says_what_keeps_it_from_firing() {
             state B {}
         }
         state End {}";
-    let bench = after(machine, "set d = 5, sees = true  tick 1s");
+    let simulation = after(machine, "set d = 5, sees = true  tick 1s");
     let expected = [
         "would not fire on hit: n <= 0 is false (n = 10)",
         "waits for hit",
@@ -141,7 +148,7 @@ fn each_rule_says_what_keeps_it_from_firing() {
         "fires on the next tick",
         "“after 1.01s -> B” comes first",
     ];
-    assert_eq!(reasons(&bench), expected);
+    assert_eq!(reasons(&simulation), expected);
 }
 
 #[test]
@@ -161,9 +168,12 @@ fn a_latch_and_a_let_are_explained() {
 fn the_whole_path_of_a_move_is_lit() {
     let machine = "state A { else -> pick { 1: C, 0: B } }  state B {}  state D {}
         choice C { when false -> B  else -> pick { 0: B, 1: D } }";
-    let bench = after(machine, "tick");
-    let dot = dot::print(&describe(&bench.run.program.machine, &bench.compilation));
-    let fired = bench.view().fired;
+    let simulation = after(machine, "tick");
+    let dot = dot::print(&describe(
+        &simulation.run.program.machine,
+        &simulation.compilation,
+    ));
+    let fired = simulation.view().fired;
     assert_eq!(fired, ["c0_1", "c0_1_n3", "r0", "r0_j0"]);
     for id in fired {
         assert!(dot.contains(&format!("class=\"{id}\"")), "{id}");
@@ -198,26 +208,26 @@ fn regions_get_rows_of_their_own_and_a_long_run_stays_small() {
             region R { state Y { else -> Z }  state Z { else -> Y } }
         }
         state Q {}";
-    let mut bench = after(machine, "wait 10min");
-    let outline = bench.outline();
+    let mut simulation = after(machine, "wait 10min");
+    let outline = simulation.outline();
     assert_eq!(outline.rows, ["", "L", "", "R"]);
     let rows = outline.states.iter().map(|state| state.row);
     assert_eq!(Vec::from_iter(rows), [0, 0, 1, 1, 2, 3, 3, 3, 0]);
-    let timeline = bench.view().timeline;
+    let timeline = simulation.view().timeline;
     assert!((900..1100).contains(&timeline.visits.len()));
     assert_eq!(timeline.times[0], (3600, "60s".to_owned()));
-    bench.run.leap(false);
-    assert_eq!(bench.run.position, bench.run.steps.len() - 1);
+    simulation.run.leap(false);
+    assert_eq!(simulation.run.position, simulation.run.steps.len() - 1);
 }
 
 #[test]
 fn a_clip_can_end_by_itself_and_does_so_once() {
     let machine = "state A { play a  on anim_end -> B }  state B { play b }";
-    let mut bench = after(machine, "");
-    bench.play(900_000, Some(1_000_000));
-    assert_eq!(bench.view().clip, Some(0));
-    bench.play(9_000_000, Some(1_000_000));
-    let view = bench.view();
+    let mut simulation = after(machine, "");
+    simulation.play(900_000, Some(1_000_000));
+    assert_eq!(simulation.view().clip, Some(0));
+    simulation.play(9_000_000, Some(1_000_000));
+    let view = simulation.view();
     let sends = view
         .timeline
         .sends
@@ -233,8 +243,8 @@ fn marks_are_found_through_arithmetic_and_follow_the_other_values() {
         let share = hp / most
         state A { when abs(angle) < cone || share < 0.25 -> B }
         state B { with cone = 35  when angle * angle > 4 -> A }";
-    let marks = |bench: &Bench, input: usize| {
-        let marks = bench.view().inputs.swap_remove(input).marks;
+    let marks = |simulation: &Simulation, input: usize| {
+        let marks = simulation.view().inputs.swap_remove(input).marks;
         Vec::from_iter(marks.iter().map(|mark| mark.at))
     };
     let calm = after(machine, "set angle = 90, hp = 40  tick");
@@ -254,9 +264,9 @@ fn marks_are_found_through_arithmetic_and_follow_the_other_values() {
 #[test]
 fn a_run_is_carried_over_by_name() {
     let old = "enum E { X, Y }  input e: E  input gone: bool  event a  event b(n: i32)  state S {}";
-    let bench = after(old, "set e = E::Y  tick  send a  send b(4)");
+    let simulation = after(old, "set e = E::Y  tick  send a  send b(4)");
     let new = "machine M { enum E { Y, X }  input new: i32 = 7  input e: E = E::X  event b(flag: bool, n: f32)  state S {} }";
-    let carried = try_bench(new, Some(&bench.run)).unwrap();
+    let carried = try_bench(new, Some(&simulation.run)).unwrap();
     let test = as_test(&carried.run);
     let commands = test
         .lines()
@@ -271,60 +281,64 @@ fn a_run_is_carried_over_by_name() {
 
 #[test]
 fn a_change_in_the_past_replaces_what_followed() {
-    let mut bench = after(
+    let mut simulation = after(
         "input go: bool  state A { when go -> B }  state B {}",
         "wait 10s",
     );
-    bench.run.seek(300);
-    bench.set(0, 1.0).unwrap();
-    assert!(bench.play(5_000_000, None));
-    let view = bench.view();
+    simulation.run.seek(300);
+    simulation.set(0, 1.0).unwrap();
+    assert!(simulation.play(5_000_000, None));
+    let view = simulation.view();
     assert_eq!(view.timeline.visits, [[1, 1, 301], [2, 301, 600]]);
-    let end = bench.run.instance.clone();
-    bench.run.seek(0);
+    let end = simulation.run.instance.clone();
+    simulation.run.seek(0);
     assert!(
-        !bench.play(u32::MAX, None),
+        !simulation.play(u32::MAX, None),
         "playing stops at the end of what was recorded"
     );
-    assert_eq!(bench.run.instance, end);
+    assert_eq!(simulation.run.instance, end);
 }
 
 #[test]
 fn clocks_count_the_first_tick_only_for_initial_states() {
-    let bench = after(
+    let simulation = after(
         "state A { state A1 { else -> A2 }  state A2 {} }",
         "tick 1s  tick 2s",
     );
-    let clocks = bench.view().values.into_iter().map(|clock| clock.value);
+    let clocks = simulation
+        .view()
+        .values
+        .into_iter()
+        .map(|clock| clock.value);
     assert_eq!(Vec::from_iter(clocks), ["3.00s", "2.00s"]);
 }
 
 #[test]
 fn a_loaded_test_says_where_it_fails() {
-    let bench = after("state A {}  state B {}", "tick  tick  expect in(B)");
+    let simulation = after("state A {}  state B {}", "tick  tick  expect in(B)");
     assert!(
-        bench.notice.contains("After step 2, “expect in(B)”"),
+        simulation.notice.contains("After step 2, “expect in(B)”"),
         "{}",
-        bench.notice
+        simulation.notice
     );
 }
 
 #[test]
 fn a_run_has_an_end() {
-    let mut bench = after("state A {}", "wait 61min");
-    assert_eq!(bench.run.steps.len(), MOST_STEPS);
-    assert!(!bench.play(100_000, None));
+    let mut simulation = after("state A {}", "wait 61min");
+    assert_eq!(simulation.run.steps.len(), MOST_STEPS);
+    assert!(!simulation.play(100_000, None));
 }
 
 #[test]
 fn a_control_that_is_not_there_does_nothing() {
-    let mut bench = after("event e  state A {}", "");
+    let mut simulation = after("event e  state A {}", "");
     let outcomes = [
-        bench.set(0, 1.0),
-        bench.fill(0, 0, 1.0),
-        bench.send(1),
-        bench.end_clip(0),
-        bench.load_test(0),
+        simulation.set(0, 1.0),
+        simulation.fill(0, 0, 1.0),
+        simulation.send(1),
+        simulation.end_clip(0),
+        simulation.load_test(0),
     ];
     assert_eq!(outcomes, [None; 5]);
 }

@@ -12,21 +12,21 @@
 
 mod checks;
 mod evidence;
+mod findings;
 mod logic;
 mod reading;
-mod report;
 mod slice;
 mod sorted;
 mod step;
 
 use std::borrow::Cow;
 
+use findings::Findings;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::Diagnostic;
 use fsm_dsl_ir::limits::{CHECK_WORK, CHECK_WORK_CEILING, CHECK_WORK_PER_PART};
 use fsm_dsl_ir::model::{ExprKind, Type};
 use fsm_dsl_ir::program::{Program, Temp, TempRole};
-use report::Report;
 
 /// The design bugs of one of a compilation's machines.
 pub fn find_design_bugs(compilation: &Compiled, program: &Program) -> Vec<Diagnostic> {
@@ -41,9 +41,9 @@ pub fn find_design_bugs_within(
     program: &Program,
     budget: u64,
 ) -> Vec<Diagnostic> {
-    let report = Report::new(compilation, program);
-    checks::run(&with_dt_for_assumptions(program), &report, budget);
-    report.finish()
+    let findings = Findings::new(compilation, program);
+    checks::run(&with_dt_for_assumptions(program), &findings, budget);
+    findings.finish()
 }
 
 /// A program keeps `dt` only if a step reads it, but an `assume` may speak of it all the same.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use index_vec::Idx;
 
-use super::logic::{Dd, Logic, OutOfWork, Role, Variable, Work};
+use super::logic::{Budgeted, Dd, Logic, OutOfWork, Variable, VariableKind};
 use super::step::{Slot, Step};
 use crate::sorted::{Map, Set, sort_by_key};
 use fsm_dsl_ir::model::NodeId;
@@ -61,18 +61,18 @@ pub struct Slice<'a> {
 }
 
 impl<'a> Slice<'a> {
-    fn explore(slicer: &Slicer<'a>, cone: Cone) -> Work<Self> {
+    fn explore(slicer: &Slicer<'a>, cone: Cone) -> Budgeted<Self> {
         let (step, logic) = (slicer.step, slicer.step.logic);
         let facts = logic.all(cone.facts.iter().copied())?;
         let mut slots = cone.slots.to_vec();
         sort_by_key(&mut slots, |&index| {
             Reverse(step.storage.stored[index].position)
         });
-        // What a script cannot steer is hidden as soon as no other slot depends on it.
+        // What a script cannot steer is quantified away as soon as no other slot depends on it.
         let mut last_reader = Map::default();
         for &index in &slots {
             for &variable in slicer.support_of_next(index)?.iter() {
-                if variable.is(Role::Luck)
+                if variable.is(VariableKind::Arbitrary)
                     || (step.is_beyond_steering(variable) && slicer.facts.get(&variable).is_none())
                 {
                     last_reader.insert(variable, index);
@@ -91,7 +91,7 @@ impl<'a> Slice<'a> {
             );
             steps = match spent.is_empty() {
                 true => logic.and(steps, becomes)?,
-                false => logic.join(steps, becomes, &|variable| {
+                false => logic.and_exists(steps, becomes, &|variable| {
                     spent.binary_search(&variable).is_ok()
                 })?,
             };
@@ -101,10 +101,10 @@ impl<'a> Slice<'a> {
             }
         }
         let steps = logic.and(steps, facts)?;
-        let initial = logic.join(steps, step.kinds.start, &|variable| {
-            !variable.is(Role::After)
+        let initial = logic.and_exists(steps, step.kinds.start, &|variable| {
+            !variable.is(VariableKind::After)
         })?;
-        let initial = logic.shift(initial, Role::Before)?;
+        let initial = logic.shift(initial, VariableKind::Before)?;
         let mut slice = Self {
             logic,
             cone,
@@ -117,13 +117,14 @@ impl<'a> Slice<'a> {
             possible: Dd::FALSE,
         };
         let has_started = logic.not(step.kinds.start)?;
-        slice.successors = logic.join(steps, has_started, &|variable| !slice.follows(variable))?;
+        slice.successors =
+            logic.and_exists(steps, has_started, &|variable| !slice.follows(variable))?;
         let mut newest = initial;
         while newest != Dd::FALSE {
-            let next = logic.join(newest, slice.successors, &|variable| {
-                variable.is(Role::Before)
+            let next = logic.and_exists(newest, slice.successors, &|variable| {
+                variable.is(VariableKind::Before)
             })?;
-            newest = logic.without(logic.shift(next, Role::Before)?, slice.reachable)?;
+            newest = logic.without(logic.shift(next, VariableKind::Before)?, slice.reachable)?;
             slice.reachable = logic.or(slice.reachable, newest)?;
         }
         slice.possible = logic.and(slice.reachable, facts)?;
@@ -137,24 +138,25 @@ impl<'a> Slice<'a> {
     }
 
     /// False only if no real step meets the condition.
-    pub fn allows(&self, condition: Dd) -> Work<bool> {
-        self.logic.meet(condition, self.possible)
+    pub fn allows(&self, condition: Dd) -> Budgeted<bool> {
+        self.logic.intersects(condition, self.possible)
     }
 
     /// The reachable situations from which some step meets the condition.
-    pub fn situations(&self, condition: Dd) -> Work<Dd> {
-        self.logic.join(condition, self.possible, &|variable| {
-            !self.follows(variable)
-        })
+    pub fn situations(&self, condition: Dd) -> Budgeted<Dd> {
+        self.logic
+            .and_exists(condition, self.possible, &|variable| {
+                !self.follows(variable)
+            })
     }
 
     /// The steps that end in one of these situations.
-    pub fn steps_into(&self, situations: Dd) -> Work<Dd> {
+    pub fn steps_into(&self, situations: Dd) -> Budgeted<Dd> {
         leading_to(self.logic, self.steps, situations)
     }
 
     /// The reachable situations from which one tick or send leads to one of these.
-    pub fn predecessors(&self, situations: Dd) -> Work<Dd> {
+    pub fn predecessors(&self, situations: Dd) -> Budgeted<Dd> {
         self.logic.and(
             leading_to(self.logic, self.successors, situations)?,
             self.reachable,
@@ -163,13 +165,15 @@ impl<'a> Slice<'a> {
 }
 
 /// What a relation relates to one of these situations.
-pub fn leading_to(logic: &Logic, relation: Dd, situations: Dd) -> Work<Dd> {
-    let after = logic.shift(situations, Role::After)?;
-    logic.join(relation, after, &|variable| variable.is(Role::After))
+pub fn leading_to(logic: &Logic, relation: Dd, situations: Dd) -> Budgeted<Dd> {
+    let after = logic.shift(situations, VariableKind::After)?;
+    logic.and_exists(relation, after, &|variable| {
+        variable.is(VariableKind::After)
+    })
 }
 
 /// The goal, with whatever leads to it by any number of `predecessors`.
-pub fn closure(logic: &Logic, goal: Dd, predecessors: &dyn Fn(Dd) -> Work<Dd>) -> Work<Dd> {
+pub fn closure(logic: &Logic, goal: Dd, predecessors: &dyn Fn(Dd) -> Budgeted<Dd>) -> Budgeted<Dd> {
     let (mut all, mut newest) = (goal, goal);
     while newest != Dd::FALSE {
         newest = logic.without(predecessors(newest)?, all)?;
@@ -195,11 +199,14 @@ pub struct Slicer<'a> {
 }
 
 impl<'a> Slicer<'a> {
-    pub fn new(step: &'a Step<'a>) -> Work<Self> {
+    pub fn new(step: &'a Step<'a>) -> Budgeted<Self> {
         let mut facts: Map<_, Vec<_>> = Map::default();
         for fact in step.facts() {
             let support: Rc<[_]> = step.logic.support(&[fact])?.into();
-            for variable in support.iter().filter(|variable| !variable.is(Role::Step)) {
+            for variable in support
+                .iter()
+                .filter(|variable| !variable.is(VariableKind::Step))
+            {
                 facts
                     .get_or_default(*variable)
                     .push((fact, support.clone()));
@@ -227,12 +234,16 @@ impl<'a> Slicer<'a> {
     }
 
     /// All that these conditions depend on, in this step or through earlier ones.
-    pub fn cone(&self, conditions: &[Dd]) -> Work<Cone> {
+    pub fn cone(&self, conditions: &[Dd]) -> Budgeted<Cone> {
         self.cone_within(conditions, &|_| true)
     }
 
     /// Like [`cone`](Self::cone), but a slot that is not followed may hold anything at each step.
-    pub fn cone_within(&self, conditions: &[Dd], follows: &dyn Fn(usize) -> bool) -> Work<Cone> {
+    pub fn cone_within(
+        &self,
+        conditions: &[Dd],
+        follows: &dyn Fn(usize) -> bool,
+    ) -> Budgeted<Cone> {
         let (mut cone, mut seen) = (Cone::default(), Set::default());
         cone.is_whole = true;
         let mut pending = self.step.logic.support(conditions)?;
@@ -263,7 +274,7 @@ impl<'a> Slicer<'a> {
         self.crowded.binary_search(&index).is_ok()
     }
 
-    fn support_of_next(&self, index: usize) -> Work<Support> {
+    fn support_of_next(&self, index: usize) -> Budgeted<Support> {
         if let Some(known) = self.supports.borrow().get(&index) {
             return Ok(known.clone());
         }
@@ -273,13 +284,13 @@ impl<'a> Slicer<'a> {
     }
 
     /// What the facts say about one step that these conditions speak of.
-    pub fn facts_about(&self, conditions: &[Dd]) -> Work<Dd> {
+    pub fn facts_about(&self, conditions: &[Dd]) -> Budgeted<Dd> {
         let cone = self.cone_within(conditions, &|_| false)?;
         self.step.logic.all(cone.facts.iter().copied())
     }
 
     /// A slice that covers the cone. One that is too large uses up only half of the budget.
-    pub fn slice(&self, cone: Cone) -> Work<Rc<Slice<'a>>> {
+    pub fn slice(&self, cone: Cone) -> Budgeted<Rc<Slice<'a>>> {
         if let Some(slice) = self
             .explored
             .borrow()

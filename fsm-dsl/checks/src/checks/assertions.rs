@@ -1,9 +1,9 @@
 //! `assertion` and `unproved`: what the machine's own text claims.
 
-use super::{Checker, Detail, LONG_DETOURS};
-use crate::logic::{Dd, Work};
+use super::analysis::{Analysis, Detail, LONG_DETOURS};
+use crate::findings::{Findings, list};
+use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, parts_of};
-use crate::report::{Report, list};
 use crate::slice::closure;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -19,9 +19,9 @@ enum Verdict {
 const OUT_OF_WORK: &str = "the work budget ran out";
 
 /// From assumptions that cannot hold, anything at all would follow.
-pub fn check_assumptions(checker: &Checker) -> Work<()> {
-    let (logic, step) = (checker.logic, checker.step);
-    for (expr, &assumption) in checker
+pub fn check_assumptions(analysis: &Analysis) -> Budgeted<()> {
+    let (logic, step) = (analysis.logic, analysis.step);
+    for (expr, &assumption) in analysis
         .machine
         .assumptions
         .iter()
@@ -29,7 +29,7 @@ pub fn check_assumptions(checker: &Checker) -> Work<()> {
         .rev()
     {
         let ticks = logic.and(assumption, step.kinds.tick)?;
-        if !logic.meet(ticks, checker.slicer.facts_about(&[assumption])?)? {
+        if !logic.intersects(ticks, analysis.slicer.facts_about(&[assumption])?)? {
             let error =
                 Diagnostic::new(Code::Assertion, expr.span, "this assumption can never hold")
                     .label(if ticks == Dd::FALSE {
@@ -38,49 +38,49 @@ pub fn check_assumptions(checker: &Checker) -> Work<()> {
                         "no values make it and the others true"
                     })
                     .help("mend it or remove it, or the checks have nothing to go on");
-            checker.report.add(&checker.machine.decl.origin, error);
+            analysis.findings.add(&analysis.machine.decl.origin, error);
             break;
         }
     }
     Ok(())
 }
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let budget = checker.logic.work_left();
-    for (position, assertion) in checker.machine.assertions.iter().enumerate() {
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let budget = analysis.logic.work_left();
+    for (position, assertion) in analysis.machine.assertions.iter().enumerate() {
         // One that is too hard must not starve the next, nor may many multiply the budget.
         let share = budget / (position as u64 + 1);
-        checker.logic.allow(share.max(checker.logic.work_left()));
+        analysis.logic.allow(share.max(analysis.logic.work_left()));
         let verdict = match &assertion.claim {
-            Claim::Never(expr) => never(checker, assertion, expr),
-            Claim::CanReach(state) => can_reach(checker, assertion, *state),
+            Claim::Never(expr) => never(analysis, assertion, expr),
+            Claim::CanReach(state) => can_reach(analysis, assertion, *state),
         };
         match verdict.unwrap_or(Verdict::Open(OUT_OF_WORK)) {
             Verdict::Holds => {}
-            Verdict::Broken(error) => checker.report.add(&assertion.origin, *error),
-            Verdict::Open(reason) => unproved(checker.report, assertion, reason),
+            Verdict::Broken(error) => analysis.findings.add(&assertion.origin, *error),
+            Verdict::Open(reason) => unproved(analysis.findings, assertion, reason),
         }
     }
     Ok(())
 }
 
-pub fn give_up(report: &Report) {
-    for assertion in &report.machine.assertions {
-        unproved(report, assertion, OUT_OF_WORK);
+pub fn give_up(findings: &Findings) {
+    for assertion in &findings.machine.assertions {
+        unproved(findings, assertion, OUT_OF_WORK);
     }
 }
 
-fn unproved(report: &Report, assertion: &Assertion, reason: &str) {
+fn unproved(findings: &Findings, assertion: &Assertion, reason: &str) {
     let warning = Diagnostic::new(Code::Unproved, assertion.span, "this assertion could not be decided")
         .label(reason)
         .help("let it rest on states, flags, enums or small counters, which the checks follow exactly; or put `#[allow(unproved)]` before it");
-    report.add(&assertion.origin, warning);
+    findings.add(&assertion.origin, warning);
 }
 
-fn never(checker: &Checker, assertion: &Assertion, expr: &Expr) -> Work<Verdict> {
-    let (logic, step) = (checker.logic, checker.step);
+fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Verdict> {
+    let (logic, step) = (analysis.logic, analysis.step);
     let broken = logic.without(step.eval(Moment::After, expr)?, step.kinds.start)?;
-    let parts = parts_of(checker.machine, &[expr], Through::Lets);
+    let parts = parts_of(analysis.machine, &[expr], Through::Lets);
     let named = |part: &&Expr| match part.kind {
         ExprKind::In(node) => Some(node),
         _ => None,
@@ -90,33 +90,33 @@ fn never(checker: &Checker, assertion: &Assertion, expr: &Expr) -> Work<Verdict>
     let read = Vec::from_iter(read.iter().filter_map(|&variable| step.slot_of(variable)));
     // Most claims rest on little, and are proved long before the whole is explored.
     for detail in [Detail::Cursors, Detail::Discrete] {
-        let slice = checker.slice_in(detail, &[broken], &nodes, &read);
+        let slice = analysis.slice_in(detail, &[broken], &nodes, &read);
         if slice.and_then(|slice| slice.allows(broken)) == Ok(false) {
             return Ok(Verdict::Holds);
         }
     }
-    let slice = checker.slice_for(&[broken], &nodes)?;
+    let slice = analysis.slice_for(&[broken], &nodes)?;
     if !slice.allows(broken)? {
         return Ok(Verdict::Holds);
     }
     let mut verdict = Verdict::Open("there is neither a proof nor a script that breaks it");
-    checker.show(&slice, broken, LONG_DETOURS, &mut |run, next| {
+    analysis.show(&slice, broken, LONG_DETOURS, &mut |run, next| {
         let Some(mut run) = run
             .then(next)?
             .filter(|run| run.eval(expr, &run.inputs).is_true())
         else {
             return Ok(false);
         };
-        run.expect(checker.report.text(expr.span));
+        run.expect(analysis.findings.text(expr.span));
         let mut error =
             Diagnostic::new(Code::Assertion, assertion.span, "this can happen after all")
                 .label("true at the end of the script below");
         let moved = run
             .fired()
-            .filter(|&rule| checker.machine.rules[rule].target.is_some())
+            .filter(|&rule| analysis.machine.rules[rule].target.is_some())
             .last();
         if let Some(rule) = moved.or(run.fired().last()) {
-            error = error.related(checker.machine.rules[rule].span, "the last rule to fire");
+            error = error.related(analysis.machine.rules[rule].span, "the last rule to fire");
         }
         let error = error
             .help("mend the rules; or, if the game never gives such inputs, say so with `assume`");
@@ -126,11 +126,15 @@ fn never(checker: &Checker, assertion: &Assertion, expr: &Expr) -> Work<Verdict>
     Ok(verdict)
 }
 
-fn can_reach(checker: &Checker, assertion: &Assertion, state: NodeId) -> Work<Verdict> {
-    let (logic, step, name) = (checker.logic, checker.step, checker.machine.name_of(state));
+fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> Budgeted<Verdict> {
+    let (logic, step, name) = (
+        analysis.logic,
+        analysis.step,
+        analysis.machine.name_of(state),
+    );
     let (is_done, is_there) = (step.is_done()?, step.is_in(Moment::Before, state)?);
     let enters = logic.without(step.seen.entered[state], step.kinds.start)?;
-    let slice = checker.slice_for(&[is_done, is_there, enters], &[state])?;
+    let slice = analysis.slice_for(&[is_done, is_there, enters], &[state])?;
     let arrived = logic.or(
         logic.and(is_there, slice.reachable)?,
         slice.situations(enters)?,
@@ -143,9 +147,9 @@ fn can_reach(checker: &Checker, assertion: &Assertion, state: NodeId) -> Work<Ve
             return Ok(Verdict::Open(OUT_OF_WORK));
         }
         // The diagrams allow more than really happens, so the state has to be seen.
-        let is_seen = logic.meet(slice.initial, is_there)?
+        let is_seen = logic.intersects(slice.initial, is_there)?
             || !slice.allows(enters)?
-            || checker.show(&slice, enters, LONG_DETOURS, &mut |run, next| {
+            || analysis.show(&slice, enters, LONG_DETOURS, &mut |run, next| {
                 Ok(run
                     .then(next)?
                     .is_some_and(|run| run.entered.contains(&state)))
@@ -160,7 +164,7 @@ fn can_reach(checker: &Checker, assertion: &Assertion, state: NodeId) -> Work<Ve
     let mut verdict = Verdict::Open(
         "there may be a point of no return, but no script was found that gets to one",
     );
-    checker.show(
+    analysis.show(
         &slice,
         slice.steps_into(lost)?,
         LONG_DETOURS,
@@ -176,7 +180,7 @@ fn can_reach(checker: &Checker, assertion: &Assertion, state: NodeId) -> Work<Ve
             let place = list(
                 resting
                     .iter()
-                    .map(|&state| checker.machine.name_of(state))
+                    .map(|&state| analysis.machine.name_of(state))
                     .collect(),
             );
             let error = Diagnostic::new(

@@ -1,25 +1,25 @@
 //! `backward`: rules that enter a child of a `one_way` region for the second time.
 
-use super::{Checker, LONG_DETOURS};
-use crate::logic::Work;
+use super::analysis::{Analysis, LONG_DETOURS};
+use crate::logic::Budgeted;
 use crate::sorted::Set;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let machine = checker.machine;
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let machine = analysis.machine;
     let (mut shown, mut errors, mut doubts) = (Set::default(), Vec::new(), Vec::new());
-    for &((id, state), again) in checker.step.seen.entered_again.iter() {
+    for &((id, state), again) in analysis.step.seen.entered_again.iter() {
         if shown.contains(&id) {
             continue;
         }
         let (rule, name) = (&machine.rules[id], machine.name_of(state));
-        let slice = checker.slice_for(&[again], &[state, rule.node])?;
+        let slice = analysis.slice_for(&[again], &[state, rule.node])?;
         if !slice.allows(again)? {
             continue;
         }
         let region = &machine.nodes[machine.nodes[state].parent.unwrap_or(state)].decl;
-        let is_shown = checker.logic.with_half(|| {
-            checker.show(&slice, again, LONG_DETOURS, &mut |run, next| {
+        let is_shown = analysis.logic.with_half(|| {
+            analysis.show(&slice, again, LONG_DETOURS, &mut |run, next| {
                 let Some(mut run) = run.then(next)?.filter(|run| run.entered_again.contains(&(id, state))) else {
                     return Ok(false);
                 };
@@ -42,7 +42,7 @@ pub fn check(checker: &Checker) -> Work<()> {
     let has_culprit = errors.iter().any(|error| error.0);
     for (is_culprit, origin, error) in errors {
         if is_culprit || !has_culprit {
-            checker.report.add(origin, error);
+            analysis.findings.add(origin, error);
         }
     }
     for (id, name) in doubts {
@@ -52,7 +52,7 @@ pub fn check(checker: &Checker) -> Work<()> {
             let warning = Diagnostic::new(Code::Unproved, rule.span, title)
                 .note("there is neither a proof that it cannot nor a script in which it does")
                 .help("guard it with states, flags or enums, which the checks follow exactly");
-            checker.report.add(&rule.origin, warning);
+            analysis.findings.add(&rule.origin, warning);
         }
     }
     Ok(())

@@ -1,13 +1,13 @@
 //! `dead_end`: states that can never be left.
 
-use super::Checker;
-use crate::logic::{Dd, Work};
+use super::analysis::Analysis;
+use crate::logic::{Budgeted, Dd};
 use crate::step::{Moment, is_in_one_way};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{NodeId, Target, TargetKind};
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let (logic, step, machine) = (checker.logic, checker.step, checker.machine);
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let (logic, step, machine) = (analysis.logic, analysis.step, analysis.machine);
     for (id, node) in machine.nodes.iter_enumerated() {
         let Some(parent) = node.parent.filter(|_| node.is_state() && !node.is_final()) else {
             continue;
@@ -17,25 +17,25 @@ pub fn check(checker: &Checker) -> Work<()> {
             continue;
         }
         let is_here = logic.without(step.is_in(Moment::Before, id)?, step.kinds.start)?;
-        let is_impossible = |condition: Dd| checker.is_impossible(id, condition);
-        if has_open_exit(checker, id, is_here)? {
+        let is_impossible = |condition: Dd| analysis.is_impossible(id, condition);
+        if has_open_exit(analysis, id, is_here)? {
             continue;
         }
-        if is_impossible(is_left(checker, id, is_here)?)?
+        if is_impossible(is_left(analysis, id, is_here)?)?
             && !is_impossible(is_here)?
-            && is_impossible(is_left_briefly(checker, id, is_here)?)?
+            && is_impossible(is_left_briefly(analysis, id, is_here)?)?
         {
-            checker
-                .report
-                .add(&node.decl.origin, explain(checker, id, parent));
+            analysis
+                .findings
+                .add(&node.decl.origin, explain(analysis, id, parent));
         }
     }
     Ok(())
 }
 
 /// Whether one of the state's own rules takes it to a sibling. That is usual, and quickly seen.
-fn has_open_exit(checker: &Checker, state: NodeId, is_here: Dd) -> Work<bool> {
-    let machine = checker.machine;
+fn has_open_exit(analysis: &Analysis, state: NodeId, is_here: Dd) -> Budgeted<bool> {
+    let machine = analysis.machine;
     for &rule in &machine.nodes[state].rules {
         if let Some(Target {
             kind: TargetKind::State(to),
@@ -44,8 +44,10 @@ fn has_open_exit(checker: &Checker, state: NodeId, is_here: Dd) -> Work<bool> {
             && to.state != state
             && machine.nodes[to.state].parent == machine.nodes[state].parent
         {
-            let leaves = checker.logic.and(checker.step.seen.fired[rule], is_here)?;
-            if !checker.is_impossible(state, leaves)? {
+            let leaves = analysis
+                .logic
+                .and(analysis.step.seen.fired[rule], is_here)?;
+            if !analysis.is_impossible(state, leaves)? {
                 return Ok(true);
             }
         }
@@ -54,17 +56,17 @@ fn has_open_exit(checker: &Checker, state: NodeId, is_here: Dd) -> Work<bool> {
 }
 
 /// The steps after which the state is no longer active.
-fn is_left(checker: &Checker, state: NodeId, is_here: Dd) -> Work<Dd> {
-    checker
+fn is_left(analysis: &Analysis, state: NodeId, is_here: Dd) -> Budgeted<Dd> {
+    analysis
         .logic
-        .without(is_here, checker.step.is_in_after(state, is_here)?)
+        .without(is_here, analysis.step.is_in_after(state, is_here)?)
 }
 
 /// The steps in which raised events take the machine out of the state, though perhaps back again.
-fn is_left_briefly(checker: &Checker, state: NodeId, is_here: Dd) -> Work<Dd> {
-    let (logic, machine) = (checker.logic, checker.machine);
+fn is_left_briefly(analysis: &Analysis, state: NodeId, is_here: Dd) -> Budgeted<Dd> {
+    let (logic, machine) = (analysis.logic, analysis.machine);
     let mut is_left = Dd::FALSE;
-    if checker.step.program.queue_capacity == 0 {
+    if analysis.step.program.queue_capacity == 0 {
         return Ok(is_left);
     }
     for node in machine
@@ -78,15 +80,15 @@ fn is_left_briefly(checker: &Checker, state: NodeId, is_here: Dd) -> Work<Dd> {
         for &sibling in siblings.filter(|&&sibling| sibling != node) {
             is_left = logic.or(
                 is_left,
-                logic.and(is_here, checker.step.seen.entered[sibling])?,
+                logic.and(is_here, analysis.step.seen.entered[sibling])?,
             )?;
         }
     }
     Ok(is_left)
 }
 
-fn explain(checker: &Checker, id: NodeId, parent: NodeId) -> Diagnostic {
-    let machine = checker.machine;
+fn explain(analysis: &Analysis, id: NodeId, parent: NodeId) -> Diagnostic {
+    let machine = analysis.machine;
     let (node, name) = (&machine.nodes[id], machine.name_of(id));
     let warning = Diagnostic::new(
         Code::DeadEnd,

@@ -1,9 +1,9 @@
 //! `dead_rule`: rules, and arms of choices, that are never taken.
 
-use super::Checker;
-use crate::logic::{Dd, Work};
+use super::analysis::Analysis;
+use crate::findings::MAX_LISTED;
+use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, parts_of};
-use crate::report::MAX_LISTED;
 use crate::sorted::Set;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -22,21 +22,21 @@ enum Cause {
     Untimely,
 }
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let (seen, machine) = (&checker.step.seen, checker.machine);
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let (seen, machine) = (&analysis.step.seen, analysis.machine);
     let mut assigned = None;
     for (id, rule) in machine.rules.iter_enumerated() {
-        let is_impossible = |condition| checker.is_impossible(rule.node, condition);
+        let is_impossible = |condition| analysis.is_impossible(rule.node, condition);
         if rule.origin.allowed.contains(&Code::DeadRule)
             || !is_impossible(seen.fired[id])?
             || !is_impossible(seen.held[id])?
-            || checker.is_unreachable(rule.node)?
+            || analysis.is_unreachable(rule.node)?
         {
             continue;
         }
-        let cause = find_cause(checker, id)?;
+        let cause = find_cause(analysis, id)?;
         if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
-            let mut warning = explain(checker.step.program, rule, &cause);
+            let mut warning = explain(analysis.step.program, rule, &cause);
             if matches!(cause, Cause::Untimely) {
                 warning.notes.extend(constant_var(
                     machine,
@@ -44,22 +44,22 @@ pub fn check(checker: &Checker) -> Work<()> {
                     assigned.get_or_insert_with(|| assigned_vars(machine)),
                 ));
             }
-            checker.report.add(&rule.origin, warning);
+            analysis.findings.add(&rule.origin, warning);
         }
     }
     machine
         .choices
         .indices()
-        .try_for_each(|choice| check_choice(checker, choice))
+        .try_for_each(|choice| check_choice(analysis, choice))
 }
 
-fn check_choice(checker: &Checker, id: ChoiceId) -> Work<()> {
-    let (logic, choice) = (checker.logic, &checker.machine.choices[id]);
-    let chose = |position| checker.step.seen.chose.get(&(id, position)).copied();
+fn check_choice(analysis: &Analysis, id: ChoiceId) -> Budgeted<()> {
+    let (logic, choice) = (analysis.logic, &analysis.machine.choices[id]);
+    let chose = |position| analysis.step.seen.chose.get(&(id, position)).copied();
     let taken: Vec<_> = (0..choice.arms.len())
         .map(|arm| chose(arm).unwrap_or(Dd::FALSE))
         .collect();
-    let slice = checker.slice_for(&taken, &[choice.node])?;
+    let slice = analysis.slice_for(&taken, &[choice.node])?;
     if !slice.allows(logic.any(taken.iter().copied())?)? {
         return Ok(());
     }
@@ -70,13 +70,13 @@ fn check_choice(checker: &Checker, id: ChoiceId) -> Work<()> {
         {
             let title = format!("`{}` never chooses this", choice.decl.name);
             let warning = Diagnostic::new(Code::DeadRule, arm.span, title);
-            let warning = match why_impossible(checker, condition)? {
+            let warning = match why_impossible(analysis, condition)? {
                 Some(by_assumption) => impossible(warning, by_assumption),
                 None => warning
                     .label("whenever the choice is made, this is false or an earlier arm is true")
                     .help(how_to_be_chosen(choice, position)),
             };
-            checker.report.add(&arm.origin, warning);
+            analysis.findings.add(&arm.origin, warning);
         }
     }
     Ok(())
@@ -98,29 +98,29 @@ fn how_to_be_chosen(choice: &Choice, position: usize) -> String {
 }
 
 /// If a condition can never be true: whether that is only for an `assume`.
-fn why_impossible(checker: &Checker, condition: &Expr) -> Work<Option<bool>> {
-    let (logic, step) = (checker.logic, checker.step);
+fn why_impossible(analysis: &Analysis, condition: &Expr) -> Budgeted<Option<bool>> {
+    let (logic, step) = (analysis.logic, analysis.step);
     let holds = step.eval(Moment::Before, condition)?;
-    if logic.meet(holds, checker.slicer.facts_about(&[holds])?)? {
+    if logic.intersects(holds, analysis.slicer.facts_about(&[holds])?)? {
         return Ok(None);
     }
     Ok(Some(
         !step.assumptions.is_empty()
-            && logic.meet(holds, logic.all(step.order.certain.iter().copied())?)?,
+            && logic.intersects(holds, logic.all(step.order.certain.iter().copied())?)?,
     ))
 }
 
-fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
-    let (logic, machine, seen) = (checker.logic, checker.machine, &checker.step.seen);
+fn find_cause(analysis: &Analysis, id: RuleId) -> Budgeted<Cause> {
+    let (logic, machine, seen) = (analysis.logic, analysis.machine, &analysis.step.seen);
     let rule = &machine.rules[id];
     if let Some(condition) = rule.condition()
-        && let Some(by_assumption) = why_impossible(checker, condition)?
+        && let Some(by_assumption) = why_impossible(analysis, condition)?
     {
         return Ok(Cause::Impossible { by_assumption });
     }
     let applies = logic.and(
-        would_fire(checker, id)?,
-        checker.slice_around(rule.node)?.possible,
+        would_fire(analysis, id)?,
+        analysis.slice_around(rule.node)?.possible,
     )?;
     let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
     lineage.reverse();
@@ -139,12 +139,12 @@ fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
                 Dd::FALSE
             },
         )?;
-        if logic.meet(wins, unexplained)? {
+        if logic.intersects(wins, unexplained)? {
             // A neighbour that always applies too is the cause, even if an outer rule may beat both.
-            let rival = &checker.step.program.rules[other];
+            let rival = &analysis.step.program.rules[other];
             let covers =
                 match is_beside && (rival.holds || matches!(rival.occasion, Occasion::Event(_))) {
-                    true => logic.or(wins, would_fire(checker, other)?)?,
+                    true => logic.or(wins, would_fire(analysis, other)?)?,
                     false => wins,
                 };
             if logic.without(applies, covers)? == Dd::FALSE {
@@ -162,17 +162,17 @@ fn find_cause(checker: &Checker, id: RuleId) -> Work<Cause> {
 }
 
 /// The steps in which a rule would fire if it came first. This only serves to word the message.
-fn would_fire(checker: &Checker, id: RuleId) -> Work<Dd> {
-    let (step, rule) = (checker.step, &checker.step.program.rules[id]);
+fn would_fire(analysis: &Analysis, id: RuleId) -> Budgeted<Dd> {
+    let (step, rule) = (analysis.step, &analysis.step.program.rules[id]);
     let (moment, kind) = match rule.occasion {
         Occasion::Tick => (Moment::Sensed, step.kinds.tick),
         Occasion::Event(event) => (Moment::Before, step.kinds.send(event)),
         Occasion::AnimEnd(Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
         Occasion::AnimEnd(None) => return Ok(Dd::FALSE),
     };
-    let is_active = program::Expr::In(checker.machine.rules[id].node);
+    let is_active = program::Expr::In(analysis.machine.rules[id].node);
     let applies = program::Expr::all([is_active, rule.guard.clone(), rule.due.clone()]);
-    checker
+    analysis
         .logic
         .and(kind, step.eval_lowered(moment, &applies)?)
 }

@@ -1,15 +1,15 @@
 //! `endless_clip`: waiting for the end of a clip that never comes.
 
-use crate::report::{MAX_LISTED, Report};
+use crate::findings::{Findings, MAX_LISTED};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, NodeId};
 use fsm_dsl_ir::program::Occasion;
 
-pub fn check(report: &Report) {
-    let machine = report.machine;
+pub fn check(findings: &Findings) {
+    let machine = findings.machine;
     for (id, node) in machine.nodes.iter_enumerated() {
         for &rule in &node.rules {
-            let Occasion::AnimEnd(clip) = report.program.rules[rule].occasion else {
+            let Occasion::AnimEnd(clip) = findings.program.rules[rule].occasion else {
                 continue;
             };
             let rule = &machine.rules[rule];
@@ -46,7 +46,7 @@ pub fn check(report: &Report) {
                     error
                 }
             };
-            report.add(&rule.origin, error);
+            findings.add(&rule.origin, error);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `gap`: an event's rules that cover both sides of a value, but not the value.
 
-use super::{Checker, DETOURS};
-use crate::logic::{Dd, Role, Variable, Work};
+use super::analysis::{Analysis, DETOURS};
+use crate::logic::{Budgeted, Dd, Variable, VariableKind};
 use crate::reading::{Through, as_ordering, parts_of};
 use crate::sorted::{Map, Set, sort_by_key};
 use crate::step::{Moment, Slot};
@@ -27,11 +27,11 @@ struct Edge<'a> {
     is_at: Dd,
 }
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let machine = checker.machine;
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let machine = analysis.machine;
     let mut by_event: Map<EventId, Map<NodeId, Vec<RuleId>>> = Map::default();
     for (id, rule) in machine.rules.iter_enumerated() {
-        if let Occasion::Event(event) = checker.step.program.rules[id].occasion {
+        if let Occasion::Event(event) = analysis.step.program.rules[id].occasion {
             by_event
                 .get_or_default(event)
                 .get_or_default(rule.node)
@@ -43,7 +43,7 @@ pub fn check(checker: &Checker) -> Work<()> {
         let mut edges: Map<(NodeId, Point), Vec<Edge>> = Map::default();
         for &(node, ref rules) in by_node.iter() {
             for &rule in rules {
-                for (point, edge) in find_edges(checker, rule)? {
+                for (point, edge) in find_edges(analysis, rule)? {
                     edges.get_or_default((node, point)).push(edge);
                 }
             }
@@ -80,14 +80,14 @@ pub fn check(checker: &Checker) -> Work<()> {
                 edges,
                 rules,
             };
-            reported.extend(suspect.examine(checker)?);
+            reported.extend(suspect.examine(analysis)?);
         }
     }
     Ok(())
 }
 
-fn find_edges<'a>(checker: &Checker<'a>, rule: RuleId) -> Work<Vec<(Point, Edge<'a>)>> {
-    let (logic, step, machine) = (checker.logic, checker.step, checker.machine);
+fn find_edges<'a>(analysis: &Analysis<'a>, rule: RuleId) -> Budgeted<Vec<(Point, Edge<'a>)>> {
+    let (logic, step, machine) = (analysis.logic, analysis.step, analysis.machine);
     let guard = Vec::from_iter(&machine.rules[rule].guard);
     let mut edges = Vec::new();
     for comparison in parts_of(machine, &guard, Through::Lets) {
@@ -110,7 +110,7 @@ fn find_edges<'a>(checker: &Checker<'a>, rule: RuleId) -> Work<Vec<(Point, Edge<
             let [(variable, first), (other, beyond)] = [pair[0], pair[1]];
             let is_var = |index: usize| matches!(step.storage.stored[index].slot, Slot::Var(_));
             if variable == other
-                && (variable.is(Role::Number) || step.slot_of(variable).is_some_and(is_var))
+                && (variable.is(VariableKind::Number) || step.slot_of(variable).is_some_and(is_var))
             {
                 let is_at = logic.fix(is_at, variable, first)?;
                 if is_at != Dd::FALSE {
@@ -145,8 +145,8 @@ struct Suspect<'a> {
 
 impl<'a> Suspect<'a> {
     /// Reports the gap if there is one, and gives the places of its comparisons.
-    fn examine(&self, checker: &Checker<'a>) -> Work<Vec<Span>> {
-        let (logic, step) = (checker.logic, checker.step);
+    fn examine(&self, analysis: &Analysis<'a>) -> Budgeted<Vec<Span>> {
+        let (logic, step) = (analysis.logic, analysis.step);
         let Point {
             variable,
             first,
@@ -181,9 +181,9 @@ impl<'a> Suspect<'a> {
         if missed == Dd::FALSE {
             return Ok(places);
         }
-        let slice = checker.slice_for(&[missed], &[self.node])?;
+        let slice = analysis.slice_for(&[missed], &[self.node])?;
         if slice.allows(missed)? {
-            checker.show(&slice, missed, DETOURS, &mut |run, next| {
+            analysis.show(&slice, missed, DETOURS, &mut |run, next| {
                 let is_missed = run
                     .key_in(next, variable)
                     .is_some_and(|key| (first..beyond).contains(&key))
@@ -203,15 +203,15 @@ impl<'a> Suspect<'a> {
                     .for_each(|state| after.expect_in(state));
                 let origins = skipped
                     .iter()
-                    .map(|edge| &checker.machine.rules[edge.rule].origin);
+                    .map(|edge| &analysis.machine.rules[edge.rule].origin);
                 if origins
                     .clone()
                     .all(|origin| !origin.allowed.contains(&Code::Gap))
                 {
-                    let warning = self.explain(checker, &skipped).evidence(after.script());
-                    checker
-                        .report
-                        .add(&checker.machine.rules[skipped[0].rule].origin, warning);
+                    let warning = self.explain(analysis, &skipped).evidence(after.script());
+                    analysis
+                        .findings
+                        .add(&analysis.machine.rules[skipped[0].rule].origin, warning);
                 }
                 Ok(true)
             })?;
@@ -219,10 +219,10 @@ impl<'a> Suspect<'a> {
         Ok(places)
     }
 
-    fn explain(&self, checker: &Checker, edges: &[&Edge]) -> Diagnostic {
-        let (report, event) = (
-            checker.report,
-            &checker.machine.events[self.event].decl.name,
+    fn explain(&self, analysis: &Analysis, edges: &[&Edge]) -> Diagnostic {
+        let (findings, event) = (
+            analysis.findings,
+            &analysis.machine.events[self.event].decl.name,
         );
         let (first, second) = (edges[0].comparison, edges[1].comparison);
         let strict = [first, second]
@@ -245,13 +245,13 @@ impl<'a> Suspect<'a> {
             ))
             .help("move one of the limits by 1");
         };
-        let [left, right] = sides.each_ref().map(|side| report.text(side.span));
+        let [left, right] = sides.each_ref().map(|side| findings.text(side.span));
         let between = Span {
             start: sides[0].span.end,
             end: sides[1].span.start,
             ..span
         };
-        let widened = report
+        let widened = findings
             .text(between)
             .replacen(symbol, &format!("{symbol}="), 1);
         warning(format!("the rules for `{event}` miss `{left} == {right}`"))

@@ -1,5 +1,6 @@
 //! The checks, one to a file, and the order in which they run.
 
+mod analysis;
 mod assertions;
 mod backward;
 mod cycles;
@@ -11,20 +12,14 @@ mod no_band;
 mod unreachable;
 mod unused;
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use super::evidence::{Finish, Search};
-use super::logic::{Dd, Logic, OutOfWork, Work};
-use super::report::Report;
-use super::slice::{Slice, Slicer};
-use super::step::{Kinds, Slot, Step, Storage};
-use crate::sorted::Map;
+use crate::findings::Findings;
+use crate::logic::{Budgeted, Logic};
+use crate::step::{Kinds, Step, Storage};
+use analysis::Analysis;
 use fsm_dsl_ir::diagnostic::Code;
-use fsm_dsl_ir::model::{Machine, NodeId, Type};
-use fsm_dsl_ir::program::{Program, RegionId};
+use fsm_dsl_ir::program::Program;
 
-type Check = fn(&Checker) -> Work<()>;
+type Check = fn(&Analysis) -> Budgeted<()>;
 
 /// Whatever these find would make the others cry out as well.
 const FIRST: [(Check, &[Code]); 2] = [
@@ -41,28 +36,17 @@ const REST: [(Check, &[Code]); 7] = [
     (cycles::check, &[Code::Oscillation, Code::Flicker]),
 ];
 
-/// How many moves beyond the fewest possible are tried for a script.
-const DETOURS: usize = 24;
-/// The same for an error, whose script may have to count a var a long way.
-const LONG_DETOURS: usize = 400;
-
-/// The work that a search for a script gets for each detour, state and rule.
-const SEARCH_WORK: u64 = 800;
-
-/// What each region adds to the budget, so that a hard one leaves enough for those after it.
-const REGION_WORK: u64 = 20_000;
-
-pub fn run(program: &Program, report: &Report, budget: u64) {
-    unused::check(report);
-    endless_clip::check(report);
-    if run_on_step(program, report, budget).is_err() {
+pub fn run(program: &Program, findings: &Findings, budget: u64) {
+    unused::check(findings);
+    endless_clip::check(findings);
+    if run_on_step(program, findings, budget).is_err() {
         let codes = FIRST.iter().chain(&REST).flat_map(|check| check.1);
-        codes.for_each(|&code| report.give_up(code));
-        assertions::give_up(report);
+        codes.for_each(|&code| findings.give_up(code));
+        assertions::give_up(findings);
     }
 }
 
-fn run_on_step(program: &Program, report: &Report, budget: u64) -> Work<()> {
+fn run_on_step(program: &Program, findings: &Findings, budget: u64) -> Budgeted<()> {
     let logic = &Logic::new();
     logic.allow(2 * budget);
     let (kinds, storage) = (
@@ -70,16 +54,12 @@ fn run_on_step(program: &Program, report: &Report, budget: u64) -> Work<()> {
         Storage::new(program, logic)?,
     );
     let step = &Step::new(logic, &storage, &kinds)?;
-    let checker = Checker {
-        logic,
-        step,
-        machine: &program.machine,
-        report,
-        slicer: Slicer::new(step)?,
-        regions: RefCell::default(),
-    };
+    let analysis = Analysis::new(step, findings)?;
     let is_silenced = |codes: &[Code]| {
-        !codes.is_empty() && codes.iter().all(|&code| report.is_allowed_throughout(code))
+        !codes.is_empty()
+            && codes
+                .iter()
+                .all(|&code| findings.is_allowed_throughout(code))
     };
     for checks in [&FIRST[..], &REST] {
         for (check, codes) in checks {
@@ -87,148 +67,13 @@ fn run_on_step(program: &Program, report: &Report, budget: u64) -> Work<()> {
                 continue;
             }
             logic.allow(budget);
-            if check(&checker).is_err() {
-                codes.iter().for_each(|&code| report.give_up(code));
+            if check(&analysis).is_err() {
+                codes.iter().for_each(|&code| findings.give_up(code));
             }
         }
-        if report.has_errors() {
+        if findings.has_errors() {
             break;
         }
     }
     Ok(())
-}
-
-/// How much of what a question depends on is followed.
-#[derive(Clone, Copy)]
-enum Detail {
-    Whole,
-    /// What the text of some regions names.
-    Near,
-    /// That, less the vars that are numbers.
-    Discrete,
-    /// Only which of their states are active.
-    Cursors,
-}
-
-/// What the checks of one machine share.
-pub struct Checker<'a> {
-    logic: &'a Logic,
-    step: &'a Step<'a>,
-    machine: &'a Machine,
-    report: &'a Report<'a>,
-    slicer: Slicer<'a>,
-    regions: RefCell<Map<Option<RegionId>, Work<Rc<Slice<'a>>>>>,
-}
-
-impl<'a> Checker<'a> {
-    /// A slice that follows whatever decides what happens in a node's region.
-    fn slice_around(&self, node: NodeId) -> Work<Rc<Slice<'a>>> {
-        let region = self.step.program.region_of[node];
-        let mut regions = self.regions.borrow_mut();
-        regions
-            .get_or_insert_with(region, || self.explore_region(region))
-            .clone()
-    }
-
-    fn explore_region(&self, region: Option<RegionId>) -> Work<Rc<Slice<'a>>> {
-        let (step, seen) = (self.step, &self.step.seen);
-        let nodes = region.map_or(&[NodeId::ROOT][..], |region| {
-            &step.program.regions[region].nodes
-        });
-        let mut conditions = Vec::new();
-        if let Some(region) = region {
-            conditions.push(step.storage.stored[step.storage.index(Slot::Cursor(region))].before);
-        }
-        for &node in nodes {
-            conditions.push(seen.entered[node]);
-            for &rule in &self.machine.nodes[node].rules {
-                conditions.extend([seen.fired[rule], seen.held[rule]]);
-            }
-        }
-        self.logic.allow(self.logic.work_left() + REGION_WORK);
-        self.slice_for(&conditions, &[nodes[0]])
-    }
-
-    /// A slice for these conditions. If all that they depend on is too much, it follows less and
-    /// less, which proves less but nothing false.
-    fn slice_for(&self, conditions: &[Dd], nodes: &[NodeId]) -> Work<Rc<Slice<'a>>> {
-        let mut slice = Err(OutOfWork);
-        for detail in [
-            Detail::Whole,
-            Detail::Near,
-            Detail::Discrete,
-            Detail::Cursors,
-        ] {
-            slice = slice.or_else(|OutOfWork| self.slice_in(detail, conditions, nodes, &[]));
-        }
-        slice
-    }
-
-    /// A slice that follows so much around these nodes, and the `named` slots in any case.
-    fn slice_in(
-        &self,
-        detail: Detail,
-        conditions: &[Dd],
-        nodes: &[NodeId],
-        named: &[usize],
-    ) -> Work<Rc<Slice<'a>>> {
-        let (storage, region_of) = (self.step.storage, &self.step.program.region_of);
-        let follows = |index: usize| {
-            let slot = storage.stored[index].slot;
-            let is_near = || {
-                nodes
-                    .iter()
-                    .any(|&node| storage.placement.is_named_in(region_of[node], slot))
-            };
-            let is_number = matches!(slot, Slot::Var(var) if matches!(self.machine.vars[var].ty, Type::Int | Type::Float | Type::Duration));
-            self.is_cursor_around(index, nodes)
-                || named.contains(&index)
-                || match detail {
-                    Detail::Whole => true,
-                    Detail::Near => is_near(),
-                    Detail::Discrete => !is_number && is_near(),
-                    Detail::Cursors => {
-                        matches!(slot, Slot::Visited(state) if nodes.contains(&state))
-                    }
-                }
-        };
-        self.slicer
-            .slice(self.slicer.cone_within(conditions, &follows)?)
-    }
-
-    fn is_cursor_around(&self, index: usize, nodes: &[NodeId]) -> bool {
-        let Slot::Cursor(region) = self.step.storage.stored[index].slot else {
-            return false;
-        };
-        let top = self.step.program.regions[region].nodes[0];
-        nodes.iter().any(|&node| self.machine.contains(top, node))
-    }
-
-    /// Whether it is proved that no step meets a condition on a node's region.
-    fn is_impossible(&self, node: NodeId, condition: Dd) -> Work<bool> {
-        if condition == Dd::FALSE {
-            return Ok(true);
-        }
-        Ok(!self.slice_around(node)?.allows(condition)?)
-    }
-
-    /// Steers a script to a step that meets the goal, and gives what `finish` makes of it.
-    fn show(
-        &self,
-        slice: &Slice<'a>,
-        goal: Dd,
-        detours: usize,
-        finish: Finish<'_, 'a>,
-    ) -> Work<bool> {
-        let parts = (self.machine.nodes.len() + self.machine.rules.len()) as u64;
-        let share = SEARCH_WORK * (detours as u64 + parts);
-        let is_last_chance = share >= self.logic.work_left();
-        match self.logic.with_at_most(share, || {
-            Search::new(self.step, slice, goal)?.find(detours, finish)
-        }) {
-            // A lead that comes to nothing must not use up the work that others need.
-            Err(OutOfWork) if !is_last_chance => Ok(false),
-            outcome => outcome,
-        }
-    }
 }

@@ -1,33 +1,33 @@
 //! `no_band`: a latch that is always being switched on or off, and so remembers nothing.
 
-use super::Checker;
-use crate::logic::{Dd, Role, Work};
+use super::analysis::Analysis;
+use crate::findings::Findings;
+use crate::logic::{Budgeted, Dd, VariableKind};
 use crate::reading::as_ordering;
-use crate::report::Report;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::Latch;
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let (logic, step) = (checker.logic, checker.step);
-    for latch in &checker.machine.latches {
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let (logic, step) = (analysis.logic, analysis.step);
+    for latch in &analysis.machine.latches {
         if latch.on.lasting.is_some() || latch.off.lasting.is_some() {
             continue;
         }
         let on = step.eval(Moment::Before, &latch.on.condition)?;
         let off = step.eval(Moment::Before, &latch.off.condition)?;
         // Storage may have changed between the assumptions and the latch's turn.
-        let facts = logic.join(
-            checker.slicer.facts_about(&[on, off])?,
+        let facts = logic.and_exists(
+            analysis.slicer.facts_about(&[on, off])?,
             step.kinds.tick,
-            &|variable| variable.is(Role::Before),
+            &|variable| variable.is(VariableKind::Before),
         )?;
         let mut band = logic.without(facts, logic.or(on, off)?)?;
         let read = logic.support(&[band])?;
         for &fact in &step.order.but_for_rounding {
             band = logic.and(
                 band,
-                logic.hide(fact, &|variable| !read.contains(&variable))?,
+                logic.exists(fact, &|variable| !read.contains(&variable))?,
             )?;
         }
         for variable in read {
@@ -35,16 +35,17 @@ pub fn check(checker: &Checker) -> Work<()> {
             band = logic.and(band, step.is_number(variable)?)?;
         }
         if band == Dd::FALSE && facts != Dd::FALSE {
-            let overlaps = logic.meet(logic.and(on, off)?, facts)?;
-            checker
-                .report
-                .add(&latch.decl.origin, explain(checker.report, latch, overlaps));
+            let overlaps = logic.intersects(logic.and(on, off)?, facts)?;
+            analysis.findings.add(
+                &latch.decl.origin,
+                explain(analysis.findings, latch, overlaps),
+            );
         }
     }
     Ok(())
 }
 
-fn explain(report: &Report, latch: &Latch, overlaps: bool) -> Diagnostic {
+fn explain(findings: &Findings, latch: &Latch, overlaps: bool) -> Diagnostic {
     let (name, on, off) = (&latch.decl.name, &latch.on.condition, &latch.off.condition);
     let error = Diagnostic::new(
         Code::NoBand,
@@ -59,14 +60,14 @@ fn explain(report: &Report, latch: &Latch, overlaps: bool) -> Diagnostic {
     if let (Some((on_is_less, on_sides)), Some((off_is_less, off_sides))) =
         (as_ordering(on), as_ordering(off))
         && let [[subject, on_limit], [off_subject, off_limit]] =
-            [on_sides, off_sides].map(|sides| sides.each_ref().map(|side| report.text(side.span)))
+            [on_sides, off_sides].map(|sides| sides.each_ref().map(|side| findings.text(side.span)))
         && overlaps
         && on_is_less != off_is_less
         && subject == off_subject
         && on_limit != off_limit
     {
         let [on_start, off_start] = [(on, on_sides), (off, off_sides)].map(|(whole, sides)| {
-            &report.text(whole.span)[..sides[1].span.start - whole.span.start]
+            &findings.text(whole.span)[..sides[1].span.start - whole.span.start]
         });
         let edits = vec![
             (on_sides[1].span, off_limit.to_owned()),

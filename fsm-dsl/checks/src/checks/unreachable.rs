@@ -2,23 +2,23 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::Checker;
-use crate::logic::Work;
-use crate::report::MAX_LISTED;
+use super::analysis::Analysis;
+use crate::findings::MAX_LISTED;
+use crate::logic::Budgeted;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, NodeId, TargetKind};
 use fsm_dsl_ir::source::Span;
 
-pub fn check(checker: &Checker) -> Work<()> {
-    let machine = checker.machine;
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
+    let machine = analysis.machine;
     let mut mentions = None;
     for (id, node) in machine.nodes.iter_enumerated() {
         let Some(parent) = node.parent.filter(|_| node.is_state()) else {
             continue;
         };
         if node.decl.origin.inherited_from.is_some()
-            || !checker.is_unreachable(id)?
-            || checker.is_unreachable(parent)?
+            || !analysis.is_unreachable(id)?
+            || analysis.is_unreachable(parent)?
         {
             continue;
         }
@@ -43,20 +43,9 @@ pub fn check(checker: &Checker) -> Work<()> {
         } else {
             format!("no rule leads to it: write one that ends in `-> {name}`, or remove the state")
         };
-        checker.report.add(&node.decl.origin, warning.help(help));
+        analysis.findings.add(&node.decl.origin, warning.help(help));
     }
     Ok(())
-}
-
-impl Checker<'_> {
-    /// Whether it is proved that a node is never active.
-    pub(super) fn is_unreachable(&self, node: NodeId) -> Work<bool> {
-        let mut around = self.machine.lineage(node);
-        match around.find(|&node| self.machine.nodes[node].is_state()) {
-            Some(state) => self.is_impossible(state, self.step.seen.entered[state]),
-            None => Ok(false),
-        }
-    }
 }
 
 /// The targets that name each node, or something inside it.

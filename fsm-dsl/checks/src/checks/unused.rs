@@ -2,8 +2,8 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use crate::findings::Findings;
 use crate::reading::{Through, parts_of};
-use crate::report::Report;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     ActionId, Claim, CooldownId, Decl, EventId, Expr, ExprKind, InputId, Let, LetId, Machine,
@@ -20,14 +20,14 @@ struct Uses {
     asked: IndexVec<CooldownId, bool>,
 }
 
-pub fn check(report: &Report) {
-    let machine = report.machine;
-    let uses = Uses::of(report.program);
+pub fn check(findings: &Findings) {
+    let machine = findings.machine;
+    let uses = Uses::of(findings.program);
     let warn = |is_used: bool, decl: &Decl, title: &str, label: &str, help: &str| {
         if !is_used && decl.origin.inherited_from.is_none() {
             let [title, help] = [title, help].map(|text| text.replace("NAME", &decl.name));
             let warning = Diagnostic::new(Code::Unused, decl.span, title).label(label);
-            report.add(&decl.origin, warning.help(help + ", or remove it"));
+            findings.add(&decl.origin, warning.help(help + ", or remove it"));
         }
     };
     for (id, input) in machine.inputs.iter_enumerated() {

@@ -4,9 +4,8 @@ use fsm_core::Chance;
 use fsm_core::arith::Micros;
 use index_vec::Idx;
 
-use super::run::any_value;
-use super::{Act, Move, Run};
-use crate::logic::{Constraint, Dd, Meaning, Role, Source, Work, key_of};
+use super::run::{Act, Move, Run, any_value};
+use crate::logic::{Budgeted, Constraint, Dd, Meaning, Source, VariableKind, key_of};
 use crate::sorted::Set;
 use crate::step::Kinds;
 use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, Signal, Value};
@@ -22,7 +21,7 @@ const MAX_REPEATS: u64 = 1_800;
 impl Run<'_> {
     /// Moves from here, the most natural first. The first attempt changes as few inputs as it can,
     /// and later ones roam.
-    pub fn plan(&self, wanted: Dd, attempt: u64) -> Work<Vec<Move>> {
+    pub fn plan(&self, wanted: Dd, attempt: u64) -> Budgeted<Vec<Move>> {
         let (step, logic) = (self.step, self.step.logic);
         let mut next = Move::new(self.inputs.clone(), Act::Tick(DEFAULT_TICK));
         let mut options = Dd::TRUE;
@@ -124,8 +123,8 @@ impl Run<'_> {
                     (start > range.high, start == end, end < zero)
                 }
                 _ => (
-                    variable.is(Role::Number) && start == 3,
-                    variable.is(Role::Number) && (start, end) == (1, 1),
+                    variable.is(VariableKind::Number) && start == 3,
+                    variable.is(VariableKind::Number) && (start, end) == (1, 1),
                     false,
                 ),
             };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fsm_core::arith::Micros;
 use index_vec::Idx;
 
-use crate::logic::{Dd, Range, Source, Variable, Work, plain_value};
+use crate::logic::{Budgeted, Dd, Range, Source, Variable, plain_value};
 use crate::slice::Cone;
 use crate::sorted::Set;
 use crate::step::{Kinds, Step, is_in_one_way};
@@ -124,7 +124,7 @@ impl<'a> Run<'a> {
     }
 
     /// The script with one more move, unless that breaks an assumption.
-    pub fn then(&self, next: &Move) -> Work<Option<Self>> {
+    pub fn then(&self, next: &Move) -> Budgeted<Option<Self>> {
         let mut run = self.then_given(&self.step.assumptions, next)?;
         for _ in 0..next.repeats {
             match run {
@@ -138,11 +138,11 @@ impl<'a> Run<'a> {
     }
 
     /// Like [`then`](Self::then), but a tick may take no time whatever is assumed of `dt`.
-    pub fn probe(&self, next: &Move) -> Work<Option<Self>> {
+    pub fn probe(&self, next: &Move) -> Budgeted<Option<Self>> {
         self.then_given(&self.step.lenient_assumptions, next)
     }
 
-    fn then_given(&self, assumptions: &[Dd], next: &Move) -> Work<Option<Self>> {
+    fn then_given(&self, assumptions: &[Dd], next: &Move) -> Budgeted<Option<Self>> {
         let step = self.step;
         step.logic
             .spend(STEP_WORK + self.numbers.len() + self.lines.len() / 16)?;
@@ -237,7 +237,7 @@ impl<'a> Run<'a> {
     }
 
     /// Whether the machine is in one of these situations.
-    pub fn is_among(&self, situations: Dd) -> Work<bool> {
+    pub fn is_among(&self, situations: Dd) -> Budgeted<bool> {
         Ok(self
             .step
             .logic

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Move, Run};
-use crate::logic::{Dd, Role, Work, key_of};
+use super::run::{Move, Run};
+use crate::logic::{Budgeted, Dd, VariableKind, key_of};
 use crate::slice::{Slice, leading_to};
 use crate::sorted::{Map, Set};
 use crate::step::Step;
@@ -14,7 +14,7 @@ const SEEDS: u64 = 48;
 const ATTEMPTS: u64 = 4;
 
 /// Tries a move that should meet the goal, and says whether it really does.
-pub type Finish<'f, 'a> = &'f mut dyn FnMut(&Run<'a>, &Move) -> Work<bool>;
+pub type Finish<'f, 'a> = &'f mut dyn FnMut(&Run<'a>, &Move) -> Budgeted<bool>;
 
 pub struct Search<'s, 'a> {
     step: &'a Step<'a>,
@@ -24,26 +24,26 @@ pub struct Search<'s, 'a> {
     /// The situations from which the last step is at most so many steps away.
     within: Vec<Dd>,
     /// Those that only the last of `within` holds.
-    rim: Dd,
+    frontier: Dd,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
-    pub fn new(step: &'a Step<'a>, slice: &'s Slice<'a>, goal: Dd) -> Work<Self> {
+    pub fn new(step: &'a Step<'a>, slice: &'s Slice<'a>, goal: Dd) -> Budgeted<Self> {
         let goal = step
             .logic
             .without(step.logic.and(goal, slice.facts)?, step.kinds.start)?;
-        let rim = slice.situations(goal)?;
+        let frontier = slice.situations(goal)?;
         Ok(Self {
             step,
             slice,
             goal,
-            within: vec![rim],
-            rim,
+            within: vec![frontier],
+            frontier,
         })
     }
 
     /// Looks for a shortest script, and then for one with up to `detours` more moves.
-    pub fn find(mut self, detours: usize, finish: Finish<'_, 'a>) -> Work<bool> {
+    pub fn find(mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         let seeds = if self.step.program.uses_chance {
             SEEDS.min(detours as u64 / 2)
         } else {
@@ -59,15 +59,15 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// The first of `within` that passes a test, which all later ones pass too.
-    fn distance(&mut self, test: &dyn Fn(Dd) -> Work<bool>) -> Work<Option<usize>> {
+    fn distance(&mut self, test: &dyn Fn(Dd) -> Budgeted<bool>) -> Budgeted<Option<usize>> {
         let logic = self.step.logic;
         while !test(self.within[self.within.len() - 1])? {
             let known = self.within[self.within.len() - 1];
-            self.rim = logic.without(self.slice.predecessors(self.rim)?, known)?;
-            if self.rim == Dd::FALSE {
+            self.frontier = logic.without(self.slice.predecessors(self.frontier)?, known)?;
+            if self.frontier == Dd::FALSE {
                 return Ok(None);
             }
-            self.within.push(logic.or(known, self.rim)?);
+            self.within.push(logic.or(known, self.frontier)?);
         }
         let (mut low, mut high) = (0, self.within.len() - 1);
         while low < high {
@@ -82,10 +82,10 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// An empty script whose inputs start the machine as near to the goal as it can be.
-    fn beginning(&mut self, seed: u64) -> Work<Run<'a>> {
+    fn beginning(&mut self, seed: u64) -> Budgeted<Run<'a>> {
         let (step, logic, initial) = (self.step, self.step.logic, self.slice.initial);
         let plain = Run::new(step, seed, Run::default_inputs(step.machine));
-        let Some(distance) = self.distance(&|near| logic.meet(near, initial))? else {
+        let Some(distance) = self.distance(&|near| logic.intersects(near, initial))? else {
             return Ok(plain);
         };
         let starts = logic.and(
@@ -96,7 +96,7 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(planned.map_or(plain, |first| Run::new(step, seed, first.inputs)))
     }
 
-    fn explore(&mut self, seed: u64, detours: usize, finish: Finish<'_, 'a>) -> Work<bool> {
+    fn explore(&mut self, seed: u64, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         let logic = self.step.logic;
         let first = self.beginning(seed)?;
         let distance = self.distance(&|near| first.is_among(near))?.unwrap_or(0);
@@ -139,11 +139,11 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(false)
     }
 
-    fn steps_nearer(&self, run: &Run, distance: usize) -> Work<Dd> {
+    fn steps_nearer(&self, run: &Run, distance: usize) -> Budgeted<Dd> {
         let logic = self.step.logic;
         let from_here = logic.restrict(self.slice.steps, &|variable| {
             run.stored_key(variable)
-                .filter(|_| variable.is(Role::Before))
+                .filter(|_| variable.is(VariableKind::Before))
         })?;
         leading_to(logic, from_here, self.within[distance - 1])
     }

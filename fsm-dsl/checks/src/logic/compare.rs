@@ -3,15 +3,16 @@
 //! Arithmetic on one unknown is solved for it, so `abs(angle) < 30` is exactly two cuts on
 //! `angle`. Arithmetic on several gets a variable of its own, and so does the order of two terms.
 
-use super::term::Shape;
-use super::{Dd, Logic, Meaning, NAN_KEY, Range, Term, Work, key_of, keys_equal_to, value_at};
+use super::diagram::{Budgeted, Dd};
+use super::range::{NAN_KEY, Range, key_of, keys_equal_to, value_at};
+use super::term::{Logic, Meaning, Shape, Term};
 use fsm_dsl_ir::model::{Comparison, Type, Value};
 
 /// How many ranges of an unknown are tried before its term is treated as one of several.
 const MAX_SPLITS: usize = 300;
 
 impl Logic {
-    pub fn compare(&self, a: Term, comparison: Comparison, b: Term) -> Work<Dd> {
+    pub fn compare(&self, a: Term, comparison: Comparison, b: Term) -> Budgeted<Dd> {
         if comparison == Comparison::NotEqual {
             return self.not(self.compare(a, Comparison::Equal, b)?);
         }
@@ -32,7 +33,7 @@ impl Logic {
         }
     }
 
-    fn compare_with_constant(&self, term: Term, holds: [bool; 3], constant: Value) -> Work<Dd> {
+    fn compare_with_constant(&self, term: Term, holds: [bool; 3], constant: Value) -> Budgeted<Dd> {
         if Range::of(constant).has_nan {
             return Ok(Dd::FALSE);
         }
@@ -50,13 +51,13 @@ impl Logic {
     }
 
     /// The run of less, equal and greater that holds, from whether each of them is reached.
-    fn between(&self, holds: [bool; 3], reaches: impl Fn(usize) -> Work<Dd>) -> Work<Dd> {
+    fn between(&self, holds: [bool; 3], reaches: impl Fn(usize) -> Budgeted<Dd>) -> Budgeted<Dd> {
         let first = holds.iter().position(|&holds| holds).unwrap_or(0);
         let last = holds.iter().rposition(|&holds| holds).unwrap_or(0);
         self.without(reaches(first)?, reaches(last + 1)?)
     }
 
-    fn is_nan(&self, term: Term) -> Work<Dd> {
+    fn is_nan(&self, term: Term) -> Budgeted<Dd> {
         match self.type_of(term) {
             Type::Float => self.reaches(term, NAN_KEY),
             _ => Ok(Dd::FALSE),
@@ -64,7 +65,7 @@ impl Logic {
     }
 
     /// Whether the key of a term's value is at least `key`.
-    pub fn reaches(&self, term: Term, key: u64) -> Work<Dd> {
+    pub fn reaches(&self, term: Term, key: u64) -> Budgeted<Dd> {
         if let Some(value) = self.value(term) {
             return Ok(Dd::of(key_of(value) >= key));
         }
@@ -88,7 +89,7 @@ impl Logic {
     }
 
     /// Halves the unknown's range until the term is on one side of the key in each part.
-    fn solve_for(&self, unknown: Term, term: Term, key: u64) -> Work<Option<Dd>> {
+    fn solve_for(&self, unknown: Term, term: Term, key: u64) -> Budgeted<Option<Dd>> {
         let whole = self.range(unknown);
         if whole.has_nan || self.unsolved.borrow().contains(&term) {
             return Ok(None);

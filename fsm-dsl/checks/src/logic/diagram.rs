@@ -6,13 +6,14 @@
 use std::cell::RefCell;
 
 use super::store::{LEAF, Store};
+use super::variable::Variable;
 
 /// The work budget is spent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfWork;
 
-/// What comes of anything that draws on the budget.
-pub type Work<T> = Result<T, OutOfWork>;
+/// The result of anything that draws on the budget.
+pub type Budgeted<T> = Result<T, OutOfWork>;
 
 /// A function from the variables to a number. A condition has only the leaves 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,44 +25,6 @@ impl Dd {
 
     pub fn of(truth: bool) -> Dd {
         Dd(truth as u32)
-    }
-}
-
-/// What kind of thing a [`Variable`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Storage before the step.
-    Before,
-    /// Storage after it.
-    After,
-    /// Which step is taken.
-    Step,
-    /// What chance draws, or how far a timer gets.
-    Luck,
-    /// A term's value, or the order of two terms.
-    Number,
-}
-
-/// A position, an index and a role, packed so that variables sort in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Variable(pub(super) u64);
-
-impl Variable {
-    pub(super) fn new(position: u32, index: usize, role: Role) -> Self {
-        Self((position as u64) << 32 | (index as u64) << 3 | role as u64)
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as u32 as usize >> 3
-    }
-
-    pub fn is(self, role: Role) -> bool {
-        self.0 & 7 == role as u64
-    }
-
-    /// The same storage in another role. No other variable sorts between the two.
-    pub fn with_role(self, role: Role) -> Self {
-        Self(self.0 & !7 | role as u64)
     }
 }
 
@@ -89,12 +52,12 @@ impl Diagrams {
     }
 
     /// Does a job on at most half of what is left, so that its failure leaves room for others.
-    pub fn with_half<T>(&self, job: impl FnOnce() -> Work<T>) -> Work<T> {
+    pub fn with_half<T>(&self, job: impl FnOnce() -> Budgeted<T>) -> Budgeted<T> {
         self.with_at_most(self.work_left() / 2, job)
     }
 
     /// Does a job on at most this much of what is left.
-    pub fn with_at_most<T>(&self, work: u64, job: impl FnOnce() -> Work<T>) -> Work<T> {
+    pub fn with_at_most<T>(&self, work: u64, job: impl FnOnce() -> Budgeted<T>) -> Budgeted<T> {
         let kept = self.work_left().saturating_sub(work);
         self.allow(self.work_left() - kept);
         let outcome = job();
@@ -103,7 +66,7 @@ impl Diagrams {
     }
 
     /// Pays for work done elsewhere.
-    pub fn spend(&self, work: usize) -> Work<()> {
+    pub fn spend(&self, work: usize) -> Budgeted<()> {
         let mut store = self.store.borrow_mut();
         store.is_spent |= store.work_left < work as u64;
         store.work_left = store.work_left.saturating_sub(work as u64);
@@ -114,7 +77,7 @@ impl Diagrams {
         }
     }
 
-    pub(super) fn compute(&self, job: impl FnOnce(&mut Store) -> u32) -> Work<Dd> {
+    pub(super) fn compute(&self, job: impl FnOnce(&mut Store) -> u32) -> Budgeted<Dd> {
         let store = &mut *self.store.borrow_mut();
         let result = Dd(job(store));
         if store.is_spent {
@@ -139,73 +102,79 @@ impl Diagrams {
     }
 
     /// `if condition { then } else { otherwise }`.
-    pub fn choose(&self, condition: Dd, then: Dd, otherwise: Dd) -> Work<Dd> {
+    pub fn choose(&self, condition: Dd, then: Dd, otherwise: Dd) -> Budgeted<Dd> {
         self.compute(|store| store.choose(condition.0, then.0, otherwise.0, 0))
     }
 
-    pub fn and(&self, a: Dd, b: Dd) -> Work<Dd> {
+    pub fn and(&self, a: Dd, b: Dd) -> Budgeted<Dd> {
         self.choose(a, b, Dd::FALSE)
     }
 
-    pub fn or(&self, a: Dd, b: Dd) -> Work<Dd> {
+    pub fn or(&self, a: Dd, b: Dd) -> Budgeted<Dd> {
         self.choose(a, Dd::TRUE, b)
     }
 
-    pub fn not(&self, a: Dd) -> Work<Dd> {
+    pub fn not(&self, a: Dd) -> Budgeted<Dd> {
         self.choose(a, Dd::FALSE, Dd::TRUE)
     }
 
     /// `a && !b`.
-    pub fn without(&self, a: Dd, b: Dd) -> Work<Dd> {
+    pub fn without(&self, a: Dd, b: Dd) -> Budgeted<Dd> {
         self.choose(b, Dd::FALSE, a)
     }
 
-    pub fn implies(&self, a: Dd, b: Dd) -> Work<Dd> {
+    pub fn implies(&self, a: Dd, b: Dd) -> Budgeted<Dd> {
         self.choose(a, b, Dd::TRUE)
     }
 
-    pub fn all(&self, conditions: impl IntoIterator<Item = Dd>) -> Work<Dd> {
+    pub fn all(&self, conditions: impl IntoIterator<Item = Dd>) -> Budgeted<Dd> {
         let mut conditions = conditions.into_iter();
         conditions.try_fold(Dd::TRUE, |all, next| self.and(all, next))
     }
 
-    pub fn any(&self, conditions: impl IntoIterator<Item = Dd>) -> Work<Dd> {
+    pub fn any(&self, conditions: impl IntoIterator<Item = Dd>) -> Budgeted<Dd> {
         let mut conditions = conditions.into_iter();
         conditions.try_fold(Dd::FALSE, |any, next| self.or(any, next))
     }
 
     /// A diagram that agrees with `value` where `care` holds, and is usually much smaller.
-    pub fn simplify(&self, value: Dd, care: Dd) -> Work<Dd> {
+    pub fn simplify(&self, value: Dd, care: Dd) -> Budgeted<Dd> {
         self.compute(|store| store.simplify(value.0, care.0, 0))
     }
 
-    /// Where `a && b` holds for some value of the hidden variables.
-    pub fn join(&self, a: Dd, b: Dd, is_hidden: &dyn Fn(Variable) -> bool) -> Work<Dd> {
+    /// Where `a && b` holds for some value of the quantified variables.
+    pub fn and_exists(
+        &self,
+        a: Dd,
+        b: Dd,
+        is_quantified: &dyn Fn(Variable) -> bool,
+    ) -> Budgeted<Dd> {
         self.compute(|store| {
             let walk = store.begin_walk();
-            store.join(a.0, b.0, is_hidden, walk, 0)
+            store.and_exists(a.0, b.0, is_quantified, walk, 0)
         })
     }
 
-    /// Where `a` holds for some value of the hidden variables.
-    pub fn hide(&self, a: Dd, is_hidden: &dyn Fn(Variable) -> bool) -> Work<Dd> {
-        self.join(a, Dd::TRUE, is_hidden)
+    /// Where `a` holds for some value of the quantified variables.
+    pub fn exists(&self, a: Dd, is_quantified: &dyn Fn(Variable) -> bool) -> Budgeted<Dd> {
+        self.and_exists(a, Dd::TRUE, is_quantified)
     }
 
     /// Whether both can hold at once.
-    pub fn meet(&self, a: Dd, b: Dd) -> Work<bool> {
-        Ok(self.join(a, b, &|_| true)? == Dd::TRUE)
+    pub fn intersects(&self, a: Dd, b: Dd) -> Budgeted<bool> {
+        Ok(self.and_exists(a, b, &|_| true)? == Dd::TRUE)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::logic::VariableKind;
 
     const SIZE: u64 = 4;
 
     fn variables() -> [Variable; 3] {
-        [0, 1, 2].map(|index| Variable::new(0, index, Role::Number))
+        [0, 1, 2].map(|index| Variable::new(0, index, VariableKind::Number))
     }
 
     fn value(point: u64, variable: Variable) -> u64 {
@@ -234,11 +203,13 @@ mod tests {
             let chosen = dd.choose(a, b, dd.not(c).unwrap()).unwrap();
             assert_eq!(table(&dd, chosen), x & y | !x & !z);
             assert_eq!(*by_table.entry(x & y | !x & !z).or_insert(chosen), chosen);
-            assert_eq!(dd.meet(a, b), Ok(x & y != 0));
+            assert_eq!(dd.intersects(a, b), Ok(x & y != 0));
 
             assert_eq!(table(&dd, dd.simplify(a, b).unwrap()) & y, x & y);
 
-            let joined = dd.join(a, b, &|variable| variable.index() == 0).unwrap();
+            let joined = dd
+                .and_exists(a, b, &|variable| variable.index() == 0)
+                .unwrap();
             let rows = (0..16).map(|row| 0xf << (4 * row));
             let expected = rows.filter(|row| x & y & row != 0).sum::<u64>();
             assert_eq!(table(&dd, joined), expected);

@@ -1,6 +1,8 @@
 //! A choice among a fixed number of things, as variables.
 
-use super::{Dd, Logic, Meaning, Role, Variable, Work};
+use super::diagram::{Budgeted, Dd};
+use super::term::{Logic, Meaning};
+use super::variable::{Variable, VariableKind};
 
 /// Up to this many values are one variable, whose tests form a chain as long.
 const SINGLE: u64 = 160;
@@ -16,12 +18,18 @@ pub struct Digits {
 }
 
 impl Digits {
-    pub fn new(logic: &Logic, position: u32, role: Role, meaning: Meaning, size: u64) -> Self {
+    pub fn new(
+        logic: &Logic,
+        position: u32,
+        kind: VariableKind,
+        meaning: Meaning,
+        size: u64,
+    ) -> Self {
         let (count, base) = match size {
             ..=SINGLE => (1, size),
             _ => ((size - 1).ilog2() / DIGIT_BITS + 1, 1 << DIGIT_BITS),
         };
-        let variable = |_| logic.variable(position, role, meaning, 0..=base - 1);
+        let variable = |_| logic.variable(position, kind, meaning, 0..=base - 1);
         Self {
             variables: (0..count).map(variable).collect(),
             size,
@@ -32,7 +40,9 @@ impl Digits {
     pub fn after(&self) -> Self {
         let variables = self.variables.iter();
         Self {
-            variables: variables.map(|each| each.with_role(Role::After)).collect(),
+            variables: variables
+                .map(|each| each.with_kind(VariableKind::After))
+                .collect(),
             size: self.size,
         }
     }
@@ -55,7 +65,7 @@ impl Digits {
         number.min(self.size - 1)
     }
 
-    pub fn at_least(&self, logic: &Logic, number: u64) -> Work<Dd> {
+    pub fn at_least(&self, logic: &Logic, number: u64) -> Budgeted<Dd> {
         if number >= self.size {
             return Ok(Dd::FALSE);
         }
@@ -69,16 +79,16 @@ impl Digits {
     }
 
     /// Whether the number is in `start..end`.
-    pub fn within(&self, logic: &Logic, start: u64, end: u64) -> Work<Dd> {
+    pub fn within(&self, logic: &Logic, start: u64, end: u64) -> Budgeted<Dd> {
         logic.without(self.at_least(logic, start)?, self.at_least(logic, end)?)
     }
 
-    pub fn is(&self, logic: &Logic, number: u64) -> Work<Dd> {
+    pub fn is(&self, logic: &Logic, number: u64) -> Budgeted<Dd> {
         self.within(logic, number, number + 1)
     }
 
     /// The diagram whose leaf is `values[number]`.
-    pub fn select(&self, logic: &Logic, values: &[u64]) -> Work<Dd> {
+    pub fn select(&self, logic: &Logic, values: &[u64]) -> Budgeted<Dd> {
         let mut selected = logic.leaf(values[values.len() - 1]);
         for (number, &value) in values.iter().enumerate().rev().skip(1) {
             let is_later = self.at_least(logic, number as u64 + 1)?;

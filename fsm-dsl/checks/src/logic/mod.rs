@@ -8,12 +8,14 @@ mod range;
 mod solve;
 mod store;
 mod term;
+mod variable;
 mod walk;
 
-pub use diagram::{Dd, Diagrams, OutOfWork, Role, Variable, Work};
+pub use diagram::{Budgeted, Dd, OutOfWork};
 pub use digits::Digits;
 pub use order::OrderFacts;
 pub use range::{NAN_KEY, Range, key_of, keys_equal_to, value_at};
-pub use solve::{Constraint, plain_value};
+pub use solve::plain_value;
 pub use term::{Logic, Meaning, Source, Term};
+pub use variable::{Constraint, Variable, VariableKind};
 pub use walk::Cases;

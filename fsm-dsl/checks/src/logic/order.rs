@@ -1,7 +1,8 @@
 //! What is true of the order of terms whatever the inputs: `a < b` and `b < c` give `a < c`.
 
-use super::term::Shape;
-use super::{Dd, Logic, Meaning, Range, Term, Work, key_of, value_at};
+use super::diagram::{Budgeted, Dd};
+use super::range::{Range, key_of, value_at};
+use super::term::{Logic, Meaning, Shape, Term};
 use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use fsm_dsl_ir::model::{Op, Value};
@@ -24,7 +25,7 @@ pub struct OrderFacts {
 
 impl Logic {
     /// Relates the comparisons of two terms that have been made so far.
-    pub fn order_facts(&self) -> Work<OrderFacts> {
+    pub fn order_facts(&self) -> Budgeted<OrderFacts> {
         let mut graph = Graph::default();
         for (meaning, _) in self.numbers.borrow().iter() {
             if let Meaning::Order(a, b) = *meaning {
@@ -43,7 +44,7 @@ impl Logic {
     }
 
     /// `r + 1` is not below `r`, nor is `r * 2` unless `r` is negative.
-    fn relate_multiples(&self, group: &mut Graph, facts: &mut OrderFacts) -> Work<()> {
+    fn relate_multiples(&self, group: &mut Graph, facts: &mut OrderFacts) -> Budgeted<()> {
         let terms: Vec<_> = group.iter().map(|entry| entry.0).collect();
         for is_factor in [false, true] {
             for (&a, &b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
@@ -93,7 +94,7 @@ impl Logic {
     }
 
     /// `a < 2` and `b > 2` give `a < b`.
-    fn relate_to_constants(&self, group: &Graph, facts: &mut Vec<Dd>) -> Work<()> {
+    fn relate_to_constants(&self, group: &Graph, facts: &mut Vec<Dd>) -> Budgeted<()> {
         let lists = group.iter().map(|entry| self.landmarks(entry.0));
         let lists: Vec<_> = lists.filter(|keys| !keys.is_empty()).collect();
         let keys: Set<u64> = lists.iter().flatten().copied().collect();
@@ -142,7 +143,7 @@ impl Logic {
 
     /// Takes terms away one by one, linking their neighbours. Then every cycle of comparisons is
     /// made of triangles, and it is enough that none of those contradicts itself.
-    fn close_triangles(&self, mut group: Graph, facts: &mut Vec<Dd>) -> Work<()> {
+    fn close_triangles(&self, mut group: Graph, facts: &mut Vec<Dd>) -> Budgeted<()> {
         while let Some(&(a, _)) = group.iter().min_by_key(|(_, others)| others.len()) {
             let others = group.remove(&a).unwrap_or_default();
             for (at, &b) in others.iter().enumerate() {

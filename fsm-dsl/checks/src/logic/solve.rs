@@ -6,7 +6,10 @@ use std::ops::RangeInclusive;
 
 use fsm_core::Chance;
 
-use super::{Logic, Meaning, Source, Term, Variable, Work, key_of, value_at};
+use super::diagram::Budgeted;
+use super::range::{key_of, value_at};
+use super::term::{Logic, Meaning, Source, Term};
+use super::variable::{Constraint, Variable};
 use crate::sorted::Map;
 use fsm_dsl_ir::model::{Type, Value};
 
@@ -17,13 +20,6 @@ const TRIAL_WORK: usize = 6;
 const LADDER: [f64; 14] = [
     1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 100.0, 1e3, 1e6, 0.5, 0.1, 0.0, -1.0, -100.0,
 ];
-
-/// A variable, and the keys that it may have.
-#[derive(Clone, Debug)]
-pub struct Constraint {
-    pub variable: Variable,
-    pub keys: RangeInclusive<u64>,
-}
 
 /// A value for some of the unknowns.
 pub type Valuation<'a> = &'a dyn Fn(Source) -> Option<Value>;
@@ -50,7 +46,7 @@ impl Logic {
         current: Valuation,
         is_tuning: &dyn Fn(Source) -> bool,
         chance: &mut Chance,
-    ) -> Work<Vec<(Source, Value)>> {
+    ) -> Budgeted<Vec<(Source, Value)>> {
         let is_free = |unknown: &Term| {
             let source = self.source(*unknown);
             matches!(

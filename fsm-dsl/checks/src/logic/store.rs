@@ -3,7 +3,7 @@
 //! The macro runs unoptimised, where each iterator or `Vec` index is a call. Hence the bare
 //! integers and boxed slices.
 
-use super::Variable;
+use super::variable::Variable;
 
 /// The `variable` of a leaf, which sorts after all others.
 pub const LEAF: u64 = u64::MAX;
@@ -210,12 +210,12 @@ impl Store {
         self.remember(slot, condition, then, otherwise, result)
     }
 
-    /// `left && right` for some value of each hidden variable.
-    pub fn join(
+    /// `left && right` for some value of each quantified variable.
+    pub fn and_exists(
         &mut self,
         left: u32,
         right: u32,
-        is_hidden: &dyn Fn(Variable) -> bool,
+        is_quantified: &dyn Fn(Variable) -> bool,
         walk: u32,
         depth: u32,
     ) -> u32 {
@@ -236,14 +236,14 @@ impl Store {
         let top = topmost!(a, b);
         let (a, b) = (branches!(left, a, top), branches!(right, b, top));
         let (variable, cut) = (top.variable, top.cut);
-        let below = self.join(a.0, b.0, is_hidden, walk, depth + 1);
-        let result = if !is_hidden(Variable(variable)) {
-            let above = self.join(a.1, b.1, is_hidden, walk, depth + 1);
+        let below = self.and_exists(a.0, b.0, is_quantified, walk, depth + 1);
+        let result = if !is_quantified(Variable(variable)) {
+            let above = self.and_exists(a.1, b.1, is_quantified, walk, depth + 1);
             self.test(variable, cut, below, above)
         } else if below == 1 {
             1
         } else {
-            let above = self.join(a.1, b.1, is_hidden, walk, depth + 1);
+            let above = self.and_exists(a.1, b.1, is_quantified, walk, depth + 1);
             self.choose(below, 1, above, depth + 1)
         };
         self.remember(slot, tag, left, right, result)

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use std::ops::{Deref, RangeInclusive};
 use std::rc::Rc;
 
-use super::{Dd, Diagrams, NAN_KEY, Range, Role, Variable, Work, key_of, value_at};
+use super::diagram::{Budgeted, Dd, Diagrams};
+use super::range::{NAN_KEY, Range, key_of, value_at};
+use super::variable::{Variable, VariableKind};
 use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::{EventId, InputId, Op, Type, Value, VarId};
 use fsm_dsl_ir::program::TimerId;
@@ -50,7 +52,7 @@ pub(super) struct TermInfo {
     parts: usize,
 }
 
-/// What a variable stands for, beyond its [`Role`].
+/// What a variable stands for, beyond its [`VariableKind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     /// A digit of the storage with this number.
@@ -228,19 +230,20 @@ impl Logic {
     pub fn variable(
         &self,
         position: u32,
-        role: Role,
+        kind: VariableKind,
         meaning: Meaning,
         keys: RangeInclusive<u64>,
     ) -> Variable {
         let is_input = |&unknown: &Term| matches!(self.source(unknown), Some(Source::Input(_)));
-        let is_of_inputs = role == Role::Number && self.unknowns_of(meaning).iter().all(is_input);
+        let is_of_inputs =
+            kind == VariableKind::Number && self.unknowns_of(meaning).iter().all(is_input);
         let mut variables = self.variables.borrow_mut();
         variables.push(VariableInfo {
             meaning,
             keys,
             is_of_inputs,
         });
-        Variable::new(position, variables.len() - 1, role)
+        Variable::new(position, variables.len() - 1, kind)
     }
 
     pub fn meaning(&self, variable: Variable) -> Meaning {
@@ -270,7 +273,7 @@ impl Logic {
     }
 
     /// Whether a variable's key is in `start..end`.
-    pub fn within(&self, variable: Variable, start: u64, end: u64) -> Work<Dd> {
+    pub fn within(&self, variable: Variable, start: u64, end: u64) -> Budgeted<Dd> {
         self.without(self.at_least(variable, start), self.at_least(variable, end))
     }
 
@@ -294,12 +297,12 @@ impl Logic {
                 }
                 Meaning::Stored(_) | Meaning::Other => unreachable!("{meaning:?} is no number"),
             };
-            self.variable(position, Role::Number, meaning, keys)
+            self.variable(position, VariableKind::Number, meaning, keys)
         })
     }
 
     /// The condition that the variable's terms are not NaN.
-    pub fn is_number(&self, variable: Variable) -> Work<Dd> {
+    pub fn is_number(&self, variable: Variable) -> Budgeted<Dd> {
         match self.meaning(variable) {
             Meaning::Value(term) if self.range(term).has_nan => {
                 self.not(self.at_least(variable, NAN_KEY))

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::diagram::{Budgeted, Dd, Diagrams};
 use super::store::{LEAF, Node, Store};
-use super::{Constraint, Dd, Diagrams, Role, Variable, Work};
+use super::variable::{Constraint, Variable, VariableKind};
 
 /// Each value of a diagram, ascending, with the condition under which it is taken.
 pub type Cases = Rc<[(u64, Dd)]>;
 
 impl Diagrams {
     /// Every variable and cut in these diagrams, sorted; a leaf is the cut of `LEAF`.
-    fn contents(&self, roots: &[Dd], wants_leaves: bool) -> Work<Vec<(Variable, u64)>> {
+    fn contents(&self, roots: &[Dd], wants_leaves: bool) -> Budgeted<Vec<(Variable, u64)>> {
         let mut found = Vec::new();
         let mut pending: Vec<u32> = roots.iter().map(|root| root.0).collect();
         self.compute(|store| {
@@ -37,19 +38,19 @@ impl Diagrams {
     }
 
     /// The tests that these diagrams make, sorted.
-    pub fn cuts(&self, roots: &[Dd]) -> Work<Vec<(Variable, u64)>> {
+    pub fn cuts(&self, roots: &[Dd]) -> Budgeted<Vec<(Variable, u64)>> {
         self.contents(roots, false)
     }
 
     /// The variables that these diagrams depend on, sorted.
-    pub fn support(&self, roots: &[Dd]) -> Work<Vec<Variable>> {
+    pub fn support(&self, roots: &[Dd]) -> Budgeted<Vec<Variable>> {
         let mut variables: Vec<_> = self.cuts(roots)?.iter().map(|cut| cut.0).collect();
         variables.dedup();
         Ok(variables)
     }
 
     /// The values that a diagram can take, sorted.
-    pub fn leaves(&self, dd: Dd) -> Work<Vec<u64>> {
+    pub fn leaves(&self, dd: Dd) -> Budgeted<Vec<u64>> {
         Ok(self
             .contents(&[dd], true)?
             .iter()
@@ -58,7 +59,7 @@ impl Diagrams {
     }
 
     /// Replaces each leaf with a diagram.
-    pub fn map(&self, dd: Dd, replace: &mut dyn FnMut(u64) -> Work<Dd>) -> Work<Dd> {
+    pub fn map(&self, dd: Dd, replace: &mut dyn FnMut(u64) -> Budgeted<Dd>) -> Budgeted<Dd> {
         if let Some(value) = self.as_leaf(dd) {
             return replace(value);
         }
@@ -77,28 +78,28 @@ impl Diagrams {
     }
 
     /// Fixes the variables that are given a value.
-    pub fn restrict(&self, dd: Dd, value_of: &dyn Fn(Variable) -> Option<u64>) -> Work<Dd> {
+    pub fn restrict(&self, dd: Dd, value_of: &dyn Fn(Variable) -> Option<u64>) -> Budgeted<Dd> {
         self.rebuild(dd, &Rebuild::Restrict(value_of))
     }
 
     /// Fixes one variable.
-    pub fn fix(&self, dd: Dd, variable: Variable, key: u64) -> Work<Dd> {
+    pub fn fix(&self, dd: Dd, variable: Variable, key: u64) -> Budgeted<Dd> {
         self.restrict(dd, &|other| (other == variable).then_some(key))
     }
 
     /// Turns a condition on storage at one end of a step into the same at the other.
-    pub fn shift(&self, dd: Dd, to: Role) -> Work<Dd> {
+    pub fn shift(&self, dd: Dd, to: VariableKind) -> Budgeted<Dd> {
         self.rebuild(dd, &Rebuild::Shift(to))
     }
 
-    fn rebuild(&self, dd: Dd, how: &Rebuild) -> Work<Dd> {
+    fn rebuild(&self, dd: Dd, how: &Rebuild) -> Budgeted<Dd> {
         self.compute(|store| {
             let walk = store.begin_walk();
             store.rebuild(dd.0, how, walk, 0)
         })
     }
 
-    pub fn cases(&self, dd: Dd) -> Work<Cases> {
+    pub fn cases(&self, dd: Dd) -> Budgeted<Cases> {
         let mut cases = Cases::default();
         self.compute(|store| {
             cases = store.cases(dd.0, &mut HashMap::new(), 0);
@@ -139,7 +140,7 @@ enum Rebuild<'a> {
     /// The leaves already bear their images.
     Graft,
     Restrict(&'a dyn Fn(Variable) -> Option<u64>),
-    Shift(Role),
+    Shift(VariableKind),
 }
 
 impl Store {
@@ -164,8 +165,10 @@ impl Store {
                     let test = self.intern(node.variable, node.cut, 0, 1);
                     self.choose(test, above, below, depth + 1)
                 }
-                Rebuild::Shift(to) if variable.is(Role::Before) || variable.is(Role::After) => {
-                    self.test(variable.with_role(*to).0, node.cut, below, above)
+                Rebuild::Shift(to)
+                    if variable.is(VariableKind::Before) || variable.is(VariableKind::After) =>
+                {
+                    self.test(variable.with_kind(*to).0, node.cut, below, above)
                 }
                 _ => self.test(node.variable, node.cut, below, above),
             }

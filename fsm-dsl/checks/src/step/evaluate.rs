@@ -2,11 +2,11 @@
 
 use index_vec::Idx;
 
-use super::Slot;
 use super::execute::Executor;
 use super::placement::Placed;
+use super::slot::Slot;
 use super::storage::node_leaf;
-use crate::logic::{Cases, Dd, Range, Source, Term, Work};
+use crate::logic::{Budgeted, Cases, Dd, Range, Source, Term};
 use fsm_dsl_ir::model::{NodeId, Type, Value};
 use fsm_dsl_ir::program::Expr;
 
@@ -14,11 +14,11 @@ use fsm_dsl_ir::program::Expr;
 const TERM_WORK: usize = 6;
 
 impl Executor<'_> {
-    pub fn eval(&mut self, expr: &Expr) -> Work<Dd> {
+    pub fn eval(&mut self, expr: &Expr) -> Budgeted<Dd> {
         self.nested(|this| this.eval_here(expr))
     }
 
-    fn eval_here(&mut self, expr: &Expr) -> Work<Dd> {
+    fn eval_here(&mut self, expr: &Expr) -> Budgeted<Dd> {
         let (logic, machine) = (self.logic, &self.program.machine);
         match expr {
             Expr::Const(value) => Ok(self.constant(*value)),
@@ -84,7 +84,7 @@ impl Executor<'_> {
     }
 
     /// A value that the game gives.
-    fn given(&self, source: Source, ty: Type, placed: Placed) -> Work<Dd> {
+    fn given(&self, source: Source, ty: Type, placed: Placed) -> Budgeted<Dd> {
         let range = Range::of_type(ty, &self.program.machine.types);
         let term = self
             .logic
@@ -96,7 +96,11 @@ impl Executor<'_> {
     }
 
     /// Applies a function to each combination of the operands' terms.
-    fn combine(&mut self, operands: &[Expr], apply: &dyn Fn(&[Term]) -> Work<Dd>) -> Work<Dd> {
+    fn combine(
+        &mut self,
+        operands: &[Expr],
+        apply: &dyn Fn(&[Term]) -> Budgeted<Dd>,
+    ) -> Budgeted<Dd> {
         let mut values = Vec::new();
         for operand in operands {
             values.push(self.eval(operand)?);
@@ -111,8 +115,8 @@ impl Executor<'_> {
         values: &[Dd],
         given: Dd,
         chosen: &mut Vec<Term>,
-        apply: &dyn Fn(&[Term]) -> Work<Dd>,
-    ) -> Work<Dd> {
+        apply: &dyn Fn(&[Term]) -> Budgeted<Dd>,
+    ) -> Budgeted<Dd> {
         let logic = self.logic;
         let Some((&value, later)) = values.split_first() else {
             logic.spend(TERM_WORK)?;
@@ -139,20 +143,20 @@ impl Executor<'_> {
         })
     }
 
-    pub fn is_in(&mut self, node: NodeId) -> Work<Dd> {
+    pub fn is_in(&mut self, node: NodeId) -> Budgeted<Dd> {
         // A machine that holds regions has started once its first region has.
         let region = self.program.region_of[node].unwrap_or(Idx::from_usize(0));
         self.points_into(self.storage.index(Slot::Cursor(region)), node)
     }
 
     /// Whether a cursor or memory is on this node or inside it.
-    pub fn points_into(&mut self, index: usize, node: NodeId) -> Work<Dd> {
+    pub fn points_into(&mut self, index: usize, node: NodeId) -> Budgeted<Dd> {
         let last = self.program.machine.nodes[node].last;
         self.is_among(index, node_leaf(Some(node)), node_leaf(Some(last)) + 1)
     }
 
     /// Whether the leaf of a cursor, a memory or the route is in `start..end`.
-    pub fn is_among(&mut self, index: usize, start: u64, end: u64) -> Work<Dd> {
+    pub fn is_among(&mut self, index: usize, start: u64, end: u64) -> Budgeted<Dd> {
         let value = self.read(index)?;
         if let Some(leaf) = self.logic.as_leaf(value) {
             return Ok(Dd::of((start..end).contains(&leaf)));
@@ -170,7 +174,7 @@ impl Executor<'_> {
     }
 
     /// The leaves that a value can have on this path.
-    pub fn cases_of(&mut self, index: usize) -> Work<Cases> {
+    pub fn cases_of(&mut self, index: usize) -> Budgeted<Cases> {
         let (logic, value) = (self.logic, self.read(index)?);
         if let Some(leaf) = logic.as_leaf(value) {
             return Ok([(leaf, Dd::TRUE)].into());

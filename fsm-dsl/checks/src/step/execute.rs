@@ -4,18 +4,31 @@ use std::collections::{HashMap, VecDeque};
 
 use index_vec::{Idx, IndexVec, index_vec};
 
+use super::kinds::Kinds;
 use super::paths::{Held, Joins, Path};
-use super::storage::{is_in_one_way, node_leaf};
-use super::{Kinds, Seen, Slot, Storage};
-use crate::logic::{Cases, Dd, Digits, Logic, Meaning, OutOfWork, Role, Term, Work};
+use super::slot::Slot;
+use super::storage::{Storage, is_in_one_way, node_leaf};
+use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Term, VariableKind};
 use crate::sorted::Map;
-use fsm_dsl_ir::model::{Comparison, EventId, NodeId, RuleId, Value};
+use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
 
 /// Deeper blocks and expressions count as running out of work, and do not overflow the stack.
 const MAX_DEPTH: u32 = 400;
+
+/// The conditions under which things happen in a step.
+#[derive(Default)]
+pub struct Seen {
+    pub fired: IndexVec<RuleId, Dd>,
+    pub held: IndexVec<RuleId, Dd>,
+    pub entered: IndexVec<NodeId, Dd>,
+    /// A choice takes the arm at this position.
+    pub chose: Map<(ChoiceId, usize), Dd>,
+    /// A rule enters a child of a `one_way` region for the second time.
+    pub entered_again: Map<(RuleId, NodeId), Dd>,
+}
 
 /// An event that is in the queue under some condition.
 struct Raised {
@@ -102,7 +115,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs each kind of step under the condition that it is the one taken.
-    pub fn run_all(&mut self) -> Work<()> {
+    pub fn run_all(&mut self) -> Budgeted<()> {
         let entries = self.program.entries;
         let (start, tick) = (self.kinds.start, self.kinds.tick);
         let arms = [
@@ -124,7 +137,7 @@ impl<'a> Executor<'a> {
             let leaf = match stored.slot {
                 Slot::Memory(memory) => node_leaf(Some(program.memories[memory].initial)),
                 Slot::Var(var) => logic.constant(program.machine.vars[var].initial).0,
-                Slot::Dial(..) => stored
+                Slot::Timer(..) => stored
                     .timers
                     .iter()
                     .any(|timer| program.cooldowns.contains(timer))
@@ -135,12 +148,12 @@ impl<'a> Executor<'a> {
         }
     }
 
-    pub fn read(&mut self, index: usize) -> Work<Dd> {
+    pub fn read(&mut self, index: usize) -> Budgeted<Dd> {
         self.joins.read(self.logic, self.path.values[index])
     }
 
     /// What a slot holds on this path. In a large machine, what it holds on all is far larger.
-    pub fn read_here(&mut self, index: usize) -> Work<Dd> {
+    pub fn read_here(&mut self, index: usize) -> Budgeted<Dd> {
         let value = self.read(index)?;
         self.logic.simplify(value, self.path.condition)
     }
@@ -169,7 +182,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Does a job one level deeper.
-    pub fn nested<T>(&mut self, job: impl FnOnce(&mut Self) -> Work<T>) -> Work<T> {
+    pub fn nested<T>(&mut self, job: impl FnOnce(&mut Self) -> Budgeted<T>) -> Budgeted<T> {
         if self.depth == MAX_DEPTH {
             return Err(OutOfWork);
         }
@@ -185,7 +198,7 @@ impl<'a> Executor<'a> {
         Digits::new(
             self.logic,
             self.position,
-            Role::Luck,
+            VariableKind::Arbitrary,
             Meaning::Other,
             size as u64,
         )
@@ -206,7 +219,7 @@ impl<'a> Executor<'a> {
                     TempRole::ClipChanged | TempRole::Late(_)
                 )
             }
-            // A dial is zeroed at the end of the step instead.
+            // A timer's slot is zeroed at the end of the step instead.
             Stmt::Clear(_) => true,
             Stmt::Call(..) | Stmt::Play(_) | Stmt::Note(Note::Arrived(_)) => true,
             _ => false,
@@ -217,8 +230,8 @@ impl<'a> Executor<'a> {
     fn fork<T>(
         &mut self,
         arms: impl IntoIterator<Item = (Dd, T)>,
-        mut run: impl FnMut(&mut Self, T) -> Work<()>,
-    ) -> Work<()> {
+        mut run: impl FnMut(&mut Self, T) -> Budgeted<()>,
+    ) -> Budgeted<()> {
         let (whole, returns) = (self.path.condition, self.returned.len());
         let mut ends = Vec::new();
         for (condition, arm) in arms {
@@ -241,7 +254,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Joins these paths with the current one. Together they have this condition.
-    fn rejoin(&mut self, mut paths: Vec<Path>, condition: Dd) -> Work<()> {
+    fn rejoin(&mut self, mut paths: Vec<Path>, condition: Dd) -> Budgeted<()> {
         paths.push(self.path.clone());
         paths.retain(|path| path.condition != Dd::FALSE);
         if let Some(last) = paths.pop() {
@@ -252,7 +265,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn run(&mut self, proc: ProcId) -> Work<()> {
+    fn run(&mut self, proc: ProcId) -> Budgeted<()> {
         let (whole, returns) = (self.path.condition, self.returned.len());
         self.nested(|this| this.block(&this.program.procs[proc].body))?;
         if self.returned.len() > returns {
@@ -265,7 +278,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn block(&mut self, block: &[Stmt]) -> Work<()> {
+    fn block(&mut self, block: &[Stmt]) -> Budgeted<()> {
         for stmt in block {
             if self.path.condition != Dd::FALSE && !self.is_inert(stmt) {
                 self.stmt(stmt)?;
@@ -274,7 +287,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn stmt(&mut self, stmt: &Stmt) -> Work<()> {
+    fn stmt(&mut self, stmt: &Stmt) -> Budgeted<()> {
         let (logic, program) = (self.logic, self.program);
         match stmt {
             Stmt::If(condition, then, otherwise) => {
@@ -313,7 +326,7 @@ impl<'a> Executor<'a> {
             }
             Stmt::SetRoute(route) => self.write(self.route(), logic.leaf(route.index() as u64)),
             Stmt::AdvanceTimers => self.advance_timers()?,
-            Stmt::Restart(clock) => self.set_dial(*clock, logic.leaf(0)),
+            Stmt::Restart(clock) => self.set_band(*clock, logic.leaf(0)),
             Stmt::Arm(countdown, wait, late) => self.arm(*countdown, wait, late.is_some())?,
             Stmt::Raise(event, payload) => self.raise(*event, payload)?,
             Stmt::OfferSent => {
@@ -329,13 +342,13 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn match_node(&mut self, subject: Subject, arms: &[(NodeId, Block)]) -> Work<()> {
+    fn match_node(&mut self, subject: Subject, arms: &[(NodeId, Block)]) -> Budgeted<()> {
         let index = self.storage.index(match subject {
             Subject::Cursor(region) => Slot::Cursor(region),
             Subject::Memory(memory) => Slot::Memory(memory),
         });
         let conditions = arms.iter().map(|(node, _)| self.points_into(index, *node));
-        let conditions = conditions.collect::<Work<Vec<_>>>()?;
+        let conditions = conditions.collect::<Budgeted<Vec<_>>>()?;
         self.fork(conditions.into_iter().zip(arms), |this, (node, arm)| {
             this.position = this.storage.stored[index].position;
             if this.program.machine.nodes[*node].initial.is_none() {
@@ -346,7 +359,7 @@ impl<'a> Executor<'a> {
         })
     }
 
-    fn pick(&mut self, arms: &[(Expr, Block)], no_weight: &Block) -> Work<()> {
+    fn pick(&mut self, arms: &[(Expr, Block)], no_weight: &Block) -> Budgeted<()> {
         let (logic, drawn) = (self.logic, self.luck(arms.len()));
         let zero = logic.constant(Value::Int(0));
         let (mut options, mut is_miss) = (Vec::new(), Dd::TRUE);
@@ -363,11 +376,11 @@ impl<'a> Executor<'a> {
             .map(|(can_win, wins, arm)| Ok((logic.choose(is_miss, can_win, wins)?, arm)));
         let arms = arms
             .chain([Ok((Dd::TRUE, no_weight))])
-            .collect::<Work<Vec<_>>>()?;
+            .collect::<Budgeted<Vec<_>>>()?;
         self.fork(arms, |this, arm| this.block(arm))
     }
 
-    fn set_cursor(&mut self, region: RegionId, to: Option<NodeId>) -> Work<()> {
+    fn set_cursor(&mut self, region: RegionId, to: Option<NodeId>) -> Budgeted<()> {
         let (logic, machine) = (self.logic, &self.program.machine);
         let index = self.storage.index(Slot::Cursor(region));
         if let Some(state) = to.filter(|&node| machine.nodes[node].is_state()) {
@@ -391,7 +404,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn note(&mut self, note: Note) -> Work<()> {
+    fn note(&mut self, note: Note) -> Budgeted<()> {
         let seen = match note {
             Note::Fired(rule) => {
                 self.last_fired = Some(rule);
@@ -408,15 +421,15 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn raise(&mut self, event: EventId, payload: &[Expr]) -> Work<()> {
+    fn raise(&mut self, event: EventId, payload: &[Expr]) -> Budgeted<()> {
         let (logic, condition) = (self.logic, self.path.condition);
         let payload = payload
             .iter()
             .map(|field| self.eval(field))
-            .collect::<Work<Vec<_>>>()?;
+            .collect::<Budgeted<Vec<_>>>()?;
         // Raises on different paths share an entry, so that its search is run once for all.
         for earlier in self.queue.iter_mut().rev() {
-            if logic.meet(earlier.condition, condition)? {
+            if logic.intersects(earlier.condition, condition)? {
                 break;
             }
             if earlier.event == event {
@@ -435,7 +448,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn offer_raised(&mut self, is_over: &Expr) -> Work<()> {
+    fn offer_raised(&mut self, is_over: &Expr) -> Budgeted<()> {
         while let Some(raised) = self.queue.pop_front() {
             let is_offered = self.logic.without(raised.condition, self.eval(is_over)?)?;
             let search = self.program.on_event[raised.event];

@@ -3,83 +3,29 @@
 mod bands;
 mod evaluate;
 mod execute;
+mod kinds;
 mod paths;
 mod placement;
+mod slot;
 mod storage;
 mod time;
 
 use std::cell::RefCell;
 
-use index_vec::{Idx, IndexVec};
-
-pub use storage::{Slot, Storage, is_in_one_way};
+pub use kinds::Kinds;
+pub use slot::Slot;
+pub use storage::{Storage, is_in_one_way};
 
 use super::logic::{
-    Dd, Digits, Logic, Meaning, OrderFacts, Range, Role, Source, Term, Variable, Work, key_of,
+    Budgeted, Dd, Logic, Meaning, OrderFacts, Source, Term, Variable, VariableKind, key_of,
 };
-use crate::sorted::Map;
-use execute::Executor;
-use fsm_dsl_ir::model::{ChoiceId, Claim, ClipId, EventId, Expr, Machine, NodeId, RuleId, Type};
+
+use execute::{Executor, Seen};
+use fsm_dsl_ir::model::{Claim, Expr, Machine, NodeId, Type};
 use fsm_dsl_ir::program::{self, Place, Program, TempRole};
 use paths::{Held, Path};
 use placement::Placed;
 use storage::{Stored, band_of};
-
-/// Which step is taken: a start, a tick, or the send of an event or of a clip's end, in that order.
-pub struct Kinds {
-    pub digits: Digits,
-    pub start: Dd,
-    pub tick: Dd,
-    pub sends: Vec<Dd>,
-    /// A tick's `dt`.
-    pub dt: Term,
-    pub time_passes: Dd,
-    events: usize,
-}
-
-impl Kinds {
-    /// The number of a tick.
-    pub const TICK: u64 = 1;
-    /// The number of the first send.
-    pub const SEND: u64 = 2;
-
-    pub fn new(machine: &Machine, logic: &Logic) -> Work<Self> {
-        let size = Self::SEND + (machine.events.len() + machine.clips.len()) as u64;
-        let digits = Digits::new(logic, placement::FIRST, Role::Step, Meaning::Other, size);
-        let any_time = Range::anything(Type::Duration);
-        let dt = logic.unknown(Source::Dt, Type::Duration, any_time, placement::FIRST);
-        let sends = (Self::SEND..size).map(|kind| digits.is(logic, kind));
-        Ok(Self {
-            start: digits.is(logic, 0)?,
-            tick: digits.is(logic, Self::TICK)?,
-            sends: sends.collect::<Work<_>>()?,
-            time_passes: logic.reaches(dt, 1)?,
-            digits,
-            dt,
-            events: machine.events.len(),
-        })
-    }
-
-    pub fn send(&self, event: EventId) -> Dd {
-        self.sends[event.index()]
-    }
-
-    pub fn anim_end(&self, clip: ClipId) -> Dd {
-        self.sends[self.events + clip.index()]
-    }
-}
-
-/// The conditions under which things happen in a step.
-#[derive(Default)]
-pub struct Seen {
-    pub fired: IndexVec<RuleId, Dd>,
-    pub held: IndexVec<RuleId, Dd>,
-    pub entered: IndexVec<NodeId, Dd>,
-    /// A choice takes the arm at this position.
-    pub chose: Map<(ChoiceId, usize), Dd>,
-    /// A rule enters a child of a `one_way` region for the second time.
-    pub entered_again: Map<(RuleId, NodeId), Dd>,
-}
 
 /// A point in a step at which an expression can be evaluated.
 #[derive(Clone, Copy)]
@@ -109,7 +55,7 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Work<Self> {
+    pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Budgeted<Self> {
         let program = storage.program;
         let mut executor = Executor::new(logic, storage, kinds);
         let mut before = executor.path.values.clone();
@@ -149,7 +95,7 @@ impl<'a> Step<'a> {
         Ok(step)
     }
 
-    fn assume(&mut self, expr: &Expr) -> Work<()> {
+    fn assume(&mut self, expr: &Expr) -> Budgeted<()> {
         let (logic, holds) = (self.logic, self.eval(Moment::Before, expr)?);
         let support = logic.support(&[holds])?;
         let reads_dt = support
@@ -157,7 +103,10 @@ impl<'a> Step<'a> {
             .any(|&variable| logic.unknowns(variable).contains(&self.kinds.dt));
         let strict = if reads_dt {
             logic.implies(self.kinds.tick, holds)?
-        } else if support.iter().any(|variable| variable.is(Role::Before)) {
+        } else if support
+            .iter()
+            .any(|variable| variable.is(VariableKind::Before))
+        {
             logic.or(self.kinds.start, holds)?
         } else {
             holds
@@ -181,7 +130,11 @@ impl<'a> Step<'a> {
             .copied()
     }
 
-    fn at<T>(&self, moment: Moment, job: impl FnOnce(&mut Executor<'a>) -> Work<T>) -> Work<T> {
+    fn at<T>(
+        &self,
+        moment: Moment,
+        job: impl FnOnce(&mut Executor<'a>) -> Budgeted<T>,
+    ) -> Budgeted<T> {
         let mut executor = self.executor.borrow_mut();
         let values = self.moments[moment as usize].clone();
         self.logic.spend(values.len() / 16)?;
@@ -192,20 +145,20 @@ impl<'a> Step<'a> {
         job(&mut executor)
     }
 
-    pub fn eval(&self, moment: Moment, expr: &Expr) -> Work<Dd> {
+    pub fn eval(&self, moment: Moment, expr: &Expr) -> Budgeted<Dd> {
         self.eval_lowered(moment, &self.program.expr(expr))
     }
 
-    pub fn eval_lowered(&self, moment: Moment, expr: &program::Expr) -> Work<Dd> {
+    pub fn eval_lowered(&self, moment: Moment, expr: &program::Expr) -> Budgeted<Dd> {
         self.at(moment, |executor| executor.eval(expr))
     }
 
-    pub fn is_in(&self, moment: Moment, node: NodeId) -> Work<Dd> {
+    pub fn is_in(&self, moment: Moment, node: NodeId) -> Budgeted<Dd> {
         self.at(moment, |executor| executor.is_in(node))
     }
 
     /// Whether a node is active after a step that meets a condition. Other steps are not looked at.
-    pub fn is_in_after(&self, node: NodeId, condition: Dd) -> Work<Dd> {
+    pub fn is_in_after(&self, node: NodeId, condition: Dd) -> Budgeted<Dd> {
         self.at(Moment::After, |executor| {
             executor.path.condition = condition;
             executor.is_in(node)
@@ -213,20 +166,20 @@ impl<'a> Step<'a> {
     }
 
     /// Whether the machine is done before the step.
-    pub fn is_done(&self) -> Work<Dd> {
+    pub fn is_done(&self) -> Budgeted<Dd> {
         self.at(Moment::Before, |executor| {
             executor.eval(&self.program.done[NodeId::ROOT])
         })
     }
 
     /// What a slot's variables spell after the step.
-    pub fn next(&self, index: usize) -> Work<Dd> {
+    pub fn next(&self, index: usize) -> Budgeted<Dd> {
         if let Some(known) = self.next.borrow()[index] {
             return Ok(known);
         }
         let (logic, stored) = (self.logic, &self.storage.stored[index]);
         let next = self.at(Moment::After, |executor| match stored.slot {
-            Slot::Dial(..) => executor.settled_dial(index),
+            Slot::Timer(..) => executor.final_band(index),
             Slot::Var(var) => logic.map(executor.read(index)?, &mut |term| {
                 logic.postpone(
                     Term(term),
@@ -243,7 +196,7 @@ impl<'a> Step<'a> {
     }
 
     /// Which band a term is in.
-    fn band(&self, term: Term, starts: &[u64]) -> Work<Dd> {
+    fn band(&self, term: Term, starts: &[u64]) -> Budgeted<Dd> {
         let (logic, range) = (self.logic, self.logic.range(term));
         if let Some(value) = logic.value(term) {
             return Ok(logic.leaf(band_of(starts, key_of(value))));
@@ -267,7 +220,7 @@ impl<'a> Step<'a> {
     }
 
     /// The condition that what a variable speaks of is not NaN.
-    pub fn is_number(&self, variable: Variable) -> Work<Dd> {
+    pub fn is_number(&self, variable: Variable) -> Budgeted<Dd> {
         match self
             .slot_of(variable)
             .map(|index| &self.storage.stored[index])
@@ -303,6 +256,6 @@ impl<'a> Step<'a> {
                 Some(Source::Var(..) | Source::Lost)
             )
         };
-        variable.is(Role::Number) && self.logic.unknowns(variable).iter().all(is_var)
+        variable.is(VariableKind::Number) && self.logic.unknowns(variable).iter().all(is_var)
     }
 }

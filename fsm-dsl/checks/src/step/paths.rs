@@ -1,6 +1,6 @@
 //! The ways through a step, which part at each branch and join again after it.
 
-use crate::logic::{Dd, Logic, Work};
+use crate::logic::{Budgeted, Dd, Logic};
 
 /// A slot's or temp's value on a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ enum Join {
 
 impl Joins {
     /// The values on each of these paths, no two of which can both be taken.
-    pub fn join(&mut self, logic: &Logic, paths: &[Path], last: Path) -> Work<Vec<Held>> {
+    pub fn join(&mut self, logic: &Logic, paths: &[Path], last: Path) -> Budgeted<Vec<Held>> {
         let mut values = last.values.clone();
         for path in paths {
             logic.spend(1 + values.len() / 16)?;
@@ -46,7 +46,7 @@ impl Joins {
         Ok(values)
     }
 
-    pub fn read(&mut self, logic: &Logic, held: Held) -> Work<Dd> {
+    pub fn read(&mut self, logic: &Logic, held: Held) -> Budgeted<Dd> {
         // A stack of its own, since joins can be as deep as a state has rules.
         let mut pending = Vec::new();
         let mut wanted = held;

@@ -3,7 +3,7 @@
 //! Each region's cursor comes first and what its states read follows it, so that the diagrams of
 //! regions lie one after another and do not multiply.
 
-use super::Slot;
+use super::slot::Slot;
 use crate::reading::conditions_of;
 use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
@@ -60,7 +60,8 @@ impl<'a> Placement<'a> {
         for (&role, &timer) in &program.timer_of {
             if let TimerRole::Elapsed(_) | TimerRole::Lasting(_) | TimerRole::Wait(_) = role {
                 let owner = program.timers[timer].owner;
-                own.get_or_default(owner).push(Slot::dial(program, timer));
+                own.get_or_default(owner)
+                    .push(Slot::of_timer(program, timer));
             }
         }
         for (id, node) in machine.nodes.iter_enumerated() {
@@ -132,7 +133,7 @@ impl<'a> Placement<'a> {
 
     fn place_timer(&mut self, role: TimerRole) {
         if let Some(&timer) = self.program.timer_of.get(&role) {
-            self.place(Placed::Stored(Slot::dial(self.program, timer)));
+            self.place(Placed::Stored(Slot::of_timer(self.program, timer)));
         }
     }
 

@@ -4,44 +4,25 @@ use index_vec::{Idx, IndexVec, index_vec};
 
 use super::bands::AllBands;
 use super::placement::{Placed, Placement};
-use crate::logic::{Dd, Digits, Logic, Meaning, NAN_KEY, Range, Role, Source, Work, key_of};
+use super::slot::Slot;
+use crate::logic::{
+    Budgeted, Dd, Digits, Logic, Meaning, NAN_KEY, Range, Source, VariableKind, key_of,
+};
 use crate::sorted::{Map, Set};
 use fsm_dsl_ir::interpret::Instance;
-use fsm_dsl_ir::model::{LatchId, Machine, NodeId, NodeKind, Value, VarId};
-use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId};
-
-/// One thing that is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slot {
-    Cursor(RegionId),
-    Memory(MemoryId),
-    Flag(FlagId),
-    Latch(LatchId),
-    Var(VarId),
-    /// The band of whichever of a region's timers is using a cell, or 0. Regions that take turns with
-    /// a cell get a dial each, so that it does not tie them together.
-    Dial(Option<RegionId>, CellId),
-    /// Whether a child of a `one_way` region has been entered. Only the checks keep this.
-    Visited(NodeId),
-}
-
-impl Slot {
-    pub fn dial(program: &Program, timer: TimerId) -> Slot {
-        let timer = &program.timers[timer];
-        Slot::Dial(program.region_of[timer.owner], timer.cell)
-    }
-}
+use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Value};
+use fsm_dsl_ir::program::{FlagId, Program, RegionId, TimerId};
 
 /// A slot's variables. They spell a position in `leaves`.
 pub struct Stored {
     pub slot: Slot,
     pub position: u32,
     pub digits: Digits,
-    /// What it can hold: see [`node_leaf`] for a cursor or memory, a band for a dial, else a term.
+    /// What it can hold: see [`node_leaf`] for a cursor or memory, a band for timers, else a term.
     pub leaves: Vec<u64>,
     /// What it holds before the step.
     pub before: Dd,
-    /// A dial's timers.
+    /// The timers that share it.
     pub timers: Vec<TimerId>,
 }
 
@@ -65,7 +46,7 @@ pub fn is_in_one_way(machine: &Machine, state: NodeId) -> bool {
 }
 
 impl<'a> Storage<'a> {
-    pub fn new(program: &'a Program, logic: &Logic) -> Work<Self> {
+    pub fn new(program: &'a Program, logic: &Logic) -> Budgeted<Self> {
         let machine = &program.machine;
         let mut storage = Self {
             program,
@@ -97,14 +78,14 @@ impl<'a> Storage<'a> {
             }
         }
         for (id, timer) in program.timers.iter_enumerated() {
-            slots.get_or_default(Slot::dial(program, id)).push(id);
+            slots.get_or_default(Slot::of_timer(program, id)).push(id);
             storage.timers_of[timer.owner].push(id);
         }
         for (index, &(slot, ref timers)) in slots.iter().enumerate() {
             let position = storage.placement.position(Placed::Stored(slot));
             let leaves = storage.leaves(logic, slot, timers);
             let (meaning, size) = (Meaning::Stored(index), leaves.len() as u64);
-            let digits = Digits::new(logic, position, Role::Before, meaning, size);
+            let digits = Digits::new(logic, position, VariableKind::Before, meaning, size);
             storage.stored.push(Stored {
                 before: digits.select(logic, &leaves)?,
                 slot,
@@ -146,7 +127,7 @@ impl<'a> Storage<'a> {
             // The checks speak of a machine that the game has not stopped.
             Slot::Flag(FlagId::STOPPED) => vec![0],
             Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) => vec![0, 1],
-            Slot::Dial(..) => {
+            Slot::Timer(..) => {
                 let counts = timers.iter().map(|&timer| self.bands.timers[timer].len());
                 (0..counts.max().unwrap_or(1) as u64).collect()
             }
@@ -195,11 +176,11 @@ impl<'a> Storage<'a> {
             Slot::Latch(latch) => instance.latches[latch].into(),
             Slot::Var(var) => band_of(&self.bands.vars[var], key_of(instance.vars[var])),
             Slot::Visited(node) => visited.contains(&node).into(),
-            Slot::Dial(..) => 0,
+            Slot::Timer(..) => 0,
         };
         let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();
         for &timer in self.running(instance).iter() {
-            numbers[self.index(Slot::dial(program, timer))] =
+            numbers[self.index(Slot::of_timer(program, timer))] =
                 match program.timers[timer].role.is_countdown() {
                     true => (instance.left(program, timer) == 0).into(),
                     false => band_of(&self.bands.timers[timer], instance.elapsed(program, timer)),

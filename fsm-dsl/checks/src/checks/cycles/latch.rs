@@ -1,8 +1,8 @@
 //! The latch that mends a flicker, in the user's own names and numbers.
 
-use super::spin::Cycle;
+use super::replay::Cycle;
+use crate::findings::Findings;
 use crate::reading::{Through, as_ordering, parts_of};
-use crate::report::Report;
 use crate::sorted::sort_by_key;
 use fsm_dsl_ir::diagnostic::Diagnostic;
 use fsm_dsl_ir::model::{Decl, Expr, ExprKind, InputId, Let, Machine, Type, Value};
@@ -11,7 +11,7 @@ use fsm_dsl_ir::source::Span;
 /// How much further out than its threshold a latch lets go.
 const MARGIN: f64 = 0.1;
 
-/// A comparison, read with the trembling input on its left.
+/// A comparison, read with the jittering input on its left.
 struct Limit<'a> {
     subject: &'a Expr,
     is_upper: bool,
@@ -19,8 +19,13 @@ struct Limit<'a> {
 }
 
 /// Adds what to do, and the edits that do it if they are certain to compile.
-pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic) -> Diagnostic {
-    let machine = report.machine;
+pub fn offer(
+    findings: &Findings,
+    cycle: &Cycle,
+    input: InputId,
+    warning: Diagnostic,
+) -> Diagnostic {
+    let machine = findings.machine;
     let in_latch = machine.latches.iter().find_map(|latch| {
         let mut turning = cycle.turning.iter().map(|(turning, _)| turning);
         Some((
@@ -35,7 +40,7 @@ pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic
                 "leave a gap between the two conditions of `{name}`"
             ));
         };
-        let moved = off.moved(report, !off.is_upper);
+        let moved = off.moved(findings, !off.is_upper);
         let help =
             format!("`{name}` lets go right where it takes hold: move that limit to `{moved}`");
         let has_inputs = matches!(off.limit.kind, ExprKind::Input(_));
@@ -56,8 +61,8 @@ pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic
     let sign = if limit.is_upper { ">" } else { "<" };
     let until = format!(
         " until {} {sign} {}",
-        report.text(limit.subject.span),
-        limit.moved(report, limit.is_upper)
+        findings.text(limit.subject.span),
+        limit.moved(findings, limit.is_upper)
     );
     let whole_let = machine
         .lets
@@ -65,21 +70,21 @@ pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic
         .find(|named| named.value.span == on.span);
     let name = match whole_let {
         Some(named) => named.decl.name.clone(),
-        None => fresh_name(report, &machine.inputs[input].decl.name, limit.is_upper),
+        None => fresh_name(findings, &machine.inputs[input].decl.name, limit.is_upper),
     };
-    let latch = format!("latch {name} = {}{until}", report.text(on.span));
+    let latch = format!("latch {name} = {}{until}", findings.text(on.span));
     let warning = warning.help(match whole_let {
         Some(_) => format!("make `{name}` a latch: `{latch}`"),
         None => format!("declare `{latch}`, and test `{name}` in place of the comparison"),
     });
 
-    let Some(home) = report.compilation.machine_at(on.span) else {
+    let Some(home) = findings.compilation.machine_at(on.span) else {
         return warning;
     };
     let mut edits = Vec::new();
     for (turning, is_true) in &cycle.turning {
         // A base cannot name what its heir declares.
-        if !home.body.contains(turning.span) && !report.machine.body.contains(turning.span) {
+        if !home.body.contains(turning.span) && !findings.machine.body.contains(turning.span) {
             return warning;
         }
         if whole_let.is_none() || turning.span != on.span {
@@ -90,8 +95,8 @@ pub fn offer(report: &Report, cycle: &Cycle, input: InputId, warning: Diagnostic
         }
     }
     let declared = match whole_let {
-        Some(named) => turn_into_latch(report, named, latch),
-        None => declare(report, home, &latch),
+        Some(named) => turn_into_latch(findings, named, latch),
+        None => declare(findings, home, &latch),
     };
     let Some(declared) = declared else {
         return warning;
@@ -160,11 +165,14 @@ impl<'a> Limit<'a> {
     }
 
     /// The text of the limit, a margin higher or lower.
-    fn moved(&self, report: &Report, is_up: bool) -> String {
-        let (text, sign) = (report.text(self.limit.span), if is_up { 1.0 } else { -1.0 });
+    fn moved(&self, findings: &Findings, is_up: bool) -> String {
+        let (text, sign) = (
+            findings.text(self.limit.span),
+            if is_up { 1.0 } else { -1.0 },
+        );
         let constant = match self.limit.kind {
             ExprKind::Const(value) => Some(value),
-            ExprKind::Param(param) => Some(report.machine.params[param].value),
+            ExprKind::Param(param) => Some(findings.machine.params[param].value),
             _ => None,
         };
         let margin = match constant {
@@ -181,10 +189,10 @@ impl<'a> Limit<'a> {
 }
 
 /// A name that stands nowhere in any file.
-fn fresh_name(report: &Report, input: &str, is_low: bool) -> String {
+fn fresh_name(findings: &Findings, input: &str, is_low: bool) -> String {
     let stem = format!("{}_{input}", if is_low { "low" } else { "high" });
     let (mut name, mut number) = (stem.clone(), 1);
-    while report
+    while findings
         .compilation
         .sources
         .iter()
@@ -197,12 +205,12 @@ fn fresh_name(report: &Report, input: &str, is_low: bool) -> String {
 }
 
 /// The edit that makes a `let` the latch.
-fn turn_into_latch(report: &Report, named: &Let, latch: String) -> Option<(Span, String)> {
+fn turn_into_latch(findings: &Findings, named: &Let, latch: String) -> Option<(Span, String)> {
     let before_name = Span {
         end: named.decl.span.start,
         ..named.span
     };
-    let start = named.span.start + report.text(before_name).rfind("let")?;
+    let start = named.span.start + findings.text(before_name).rfind("let")?;
     Some((
         Span {
             start,
@@ -213,9 +221,9 @@ fn turn_into_latch(report: &Report, named: &Let, latch: String) -> Option<(Span,
 }
 
 /// The edit that adds the latch after the machine's last input, param, var, `let` or latch.
-fn declare(report: &Report, home: &Machine, latch: &str) -> Option<(Span, String)> {
+fn declare(findings: &Findings, home: &Machine, latch: &str) -> Option<(Span, String)> {
     let (body, [first_member, after]) = (home.body, home.insertion?);
-    let file = &report.compilation.sources[body.file];
+    let file = &findings.compilation.sources[body.file];
     let line = file.line_range(file.position(after).line)?;
     let rest = file.text[after..line.end].trim_start_matches([' ', '\t', ';']);
     let first = file.line_range(file.position(first_member).line)?;

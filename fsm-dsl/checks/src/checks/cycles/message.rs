@@ -3,16 +3,16 @@
 use index_vec::Idx;
 
 use super::latch;
-use super::spin::Cycle;
-use crate::checks::Checker;
+use super::replay::Cycle;
+use crate::checks::analysis::Analysis;
+use crate::findings::{MAX_LISTED, list};
 use crate::reading::{Through, as_ordering, conditions_of, parts_of};
-use crate::report::{MAX_LISTED, list};
 use crate::step::is_in_one_way;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Origin};
 
-pub fn report(checker: &Checker, cycle: &Cycle) {
-    let machine = checker.machine;
+pub fn report(analysis: &Analysis, cycle: &Cycle) {
+    let machine = analysis.machine;
     if cycle
         .states
         .iter()
@@ -44,7 +44,7 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
             .map(|&state| machine.name_of(state))
             .collect(),
     );
-    let title = match cycle.trembling {
+    let title = match cycle.jittering {
         Some(input) => format!(
             "the enemy flickers between {states} when `{}` trembles",
             machine.inputs[input].decl.name
@@ -60,11 +60,11 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
     {
         warning = warning.related(rule.span, "and so does this");
     }
-    let warning = match cycle.trembling {
+    let warning = match cycle.jittering {
         Some(input) => {
             let [one, other] = [0, 1].map(|side| machine.types.show(cycle.inputs[side][input.index()]));
             let note = format!("it need only waver between {one} and {other}, and the player sees the enemy twitch as its states restart");
-            latch::offer(checker.report, cycle, input, warning.note(note))
+            latch::offer(analysis.findings, cycle, input, warning.note(note))
         }
         None if compares_inputs(machine, cycle) => warning
             .note("the player sees it twitch as its states restart, tick after tick")
@@ -73,13 +73,13 @@ pub fn report(checker: &Checker, cycle: &Cycle) {
             .note("the player sees it twitch as its states restart, tick after tick")
             .help("make the conditions exclude one another, or have one of the rules wait, with `after` or `for`"),
     };
-    checker
-        .report
+    analysis
+        .findings
         .add(&first.origin, warning.evidence(cycle.script.clone()));
 }
 
 fn code_of(cycle: &Cycle) -> Code {
-    if cycle.trembling.is_some() {
+    if cycle.jittering.is_some() {
         Code::Flicker
     } else {
         Code::Oscillation

@@ -1,126 +1,137 @@
 //! `oscillation` and `flicker`: states that keep trading places while no time passes.
 //!
-//! `still` finds the situations and inputs from which a region can never come to rest. `spin` runs the
-//! interpreter from one of them until it is back where it was; `tremble` picks the two values that
-//! an input takes in turn; `message` and `latch` word the warning and the mend.
+//! `zero_time` finds the situations and inputs from which a region can never come to rest. `replay`
+//! runs the interpreter from one of them until it is back where it was; `jitter` picks two values
+//! around a `threshold` for an input to take in turn; `message` and `latch` word the warning and the fix.
 
+mod jitter;
 mod latch;
 mod message;
-mod spin;
-mod still;
-mod tremble;
+mod replay;
+mod threshold;
+mod zero_time;
 
-use super::{Checker, DETOURS};
+use super::analysis::{Analysis, DETOURS};
 use crate::evidence::{Act, Run};
-use crate::logic::{Dd, Work};
+use crate::logic::{Budgeted, Dd};
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Value};
 use fsm_dsl_ir::program::RegionId;
-use spin::Cycle;
-use still::{Motion, Still};
+use replay::Cycle;
+use zero_time::{Motion, ZeroTimeTicks};
 
-/// The most cycles that are looked for in one region with still inputs, and at each threshold.
+/// The most cycles that are looked for in one region with constant inputs, and at each threshold.
 const MAX_CYCLES: usize = 8;
 
 /// With more states than this on cycles, a region is first tried on so many samples of its inputs.
-const TANGLE: usize = 32;
+const LARGE_REGION: usize = 32;
 const SAMPLES: u64 = 3;
-/// The work that is left for a tangle that oscillates, and so has to be mended anyway.
-const TANGLE_WORK: u64 = 150_000;
+/// The work that is left for such a region if it oscillates, and so has to be mended anyway.
+const LARGE_REGION_WORK: u64 = 150_000;
 
-pub fn check(checker: &Checker) -> Work<()> {
+pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let mut known = Vec::new();
     // Where this check cannot finish, more work finds little more.
-    checker.logic.allow(checker.logic.work_left() / 3 * 2);
-    for region in checker.step.program.regions.indices() {
-        check_region(checker, region, &mut known)?;
+    analysis.logic.allow(analysis.logic.work_left() / 3 * 2);
+    for region in analysis.step.program.regions.indices() {
+        check_region(analysis, region, &mut known)?;
     }
     Ok(())
 }
 
 /// `known` holds the cycles found so far, so that each is reported once.
-fn check_region(checker: &Checker, region: RegionId, known: &mut Vec<Cycle>) -> Work<()> {
-    let logic = checker.logic;
-    let Some(still) = Still::new(checker, region)? else {
+fn check_region(analysis: &Analysis, region: RegionId, known: &mut Vec<Cycle>) -> Budgeted<()> {
+    let logic = analysis.logic;
+    let Some(zero_time) = ZeroTimeTicks::new(analysis, region)? else {
         return Ok(());
     };
-    let hold: Spin = &|run, inputs| {
-        let cycle = Cycle::find(&still, run, &[inputs.to_vec()])?;
-        cycle.map_or(Ok(None), |cycle| cycle.staged(&still, run, &[]))
+    let hold: Replay = &|run, inputs| {
+        let cycle = Cycle::find(&zero_time, run, &[inputs.to_vec()])?;
+        cycle.map_or(Ok(None), |cycle| cycle.staged(&zero_time, run, &[]))
     };
-    // A tangle may be too much to go through for all inputs, though a few of them show its fault.
+    // A large region may be too much to go through for all inputs, though a few of them show its fault.
     let earlier = known.len();
-    for seed in 0..if still.states > TANGLE { SAMPLES } else { 0 } {
-        let (motion, inputs) = still.sample(seed)?;
-        find_cycles(&still, &motion, (motion.restless()?, inputs), known, hold)?;
+    for seed in 0..if zero_time.states > LARGE_REGION {
+        SAMPLES
+    } else {
+        0
+    } {
+        let (motion, inputs) = zero_time.sample(seed)?;
+        find_cycles(
+            &zero_time,
+            &motion,
+            (motion.unsettled()?, inputs),
+            known,
+            hold,
+        )?;
         if known[earlier..]
             .iter()
-            .any(|cycle| !message::is_allowed(checker.machine, cycle))
+            .any(|cycle| !message::is_allowed(analysis.machine, cycle))
         {
-            logic.allow(logic.work_left().min(TANGLE_WORK));
+            logic.allow(logic.work_left().min(LARGE_REGION_WORK));
             break;
         }
     }
-    let motion = still.motion();
-    let oscillating = motion.restless()?;
-    find_cycles(&still, &motion, (oscillating, Dd::TRUE), known, hold)?;
-    if checker.report.is_allowed_throughout(Code::Flicker) {
+    let motion = zero_time.motion();
+    let oscillating = motion.unsettled()?;
+    find_cycles(&zero_time, &motion, (oscillating, Dd::TRUE), known, hold)?;
+    if analysis.findings.is_allowed_throughout(Code::Flicker) {
         return Ok(());
     }
-    for threshold in &still.thresholds {
-        let motion = still.trembling(threshold)?;
-        let mut restless = motion.restless()?;
-        if restless == Dd::FALSE {
+    for threshold in &zero_time.thresholds {
+        let motion = zero_time.jittering(threshold)?;
+        let mut unsettled = motion.unsettled()?;
+        if unsettled == Dd::FALSE {
             continue;
         }
         for key in threshold.sides {
-            let anyway = logic.and(logic.fix(oscillating, threshold.variable, key)?, restless)?;
-            restless = logic.without(restless, motion.leading_to(anyway)?)?;
+            let anyway = logic.and(logic.fix(oscillating, threshold.variable, key)?, unsettled)?;
+            unsettled = logic.without(unsettled, motion.leading_to(anyway)?)?;
         }
-        let goal = (restless, threshold.is_near(logic)?);
-        find_cycles(&still, &motion, goal, known, &|run, inputs| {
-            threshold.find_cycle(&still, run, inputs)
+        let goal = (unsettled, threshold.is_near(logic)?);
+        find_cycles(&zero_time, &motion, goal, known, &|run, inputs| {
+            jitter::find_cycle(threshold, &zero_time, run, inputs)
         })?;
     }
     Ok(())
 }
 
-type Spin<'f, 'a> = &'f dyn Fn(&Run<'a>, &[Value]) -> Work<Option<Cycle>>;
+type Replay<'f, 'a> = &'f dyn Fn(&Run<'a>, &[Value]) -> Budgeted<Option<Cycle>>;
 
 fn find_cycles<'a>(
-    still: &Still<'_, 'a>,
+    zero_time: &ZeroTimeTicks<'_, 'a>,
     motion: &Motion,
-    (mut restless, is_near): (Dd, Dd),
+    (mut unsettled, is_near): (Dd, Dd),
     known: &mut Vec<Cycle>,
-    spin: Spin<'_, 'a>,
-) -> Work<()> {
-    let (checker, logic) = (still.checker, still.checker.logic);
+    replay: Replay<'_, 'a>,
+) -> Budgeted<()> {
+    let (analysis, logic) = (zero_time.analysis, zero_time.analysis.logic);
     for _ in 0..MAX_CYCLES {
-        if restless == Dd::FALSE {
+        if unsettled == Dd::FALSE {
             break;
         }
         let (goal, mut found) = (
-            logic.all([restless, is_near, checker.step.kinds.tick])?,
+            logic.all([unsettled, is_near, analysis.step.kinds.tick])?,
             None,
         );
-        checker.show(&still.slice, goal, DETOURS, &mut |run, next| {
+        analysis.show(&zero_time.slice, goal, DETOURS, &mut |run, next| {
             if next.act == Act::Tick(DEFAULT_TICK) {
-                found = spin(run, &next.inputs)?;
+                found = replay(run, &next.inputs)?;
             }
             Ok(found.is_some())
         })?;
         let Some(cycle) = found else { break };
         if !known.iter().any(|earlier| cycle.repeats(earlier)) {
-            message::report(checker, &cycle);
+            message::report(analysis, &cycle);
         }
         let fires = logic.any(
             cycle
                 .rules
                 .iter()
-                .map(|&rule| checker.step.seen.fired[rule]),
+                .map(|&rule| analysis.step.seen.fired[rule]),
         )?;
-        let repeats = logic.and(motion.within_a_round(still.freeze(fires)?)?, restless)?;
-        restless = logic.without(restless, motion.leading_to(repeats)?)?;
+        let repeats = logic.and(motion.within_a_round(zero_time.freeze(fires)?)?, unsettled)?;
+        unsettled = logic.without(unsettled, motion.leading_to(repeats)?)?;
         known.push(cycle);
     }
     Ok(())

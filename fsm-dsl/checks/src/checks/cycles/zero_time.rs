@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use fsm_core::Chance;
 
-use super::tremble::Threshold;
-use crate::checks::Checker;
-use crate::logic::{Dd, Logic, Meaning, Role, Source, Term, Variable, Work};
+use super::threshold::Threshold;
+use crate::checks::analysis::Analysis;
+use crate::logic::{Budgeted, Dd, Logic, Meaning, Source, Term, Variable, VariableKind};
 use crate::slice::{Cone, Slice, closure, leading_to};
 use crate::sorted::Map;
 use crate::step::{Kinds, Moment, Slot};
@@ -14,8 +14,8 @@ use fsm_dsl_ir::model::{Comparison, Value};
 use fsm_dsl_ir::program::{self, RegionId};
 
 /// Its conditions are on a situation and on the inputs, which stay free throughout.
-pub struct Still<'c, 'a> {
-    pub checker: &'c Checker<'a>,
+pub struct ZeroTimeTicks<'c, 'a> {
+    pub analysis: &'c Analysis<'a>,
     pub slice: Rc<Slice<'a>>,
     /// What the region's cursor depends on. The slice may follow more.
     pub cone: Cone,
@@ -31,24 +31,24 @@ pub struct Still<'c, 'a> {
     domain: Dd,
 }
 
-/// Ticks that repeat: one with still inputs, or one on each side of a threshold.
+/// Ticks that repeat: one with constant inputs, or one on each side of a threshold.
 pub struct Motion<'a> {
     logic: &'a Logic,
-    /// Each tick's relation, and the key that it gives the trembling variable.
+    /// Each tick's relation, and the key that it gives the jittering variable.
     ticks: Vec<(Dd, Option<(Variable, u64)>)>,
     moves: Dd,
     domain: Dd,
 }
 
-impl<'c, 'a> Still<'c, 'a> {
+impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
     /// `None` if the region's states form no cycle, whatever the inputs do.
-    pub fn new(checker: &'c Checker<'a>, region: RegionId) -> Work<Option<Self>> {
-        let (logic, step) = (checker.logic, checker.step);
+    pub fn new(analysis: &'c Analysis<'a>, region: RegionId) -> Budgeted<Option<Self>> {
+        let (logic, step) = (analysis.logic, analysis.step);
         let cursor = step.storage.index(Slot::Cursor(region));
         let stored = &step.storage.stored[cursor];
-        let slice = checker.slice_around(step.program.regions[region].nodes[0])?;
-        let mut still = Self {
-            checker,
+        let slice = analysis.slice_around(step.program.regions[region].nodes[0])?;
+        let mut zero_time = Self {
+            analysis,
             cone: Cone::default(),
             cursor,
             thresholds: Vec::new(),
@@ -61,8 +61,11 @@ impl<'c, 'a> Still<'c, 'a> {
         if stored.digits.size == 1 {
             return Ok(None);
         }
-        let ticks = logic.and(still.freeze(still.slice.steps)?, still.slice.reachable)?;
-        let ticks = logic.and(ticks, still.usual_inputs(ticks)?)?;
+        let ticks = logic.and(
+            zero_time.freeze(zero_time.slice.steps)?,
+            zero_time.slice.reachable,
+        )?;
+        let ticks = logic.and(ticks, zero_time.usual_inputs(ticks)?)?;
 
         let (mut from_each, mut successors) = (Vec::new(), Vec::new());
         let numbers: Vec<u64> = (0..stored.digits.size).collect();
@@ -73,11 +76,11 @@ impl<'c, 'a> Still<'c, 'a> {
         let is_cursor = |variable: Variable| step.slot_of(variable) == Some(cursor);
         for &number in &numbers {
             let here = |variable: Variable| {
-                (variable.is(Role::Before) && is_cursor(variable))
+                (variable.is(VariableKind::Before) && is_cursor(variable))
                     .then(|| stored.digits.digit(variable, number))
             };
             let from_here = logic.restrict(ticks, &here)?;
-            let to = logic.hide(from_here, &|variable| !is_cursor(variable))?;
+            let to = logic.exists(from_here, &|variable| !is_cursor(variable))?;
             let mut to = logic.leaves(logic.choose(to, after, nowhere)?)?;
             to.retain(|&to| to != number && to != u64::MAX);
             from_each.push(from_here);
@@ -86,49 +89,56 @@ impl<'c, 'a> Still<'c, 'a> {
         let mut tested_in: Map<(Variable, u64), Dd> = Map::default();
         for number in between_cycles(&successors) {
             let is_here = stored.digits.is(logic, number as u64)?;
-            still.domain = logic.or(still.domain, is_here)?;
-            still.states += 1;
+            zero_time.domain = logic.or(zero_time.domain, is_here)?;
+            zero_time.states += 1;
             for cut in logic.cuts(&[from_each[number]])? {
-                if cut.0.is(Role::Number) {
+                if cut.0.is(VariableKind::Number) {
                     let states = tested_in.get_or_insert_with(cut, || Dd::FALSE);
                     *states = logic.or(*states, is_here)?;
                 }
             }
         }
-        if still.domain == Dd::FALSE {
+        if zero_time.domain == Dd::FALSE {
             return Ok(None);
         }
-        still.cone = checker.slicer.cone(&[stored.before])?;
-        still.thresholds = Threshold::among(checker, &tested_in)?;
-        still.ticks = logic.and(ticks, still.domain)?;
-        still.domain = logic.and(still.domain, still.slice.reachable)?;
+        zero_time.cone = analysis.slicer.cone(&[stored.before])?;
+        zero_time.thresholds = Threshold::among(analysis, &tested_in)?;
+        zero_time.ticks = logic.and(ticks, zero_time.domain)?;
+        zero_time.domain = logic.and(zero_time.domain, zero_time.slice.reachable)?;
         let stays = logic.map(stored.digits.select(logic, &numbers)?, &mut |number| {
             stored.digits.after().is(logic, number)
         })?;
-        still.moves = logic.join(still.ticks, logic.not(stays)?, &|variable| {
-            variable.is(Role::After)
+        zero_time.moves = logic.and_exists(zero_time.ticks, logic.not(stays)?, &|variable| {
+            variable.is(VariableKind::After)
         })?;
-        Ok(Some(still))
+        Ok(Some(zero_time))
     }
 
     /// A condition on a step, for some tick of no length, in terms of situations and inputs.
-    pub fn freeze(&self, condition: Dd) -> Work<Dd> {
-        let (logic, kinds) = (self.checker.logic, self.checker.step.kinds);
-        let in_a_tick = logic.restrict(condition, &|variable| match variable.is(Role::Step) {
-            true => Some(kinds.digits.digit(variable, Kinds::TICK)),
-            false => (variable.is(Role::Number)
-                && logic.meaning(variable) == Meaning::Value(kinds.dt))
-            .then_some(0),
-        })?;
-        logic.hide(in_a_tick, &|variable| {
+    pub fn freeze(&self, condition: Dd) -> Budgeted<Dd> {
+        let (logic, kinds) = (self.analysis.logic, self.analysis.step.kinds);
+        let in_a_tick = logic.restrict(
+            condition,
+            &|variable| match variable.is(VariableKind::Step) {
+                true => Some(kinds.digits.digit(variable, Kinds::TICK)),
+                false => (variable.is(VariableKind::Number)
+                    && logic.meaning(variable) == Meaning::Value(kinds.dt))
+                .then_some(0),
+            },
+        )?;
+        logic.exists(in_a_tick, &|variable| {
             !self.slice.follows(variable) && !logic.is_of_inputs(variable)
         })
     }
 
     /// What a designer takes for granted of the inputs in `ticks`: no wait that they set is zero,
     /// and no radius that is scaled is negative.
-    fn usual_inputs(&self, ticks: Dd) -> Work<Dd> {
-        let (logic, step, machine) = (self.checker.logic, self.checker.step, self.checker.machine);
+    fn usual_inputs(&self, ticks: Dd) -> Budgeted<Dd> {
+        let (logic, step, machine) = (
+            self.analysis.logic,
+            self.analysis.step,
+            self.analysis.machine,
+        );
         let mut waits = Vec::new();
         for cooldown in &machine.cooldowns {
             waits.push(step.program.expr(&cooldown.duration));
@@ -161,10 +171,10 @@ impl<'c, 'a> Still<'c, 'a> {
         }
         let read = logic.support(&[ticks])?;
         for condition in conditions {
-            let condition = logic.hide(condition, &|variable| {
+            let condition = logic.exists(condition, &|variable| {
                 !logic.is_of_inputs(variable) || read.binary_search(&variable).is_err()
             })?;
-            if logic.meet(condition, ticks)? {
+            if logic.intersects(condition, ticks)? {
                 usual = logic.and(usual, condition)?;
             }
         }
@@ -173,7 +183,7 @@ impl<'c, 'a> Still<'c, 'a> {
 
     pub fn motion(&self) -> Motion<'a> {
         Motion {
-            logic: self.checker.logic,
+            logic: self.analysis.logic,
             ticks: vec![(self.ticks, None)],
             moves: self.moves,
             domain: self.domain,
@@ -181,12 +191,12 @@ impl<'c, 'a> Still<'c, 'a> {
     }
 
     /// The motion for one random choice of inputs, and the condition that they are chosen.
-    pub fn sample(&self, seed: u64) -> Work<(Motion<'a>, Dd)> {
-        let (logic, mut chance) = (self.checker.logic, Chance::seeded(seed));
+    pub fn sample(&self, seed: u64) -> Budgeted<(Motion<'a>, Dd)> {
+        let (logic, mut chance) = (self.analysis.logic, Chance::seeded(seed));
         let (cuts, mut inputs) = (logic.cuts(&[self.moves])?, Dd::TRUE);
         for cuts in cuts
             .chunk_by(|a, b| a.0 == b.0)
-            .filter(|cuts| cuts[0].0.is(Role::Number))
+            .filter(|cuts| cuts[0].0.is(VariableKind::Number))
         {
             let (variable, above) = (cuts[0].0, chance.between(0, cuts.len() as u64 + 1) as usize);
             let start = above.checked_sub(1).map_or(0, |below| cuts[below].1);
@@ -207,17 +217,18 @@ impl<'c, 'a> Still<'c, 'a> {
 
     /// It covers only what follows from the states that test the threshold, so that a large
     /// machine is not gone through once for each.
-    pub fn trembling(&self, threshold: &Threshold) -> Work<Motion<'a>> {
-        let (logic, variable) = (self.checker.logic, threshold.variable);
+    pub fn jittering(&self, threshold: &Threshold) -> Budgeted<Motion<'a>> {
+        let (logic, variable) = (self.analysis.logic, threshold.variable);
         let is_near = logic.within(variable, threshold.sides[0], threshold.sides[1] + 1)?;
         let domain = closure(
             logic,
             logic.and(threshold.tested_in, self.domain)?,
             &|from| {
-                let is_hidden = |other: Variable| other.is(Role::Before) || other == variable;
+                let is_quantified =
+                    |other: Variable| other.is(VariableKind::Before) || other == variable;
                 logic.shift(
-                    logic.join(logic.and(from, is_near)?, self.ticks, &is_hidden)?,
-                    Role::Before,
+                    logic.and_exists(logic.and(from, is_near)?, self.ticks, &is_quantified)?,
+                    VariableKind::Before,
                 )
             },
         )?;
@@ -234,13 +245,16 @@ impl<'c, 'a> Still<'c, 'a> {
     }
 
     /// Whether a tick from here depends on more of a var than its band.
-    pub fn reads_vars_closely(&self, stored_key: &dyn Fn(Variable) -> Option<u64>) -> Work<bool> {
-        let (logic, step) = (self.checker.logic, self.checker.step);
+    pub fn reads_vars_closely(
+        &self,
+        stored_key: &dyn Fn(Variable) -> Option<u64>,
+    ) -> Budgeted<bool> {
+        let (logic, step) = (self.analysis.logic, self.analysis.step);
         let is_numeric = |&index: &usize| matches!(step.storage.stored[index].slot, Slot::Var(_));
         if !self.cone.slots.iter().any(is_numeric) {
             return Ok(false);
         }
-        let here = |variable: Variable| match variable.is(Role::Step) {
+        let here = |variable: Variable| match variable.is(VariableKind::Step) {
             true => Some(step.kinds.digits.digit(variable, Kinds::TICK)),
             false if logic.meaning(variable) == Meaning::Value(step.kinds.dt) => Some(0),
             false => stored_key(variable),
@@ -261,7 +275,7 @@ impl<'c, 'a> Still<'c, 'a> {
 
 impl Motion<'_> {
     /// Where the cursor can always move again, whatever chance does.
-    pub fn restless(&self) -> Work<Dd> {
+    pub fn unsettled(&self) -> Budgeted<Dd> {
         let logic = self.logic;
         let can_move = self.leading_to(self.within_a_round(self.moves)?)?;
         // The facts may rule out one side of a threshold, and then there is no round at all.
@@ -270,7 +284,7 @@ impl Motion<'_> {
     }
 
     /// Where a condition is met at one of the ticks of the next round.
-    pub fn within_a_round(&self, condition: Dd) -> Work<Dd> {
+    pub fn within_a_round(&self, condition: Dd) -> Budgeted<Dd> {
         let (logic, mut found) = (self.logic, Dd::FALSE);
         for &(tick, side) in self.ticks.iter().rev() {
             let now = side.map_or(Ok(condition), |(variable, key)| {
@@ -282,11 +296,11 @@ impl Motion<'_> {
     }
 
     /// The goal, and whatever leads to it in any number of rounds.
-    pub fn leading_to(&self, goal: Dd) -> Work<Dd> {
+    pub fn leading_to(&self, goal: Dd) -> Budgeted<Dd> {
         closure(self.logic, goal, &|goal| self.round_before(goal))
     }
 
-    fn round_before(&self, mut goal: Dd) -> Work<Dd> {
+    fn round_before(&self, mut goal: Dd) -> Budgeted<Dd> {
         for (tick, _) in self.ticks.iter().rev() {
             goal = leading_to(self.logic, *tick, goal)?;
         }

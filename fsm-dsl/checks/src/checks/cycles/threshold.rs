@@ -1,12 +1,8 @@
-//! The thresholds at which an input can tremble, and values on either side of them.
+//! The thresholds at which an input can jitter, and values on either side of them.
 
-use index_vec::Idx;
+use crate::checks::analysis::Analysis;
 
-use super::spin::Cycle;
-use super::still::Still;
-use crate::checks::Checker;
-use crate::evidence::{Act, Move, Run};
-use crate::logic::{Dd, Logic, Meaning, NAN_KEY, Source, Variable, Work, key_of, value_at};
+use crate::logic::{Budgeted, Dd, Logic, Meaning, NAN_KEY, Source, Variable, key_of, value_at};
 use crate::sorted::{Map, sort_by_key};
 use fsm_dsl_ir::model::{InputId, Type, Value};
 
@@ -19,14 +15,14 @@ pub struct Threshold {
     pub sides: [u64; 2],
     /// The states in which a tick tests it.
     pub tested_in: Dd,
-    /// The `f32` inputs that the variable follows from, the likeliest to tremble first.
-    inputs: Vec<InputId>,
+    /// The `f32` inputs that the variable follows from, the likeliest to jitter first.
+    pub inputs: Vec<InputId>,
 }
 
 impl Threshold {
     /// From each cut, and the states that test it.
-    pub fn among(checker: &Checker, cuts: &Map<(Variable, u64), Dd>) -> Work<Vec<Self>> {
-        let (logic, declared) = (checker.logic, &checker.machine.inputs);
+    pub fn among(analysis: &Analysis, cuts: &Map<(Variable, u64), Dd>) -> Budgeted<Vec<Self>> {
+        let (logic, declared) = (analysis.logic, &analysis.machine.inputs);
         let mut thresholds: Vec<Self> = Vec::new();
         for &((variable, cut), tested_in) in cuts.iter() {
             let sides = match logic.meaning(variable) {
@@ -67,7 +63,7 @@ impl Threshold {
     }
 
     /// Asks for inputs at the threshold, where that is easily met.
-    pub fn is_near(&self, logic: &Logic) -> Work<Dd> {
+    pub fn is_near(&self, logic: &Logic) -> Budgeted<Dd> {
         match logic.meaning(self.variable) {
             Meaning::Order(..) => logic.within(self.variable, 1, 2),
             Meaning::Value(term) if logic.source(term).is_some() => {
@@ -77,35 +73,8 @@ impl Threshold {
         }
     }
 
-    /// The cycle, if any, that the least tremble sets off from here, with the other inputs held.
-    pub fn find_cycle(&self, still: &Still, run: &Run, inputs: &[Value]) -> Work<Option<Cycle>> {
-        for &input in &self.inputs {
-            let with = |value: f32| {
-                let mut inputs = inputs.to_vec();
-                inputs[input.index()] = Value::Float(value);
-                inputs
-            };
-            let key_at = |value| run.key_in(&Move::new(with(value), Act::Tick(0)), self.variable);
-            still.checker.logic.spend(400)?;
-            let Some((centre, least)) = self.straddle(inputs[input.index()], &key_at) else {
-                continue;
-            };
-            if let Some(mut cycle) = Cycle::find(still, run, &least.map(with))? {
-                cycle.trembling = Some(input);
-                let sign = if least[0] < least[1] { 1.0 } else { -1.0 };
-                let around = |by: f64| {
-                    [-by, by]
-                        .map(|by| with((centre + sign * by) as f32))
-                        .to_vec()
-                };
-                return cycle.staged(still, run, &[0.01, 0.001, 1.0].map(around));
-            }
-        }
-        Ok(None)
-    }
-
     /// The input's value at the threshold, and the nearest ones that put the variable below and above.
-    fn straddle(
+    pub fn straddle(
         &self,
         start: Value,
         key_at: &dyn Fn(f32) -> Option<u64>,

@@ -1,8 +1,8 @@
 //! Ticks the interpreter until it is back where it was.
 
-use super::still::Still;
+use super::zero_time::ZeroTimeTicks;
 use crate::evidence::{Act, Move, Run};
-use crate::logic::{Work, key_of};
+use crate::logic::{Budgeted, key_of};
 use crate::sorted::{Map, sort_by_key};
 use crate::step::Slot;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Value};
@@ -19,12 +19,12 @@ pub struct Cycle {
     /// The inputs of successive ticks, which repeat.
     pub inputs: Vec<Vec<Value>>,
     /// The input that differs between them.
-    pub trembling: Option<InputId>,
+    pub jittering: Option<InputId>,
     /// The rules that move in it, each once.
     pub rules: Vec<RuleId>,
     /// Their targets, each once.
     pub states: Vec<NodeId>,
-    /// The comparisons that those rules rest on and the trembling turns, each with its truth at the
+    /// The comparisons that those rules rest on and the jitter flips, each with its truth at the
     /// first inputs.
     pub turning: Vec<(Expr, bool)>,
     pub script: String,
@@ -33,22 +33,26 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    pub fn find(still: &Still, from: &Run, inputs: &[Vec<Value>]) -> Work<Option<Cycle>> {
+    pub fn find(
+        zero_time: &ZeroTimeTicks,
+        from: &Run,
+        inputs: &[Vec<Value>],
+    ) -> Budgeted<Option<Cycle>> {
         let (mut run, mut seen, mut moves, mut cursors) =
             (from.clone(), Map::default(), Vec::new(), Vec::new());
         let mut reads_vars = false;
-        for tick in 0..2 * still.checker.machine.nodes.len() + SPARE_TICKS {
+        for tick in 0..2 * zero_time.analysis.machine.nodes.len() + SPARE_TICKS {
             let phase = tick % inputs.len();
             let Some(next) = run.probe(&Move::new(inputs[phase].clone(), Act::Tick(0)))? else {
                 break;
             };
             run = next;
-            moves.push(moves_of(still, &run));
-            cursors.push(run.numbers[still.cursor]);
+            moves.push(moves_of(zero_time, &run));
+            cursors.push(run.numbers[zero_time.cursor]);
             reads_vars =
-                reads_vars || still.reads_vars_closely(&|variable| run.stored_key(variable))?;
+                reads_vars || zero_time.reads_vars_closely(&|variable| run.stored_key(variable))?;
             let mut situation = vec![phase as u64];
-            for &index in still.cone.slots.iter() {
+            for &index in zero_time.cone.slots.iter() {
                 situation.push(match run.step.storage.stored[index].slot {
                     Slot::Var(var) if reads_vars => key_of(run.instance.vars[var]),
                     _ => run.numbers[index],
@@ -60,7 +64,7 @@ impl Cycle {
                     .any(|&cursor| cursor != cursors[tick]);
                 let has_drawn = run.instance.chance != from.instance.chance;
                 let is_lasting = has_moved
-                    && (!has_drawn || goes_on(still, &run, inputs, tick + 1, tick - earlier)?);
+                    && (!has_drawn || goes_on(zero_time, &run, inputs, tick + 1, tick - earlier)?);
                 return Ok(is_lasting.then(|| Self::new(&run, inputs, moves, earlier + 1)));
             }
         }
@@ -114,7 +118,7 @@ impl Cycle {
         }
         Self {
             inputs: inputs.to_vec(),
-            trembling: None,
+            jittering: None,
             rules,
             states,
             turning,
@@ -128,9 +132,9 @@ impl Cycle {
         let is_within = |a: &Cycle, b: &Cycle| a.rules.iter().all(|rule| b.rules.contains(rule));
         let places =
             |cycle: &Cycle| Vec::from_iter(cycle.turning.iter().map(|turning| turning.0.span));
-        match earlier.trembling {
+        match earlier.jittering {
             None => is_within(self, earlier) || is_within(earlier, self),
-            input if input != self.trembling => false,
+            input if input != self.jittering => false,
             _ if self.turning.is_empty() => is_within(earlier, self),
             _ => places(self)
                 .iter()
@@ -142,13 +146,13 @@ impl Cycle {
     /// they make just the same moves.
     pub fn staged(
         mut self,
-        still: &Still,
+        zero_time: &ZeroTimeTicks,
         from: &Run,
         plainer: &[Vec<Vec<Value>>],
-    ) -> Work<Option<Cycle>> {
+    ) -> Budgeted<Option<Cycle>> {
         for dt in [DEFAULT_TICK, 0] {
             for inputs in plainer.iter().chain([&self.inputs.clone()]) {
-                if let Some(script) = self.replay(still, from, inputs, dt)? {
+                if let Some(script) = self.replay(zero_time, from, inputs, dt)? {
                     (self.inputs, self.script) = (inputs.clone(), script);
                     return Ok(Some(self));
                 }
@@ -159,16 +163,16 @@ impl Cycle {
 
     fn replay(
         &self,
-        still: &Still,
+        zero_time: &ZeroTimeTicks,
         from: &Run,
         inputs: &[Vec<Value>],
         dt: u64,
-    ) -> Work<Option<String>> {
+    ) -> Budgeted<Option<String>> {
         let mut run = from.clone();
         for (tick, moves) in self.moves.iter().enumerate() {
             let next = Move::new(inputs[tick % inputs.len()].clone(), Act::Tick(dt));
             match run.then(&next)? {
-                Some(next) if moves_of(still, &next) == *moves => run = next,
+                Some(next) if moves_of(zero_time, &next) == *moves => run = next,
                 _ => return Ok(None),
             }
             for &(_, state) in moves
@@ -184,12 +188,12 @@ impl Cycle {
 
 /// Whether the cursor is still moving after many more rounds, so that the first was no fluke of a pick.
 fn goes_on(
-    still: &Still,
+    zero_time: &ZeroTimeTicks,
     from: &Run,
     inputs: &[Vec<Value>],
     first: usize,
     round: usize,
-) -> Work<bool> {
+) -> Budgeted<bool> {
     let (mut run, mut last_move, end) = (from.clone(), 0, first + SPARE_TICKS + 4 * round);
     for tick in first..end {
         let Some(next) = run.probe(&Move::new(
@@ -199,7 +203,7 @@ fn goes_on(
         else {
             return Ok(false);
         };
-        if next.numbers[still.cursor] != run.numbers[still.cursor] {
+        if next.numbers[zero_time.cursor] != run.numbers[zero_time.cursor] {
             last_move = tick;
         }
         run = next;
@@ -208,12 +212,12 @@ fn goes_on(
 }
 
 /// The rules that moved a cursor of the cone in the last step, and where to.
-fn moves_of(still: &Still, run: &Run) -> Vec<(RuleId, NodeId)> {
+fn moves_of(zero_time: &ZeroTimeTicks, run: &Run) -> Vec<(RuleId, NodeId)> {
     let (step, mut moves, mut fired) = (run.step, Vec::new(), None);
     for note in &run.notes {
         match *note {
             Note::Fired(rule) => fired = Some(rule),
-            Note::Arrived(state) if still.cone.follows_region_of(step, state) => {
+            Note::Arrived(state) if zero_time.cone.follows_region_of(step, state) => {
                 moves.extend(fired.map(|rule| (rule, state)))
             }
             _ => {}

@@ -1,4 +1,4 @@
-//! One machine on the bench: its run, its controls, and what the user does to them.
+//! One machine being simulated: its run, its controls, and what the user does to them.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
-use super::carry::carry_over;
 use super::controls::Controls;
+use super::migrate::migrate;
 use super::protocol::{Clip, Outline, View};
 use super::run::{Cause, Run};
 use super::situation::from_number;
@@ -21,7 +21,7 @@ use super::timeline::Rows;
 use super::view::view;
 
 /// A machine and its run.
-pub struct Bench {
+pub struct Simulation {
     /// What the machine is from. The file may have changed since.
     pub compilation: Rc<Compilation>,
     pub run: Run,
@@ -35,13 +35,13 @@ pub struct Bench {
     spare_time: u64,
 }
 
-impl Bench {
+impl Simulation {
     /// Sets a machine up, and plays on it the run of its earlier version if there is one.
     pub fn new(compilation: Rc<Compilation>, program: Arc<Program>, earlier: Option<&Run>) -> Self {
         let thresholds = Thresholds::new(&program.machine, &compilation.sources);
         let controls = Controls::new(&program, &thresholds);
         let run = match earlier {
-            Some(earlier) => carry_over(earlier, program, &controls),
+            Some(earlier) => migrate(earlier, program, &controls),
             None => Run::new(program, 0, controls.first_inputs[..].into()),
         };
         let notice = match earlier.map_or(0, |earlier| earlier.steps.len() - run.steps.len()) {

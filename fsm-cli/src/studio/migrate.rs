@@ -13,38 +13,38 @@ use super::situation::{from_number, to_number};
 
 /// The same steps, shown at the same place. A send of what is gone is left out, and what is new
 /// has its first value.
-pub fn carry_over(old: &Run, program: Arc<Program>, controls: &Controls) -> Run {
+pub fn migrate(old: &Run, program: Arc<Program>, controls: &Controls) -> Run {
     let new = program.machine.clone();
-    let carrier = Carrier {
+    let migration = Migration {
         old: &old.program.machine,
         new: &new,
         controls,
     };
-    let mut run = Run::new(program, old.seed, carrier.inputs(&old.inputs));
+    let mut run = Run::new(program, old.seed, migration.inputs(&old.inputs));
     let mut position = 0;
-    let mut carried: Option<&Rc<[Value]>> = None;
+    let mut migrated: Option<&Rc<[Value]>> = None;
     for (index, step) in old.steps.iter().enumerate() {
-        if !carried.is_some_and(|inputs| Rc::ptr_eq(inputs, &step.inputs)) {
-            run.inputs = carrier.inputs(&step.inputs);
-            carried = Some(&step.inputs);
+        if !migrated.is_some_and(|inputs| Rc::ptr_eq(inputs, &step.inputs)) {
+            run.inputs = migration.inputs(&step.inputs);
+            migrated = Some(&step.inputs);
         }
-        if let Some(cause) = carrier.cause(&step.cause) {
+        if let Some(cause) = migration.cause(&step.cause) {
             run.push(cause);
             position += usize::from(index < old.position);
         }
     }
     run.seek(position);
-    run.inputs = carrier.inputs(&old.inputs);
+    run.inputs = migration.inputs(&old.inputs);
     run
 }
 
-struct Carrier<'a> {
+struct Migration<'a> {
     old: &'a Machine,
     new: &'a Machine,
     controls: &'a Controls,
 }
 
-impl Carrier<'_> {
+impl Migration<'_> {
     fn inputs(&self, values: &[Value]) -> Rc<[Value]> {
         let inputs = self.new.inputs.iter().zip(&self.controls.first_inputs);
         inputs

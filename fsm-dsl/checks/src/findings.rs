@@ -12,7 +12,7 @@ use fsm_dsl_ir::source::Span;
 /// The most names or places that one message lists.
 pub const MAX_LISTED: usize = 8;
 
-pub struct Report<'a> {
+pub struct Findings<'a> {
     pub compilation: &'a Compiled,
     pub program: &'a Program,
     pub machine: &'a Machine,
@@ -20,7 +20,7 @@ pub struct Report<'a> {
     unfinished: RefCell<Set<Code>>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Findings<'a> {
     pub fn new(compilation: &'a Compiled, program: &'a Program) -> Self {
         Self {
             compilation,

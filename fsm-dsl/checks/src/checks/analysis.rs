@@ -1,0 +1,179 @@
+//! The questions that checks put to a machine: what is impossible, and which script shows the rest.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::evidence::{Finish, Search};
+use crate::findings::Findings;
+use crate::logic::{Budgeted, Dd, Logic, OutOfWork};
+use crate::slice::{Slice, Slicer};
+use crate::sorted::Map;
+use crate::step::{Slot, Step};
+use fsm_dsl_ir::model::{Machine, NodeId, Type};
+use fsm_dsl_ir::program::RegionId;
+
+/// How many moves beyond the fewest possible are tried for a script.
+pub const DETOURS: usize = 24;
+/// The same for an error, whose script may have to count a var a long way.
+pub const LONG_DETOURS: usize = 400;
+
+/// The work that a search for a script gets for each detour, state and rule.
+const SEARCH_WORK: u64 = 800;
+
+/// What each region adds to the budget, so that a hard one leaves enough for those after it.
+const REGION_WORK: u64 = 20_000;
+
+/// How much of what a question depends on is followed.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    Whole,
+    /// What the text of some regions names.
+    Near,
+    /// That, less the vars that are numbers.
+    Discrete,
+    /// Only which of their states are active.
+    Cursors,
+}
+
+/// What the checks of one machine share.
+pub struct Analysis<'a> {
+    pub logic: &'a Logic,
+    pub step: &'a Step<'a>,
+    pub machine: &'a Machine,
+    pub findings: &'a Findings<'a>,
+    pub slicer: Slicer<'a>,
+    regions: RefCell<Map<Option<RegionId>, Budgeted<Rc<Slice<'a>>>>>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(step: &'a Step<'a>, findings: &'a Findings<'a>) -> Budgeted<Self> {
+        Ok(Self {
+            logic: step.logic,
+            step,
+            machine: step.machine,
+            findings,
+            slicer: Slicer::new(step)?,
+            regions: RefCell::default(),
+        })
+    }
+
+    /// Whether it is proved that a node is never active.
+    pub fn is_unreachable(&self, node: NodeId) -> Budgeted<bool> {
+        let mut around = self.machine.lineage(node);
+        match around.find(|&node| self.machine.nodes[node].is_state()) {
+            Some(state) => self.is_impossible(state, self.step.seen.entered[state]),
+            None => Ok(false),
+        }
+    }
+
+    /// A slice that follows whatever decides what happens in a node's region.
+    pub fn slice_around(&self, node: NodeId) -> Budgeted<Rc<Slice<'a>>> {
+        let region = self.step.program.region_of[node];
+        let mut regions = self.regions.borrow_mut();
+        regions
+            .get_or_insert_with(region, || self.explore_region(region))
+            .clone()
+    }
+
+    fn explore_region(&self, region: Option<RegionId>) -> Budgeted<Rc<Slice<'a>>> {
+        let (step, seen) = (self.step, &self.step.seen);
+        let nodes = region.map_or(&[NodeId::ROOT][..], |region| {
+            &step.program.regions[region].nodes
+        });
+        let mut conditions = Vec::new();
+        if let Some(region) = region {
+            conditions.push(step.storage.stored[step.storage.index(Slot::Cursor(region))].before);
+        }
+        for &node in nodes {
+            conditions.push(seen.entered[node]);
+            for &rule in &self.machine.nodes[node].rules {
+                conditions.extend([seen.fired[rule], seen.held[rule]]);
+            }
+        }
+        self.logic.allow(self.logic.work_left() + REGION_WORK);
+        self.slice_for(&conditions, &[nodes[0]])
+    }
+
+    /// A slice for these conditions. If all that they depend on is too much, it follows less and
+    /// less, which proves less but nothing false.
+    pub fn slice_for(&self, conditions: &[Dd], nodes: &[NodeId]) -> Budgeted<Rc<Slice<'a>>> {
+        let mut slice = Err(OutOfWork);
+        for detail in [
+            Detail::Whole,
+            Detail::Near,
+            Detail::Discrete,
+            Detail::Cursors,
+        ] {
+            slice = slice.or_else(|OutOfWork| self.slice_in(detail, conditions, nodes, &[]));
+        }
+        slice
+    }
+
+    /// A slice that follows so much around these nodes, and the `named` slots in any case.
+    pub fn slice_in(
+        &self,
+        detail: Detail,
+        conditions: &[Dd],
+        nodes: &[NodeId],
+        named: &[usize],
+    ) -> Budgeted<Rc<Slice<'a>>> {
+        let (storage, region_of) = (self.step.storage, &self.step.program.region_of);
+        let follows = |index: usize| {
+            let slot = storage.stored[index].slot;
+            let is_near = || {
+                nodes
+                    .iter()
+                    .any(|&node| storage.placement.is_named_in(region_of[node], slot))
+            };
+            let is_number = matches!(slot, Slot::Var(var) if matches!(self.machine.vars[var].ty, Type::Int | Type::Float | Type::Duration));
+            self.is_cursor_around(index, nodes)
+                || named.contains(&index)
+                || match detail {
+                    Detail::Whole => true,
+                    Detail::Near => is_near(),
+                    Detail::Discrete => !is_number && is_near(),
+                    Detail::Cursors => {
+                        matches!(slot, Slot::Visited(state) if nodes.contains(&state))
+                    }
+                }
+        };
+        self.slicer
+            .slice(self.slicer.cone_within(conditions, &follows)?)
+    }
+
+    fn is_cursor_around(&self, index: usize, nodes: &[NodeId]) -> bool {
+        let Slot::Cursor(region) = self.step.storage.stored[index].slot else {
+            return false;
+        };
+        let top = self.step.program.regions[region].nodes[0];
+        nodes.iter().any(|&node| self.machine.contains(top, node))
+    }
+
+    /// Whether it is proved that no step meets a condition on a node's region.
+    pub fn is_impossible(&self, node: NodeId, condition: Dd) -> Budgeted<bool> {
+        if condition == Dd::FALSE {
+            return Ok(true);
+        }
+        Ok(!self.slice_around(node)?.allows(condition)?)
+    }
+
+    /// Steers a script to a step that meets the goal, and gives what `finish` makes of it.
+    pub fn show(
+        &self,
+        slice: &Slice<'a>,
+        goal: Dd,
+        detours: usize,
+        finish: Finish<'_, 'a>,
+    ) -> Budgeted<bool> {
+        let parts = (self.machine.nodes.len() + self.machine.rules.len()) as u64;
+        let share = SEARCH_WORK * (detours as u64 + parts);
+        let is_last_chance = share >= self.logic.work_left();
+        match self.logic.with_at_most(share, || {
+            Search::new(self.step, slice, goal)?.find(detours, finish)
+        }) {
+            // A lead that comes to nothing must not use up the work that others need.
+            Err(OutOfWork) if !is_last_chance => Ok(false),
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Finds the two values of an input, one on each side of a threshold, that set off a cycle.
+
+use index_vec::Idx;
+
+use super::replay::Cycle;
+use super::threshold::Threshold;
+use super::zero_time::ZeroTimeTicks;
+use crate::evidence::{Act, Move, Run};
+use crate::logic::Budgeted;
+use fsm_dsl_ir::model::Value;
+
+/// The cycle, if any, that the least jitter sets off from here, with the other inputs held.
+pub fn find_cycle(
+    threshold: &Threshold,
+    zero_time: &ZeroTimeTicks,
+    run: &Run,
+    inputs: &[Value],
+) -> Budgeted<Option<Cycle>> {
+    for &input in &threshold.inputs {
+        let with = |value: f32| {
+            let mut inputs = inputs.to_vec();
+            inputs[input.index()] = Value::Float(value);
+            inputs
+        };
+        let key_at = |value| run.key_in(&Move::new(with(value), Act::Tick(0)), threshold.variable);
+        zero_time.analysis.logic.spend(400)?;
+        let Some((centre, least)) = threshold.straddle(inputs[input.index()], &key_at) else {
+            continue;
+        };
+        if let Some(mut cycle) = Cycle::find(zero_time, run, &least.map(with))? {
+            cycle.jittering = Some(input);
+            let sign = if least[0] < least[1] { 1.0 } else { -1.0 };
+            let around = |by: f64| {
+                [-by, by]
+                    .map(|by| with((centre + sign * by) as f32))
+                    .to_vec()
+            };
+            return cycle.staged(zero_time, run, &[0.01, 0.001, 1.0].map(around));
+        }
+    }
+    Ok(None)
+}
