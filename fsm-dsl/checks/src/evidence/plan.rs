@@ -77,14 +77,14 @@ impl Run<'_> {
         let on_dt = path
             .iter()
             .find(|each| logic.meaning(each.variable) == Meaning::Value(step.kinds.dt));
-        let others = self.waits().into_iter().chain(LONG_TICKS).chain([0]);
-        let others =
-            others.filter(|dt| *dt != planned && on_dt.is_none_or(|on| on.keys.contains(dt)));
+        let mut lengths = [&self.waits()[..], &LONG_TICKS, &[0]].concat();
+        lengths.retain(|dt| *dt != planned && on_dt.is_none_or(|on| on.keys.contains(dt)));
+        lengths.insert(0, planned);
         let with_dt = |dt| Move {
             act: Act::Tick(dt),
             ..next.clone()
         };
-        let mut moves: Vec<_> = [planned].into_iter().chain(others).map(with_dt).collect();
+        let mut moves: Vec<_> = lengths.into_iter().map(with_dt).collect();
         // Where no tick may be so long, the soonest wait is sat out in ordinary ones.
         if let (Some(on), Some(wait)) = (on_dt, self.waits().first())
             && !on.keys.contains(wait)
@@ -101,14 +101,12 @@ impl Run<'_> {
 
     /// Moves that change no input.
     pub fn idle_moves(&self) -> Vec<Move> {
-        let machine = self.step.machine;
-        let sends = (0..self.step.kinds.sends.len().min(MAX_WAITS))
-            .map(|number| Act::Send(signal(machine, number)));
-        let acts = [Act::Tick(DEFAULT_TICK), Act::Tick(0)]
-            .into_iter()
-            .chain(sends);
-        acts.map(|act| Move::new(self.inputs.clone(), act))
-            .collect()
+        let idle = |act| Move::new(self.inputs.clone(), act);
+        let mut moves = vec![idle(Act::Tick(DEFAULT_TICK)), idle(Act::Tick(0))];
+        for number in 0..self.step.kinds.sends.len().min(MAX_WAITS) {
+            moves.push(idle(Act::Send(signal(self.step.machine, number))));
+        }
+        moves
     }
 
     /// The range that needs no change; or else a wide one, of positive numbers if there is one.

@@ -151,10 +151,10 @@ impl<'s, 'a> Search<'s, 'a> {
 
 /// What makes a situation worth trying again. The time on a clock does not, within its band.
 fn identity(run: &Run) -> Vec<u64> {
-    let vars = run.instance.vars.iter().map(|&var| key_of(var));
-    let numbers = run.numbers.iter().copied();
-    numbers
-        .chain(vars)
-        .chain([run.instance.chance.state()])
-        .collect()
+    let mut keys = run.numbers.clone();
+    for &var in &run.instance.vars {
+        keys.push(key_of(var));
+    }
+    keys.push(run.instance.chance.state());
+    keys
 }

@@ -97,7 +97,7 @@ impl Logic {
     fn relate_to_constants(&self, group: &Graph, facts: &mut Vec<Dd>) -> Budgeted<()> {
         let lists = group.iter().map(|entry| self.landmarks(entry.0));
         let lists: Vec<_> = lists.filter(|keys| !keys.is_empty()).collect();
-        let keys: Set<u64> = lists.iter().flatten().copied().collect();
+        let keys: Set<u64> = lists.concat().into_iter().collect();
         if lists.len() < 2 || keys.len() > MAX_GROUP {
             return Ok(());
         }

@@ -69,11 +69,13 @@ impl Logic {
             }
         }
         for change in 0..MAX_CHANGES {
-            let broken = path
-                .iter()
-                .filter(|each| self.is_broken(each, &changes, current));
-            let unknowns = broken.flat_map(|each| self.unknowns(each.variable));
-            let mut movable: Vec<_> = unknowns.filter(is_free).collect();
+            let mut movable = Vec::new();
+            for each in path {
+                if self.is_broken(each, &changes, current) {
+                    movable.append(&mut self.unknowns(each.variable));
+                }
+            }
+            movable.retain(is_free);
             let is_measured = |unknown: &Term| !self.source(*unknown).is_some_and(is_tuning);
             let is_partial = change < MAX_CHANGES / 3
                 && movable.iter().any(is_measured)

@@ -203,10 +203,14 @@ impl Survey<'_> {
             _ => initial..=initial,
         };
         points.extend(one_by_one.map(|key| (key, key)));
-        let starts = points
-            .iter()
-            .flat_map(|&(first, last)| [first, last.saturating_add(1)]);
-        let mut starts: Set<_> = starts.filter(|&key| key <= all.high).collect();
+        let mut starts = Set::default();
+        for &(first, last) in &points {
+            for key in [first, last.saturating_add(1)] {
+                if key <= all.high {
+                    starts.insert(key);
+                }
+            }
+        }
         starts.insert(all.low);
         starts.extend((var.ty == Type::Float).then_some(NAN_KEY));
         starts.to_vec()

@@ -104,15 +104,11 @@ pub fn is_allowed(machine: &Machine, cycle: &Cycle) -> bool {
 
 /// Whether a limit in the cycle's conditions is itself an input.
 fn compares_inputs(machine: &Machine, cycle: &Cycle) -> bool {
-    let conditions = cycle
-        .rules
-        .iter()
-        .flat_map(|&rule| conditions_of(machine, &machine.rules[rule]));
-    let parts = parts_of(
-        machine,
-        &Vec::from_iter(conditions),
-        Through::LetsAndLatches,
-    );
+    let mut conditions = Vec::new();
+    for &rule in &cycle.rules {
+        conditions.append(&mut conditions_of(machine, &machine.rules[rule]));
+    }
+    let parts = parts_of(machine, &conditions, Through::LetsAndLatches);
     let is_input = |side: &Expr| matches!(side.kind, ExprKind::Input(_));
     parts
         .into_iter()
