@@ -106,6 +106,11 @@ mod tests {
         for (old, new) in super::COMBINATORS {
             code = code.replace(&format!(". {old} ("), &format!(". {new} ("));
         }
+        // A closure that only calls a rule is that rule.
+        for (rule, _) in grammar.lines().filter_map(|line| line.split_once(' ')) {
+            let rule = format!("self :: r#{rule}");
+            code = code.replace(&format!("| state | {{ {rule} (state) }}"), &rule);
+        }
         let current = format!("// Generated from grammar.pest, which says how.\n{code}\n");
         let path = concat!(
             env!("CARGO_MANIFEST_DIR"),
