@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::findings::Findings;
+use super::report::Report;
 use crate::syntax::tree::{Attributes, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic, Level};
 use fsm_dsl_ir::model::{Decl, Machine, Origin};
 use fsm_dsl_ir::source::Span;
 
 /// The warnings that the attributes silence.
-pub fn allowed(attributes: &Attributes, report: &mut Findings) -> Vec<Code> {
+pub fn allowed(attributes: &Attributes, report: &mut Report) -> Vec<Code> {
     let mut allowed = Vec::new();
     for name in &attributes.allowed {
         let error = match Code::ALL.iter().find(|code| code.name() == name.text) {
@@ -39,7 +39,7 @@ fn warnings() -> impl Iterator<Item = &'static str> {
 }
 
 /// A declaration that no warning depends on the surroundings of.
-pub fn plain_decl(name: &Name, attributes: &Attributes, report: &mut Findings) -> Decl {
+pub fn plain_decl(name: &Name, attributes: &Attributes, report: &mut Report) -> Decl {
     Decl {
         name: name.text.clone(),
         span: name.span,
@@ -59,16 +59,13 @@ pub fn former_names(attributes: &Attributes) -> Vec<(String, Span)> {
 }
 
 /// Checks the former names of a machine's states and regions, and of the values that it stores.
-pub fn check_former_names_in(machine: &Machine, report: &mut Findings) {
+pub fn check_former_names_in(machine: &Machine, report: &mut Report) {
     check_former_names(machine.nodes.iter().skip(1).map(|it| &it.decl), report);
     check_former_names(machine.stored_values(), report);
 }
 
 /// Reports each former name that could mean two of these, since a save holds only the name.
-pub fn check_former_names<'a>(
-    decls: impl Iterator<Item = &'a Decl> + Clone,
-    report: &mut Findings,
-) {
+pub fn check_former_names<'a>(decls: impl Iterator<Item = &'a Decl> + Clone, report: &mut Report) {
     let mut holders: HashMap<_, _> = decls.clone().map(|it| (&it.name, (it, it.span))).collect();
     for decl in decls {
         for (name, span) in &decl.former_names {

@@ -1,6 +1,6 @@
 //! What resolving and typing a piece of text needs to know.
 
-use super::findings::Findings;
+use super::report::Report;
 use super::scope::Scope;
 use super::types::TypeScope;
 use crate::syntax::tree::Name;
@@ -12,7 +12,7 @@ pub struct TypeChecker<'a> {
     pub machine: &'a Machine,
     pub scope: &'a Scope,
     pub types: TypeScope<'a>,
-    pub report: &'a mut Findings,
+    pub report: &'a mut Report,
     pub site: Site,
     /// The event of the rule that the text stands in.
     pub event: Option<EventId>,
@@ -40,7 +40,7 @@ impl<'a> TypeChecker<'a> {
         machine: &'a Machine,
         scope: &'a Scope,
         types: TypeScope<'a>,
-        report: &'a mut Findings,
+        report: &'a mut Report,
         site: Site,
     ) -> Self {
         Self {

@@ -2,8 +2,8 @@
 
 use super::checker::{Site, TypeChecker};
 use super::constant::folded;
-use super::findings::counted;
 use super::lookup::needs_name;
+use super::report::counted;
 use super::scope::{Space, Want, type_of};
 use crate::syntax::tree::{self, Name, UnaryOp};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::findings::Findings;
+use super::report::Report;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     Branch, Clip, Decl, Family, Input, Machine, MachineId, Message, Type, Types,
@@ -16,7 +16,7 @@ use fsm_dsl_ir::source::FileId;
 type Machines = IndexVec<MachineId, Arc<Machine>>;
 
 /// The families that the concrete machines of the files `roots` form.
-pub fn families(machines: &Machines, roots: &[FileId], report: &mut Findings) -> Vec<Family> {
+pub fn families(machines: &Machines, roots: &[FileId], report: &mut Report) -> Vec<Family> {
     // The members under each abstract machine, and the branches inside each outermost one.
     let mut under = index_vec![Vec::new(); machines.len()];
     let mut branches = index_vec![Vec::new(); machines.len()];
@@ -127,7 +127,7 @@ impl Shared for Clip {
 struct Union<'a> {
     base: &'a Machine,
     members: Vec<&'a Machine>,
-    report: &'a mut Findings,
+    report: &'a mut Report,
 }
 
 impl Union<'_> {

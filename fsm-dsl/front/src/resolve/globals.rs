@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use index_vec::IndexVec;
 
-use super::findings::{Findings, declared_twice};
 use super::imports::Files;
+use super::report::{Report, declared_twice};
 use crate::syntax::tree::Name;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::source::{FileId, Span};
@@ -75,7 +75,7 @@ impl<'t, T: Copy> Globals<'t, T> {
     }
 
     /// Adds a name. Files that do not see each other may both declare it.
-    pub fn declare(&mut self, name: &'t Name, value: T, report: &mut Findings) {
+    pub fn declare(&mut self, name: &'t Name, value: T, report: &mut Report) {
         let file = name.span.file;
         let others = self.declared.entry(&name.text).or_default();
         for &(other, _) in others.iter().rev() {
@@ -110,7 +110,7 @@ impl<'t, T: Copy> Globals<'t, T> {
             .map(|(&name, _)| name)
     }
 
-    pub fn find(&self, name: &Name, report: &mut Findings) -> Lookup<T> {
+    pub fn find(&self, name: &Name, report: &mut Report) -> Lookup<T> {
         let found: Vec<_> = self.in_sight(name).collect();
         let sees = |a: Span, b: Span| self.visibility.from(a.file).contains(&b.file);
         match found[..] {

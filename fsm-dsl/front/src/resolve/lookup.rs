@@ -1,7 +1,7 @@
 //! Finds what a name stands for, and says why when it stands for nothing that will do.
 
 use super::checker::{Site, TypeChecker};
-use super::findings::{suggest, with_article};
+use super::report::{suggest, with_article};
 use super::scope::{STATE_HABIT, Space, Want, built_in_value, type_of};
 use crate::syntax::tree::{self, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};

@@ -8,7 +8,7 @@ use index_vec::IndexVec;
 use super::attributes::check_former_names_in;
 use super::checker::{Site, TypeChecker};
 use super::draft::{Draft, DraftNodeId, Heading};
-use super::findings::Findings;
+use super::report::Report;
 use super::scope::Scope;
 use super::types::TypeScope;
 use crate::syntax::tree::{self, MemberKind};
@@ -22,7 +22,7 @@ pub struct Builder<'a, 't> {
     pub machine: Machine,
     pub scope: Scope,
     pub types: TypeScope<'a>,
-    pub report: &'a mut Findings,
+    pub report: &'a mut Report,
 }
 
 /// A machine with the draft's name and nothing in it.

@@ -7,8 +7,8 @@ use super::draft::{
     Declaration, Draft, DraftClip, DraftNode, DraftNodeId, DraftRule, Heading, Layer, Mark, Place,
     joined,
 };
-use super::findings::{Findings, declared_twice, reserved};
 use super::globals::Visibility;
+use super::report::{Report, declared_twice, reserved};
 use super::scope::{Space, built_in_value};
 use crate::syntax::tree::{self, Attributes, MemberKind, Name, Reuse, VariableKind};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -20,7 +20,7 @@ pub struct Merger<'a, 't> {
     pub draft: &'a mut Draft<'t>,
     pub layer: Layer,
     pub visibility: &'a Visibility<'t>,
-    pub report: &'a mut Findings,
+    pub report: &'a mut Report,
     /// What this layer's first `extend` or `override` of each place says.
     pub reused: HashMap<Place, (Reuse, &'t Name)>,
 }
@@ -32,7 +32,7 @@ impl<'t> Draft<'t> {
         machine: &'t tree::Machine,
         item: &tree::Item,
         visibility: &Visibility<'t>,
-        report: &mut Findings,
+        report: &mut Report,
     ) {
         self.layers.push(&machine.name);
         self.bytes += item.span.range().len();

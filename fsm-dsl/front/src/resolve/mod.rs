@@ -10,7 +10,6 @@ mod declarations;
 mod draft;
 mod expr;
 mod family;
-mod findings;
 mod globals;
 mod graph;
 mod imports;
@@ -23,6 +22,7 @@ mod numbering;
 mod operators;
 mod places;
 mod regions;
+mod report;
 mod rules;
 mod scope;
 mod script;
@@ -41,10 +41,10 @@ pub use self::script::check_script;
 
 use self::checker::{Site, TypeChecker};
 use self::draft::Draft;
-use self::findings::Findings;
 use self::globals::{Globals, Lookup, Visibility};
 use self::graph::{Edges, dependency_order};
 use self::machine::Builder;
+use self::report::Report;
 use self::scope::Scope;
 use self::types::{TypeScope, TypeTable};
 use crate::syntax::tree::{self, ItemKind, Name};
@@ -67,7 +67,7 @@ pub fn build(files: &Files) -> (Unit, Vec<Diagnostic>) {
         written: IndexVec::new(),
         built: IndexVec::new(),
         inherited_bytes: 0,
-        report: Findings::default(),
+        report: Report::default(),
     };
     items().for_each(|item| compiler.declare(item));
     compiler.build_machines();
@@ -121,7 +121,7 @@ struct Compiler<'t> {
     written: IndexVec<MachineId, Written<'t>>,
     built: IndexVec<MachineId, Option<Built<'t>>>,
     inherited_bytes: usize,
-    report: Findings,
+    report: Report,
 }
 
 struct Written<'t> {

@@ -3,7 +3,7 @@
 use super::checker::TypeChecker;
 use super::constant::folded;
 use super::expr::{stub, widened};
-use super::findings::listed;
+use super::report::listed;
 use crate::syntax::tree::{self, BinaryOp, UnaryOp};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, Expr, ExprKind, Op, Type, Value};

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::draft::{DraftChoice, DraftNode, DraftNodeId, Heading, Place, joined};
-use super::findings::{declared_twice, with_article};
 use super::merge::Merger;
+use super::report::{declared_twice, with_article};
 use super::scope::Space;
 use crate::syntax::tree::{self, Attributes, Name, Reuse};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::checker::{Site, TypeChecker};
 
 use super::draft::DraftRule;
-use super::findings::{declared_twice, reserved};
+use super::report::{declared_twice, reserved};
 use super::scope::{Want, built_in_value};
 use crate::syntax::tree::{self, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::checker::{Site, TypeChecker};
-use super::findings::{Findings, listed};
+use super::report::{Report, listed};
 use super::scope::{Scope, Want};
 use super::types::{LocalTypes, TypeScope};
 use crate::syntax::tree;
@@ -24,7 +24,7 @@ pub fn check_script(machine: &Machine, written: &tree::Script) -> (Script, Vec<D
         table: None,
         is_partial: machine.has_errors,
     };
-    let mut report = Findings::default();
+    let mut report = Report::default();
     let script =
         TypeChecker::new(machine, &scope, types, &mut report, Site::Script).script(written);
     (script, report.finish().0)

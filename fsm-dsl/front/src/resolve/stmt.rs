@@ -1,8 +1,8 @@
 //! Resolves and types blocks.
 
 use super::checker::TypeChecker;
-use super::findings::counted;
 use super::lookup::needs_name;
+use super::report::counted;
 use super::scope::{Space, Want};
 use crate::syntax::tree::{self, Assign, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};

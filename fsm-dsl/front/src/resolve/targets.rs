@@ -5,9 +5,9 @@ use std::mem;
 
 use index_vec::IndexVec;
 
-use super::findings::Findings;
 use super::graph::{Edges, dependency_order};
 use super::machine::Builder;
+use super::report::Report;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
 use fsm_dsl_ir::model::{Choice, ChoiceId, Extent, Machine, Rule, Target, TargetKind, Trigger};
@@ -129,7 +129,7 @@ impl Survey<'_> {
     }
 }
 
-fn is_bounded(reach: Reach, span: Span, report: &mut Findings) -> bool {
+fn is_bounded(reach: Reach, span: Span, report: &mut Report) -> bool {
     let excess = if reach.extent.depth > limits::NESTING {
         format!("nests more than {} deep", limits::NESTING)
     } else if reach.gained > limits::EXPANDED_SIZE {
@@ -145,7 +145,7 @@ fn is_bounded(reach: Reach, span: Span, report: &mut Findings) -> bool {
 }
 
 /// Adds to what the machine's targets have `gained`, and reports the first that is too much.
-fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Findings) -> bool {
+fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Report) -> bool {
     let most = limits::EXPANDED_TARGETS;
     if *gained > most {
         return false;
@@ -161,7 +161,7 @@ fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Findin
     *gained <= most
 }
 
-fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Findings) {
+fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Report) {
     let Some(target) = &rule.target else { return };
     let keyword = match rule.trigger {
         Trigger::Event(_) | Trigger::AnimEnd | Trigger::Every(_) => return,

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::attributes::{check_former_names, plain_decl};
-use super::findings::{Findings, declared_twice, reserved, suggest};
 use super::globals::{Globals, Lookup, Visibility};
+use super::report::{Report, declared_twice, reserved, suggest};
 use crate::syntax::tree::{self, Attributes, MemberKind, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Enum, HostType, Symbol, Type, Types, Variant};
@@ -38,7 +38,7 @@ impl<'t> TypeTable<'t> {
     }
 
     /// Declares an item if it is a type.
-    pub fn declare_item(&mut self, item: &'t tree::Item, report: &mut Findings) {
+    pub fn declare_item(&mut self, item: &'t tree::Item, report: &mut Report) {
         let attributes = &item.attributes;
         let (name, ty) = match &item.kind {
             tree::ItemKind::Enum(it) => (&it.name, self.add_enum(it, attributes, None, report)),
@@ -54,7 +54,7 @@ impl<'t> TypeTable<'t> {
         machine: &str,
         body: &'t tree::Body,
         found: &mut Vec<(&'t Name, Type)>,
-        report: &mut Findings,
+        report: &mut Report,
     ) {
         let owner = Some(machine);
         for tree::Member {
@@ -76,12 +76,7 @@ impl<'t> TypeTable<'t> {
     }
 
     /// Brings a machine's own types into its scope, after those that it inherits.
-    pub fn extend_scope(
-        &self,
-        scope: &mut LocalTypes,
-        own: &[(&Name, Type)],
-        report: &mut Findings,
-    ) {
+    pub fn extend_scope(&self, scope: &mut LocalTypes, own: &[(&Name, Type)], report: &mut Report) {
         for &(name, ty) in own {
             let earlier = scope.get(&name.text).copied();
             if let Some((first, _)) = earlier.or_else(|| self.globals.in_sight(name).next()) {
@@ -98,7 +93,7 @@ impl<'t> TypeTable<'t> {
         host: &tree::HostType,
         attributes: &Attributes,
         owner: Option<&str>,
-        report: &mut Findings,
+        report: &mut Report,
     ) -> Type {
         let decl = plain_decl(&host.name, attributes, report);
         let (true, Some(rust)) = (is_free(&host.name, report), &host.rust) else {
@@ -120,7 +115,7 @@ impl<'t> TypeTable<'t> {
         written: &tree::Enum,
         attributes: &Attributes,
         owner: Option<&str>,
-        report: &mut Findings,
+        report: &mut Report,
     ) -> Type {
         let name = &written.name;
         let decl = plain_decl(name, attributes, report);
@@ -149,7 +144,7 @@ impl<'t> TypeTable<'t> {
     }
 }
 
-fn is_free(name: &Name, report: &mut Findings) -> bool {
+fn is_free(name: &Name, report: &mut Report) -> bool {
     let is_taken = BUILT_IN.iter().any(|&(word, _)| word == name.text);
     if is_taken {
         report.error(reserved(name, "a type of the language"));
@@ -158,7 +153,7 @@ fn is_free(name: &Name, report: &mut Findings) -> bool {
 }
 
 /// The variants, always such that Rust accepts them.
-fn variants(written: &tree::Enum, report: &mut Findings) -> Vec<Variant> {
+fn variants(written: &tree::Enum, report: &mut Report) -> Vec<Variant> {
     let mut names = HashMap::new();
     let mut variants = Vec::new();
     let mut are_numbers_sound = !written.has_errors;
@@ -229,7 +224,7 @@ pub struct TypeScope<'a> {
 
 impl TypeScope<'_> {
     /// The type that a name stands for. `None` is what a syntax error leaves.
-    pub fn resolve(&self, name: Option<&Name>, report: &mut Findings) -> Type {
+    pub fn resolve(&self, name: Option<&Name>, report: &mut Report) -> Type {
         let ty = name.and_then(|name| self.find(name, report));
         if let None | Some(Type::Error) = ty {
             report.already_reported();
@@ -237,7 +232,7 @@ impl TypeScope<'_> {
         ty.unwrap_or(Type::Error)
     }
 
-    fn find(&self, name: &Name, report: &mut Findings) -> Option<Type> {
+    fn find(&self, name: &Name, report: &mut Report) -> Option<Type> {
         if let Some(&(_, ty)) = BUILT_IN.iter().find(|&&(word, _)| word == name.text) {
             return Some(ty);
         }
@@ -264,7 +259,7 @@ impl TypeScope<'_> {
         None
     }
 
-    fn unknown(&self, name: &Name, report: &mut Findings) -> Diagnostic {
+    fn unknown(&self, name: &Name, report: &mut Report) -> Diagnostic {
         let counterpart = match name.text.as_str() {
             "i8" | "i16" | "i64" | "isize" | "u8" | "u16" | "u32" | "u64" | "usize" | "int"
             | "integer" => Some("i32"),

@@ -1,4 +1,4 @@
-//! One enemy's storage, and the steps that change it.
+//! One enemy's storage.
 
 use std::borrow::Cow;
 
@@ -6,10 +6,8 @@ use fsm_core::Chance;
 use fsm_core::arith::{self, Micros};
 use index_vec::{IndexVec, index_vec};
 
-use super::eval::Frame;
-use super::step::{Happening, Step};
-use crate::model::{LatchId, NodeId, Signal, Value, VarId};
-use crate::program::{CellId, Expr, FlagId, MemoryId, Program, RegionId, TimerId};
+use crate::model::{LatchId, NodeId, Value, VarId};
+use crate::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId};
 use crate::sort::sort;
 
 /// The state of one machine. Every method takes the program that it was made for, and `inputs`
@@ -50,77 +48,6 @@ impl Instance {
         }
     }
 
-    /// Enters the initial states, unless it has started.
-    pub fn start(
-        &mut self,
-        program: &Program,
-        inputs: &[Value],
-        observe: &mut dyn FnMut(Happening),
-    ) {
-        Step::new(self, Frame::new(program, inputs), observe).run(program.entries.start);
-    }
-
-    /// Finishes it wherever it is.
-    pub fn stop(
-        &mut self,
-        program: &Program,
-        inputs: &[Value],
-        observe: &mut dyn FnMut(Happening),
-    ) {
-        Step::new(self, Frame::new(program, inputs), observe).run(program.entries.stop);
-    }
-
-    /// Ticks. True if anything moved.
-    pub fn tick(
-        &mut self,
-        program: &Program,
-        dt: Micros,
-        inputs: &[Value],
-        observe: &mut dyn FnMut(Happening),
-    ) -> bool {
-        let mut step = Step::new(
-            self,
-            Frame {
-                dt,
-                ..Frame::new(program, inputs)
-            },
-            observe,
-        );
-        step.run(program.entries.tick);
-        step.has_moved
-    }
-
-    /// Sends an event or the end of a clip. True if any rule fired.
-    pub fn send(
-        &mut self,
-        program: &Program,
-        signal: &Signal,
-        inputs: &[Value],
-        observe: &mut dyn FnMut(Happening),
-    ) -> bool {
-        let mut step = Step::new(self, Frame::new(program, inputs), observe);
-        step.sent = Some(signal);
-        step.run(program.entries.send);
-        step.has_fired
-    }
-
-    /// Sends something that the machine does not declare. True if a rule fired as it started.
-    pub fn send_unknown(
-        &mut self,
-        program: &Program,
-        inputs: &[Value],
-        observe: &mut dyn FnMut(Happening),
-    ) -> bool {
-        let mut step = Step::new(self, Frame::new(program, inputs), observe);
-        step.run(program.entries.send);
-        step.has_fired
-    }
-
-    /// The value of an expression between steps. Before the start, the initial states count as active.
-    pub fn evaluate(&self, program: &Program, expr: &Expr, inputs: &[Value]) -> Value {
-        Frame::new(program, inputs).eval(&self.as_reported(program), expr)
-    }
-
     /// The active states, or before the start the initial ones, in the order written.
     pub fn active(&self, program: &Program) -> Vec<NodeId> {
         let machine = &program.machine;
@@ -138,12 +65,6 @@ impl Instance {
             .collect();
         sort(&mut states);
         states
-    }
-
-    /// Whether it has finished.
-    pub fn is_done(&self, program: &Program) -> bool {
-        self.evaluate(program, &program.is_finished(), &[])
-            .is_true()
     }
 
     /// Whether it has entered its initial states.
@@ -182,7 +103,7 @@ impl Instance {
         }
     }
 
-    fn as_reported(&self, program: &Program) -> Cow<'_, Self> {
+    pub(super) fn as_reported(&self, program: &Program) -> Cow<'_, Self> {
         if self.has_started() {
             return Cow::Borrowed(self);
         }

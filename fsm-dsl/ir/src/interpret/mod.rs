@@ -1,5 +1,6 @@
 //! Runs step programs and scripts.
 
+mod entries;
 mod eval;
 mod instance;
 #[cfg(feature = "tools")]

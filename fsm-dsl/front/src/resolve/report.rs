@@ -19,7 +19,7 @@ const LISTED: usize = 5;
 
 /// What building has found so far.
 #[derive(Default)]
-pub struct Findings {
+pub struct Report {
     /// Each error, and the heirs that it arises in if its own machine is free of it.
     errors: Vec<(Diagnostic, Vec<Name>)>,
     positions: HashMap<(Span, Code), usize>,
@@ -32,7 +32,7 @@ pub struct Findings {
     pub unresolved_targets: HashSet<Span>,
 }
 
-impl Findings {
+impl Report {
     /// Adds an error, unless one of its kind is at its place already.
     pub fn error(&mut self, diagnostic: Diagnostic) {
         self.mistakes += 1;
