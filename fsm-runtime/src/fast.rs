@@ -47,3 +47,23 @@ fn unequal(enemies: usize, inputs: usize) -> ! {
 pub fn set_if<T: Copy>(condition: bool, place: &mut T, value: T) {
     *place = core::hint::select_unpredictable(condition, value, *place);
 }
+
+/// When a condition ends the idleness of a state.
+#[derive(Clone, Copy)]
+pub enum Wake {
+    /// When it is false.
+    IfFalse,
+    /// When it is true.
+    IfTrue,
+    /// The state does not look at it.
+    Never,
+}
+
+impl Wake {
+    /// Whether the state stays idle. It is one comparison, whichever this is.
+    #[inline(always)]
+    #[must_use]
+    pub const fn ignores(self, condition: bool) -> bool {
+        self as u8 != condition as u8
+    }
+}

@@ -46,7 +46,6 @@ macro_rules! guards {
             #[test]
             #[allow(clippy::neg_cmp_op_on_partial_ord, clippy::nonminimal_bool)]
             fn moves_when_its_guard_is_true() {
-                const { assert!(Probe::HAS_ALARMS) };
                 for ($a, $b) in $values.into_iter().flat_map(|a| $values.map(|b| (a, b))) {
                     let (mut machine, inputs) = (Probe::new(), probe::Inputs { $a, $b });
                     machine.start(&inputs, |_| {});

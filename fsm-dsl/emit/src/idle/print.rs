@@ -21,7 +21,9 @@ impl Printer<'_> {
             #[inline(always)] fn {}(&mut self, tick_dt: u64, inputs: &Inputs) -> bool {{",
             self.if_idle
         );
-        for (region, limits) in idle.regions.iter_enumerated() {
+        let mut columns = idle.regions.iter().flat_map(|it| &it.columns);
+if columns.any(|it| it.idle_if == Comparison::NotEqual) { out.push_str("use rt::fast::Wake;\n"); }
+for (region, limits) in idle.regions.iter_enumerated() {
             self.limits_table(out, region, limits);
         }
         out.push_str("let mut next = *self;\n");
@@ -74,7 +76,8 @@ impl Printer<'_> {
             let values = limits.columns.iter().map(|column| {
                 match row.iter().find(|it| it.is_like(column)).map(|it| it.limit) {
                     None => self.column(column).1.to_owned(),
-                    Some(Value::Bool(wakes)) => format!("Some({wakes})"),
+                    Some(Value::Bool(true)) => "Wake::IfTrue".to_owned(),
+Some(Value::Bool(false)) => "Wake::IfFalse".to_owned(),
                     Some(limit) => self.machine.types.rust_value(limit),
                 }
             });
@@ -91,7 +94,7 @@ impl Printer<'_> {
     /// The type of a column, and the limit that all but NaN keeps.
     fn column(&self, column: &Limit) -> (&'static str, &'static str) {
         let (ty, [least, most]) = match column.limit {
-            Value::Bool(_) => ("Option<bool>", ["None"; 2]),
+            Value::Bool(_) => ("Wake", ["Wake::Never"; 2]),
             Value::Float(_) => ("f32", ["f32::NEG_INFINITY", "f32::INFINITY"]),
             Value::Int(_) => ("i32", ["i32::MIN", "i32::MAX"]),
             _ => ("u64", ["0", "u64::MAX"]),
@@ -109,7 +112,7 @@ impl Printer<'_> {
     fn keeps(&self, column: &Limit, limit: &str, scope: &Scope) -> String {
         let value = self.expr(&column.value, scope);
         match (column.idle_if, &column.value) {
-            (Comparison::NotEqual, _) => format!("Some({value}) != {limit}"),
+            (Comparison::NotEqual, _) => format!("{limit}.ignores({value})"),
             (idle_if, Expr::ByState(..)) => format!("({value}) {} {limit}", idle_if.symbol()),
             (idle_if, _) => format!("{value} {} {limit}", idle_if.symbol()),
         }
