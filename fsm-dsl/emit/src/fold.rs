@@ -17,6 +17,8 @@ pub(super) struct Known {
     pub cursors: Option<Cursors>,
     /// One cursor that is known, if the others are not.
     pub cursor: Option<NodeId>,
+    /// One flag that is known.
+    pub flag: Option<(FlagId, bool)>,
     /// What reading a temp gives, if not its zero: a value, or the temp itself.
     pub temps: BTreeMap<TempId, Expr>,
     /// The route is that of the first of these whose condition is true.
@@ -73,6 +75,10 @@ impl Folder<'_> {
             },
             // A machine that has been stopped takes no fast path.
             Expr::Get(Place::Flag(FlagId::STOPPED)) => Expr::FALSE,
+            Expr::Get(Place::Flag(flag)) => match known.flag {
+                Some((it, is_set)) if it == *flag => truth(is_set),
+                _ => expr.clone(),
+            },
             Expr::Function(function) => self.fold(&program.functions[*function].body, known)?,
             Expr::In(node) => known
                 .is_active(program, *node)

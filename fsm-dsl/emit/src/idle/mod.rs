@@ -9,7 +9,7 @@ mod print;
 mod wakes;
 
 use fsm_dsl_ir::model::NodeId;
-use fsm_dsl_ir::program::{Expr, Place, Program, RegionId, TempRole, Timer};
+use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, TempRole, Timer};
 use index_vec::{Idx, IndexVec};
 
 use self::limits::Limit;
@@ -35,9 +35,14 @@ pub struct IdleTest {
 struct Limits {
     /// One of each comparison that any row has.
     columns: Vec<Limit>,
-    /// Each cursor that can be idle, and what it asks.
-    rows: Vec<(Option<NodeId>, Vec<Limit>)>,
+    /// A flag that chooses between two rows, so that a spent `after` needs no comparison of its own.
+    switch: Option<FlagId>,
+    /// Each cursor that can be idle, and its row for each value of the switch.
+    rows: Vec<(Option<NodeId>, Vec<Row>)>,
 }
+
+/// What a state asks; `None` if it is never idle.
+type Row = Option<Vec<Limit>>;
 
 impl IdleTest {
     /// `None` if the test would cost more than it saves.
@@ -70,51 +75,64 @@ impl Limits {
             .filter(|&&node| machine.nodes[node].initial.is_none());
         let resting: Vec<NodeId> = resting.copied().collect();
         (resting.len() <= MOST_STATES).then_some(())?;
-        let mut limits = Self::default();
+        let mut rules = nodes.iter().flat_map(|&node| &machine.nodes[node].rules);
+        let switch = rules.find_map(|&rule| program.rules[rule].timing.as_ref()?.spent);
+        let flags = switch.map_or(vec![None], |flag| {
+            vec![Some((flag, false)), Some((flag, true))]
+        });
+        let mut limits = Self {
+            switch,
+            ..Self::default()
+        };
         if machine
             .lineage(nodes[0])
             .any(|node| machine.nodes[node].is_state())
         {
-            limits.rows.push((None, Vec::new()));
+            limits
+                .rows
+                .push((None, vec![Some(Vec::new()); flags.len()]));
         }
         let mut restless = 0;
         for &cursor in &resting {
-            let mut wakes = Wakes {
-                folder: Folder {
-                    program,
-                    fuel: FUEL,
-                },
-                known: Known {
+            let mut rows = Vec::new();
+            for &flag in &flags {
+                let known = Known {
                     cursor: Some(cursor),
+                    flag,
                     ..known.clone()
-                },
-                causes: Vec::new(),
-            };
-            let Some(row) = row(&mut wakes, region, cursor) else {
-                restless += usize::from(
-                    machine
-                        .lineage(cursor)
-                        .any(|it| !program.own[it].update.is_empty()),
-                );
-                continue;
-            };
-            for limit in &row {
+                };
+                rows.push(row(program, known, region, cursor));
+            }
+            for limit in rows.iter().flatten().flatten() {
                 if !limits.columns.iter().any(|column| column.is_like(limit)) {
                     limits.columns.push(limit.clone());
                 }
             }
             let cost: usize = limits.columns.iter().map(|it| 1 + cost(&it.value)).sum();
             (cost <= MOST_COST).then_some(())?;
-            limits.rows.push((Some(cursor), row));
+            if rows.iter().any(Option::is_some) {
+                limits.rows.push((Some(cursor), rows));
+            } else if machine
+                .lineage(cursor)
+                .any(|it| !program.own[it].update.is_empty())
+            {
+                restless += 1;
+            }
         }
         // Where `update` blocks keep many enemies busy, the state is jumped on either way.
         (restless * 4 <= resting.len() && !limits.rows.is_empty()).then_some(limits)
     }
 }
 
-/// The limits for one cursor; `None` if it is never idle.
-fn row(wakes: &mut Wakes, region: RegionId, cursor: NodeId) -> Option<Vec<Limit>> {
-    let program = wakes.folder.program;
+fn row(program: &Program, known: Known, region: RegionId, cursor: NodeId) -> Row {
+    let mut wakes = Wakes {
+        folder: Folder {
+            program,
+            fuel: FUEL,
+        },
+        known,
+        causes: Vec::new(),
+    };
     let is_first = region.index() == 0;
     for node in program.machine.lineage(cursor) {
         // A machine that holds regions has no cursor, so the first region answers for it.

@@ -3,12 +3,21 @@
 use fsm_dsl_ir::model::{Comparison, Value};
 use fsm_dsl_ir::program::{Expr, FlagId, Place, RegionId};
 
-use super::{IdleTest, Limit, Limits};
+use super::{IdleTest, Limit, Limits, Row};
 use crate::expr::Scope;
 use crate::literal::{InRust, list};
 use crate::printer::Printer;
 use crate::sensing;
 use crate::storage::Field;
+
+impl Limits {
+    /// No number keeps a limit of NaN, so a row that is never idle then needs no test of its own.
+    fn has_float(&self) -> bool {
+        self.columns
+            .iter()
+            .any(|it| matches!(it.limit, Value::Float(_)))
+    }
+}
 
 impl Printer<'_> {
     /// Prints the method that is the whole of an idle tick.
@@ -22,8 +31,10 @@ impl Printer<'_> {
             self.if_idle
         );
         let mut columns = idle.regions.iter().flat_map(|it| &it.columns);
-if columns.any(|it| it.idle_if == Comparison::NotEqual) { out.push_str("use rt::fast::Wake;\n"); }
-for (region, limits) in idle.regions.iter_enumerated() {
+        if columns.any(|it| it.idle_if == Comparison::NotEqual) {
+            out.push_str("use rt::fast::Wake;\n");
+        }
+        for (region, limits) in idle.regions.iter_enumerated() {
             self.limits_table(out, region, limits);
         }
         out.push_str("let mut next = *self;\n");
@@ -35,10 +46,14 @@ for (region, limits) in idle.regions.iter_enumerated() {
         for (region, limits) in idle.regions.iter_enumerated() {
             let (row, table) = self.limits_names(region);
             let cursor = self.cursor(region, &scope);
-            put!(
-                out,
-                "let Some({row}) = &{table}[{cursor} as usize] else {{ return false }};"
-            );
+            let mut found = format!("&{table}[{cursor} as usize]");
+            if let Some(flag) = limits.switch {
+                found += &format!("[usize::from({})]", self.place(Place::Flag(flag), &scope));
+            }
+            match limits.has_float() {
+                true => put!(out, "let {row} = {found};"),
+                false => put!(out, "let Some({row}) = {found} else {{ return false }};"),
+            }
             let columns = limits.columns.iter().enumerate();
             tests.extend(
                 columns.map(|(at, column)| self.keeps(column, &format!("{row}.{at}"), &scope)),
@@ -65,30 +80,57 @@ for (region, limits) in idle.regions.iter_enumerated() {
 
     fn limits_table(&self, out: &mut String, region: RegionId, limits: &Limits) {
         let count = self.storage.cursors[region].ty.variants.len();
-        let types = limits.columns.iter().map(|it| self.column(it).0.to_owned());
+        let mut ty = format!(
+            "({})",
+            tuple(limits.columns.iter().map(|it| self.column(it).0.to_owned()))
+        );
+        if !limits.has_float() {
+            ty = format!("Option<{ty}>");
+        }
+        let mut busy = self.limits_row(limits, &None);
+        if limits.switch.is_some() {
+            (ty, busy) = (format!("[{ty}; 2]"), format!("[{busy}; 2]"));
+        }
+        let table = self.limits_names(region).1;
         put!(
             out,
-            "const {}: [Option<({})>; {count}] = {{ let mut limits = [None; {count}];",
-            self.limits_names(region).1,
-            tuple(types)
+            "const {table}: [{ty}; {count}] = {{ let mut limits = [{busy}; {count}];"
         );
-        for (cursor, row) in &limits.rows {
-            let values = limits.columns.iter().map(|column| {
-                match row.iter().find(|it| it.is_like(column)).map(|it| it.limit) {
-                    None => self.column(column).1.to_owned(),
-                    Some(Value::Bool(true)) => "Wake::IfTrue".to_owned(),
-Some(Value::Bool(false)) => "Wake::IfFalse".to_owned(),
-                    Some(limit) => self.machine.types.rust_value(limit),
-                }
-            });
-            let cursor = self.storage.cursor_at(region, *cursor);
+        for (cursor, rows) in &limits.rows {
+            let rows: Vec<_> = rows
+                .iter()
+                .map(|row| self.limits_row(limits, row))
+                .collect();
+            let value = match &rows[..] {
+                [only] => only.clone(),
+                [first, second] if first == second => format!("[{first}; 2]"),
+                _ => format!("[{}]", rows.join(", ")),
+            };
             put!(
                 out,
-                "limits[{cursor} as usize] = Some(({}));",
-                tuple(values)
+                "limits[{} as usize] = {value};",
+                self.storage.cursor_at(region, *cursor)
             );
         }
         out.push_str("limits };\n");
+    }
+
+    fn limits_row(&self, limits: &Limits, row: &Row) -> String {
+        let values = limits.columns.iter().map(|column| {
+            let own = row.iter().flatten().find(|it| it.is_like(column));
+            match (own.map(|it| it.limit), column.limit) {
+                (None, Value::Float(_)) if row.is_none() => "f32::NAN".to_owned(),
+                (None, _) => self.column(column).1.to_owned(),
+                (Some(Value::Bool(true)), _) => "Wake::IfTrue".to_owned(),
+                (Some(Value::Bool(false)), _) => "Wake::IfFalse".to_owned(),
+                (Some(limit), _) => self.machine.types.rust_value(limit),
+            }
+        });
+        match row {
+            _ if limits.has_float() => format!("({})", tuple(values)),
+            Some(_) => format!("Some(({}))", tuple(values)),
+            None => "None".to_owned(),
+        }
     }
 
     /// The type of a column, and the limit that all but NaN keeps.
