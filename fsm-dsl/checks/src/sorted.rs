@@ -1,6 +1,6 @@
 //! Sets and maps kept as sorted vectors.
 //!
-//! Every game compiles this crate, and the standard B-trees and sorts cost thousands of lines of
+//! Every game compiles this crate, and the standard B-trees cost thousands of lines of
 //! LLVM IR for each type that they are used with. These collections are small or grow near their
 //! end, so moving the tail at an insertion costs little.
 
@@ -25,15 +25,6 @@ fn lower_bound(len: usize, is_before: &dyn Fn(usize) -> bool) -> usize {
         }
     }
     low
-}
-
-/// A stable sort.
-pub fn sort_by_key<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
-    for item in std::mem::take(items) {
-        let own = key(&item);
-        let at = lower_bound(items.len(), &|at| key(&items[at]) <= own);
-        items.insert(at, item);
-    }
 }
 
 impl<T: Ord> Set<T> {
@@ -178,7 +169,6 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let (mut set, mut std_set) = (Set::default(), BTreeSet::new());
         let (mut map, mut std_map) = (Map::default(), BTreeMap::new());
-        let mut pairs = Vec::new();
         for value in 0..500 {
             let [key, other] = [random.u8(..20), random.u8(..20)];
             assert_eq!(set.insert(key), std_set.insert(key));
@@ -194,11 +184,6 @@ mod tests {
                 set.is_superset(&Set::from_iter(few)),
                 std_set.is_superset(&few.into())
             );
-            pairs.push((key, value));
         }
-        let mut expected = pairs.clone();
-        expected.sort_by_key(|pair| pair.0);
-        sort_by_key(&mut pairs, |pair| pair.0);
-        assert_eq!(pairs, expected);
     }
 }

@@ -12,7 +12,7 @@ use fsm_dsl_ir::model::NodeId;
 const MOST_TRAFFIC: u8 = 8;
 
 /// Where a diagram's arrows go.
-pub struct Layout {
+pub struct Arrangement {
     /// What stands above what.
     pub order: Order,
     /// The arrows whose captions stand in each group.
@@ -24,7 +24,7 @@ pub struct Layout {
     traffic: HashMap<End, [u8; 2]>,
 }
 
-impl Layout {
+impl Arrangement {
     /// Lays a diagram out.
     pub fn new(diagram: &Diagram) -> Self {
         let none: IndexVec<_, _> = diagram.cards.iter().map(|_| Vec::new()).collect();

@@ -14,13 +14,13 @@ use std::collections::HashSet;
 
 use super::diagram::{Arrow, Diagram, End, JunctionId, Kind, palette};
 use fsm_dsl_ir::model::{NodeId, NodeKind};
-use layout::Layout;
+use layout::Arrangement;
 
 /// Prints a diagram.
 pub fn print(diagram: &Diagram) -> String {
     let mut printer = Printer {
         diagram,
-        layout: &Layout::new(diagram),
+        layout: &Arrangement::new(diagram),
         text: String::new(),
         depth: 0,
     };
@@ -30,7 +30,7 @@ pub fn print(diagram: &Diagram) -> String {
 
 struct Printer<'a> {
     diagram: &'a Diagram<'a>,
-    layout: &'a Layout,
+    layout: &'a Arrangement,
     text: String,
     depth: usize,
 }

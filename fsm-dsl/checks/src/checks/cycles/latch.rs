@@ -3,9 +3,9 @@
 use super::replay::Cycle;
 use crate::findings::Findings;
 use crate::reading::{Through, as_ordering, parts_of};
-use crate::sorted::sort_by_key;
 use fsm_dsl_ir::diagnostic::Diagnostic;
 use fsm_dsl_ir::model::{Decl, Expr, ExprKind, InputId, Let, Machine, Type, Value};
+use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::Span;
 
 /// How much further out than its threshold a latch lets go.
