@@ -37,9 +37,9 @@ function highlight(text) {
 }
 
 await test("every keyword of the language is highlighted", () => {
-  const sample = read("../../fsm-dsl/src/syntax/tests/everything.fsm").toString();
-  const glossary = read("../../fsm-cli/src/lsp/keywords.txt").toString();
-  const keywords = new Set(glossary.match(/^\w+/gm));
+  const sample = read("../../fsm-dsl/front/src/syntax/tests/everything.fsm").toString();
+  const words = read("../../fsm-dsl/front/src/syntax/words.rs").toString();
+  const keywords = new Set(words.match(/(?<=^ +")\w+(?=" => ")/gm));
   const highlighted = highlight(sample)
     .filter(([word, scope]) => /^(keyword|storage|constant\.language)/.test(scope) && /^\w/.test(word))
     .map(([word]) => word);

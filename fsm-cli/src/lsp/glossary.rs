@@ -1,18 +1,11 @@
 //! A line on each word of the language.
 
 use fsm_dsl::syntax::assist::Role;
+pub use fsm_dsl::syntax::words::Entry;
+use fsm_dsl::syntax::words::KEYWORDS;
 
-/// A word that the language gives a meaning to.
-pub struct Entry {
-    pub word: &'static str,
-    /// How it is written.
-    pub form: &'static str,
-    pub meaning: &'static str,
-}
-
-/// Under each role, lines of `WORD | FORM | MEANING`.
-const SECTIONS: [(Role, &str); 6] = [
-    (Role::Keyword, include_str!("keywords.txt")),
+/// The built-in names: under each role, lines of `WORD | FORM | MEANING`.
+const SECTIONS: [(Role, &str); 5] = [
     (
         Role::Type,
         "bool | bool | True or false.
@@ -50,14 +43,16 @@ const SECTIONS: [(Role, &str); 6] = [
 pub fn entries(role: Role) -> impl Iterator<Item = Entry> {
     let sections = SECTIONS.iter().filter(move |(own, _)| *own == role);
     let lines = sections.flat_map(|(_, lines)| lines.lines());
-    lines.filter_map(move |line| {
+    let built_in = lines.filter_map(move |line| {
         let mut cells = line.splitn(3, " | ").map(str::trim);
         Some(Entry {
             word: cells.next()?,
             form: cells.next()?,
             meaning: cells.next()?,
         })
-    })
+    });
+    let keywords = KEYWORDS.iter().filter(move |_| role == Role::Keyword);
+    keywords.copied().chain(built_in)
 }
 
 pub fn find(word: &str, role: Role) -> Option<Entry> {
@@ -67,16 +62,4 @@ pub fn find(word: &str, role: Role) -> Option<Entry> {
 /// Whether a name is one that the language declares.
 pub fn is_built_in(word: &str, role: Role) -> bool {
     role != Role::Keyword && find(word, role).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Role, find};
-
-    #[test]
-    fn every_keyword_is_explained() {
-        for keyword in fsm_dsl::syntax::words::keywords() {
-            assert!(find(keyword, Role::Keyword).is_some(), "{keyword}");
-        }
-    }
 }

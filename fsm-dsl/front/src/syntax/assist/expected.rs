@@ -121,7 +121,7 @@ fn lead_up<'t>(
 impl Expected {
     fn add_what_follows(&mut self, lead: &[Token<'_>]) {
         let file = self.word.file;
-        for keyword in words::keywords() {
+        for keyword in words::KEYWORDS.iter().map(|entry| entry.word) {
             // These are keywords only before what must follow them.
             let attempt: &[&str] = match keyword {
                 "not" => &[keyword, "called", NAME],
