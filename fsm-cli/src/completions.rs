@@ -1,10 +1,9 @@
 //! `fsm completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::console;
 use crate::outcome::Outcome;
-use crate::{Cli, console};
 
 /// Print the script that teaches a shell to complete `fsm`
 #[derive(clap::Args)]
@@ -18,8 +17,8 @@ pub struct Args {
 }
 
 /// Runs the command.
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args, mut fsm: clap::Command) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "fsm", &mut script);
+    clap_complete::generate(args.shell, &mut fsm, "fsm", &mut script);
     console::print(script)
 }

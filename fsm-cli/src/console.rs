@@ -45,6 +45,13 @@ pub fn error(reason: &str) {
     say(&format!("{BAD}error{BAD:#}: {reason}"));
 }
 
+/// Tells the user what is still untold of a failure.
+pub fn tell(failure: &Failure) {
+    if let Failure::Error(reason) | Failure::Usage(reason) = failure {
+        error(reason);
+    }
+}
+
 /// Shows a warning that has no place in a file.
 pub fn warning(reason: &str) {
     let style = AnsiColor::Yellow.on_default().bold();

@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Outcome {
         match format_file(path, args.check) {
             Ok(is_changed) => changed += usize::from(is_changed),
             Err(failure) => {
-                failure.tell();
+                console::tell(&failure);
                 failed += 1;
             }
         }

@@ -17,7 +17,7 @@ mod test;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Checks, tests, draws and simulates game enemies written as .fsm files.
 #[derive(Parser)]
@@ -59,7 +59,7 @@ fn main() -> ExitCode {
         Command::Studio(args) => studio::run(&args),
         Command::Fmt(args) => fmt::run(&args),
         Command::Lsp(args) => lsp::run(&args),
-        Command::Completions(args) => completions::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     };
-    outcome::exit_code(outcome)
+    outcome::exit_code(outcome.inspect_err(console::tell))
 }

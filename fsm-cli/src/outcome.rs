@@ -2,8 +2,6 @@
 
 use std::process::ExitCode;
 
-use crate::console;
-
 /// What a command gives.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -18,23 +16,11 @@ pub enum Failure {
     Usage(String),
 }
 
-impl Failure {
-    /// Tells the user what is still untold.
-    pub fn tell(&self) {
-        if let Failure::Error(reason) | Failure::Usage(reason) = self {
-            console::error(reason);
-        }
-    }
-}
-
-/// Reports a failure, and gives the exit status.
+/// The exit status.
 pub fn exit_code(outcome: Outcome) -> ExitCode {
-    let Err(failure) = outcome else {
-        return ExitCode::SUCCESS;
-    };
-    failure.tell();
-    match failure {
-        Failure::Reported | Failure::Error(_) => ExitCode::from(1),
-        Failure::Usage(_) => ExitCode::from(2),
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported | Failure::Error(_)) => ExitCode::from(1),
+        Err(Failure::Usage(_)) => ExitCode::from(2),
     }
 }

@@ -49,7 +49,7 @@ pub trait Interface {
 
     /// The text that it was compiled from.
     #[cfg(feature = "live")]
-    const ORIGIN: &'static crate::live::Origin;
+    const ORIGIN: &'static Origin;
 
     /// Each input.
     #[cfg(feature = "trace")]
@@ -92,6 +92,22 @@ pub fn keep<H>(hosts: &mut Vec<H>, value: H) -> u64 {
 /// The value that [`keep`] gave this word for.
 pub fn kept<H: Copy>(hosts: &[H], word: u64) -> H {
     hosts[word as usize]
+}
+
+/// What `fsm!` read for a machine or a family.
+#[cfg(feature = "live")]
+#[derive(Debug)]
+pub struct Origin {
+    /// The folder that the paths start from, unless the build was told to hide it.
+    pub folder: Option<&'static str>,
+    /// Each path with its text.
+    pub files: &'static [(&'static str, &'static str)],
+    /// Each tidy path that leads to one of those. Symbolic links give a file several.
+    pub spellings: &'static [(&'static str, usize)],
+    /// The path that stands for text written inside `fsm!`.
+    pub inline: Option<&'static str>,
+    /// The default of each input, as the language writes it.
+    pub defaults: &'static [Option<&'static str>],
 }
 
 /// A value that fits in a word.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fsm_dsl::diagnostic::Diagnostic;
 use gen_lsp_types::{self as lsp, CodeActionKind as Kind, Uri};
 
-use super::checker::{Checked, Checker};
+use super::check_thread::{CheckThread, Checked};
 use super::findings::Finding;
 use super::view::View;
 use super::workspace::Workspace;
@@ -49,14 +49,14 @@ impl Diagnostics {
         self.roots.sort_by_key(|root| root.uri != *uri);
     }
 
-    pub fn has_work(&self, checker: &Checker) -> bool {
+    pub fn has_work(&self, check_thread: &CheckThread) -> bool {
         let mut roots = self.roots.iter();
         self.needs_roots
-            || roots.any(|root| root.view.is_none() || !(root.is_checked || checker.is_busy))
+            || roots.any(|root| root.view.is_none() || !(root.is_checked || check_thread.is_busy))
     }
 
     /// Does the most urgent piece of work.
-    pub fn work(&mut self, workspace: &mut Workspace, checker: &mut Checker) {
+    pub fn work(&mut self, workspace: &mut Workspace, check_thread: &mut CheckThread) {
         if std::mem::take(&mut self.needs_roots) {
             return self.find_roots(workspace);
         }
@@ -71,8 +71,8 @@ impl Diagnostics {
                 (root.view, root.is_checked) = (Some(view), false);
                 return;
             };
-            if !root.is_checked && !checker.is_busy {
-                return checker.submit(Arc::clone(view));
+            if !root.is_checked && !check_thread.is_busy {
+                return check_thread.submit(Arc::clone(view));
             }
         }
     }

@@ -1,10 +1,11 @@
 //! `fsm lsp`: the language server. The protocol's types stay in this folder.
 
-mod checker;
+mod check_thread;
 mod client;
 mod completion;
 mod describe;
 mod diagnostics;
+mod document_symbols;
 mod findings;
 mod formatting;
 mod glossary;
@@ -13,7 +14,6 @@ mod hover;
 mod loose_names;
 mod markup;
 mod navigation;
-mod outline;
 mod rename;
 mod server;
 mod touch_macro;

@@ -8,19 +8,20 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, ProtocolError, Re
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::checker::Checker;
+use super::check_thread::CheckThread;
 use super::client::Client;
 use super::diagnostics::Diagnostics;
 use super::workspace::Workspace;
 use super::{
-    completion, formatting, highlighting, hover, navigation, outline, rename, touch_macro, uri,
+    completion, document_symbols, formatting, highlighting, hover, navigation, rename, touch_macro,
+    uri,
 };
 
 pub struct Server<'a> {
     connection: &'a Connection,
     workspace: Workspace,
     diagnostics: Diagnostics,
-    checker: Checker,
+    check_thread: CheckThread,
     client: Client,
 }
 
@@ -28,7 +29,7 @@ pub struct Server<'a> {
 pub enum Stop {
     Disconnected,
     Protocol(ProtocolError),
-    CheckerFailed,
+    ChecksFailed,
 }
 
 impl<'a> Server<'a> {
@@ -44,7 +45,7 @@ impl<'a> Server<'a> {
             connection,
             workspace: Workspace::new(folders.collect()),
             diagnostics: Diagnostics::default(),
-            checker: Checker::start(),
+            check_thread: CheckThread::start(),
             client,
         }
     }
@@ -53,7 +54,7 @@ impl<'a> Server<'a> {
     /// waits, so a burst of keystrokes costs one compilation.
     pub fn run(mut self) -> Result<(), Stop> {
         loop {
-            let idle = match self.diagnostics.has_work(&self.checker) {
+            let idle = match self.diagnostics.has_work(&self.check_thread) {
                 true => crossbeam_channel::after(std::time::Duration::ZERO),
                 false => crossbeam_channel::never(),
             };
@@ -67,11 +68,11 @@ impl<'a> Server<'a> {
                     Message::Notification(notification) => self.note(notification),
                     Message::Response(_) => {}
                 },
-                recv(self.checker.results) -> checked => {
-                    self.checker.is_busy = false;
-                    self.diagnostics.accept(&checked.map_err(|_| Stop::CheckerFailed)?);
+                recv(self.check_thread.results) -> checked => {
+                    self.check_thread.is_busy = false;
+                    self.diagnostics.accept(&checked.map_err(|_| Stop::ChecksFailed)?);
                 }
-                recv(idle) -> _ => self.diagnostics.work(&mut self.workspace, &mut self.checker),
+                recv(idle) -> _ => self.diagnostics.work(&mut self.workspace, &mut self.check_thread),
             }
             for mut news in self.diagnostics.news(&self.workspace) {
                 for diagnostic in &mut news.diagnostics {
@@ -149,7 +150,7 @@ impl<'a> Server<'a> {
             }
             Method::TextDocumentDocumentSymbol => {
                 reply::<lsp::DocumentSymbolRequest>(request, |it| {
-                    let tree = outline::of(workspace, &it);
+                    let tree = document_symbols::of(workspace, &it);
                     Ok(Some(client.symbols(&it.text_document.uri, tree)))
                 })
             }
@@ -265,7 +266,7 @@ impl fmt::Display for Stop {
         match self {
             Stop::Disconnected => write!(out, "the editor left without asking for a shutdown"),
             Stop::Protocol(error) => write!(out, "the editor broke the protocol: {error}"),
-            Stop::CheckerFailed => write!(out, "the design checks failed"),
+            Stop::ChecksFailed => write!(out, "the design checks failed"),
         }
     }
 }

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fit::Compiled;
+use super::link::Compiled;
 use super::shared::Shared;
 use super::{Error, Live, Reloadable, Running};
 use crate::Seeded;
@@ -69,7 +69,7 @@ impl<M: Reloadable> Blueprint<M> {
     /// How many edits it has taken on.
     #[must_use]
     pub fn revision(&self) -> u64 {
-        self.0.revision()
+        self.0.revision_number()
     }
 
     /// Why the latest edit was refused, if it was.
@@ -81,7 +81,7 @@ impl<M: Reloadable> Blueprint<M> {
     /// The warnings about the latest edit that was taken on; empty if there are none.
     #[must_use]
     pub fn warnings(&self) -> std::string::String {
-        self.0.edition().warnings.clone()
+        self.0.revision().warnings.clone()
     }
 
     pub(super) fn new(shared: Arc<Shared>) -> Self {
@@ -114,7 +114,7 @@ impl<M> fmt::Debug for Blueprint<M> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Blueprint"))
             .field("machine", &self.0.name)
-            .field("revision", &self.0.revision())
+            .field("revision", &self.0.revision_number())
             .finish_non_exhaustive()
     }
 }

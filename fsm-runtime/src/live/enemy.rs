@@ -13,7 +13,7 @@ use fsm_layout::Layout;
 use index_vec::Idx;
 use smallvec::SmallVec;
 
-use super::edition::Edition;
+use super::revision::Revision;
 use super::shared::Shared;
 use super::words::{value, word};
 use crate::arith;
@@ -28,7 +28,7 @@ type Defaults<'a> = &'a mut dyn FnMut(&str) -> u64;
 #[derive(Clone)]
 pub(super) struct Enemy {
     pub shared: Arc<Shared>,
-    pub edition: Arc<Edition>,
+    pub revision: Arc<Revision>,
     pub instance: Instance,
     pub restart: Option<Box<Mismatch>>,
     pub changes: Vec<Change>,
@@ -36,11 +36,11 @@ pub(super) struct Enemy {
 
 impl Enemy {
     pub fn new(shared: Arc<Shared>, seed: u64, defaults: Defaults) -> Self {
-        let edition = shared.edition();
-        let instance = edition.instance(&edition.new_words(seed, defaults));
+        let revision = shared.revision();
+        let instance = revision.instance(&revision.new_words(seed, defaults));
         Self {
             shared,
-            edition,
+            revision,
             instance,
             restart: None,
             changes: Vec::new(),
@@ -49,8 +49,8 @@ impl Enemy {
 
     /// Takes on the state that another version of the machine was in, or else starts again.
     pub fn adopt(&mut self, layout: &Layout, words: &[u64], defaults: Defaults) {
-        let mut new = self.edition.new_words(0, defaults);
-        let [.., chance] = self.edition.layout.offsets();
+        let mut new = self.revision.new_words(0, defaults);
+        let [.., chance] = self.revision.layout.offsets();
         new[chance] = self.instance.chance.state();
 
         // A value of a host type stays where it is, so its type and its word stand for it.
@@ -60,49 +60,49 @@ impl Enemy {
                 .ok_or_else(|| String::from("its type has changed"))
         };
         let carried = capture(layout, words, &|rust, word| Ok(format!("{rust} {word}")))
-            .and_then(|entries| restore(&self.edition.layout, &entries, new.clone(), &mut keep));
+            .and_then(|entries| restore(&self.revision.layout, &entries, new.clone(), &mut keep));
         let (words, changes) = carried.unwrap_or_else(|mismatch| {
             self.restart = Some(Box::new(mismatch));
             (new, Vec::new())
         });
         self.changes.extend(changes);
-        self.instance = self.edition.instance(&words);
+        self.instance = self.revision.instance(&words);
     }
 
     #[inline]
     pub fn is_behind(&self) -> bool {
-        self.edition.revision != self.shared.revision()
+        self.revision.number != self.shared.revision_number()
     }
 
-    /// Moves to the latest edition. Gives the clip to play, if the edit has changed the current one.
+    /// Moves to the latest revision. Gives the clip to play, if the edit has changed the current one.
     #[cold]
     pub fn catch_up(&mut self, defaults: Defaults) -> Option<usize> {
-        let (clip, words) = (self.clip(), self.edition.words(&self.instance));
-        let old = std::mem::replace(&mut self.edition, self.shared.edition());
+        let (clip, words) = (self.clip(), self.revision.words(&self.instance));
+        let old = std::mem::replace(&mut self.revision, self.shared.revision());
         self.adopt(&old.layout, &words, defaults);
         self.clip().filter(|&now| Some(now) != clip)
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Value {
-        self.instance.evaluate(&self.edition.program, expr, &[])
+        self.instance.evaluate(&self.revision.program, expr, &[])
     }
 
     pub fn active(&self) -> Vec<&'static str> {
-        let states = self.instance.active(&self.edition.program).into_iter();
+        let states = self.instance.active(&self.revision.program).into_iter();
         states
-            .map(|state| self.edition.layout.nodes[state.index()].name)
+            .map(|state| self.revision.layout.nodes[state.index()].name)
             .collect()
     }
 
     /// The position of the current clip among those compiled.
     fn clip(&self) -> Option<usize> {
-        let machine = &self.edition.program.machine;
+        let machine = &self.revision.program.machine;
         let cursors = self.instance.cursors.iter().flatten();
         let active = cursors.flat_map(|&cursor| machine.lineage(cursor));
         let (_, clip): (_, ClipId) = active
             .filter_map(|node| Some((node, machine.nodes[node].clip?)))
             .max()?;
-        Some(self.edition.wiring.clips[clip])
+        Some(self.revision.wiring.clips[clip])
     }
 
     /// An event is the position of a compiled one, and its payload.
@@ -113,8 +113,8 @@ impl Enemy {
         act: Act,
         observe: Option<&mut dyn FnMut(Move)>,
     ) -> bool {
-        let (edition, instance) = (&*self.edition, &mut self.instance);
-        let (program, wiring) = (&*edition.program, &edition.wiring);
+        let (revision, instance) = (&*self.revision, &mut self.instance);
+        let (program, wiring) = (&*revision.program, &revision.wiring);
         let mut values = SmallVec::<[Value; 16]>::new();
         values.extend(
             wiring
@@ -124,9 +124,9 @@ impl Enemy {
         );
         let play = self.shared.compiled.ports.actions.len();
         let mut follower = observe.map(|observe| Follower {
-            layout: &edition.layout,
-            cursors: edition.words(instance),
-            watching: Watching::new(&edition.layout, observe),
+            layout: &revision.layout,
+            cursors: revision.words(instance),
+            watching: Watching::new(&revision.layout, observe),
         });
         let observe = &mut |happening: Happening| match (happening, &mut follower) {
             (Happening::Called(action, payload), _) => {
@@ -149,7 +149,7 @@ impl Enemy {
                 false
             }
             Step::Tick(dt) => instance.tick(program, arith::micros(dt), &values, observe),
-            Step::Send((event, payload)) => match edition.signal(event, &payload) {
+            Step::Send((event, payload)) => match revision.signal(event, &payload) {
                 Some(signal) => instance.send(program, &signal, &values, observe),
                 None => instance.send_unknown(program, &values, observe),
             },
@@ -157,7 +157,7 @@ impl Enemy {
     }
 }
 
-impl Edition {
+impl Revision {
     fn signal(&self, event: usize, payload: &[u64]) -> Option<Signal> {
         let Some(&event) = self.wiring.events.get(event) else {
             return self.wiring.clip_ends[payload[0] as usize].map(Signal::AnimEnd);

@@ -11,23 +11,9 @@ use fsm_dsl::Compilation;
 use fsm_dsl::compile::compile_without_checks;
 use fsm_dsl::source::{Loader, SourceFile, read_text, tidy_path};
 
-use super::fit::Compiled;
+use super::link::Compiled;
 use super::watcher;
-
-/// What `fsm!` read for a machine or a family.
-#[derive(Debug)]
-pub struct Origin {
-    /// The folder that the paths start from, unless the build was told to hide it.
-    pub folder: Option<&'static str>,
-    /// Each path with its text.
-    pub files: &'static [(&'static str, &'static str)],
-    /// Each tidy path that leads to one of those. Symbolic links give a file several.
-    pub spellings: &'static [(&'static str, usize)],
-    /// The path that stands for text written inside `fsm!`.
-    pub inline: Option<&'static str>,
-    /// The default of each input, as the language writes it.
-    pub defaults: &'static [Option<&'static str>],
-}
+use crate::reflect::Origin;
 
 /// A file on the disk, and all that it led to when it was last compiled.
 pub(super) struct Files {

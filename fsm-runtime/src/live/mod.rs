@@ -3,10 +3,12 @@
 //! [`Live`] is one enemy. A [`Blueprint`] is the text that all enemies of one kind share.
 
 mod blueprint;
-mod edition;
 mod enemy;
+mod error;
 mod files;
-mod fit;
+mod link;
+mod lock;
+mod revision;
 mod running;
 #[cfg(feature = "serde")]
 mod saves;
@@ -20,12 +22,10 @@ use core::time::Duration;
 use std::vec::Vec;
 
 pub use blueprint::Blueprint;
-#[doc(hidden)]
-pub use files::Origin;
+pub use error::Error;
 use fsm_layout::Slot;
 #[doc(hidden)]
 pub use running::Running;
-pub use shared::Error;
 
 use crate::reflect::Reflect;
 pub use crate::snapshot::{Change, Item, Mismatch};

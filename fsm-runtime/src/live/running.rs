@@ -28,13 +28,13 @@ pub struct Running<M: Reflect> {
 impl<M: Reloadable> Running<M> {
     /// The word of a compiled getter's value, unless the text has lost it.
     pub fn value(&self, position: usize) -> Option<(u64, &[HostOf<M>])> {
-        let value = self.enemy.edition.wiring.values[position].as_ref()?;
+        let value = self.enemy.revision.wiring.values[position].as_ref()?;
         Some((word(self.enemy.evaluate(value)), &self.hosts))
     }
 
     /// Whether a compiled state is active.
     pub fn is_in(&self, position: usize) -> bool {
-        let state = self.enemy.edition.wiring.states[position];
+        let state = self.enemy.revision.wiring.states[position];
         state.is_some_and(|state| self.enemy.evaluate(&Expr::In(state)).is_true())
     }
 
@@ -150,7 +150,7 @@ impl<M: Reloadable> Running<M> {
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.enemy.instance.is_done(&self.enemy.edition.program)
+        self.enemy.instance.is_done(&self.enemy.revision.program)
     }
 
     pub(super) fn active(&self) -> Vec<&'static str> {

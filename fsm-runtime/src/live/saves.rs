@@ -33,11 +33,11 @@ impl<M: Reloadable + HostText> Blueprint<M> {
     pub fn load_seeded(&self, save: &Save, seed: u64) -> Result<(Live<M>, Vec<Change>), Error> {
         let mut live = self.spawn(0);
         let running = M::running_mut(&mut live.0);
-        let (edition, hosts) = (&running.enemy.edition, &mut running.hosts);
-        save.kind(&[&edition.layout])?;
-        let new = edition.new_words(seed, &mut defaults(hosts));
-        let (words, changes) = save.restore::<M>(&edition.layout, new, hosts)?;
-        running.enemy.instance = edition.instance(&words);
+        let (revision, hosts) = (&running.enemy.revision, &mut running.hosts);
+        save.kind(&[&revision.layout])?;
+        let new = revision.new_words(seed, &mut defaults(hosts));
+        let (words, changes) = save.restore::<M>(&revision.layout, new, hosts)?;
+        running.enemy.instance = revision.instance(&words);
         Ok((live, changes))
     }
 }
@@ -46,17 +46,17 @@ impl<M: Reloadable + HostText> Blueprint<M> {
 impl<M: Reloadable + HostText> Saved for Live<M> {
     fn save(&self) -> Result<Save, Error> {
         let running = self.running();
-        let edition = &running.enemy.edition;
-        let words = edition.words(&running.enemy.instance);
-        Save::new::<M>(&edition.layout, &words, &running.hosts)
+        let revision = &running.enemy.revision;
+        let words = revision.words(&running.enemy.instance);
+        Save::new::<M>(&revision.layout, &words, &running.hosts)
     }
 
     fn load_seeded(save: &Save, seed: u64) -> Result<(Self, Vec<Change>), Error> {
         let kind = save.kind(M::KINDS).or_else(|error| {
             // An edit may have renamed the machine since the game was built.
             let is_its = |&kind: &usize| {
-                let edition = Blueprint::<M>::of_kind(kind).0.edition();
-                save.kind(&[&edition.layout]).is_ok()
+                let revision = Blueprint::<M>::of_kind(kind).0.revision();
+                save.kind(&[&revision.layout]).is_ok()
             };
             (0..M::KINDS.len()).find(is_its).ok_or(error)
         });

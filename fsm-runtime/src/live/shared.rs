@@ -1,33 +1,29 @@
-//! What the enemies of one kind share: the current edition of their text, and how it is renewed.
+//! What the enemies of one kind share: the current revision of their text, and how it is renewed.
 
 use core::any::TypeId;
-use core::fmt;
 use std::collections::BTreeMap;
 use std::eprintln;
 use std::path::Path;
-use std::string::String;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use fsm_dsl::Compilation;
 
-use super::edition::Edition;
+use super::error::Error;
 use super::files::Files;
-use super::fit::Compiled;
-use super::watcher;
-
-/// Why a text was refused. It displays as `fsm check` would show it, without colours.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Error(pub(super) String);
+use super::link::Compiled;
+use super::lock::lock;
+use super::revision::Revision;
+use super::watcher::{self, Watched};
 
 pub(super) struct Shared {
     /// The machine's first name. An edit can only change it with `#[was(..)]`.
     pub name: &'static str,
     pub compiled: Compiled,
-    /// That of the edition, so that a step can tell that nothing is new without taking a lock.
-    revision: AtomicU64,
+    /// That of the revision, so that a step can tell that nothing is new without taking a lock.
+    number: AtomicU64,
     seeds: AtomicU64,
-    latest: Mutex<(Arc<Edition>, Option<Error>)>,
+    latest: Mutex<(Arc<Revision>, Option<Error>)>,
     /// Held while compiling, so that edits are taken on in order.
     files: Mutex<Option<Files>>,
     prints: bool,
@@ -41,59 +37,46 @@ impl Shared {
         let shared = all.entry((ty, kind)).or_insert_with(|| {
             let layout = compiled.kinds[kind];
             let (files, compilation) = Files::as_compiled(compiled.origin, layout.files[0]);
-            let edition = Edition::new(&compiled, &compilation, Some(layout.name), None);
-            let edition = edition.unwrap_or_else(|error| unreachable!("it compiled once: {error}"));
-            Self::new(compiled, edition, Some(files), true)
+            let revision = Revision::new(&compiled, &compilation, Some(layout.name), None);
+            let revision =
+                revision.unwrap_or_else(|error| unreachable!("it compiled once: {error}"));
+            Self::new(compiled, revision, Some(files), true)
         });
         shared.clone()
     }
 
     pub fn watching(compiled: Compiled, path: &Path) -> Result<Arc<Self>, Error> {
         let mut files = Files::at(path);
-        let edition = Edition::new(&compiled, &files.compile(), None, None)?;
-        Ok(Self::new(compiled, edition, Some(files), false))
+        let revision = Revision::new(&compiled, &files.compile(), None, None)?;
+        Ok(Self::new(compiled, revision, Some(files), false))
     }
 
     pub fn of_text(compiled: Compiled, text: &str) -> Result<Arc<Self>, Error> {
-        let edition = Edition::new(&compiled, &compiled.compile_mod(text), None, None)?;
-        Ok(Self::new(compiled, edition, None, false))
+        let revision = Revision::new(&compiled, &compiled.compile_mod(text), None, None)?;
+        Ok(Self::new(compiled, revision, None, false))
     }
 
-    fn new(compiled: Compiled, edition: Edition, files: Option<Files>, prints: bool) -> Arc<Self> {
+    fn new(
+        compiled: Compiled,
+        revision: Revision,
+        files: Option<Files>,
+        prints: bool,
+    ) -> Arc<Self> {
         let has_files = files.is_some();
         let shared = Arc::new(Self {
-            name: edition.layout.name,
+            name: revision.layout.name,
             compiled,
-            revision: AtomicU64::new(0),
+            number: AtomicU64::new(0),
             seeds: AtomicU64::new(0),
-            latest: Mutex::new((Arc::new(edition), None)),
+            latest: Mutex::new((Arc::new(revision), None)),
             files: Mutex::new(files),
             prints,
         });
         if has_files {
-            watcher::watch(&shared);
+            watcher::watch(Arc::<Self>::downgrade(&shared));
             shared.refresh();
         }
         shared
-    }
-
-    /// Whether any of its files has changed since it was compiled.
-    pub fn is_stale(&self) -> bool {
-        lock(&self.files).as_ref().is_some_and(Files::have_changed)
-    }
-
-    /// Compiles its files again if any has changed.
-    pub fn refresh(&self) {
-        let mut files = lock(&self.files);
-        let Some(files) = &mut *files else { return };
-        if !files.have_changed() {
-            return;
-        }
-        match self.take_on(&files.compile()) {
-            _ if !self.prints => {}
-            Ok(()) => eprintln!("{}reloaded `{}`", self.edition().warnings, self.name),
-            Err(error) => eprintln!("{error}\n`{}` keeps running as it was", self.name),
-        }
     }
 
     pub fn replace(&self, text: &str) -> Result<(), Error> {
@@ -102,21 +85,21 @@ impl Shared {
     }
 
     fn take_on(&self, compilation: &Compilation) -> Result<(), Error> {
-        let old = self.edition();
-        let edition = Edition::new(&self.compiled, compilation, Some(self.name), Some(&old));
+        let old = self.revision();
+        let revision = Revision::new(&self.compiled, compilation, Some(self.name), Some(&old));
         let mut latest = lock(&self.latest);
-        latest.1 = edition.as_ref().err().cloned();
-        latest.0 = Arc::new(edition?);
-        self.revision.store(latest.0.revision, Ordering::Release);
+        latest.1 = revision.as_ref().err().cloned();
+        latest.0 = Arc::new(revision?);
+        self.number.store(latest.0.number, Ordering::Release);
         Ok(())
     }
 
     #[inline]
-    pub fn revision(&self) -> u64 {
-        self.revision.load(Ordering::Acquire)
+    pub fn revision_number(&self) -> u64 {
+        self.number.load(Ordering::Acquire)
     }
 
-    pub fn edition(&self) -> Arc<Edition> {
+    pub fn revision(&self) -> Arc<Revision> {
         lock(&self.latest).0.clone()
     }
 
@@ -129,22 +112,21 @@ impl Shared {
     }
 }
 
-/// No lock here is held over a change that a panic could leave half made.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+impl Watched for Shared {
+    fn is_stale(&self) -> bool {
+        lock(&self.files).as_ref().is_some_and(Files::have_changed)
+    }
 
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.0.trim_end())
+    fn refresh(&self) {
+        let mut files = lock(&self.files);
+        let Some(files) = &mut *files else { return };
+        if !files.have_changed() {
+            return;
+        }
+        match self.take_on(&files.compile()) {
+            _ if !self.prints => {}
+            Ok(()) => eprintln!("{}reloaded `{}`", self.revision().warnings, self.name),
+            Err(error) => eprintln!("{error}\n`{}` keeps running as it was", self.name),
+        }
     }
 }
-
-/// The same, so that `unwrap` and `?` in `main` show something that can be read.
-impl fmt::Debug for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
-    }
-}
-
-impl core::error::Error for Error {}

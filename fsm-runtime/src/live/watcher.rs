@@ -4,24 +4,33 @@
 //! cannot be trusted on network shares and the mounts of containers.
 
 use std::string::{String, ToString};
-use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::sync::{LazyLock, Mutex, Weak};
 use std::time::Duration;
 use std::vec::Vec;
 use std::{format, thread};
 
-use super::shared::{Shared, lock};
+use super::lock::lock;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// Long enough for an editor to finish the several writes of one save.
 const SETTLING_TIME: Duration = Duration::from_millis(40);
 
-static BLUEPRINTS: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
+static BLUEPRINTS: Mutex<Vec<Weak<dyn Watched>>> = Mutex::new(Vec::new());
+
+/// A blueprint that is compiled from files.
+pub(super) trait Watched: Send + Sync {
+    /// Whether any of its files has changed since it was compiled.
+    fn is_stale(&self) -> bool;
+
+    /// Compiles its files again if any has changed.
+    fn refresh(&self);
+}
 
 /// Refreshes a blueprint at every change, for as long as it lives.
-pub(super) fn watch(shared: &Arc<Shared>) {
+pub(super) fn watch(blueprint: Weak<dyn Watched>) {
     let mut blueprints = lock(&BLUEPRINTS);
     blueprints.retain(|blueprint| blueprint.strong_count() > 0);
-    blueprints.push(Arc::downgrade(shared));
+    blueprints.push(blueprint);
 }
 
 /// Starts the thread, the first time. The error is a phrase for a message about a file.

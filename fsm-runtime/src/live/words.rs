@@ -6,7 +6,7 @@ use fsm_dsl::interpret::Instance;
 use fsm_dsl::model::{NodeId, Type, Value};
 use index_vec::Idx;
 
-use super::edition::Edition;
+use super::revision::Revision;
 use crate::Chance;
 use crate::reflect::Word;
 
@@ -34,7 +34,7 @@ pub(super) fn value(ty: Type, word: u64) -> Value {
     }
 }
 
-impl Edition {
+impl Revision {
     /// An instance's storage, as the layout has it.
     pub fn words(&self, instance: &Instance) -> Vec<u64> {
         let position = |node: NodeId| self.layout.word_for(node.index());

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::{Entry, kind, rules};
+use super::kind;
 
 /// Something that a load or a reload could not carry over as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,19 +27,6 @@ pub struct Item {
     pub kind: String,
     /// Its name, or a rule's text; empty if its owner has only one of its kind.
     pub name: String,
-}
-
-impl Entry {
-    pub(super) fn item(&self) -> Item {
-        Item {
-            owner: self.owner.clone(),
-            kind: self.kind.clone(),
-            name: match rules::Identity::of_entry(self) {
-                Some(rule) => rule.text(),
-                None => self.id.join(" "),
-            },
-        }
-    }
 }
 
 impl fmt::Display for Item {

@@ -9,7 +9,7 @@ use core::cmp::Reverse;
 use fsm_layout::TimedRule;
 
 use super::names::Names;
-use super::{Entry, field, kind};
+use super::{Entry, Item, field, kind};
 
 /// The parts of a [`TimedRule`] that a save knows it by.
 #[derive(Clone, Copy)]
@@ -182,4 +182,18 @@ pub(crate) fn pair(saved: &[Candidate], written: &[Candidate]) -> Vec<Option<usi
         }
     }
     pairs
+}
+
+impl Entry {
+    /// What a message calls it.
+    pub(super) fn item(&self) -> Item {
+        Item {
+            owner: self.owner.clone(),
+            kind: self.kind.clone(),
+            name: match Identity::of_entry(self) {
+                Some(rule) => rule.text(),
+                None => self.id.join(" "),
+            },
+        }
+    }
 }

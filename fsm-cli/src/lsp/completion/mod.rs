@@ -1,16 +1,17 @@
 //! What is legal at the cursor: the grammar says what kind of thing, and the machine which ones.
 
+mod items;
 mod keywords;
 mod names;
 mod paths;
+mod place;
 
-use fsm_dsl::model::{Machine, MachineId, NodeId};
-use fsm_dsl::source::Span;
-use fsm_dsl::syntax::assist::{Expected, Role, Surroundings, expected};
+use fsm_dsl::syntax::assist::{Role, expected};
 use gen_lsp_types::{self as lsp, CompletionItem, CompletionItemKind as Kind};
 
+use self::items::{built_in, item};
+use self::place::Place;
 use super::glossary;
-use super::view::View;
 use super::workspace::Workspace;
 
 pub fn at(
@@ -44,56 +45,4 @@ pub fn at(
         item.sort_text = Some(format!("{rank:06}"));
     }
     Some(items)
-}
-
-/// Where the cursor is, in the model's terms.
-struct Place<'a> {
-    view: &'a View,
-    word: Span,
-    around: &'a Surroundings,
-    machine: Option<(MachineId, &'a Machine)>,
-    node: NodeId,
-}
-
-impl<'a> Place<'a> {
-    fn new(view: &'a View, expected: &'a Expected) -> Self {
-        let around = &expected.surroundings;
-        let id = (around.machine.as_ref()).and_then(|name| view.compilation.machine_named(name));
-        let machine = id.map(|id| (id, &*view.compilation.unit.machines[id]));
-        let node = machine
-            .zip(around.node.as_ref())
-            .and_then(|((_, it), name)| it.nodes.rposition(|node| node.decl.name == *name));
-        Self {
-            view,
-            word: expected.word,
-            around,
-            machine,
-            node: node.unwrap_or(NodeId::ROOT),
-        }
-    }
-
-    /// Whether the member or command at the cursor begins with one of these words.
-    fn is_in(&self, keywords: &[&str]) -> bool {
-        (self.around.entry.as_deref()).is_some_and(|entry| keywords.contains(&entry))
-    }
-
-    /// Whether an expression here must be a constant.
-    fn is_constant(&self) -> bool {
-        self.is_in(&["input", "var", "param", "with", "enum"])
-            || (self.around.is_script && !self.is_in(&["expect"]))
-    }
-}
-
-fn item(label: &str, kind: Kind, form: &str, doc: &str) -> CompletionItem {
-    CompletionItem {
-        label: label.to_owned(),
-        kind: Some(kind),
-        detail: (!form.is_empty()).then(|| form.to_owned()),
-        documentation: (!doc.is_empty()).then(|| doc.into()),
-        ..Default::default()
-    }
-}
-
-fn built_in(entry: &glossary::Entry, kind: Kind) -> CompletionItem {
-    item(entry.word, kind, entry.form, entry.meaning)
 }

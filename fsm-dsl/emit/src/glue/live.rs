@@ -134,7 +134,7 @@ impl Glue<'_> {
         let defaults = inputs.map(|input| input.default.map(|it| compilation.unit.types.show(it)));
         put!(
             out,
-            "const ORIGIN: &'static rt::live::Origin = &rt::live::Origin {{
+            "const ORIGIN: &'static rt::reflect::Origin = &rt::reflect::Origin {{
                 folder: {:?}, files: &{}, spellings: &{}, inline: {:?}, defaults: &{:?},
             }};",
             whereabouts.folder.as_deref().map(text),

@@ -9,28 +9,27 @@ use std::vec::Vec;
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
-use fsm_dsl::rust::{Describer, Interface};
-
 use fsm_dsl::model::{Decl, Machine};
 use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
+use fsm_dsl::rust::{Describer, Interface};
 use fsm_dsl::source::Span;
 use fsm_layout::Layout;
 
-use super::Error;
-use super::fit::{Compiled, Wiring};
-use super::shared::lock;
+use super::error::Error;
+use super::link::{Compiled, Wiring};
+use super::lock::lock;
 
-pub(super) struct Edition {
-    pub revision: u64,
+pub(super) struct Revision {
+    /// How many came before it.
+    pub number: u64,
     pub program: Arc<Program>,
-
     pub layout: Layout,
     pub wiring: Wiring,
     pub warnings: String,
 }
 
-impl Edition {
+impl Revision {
     /// Takes the machine of this name, or with none the one that the text is evidently for.
     pub fn new(
         compiled: &Compiled,
@@ -59,8 +58,7 @@ impl Edition {
         let warnings = render_all(&compilation.diagnostics, sources, Style::Plain)
             + &notes_on_new_states(compiled, &program.machine, before);
         Ok(Self {
-            revision: previous.map_or(0, |it| it.revision + 1),
-
+            number: previous.map_or(0, |it| it.number + 1),
             layout: describer.layout(&program, Interface::of(&program.machine)),
             warnings,
             program,

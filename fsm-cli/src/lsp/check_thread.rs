@@ -11,7 +11,7 @@ use super::view::View;
 /// As much as a main thread has, where `fsm check` does the same work.
 const STACK_BYTES: usize = 8 << 20;
 
-pub struct Checker {
+pub struct CheckThread {
     jobs: Sender<Arc<View>>,
     pub results: Receiver<Checked>,
     /// Whether a result is to come. Nothing queues up, since it would be out of date by its turn.
@@ -24,7 +24,7 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Checker {
+impl CheckThread {
     pub fn start() -> Self {
         let (jobs, inbox) = unbounded::<Arc<View>>();
         let (outbox, results) = unbounded();

@@ -1,4 +1,4 @@
-//! Fits a machine's text to the Rust that was compiled, by name, or says what Rust it lacks.
+//! Links a machine's text to the Rust that was compiled, by name, or says what Rust it lacks.
 
 use std::collections::{HashMap, HashSet};
 use std::format;
@@ -13,7 +13,7 @@ use fsm_dsl::rust::{Describer, Interface};
 use fsm_layout::{self as layout, Layout, Ports, Slot};
 use index_vec::IndexVec;
 
-use super::Origin;
+use crate::reflect::Origin;
 
 /// What the game's Rust knows of a machine or a family.
 #[derive(Clone, Copy)]
