@@ -1,26 +1,26 @@
 //! A line on each word of the language.
 
-use fsm_dsl::syntax::assist::Role;
+use fsm_dsl::syntax::assist::TokenRole;
 pub use fsm_dsl::syntax::words::Entry;
 use fsm_dsl::syntax::words::KEYWORDS;
 
 /// The built-in names: under each role, lines of `WORD | FORM | MEANING`.
-const SECTIONS: [(Role, &str); 5] = [
+const SECTIONS: [(TokenRole, &str); 5] = [
     (
-        Role::Type,
+        TokenRole::Type,
         "bool | bool | True or false.
          i32 | i32 | A whole number. Its arithmetic saturates.
          f32 | f32 | A number with a fraction.
          duration | duration | A length of time, such as `250ms`, `1.5s`, `2min` or `1h`.",
     ),
     (
-        Role::Value,
+        TokenRole::Value,
         "dt | dt: duration | The length of this step; zero in a send.
          elapsed | elapsed: duration | The time since this state was entered.
          done | done: bool | Whether this state's active child is `final`, in each of its regions.",
     ),
     (
-        Role::Function,
+        TokenRole::Function,
         "in | in(State) | Whether a state is active.
          ready | ready(cooldown) | Whether a cooldown has run out, or was never started.
          abs | abs(x) | A number without its sign.
@@ -30,17 +30,17 @@ const SECTIONS: [(Role, &str); 5] = [
          secs | secs(duration) | A duration in seconds, as an `f32`.",
     ),
     (
-        Role::Action,
+        TokenRole::Action,
         "start | start(cooldown) | Makes `ready(cooldown)` false for the cooldown's duration.",
     ),
     (
-        Role::Event,
+        TokenRole::Event,
         "anim_end | anim_end | A clip has ended. A state hears only the end of its own.",
     ),
 ];
 
 /// The entries for one role.
-pub fn entries(role: Role) -> impl Iterator<Item = Entry> {
+pub fn entries(role: TokenRole) -> impl Iterator<Item = Entry> {
     let sections = SECTIONS.iter().filter(move |(own, _)| *own == role);
     let lines = sections.flat_map(|(_, lines)| lines.lines());
     let built_in = lines.filter_map(move |line| {
@@ -51,15 +51,15 @@ pub fn entries(role: Role) -> impl Iterator<Item = Entry> {
             meaning: cells.next()?,
         })
     });
-    let keywords = KEYWORDS.iter().filter(move |_| role == Role::Keyword);
+    let keywords = KEYWORDS.iter().filter(move |_| role == TokenRole::Keyword);
     keywords.copied().chain(built_in)
 }
 
-pub fn find(word: &str, role: Role) -> Option<Entry> {
+pub fn find(word: &str, role: TokenRole) -> Option<Entry> {
     entries(role).find(|entry| entry.word == word)
 }
 
 /// Whether a name is one that the language declares.
-pub fn is_built_in(word: &str, role: Role) -> bool {
-    role != Role::Keyword && find(word, role).is_some()
+pub fn is_built_in(word: &str, role: TokenRole) -> bool {
+    role != TokenRole::Keyword && find(word, role).is_some()
 }

@@ -2,7 +2,7 @@
 
 use fsm_dsl::model::{Member, Symbol};
 use fsm_dsl::source::Span;
-use fsm_dsl::syntax::assist::{Role, roles};
+use fsm_dsl::syntax::assist::{TokenRole, roles};
 use gen_lsp_types::{self as lsp, SemanticTokenTypes as Kind};
 
 use super::view::{View, position, utf16_length};
@@ -70,9 +70,9 @@ pub fn tokens(
     Some(lsp::SemanticTokens::new(None, data))
 }
 
-fn classify(view: &View, span: Span, role: Role) -> (Kind, u32) {
+fn classify(view: &View, span: Span, role: TokenRole) -> (Kind, u32) {
     let meanings = view.compilation.unit.references.at(span.file, span.start);
-    let declaration = if role == Role::NewName {
+    let declaration = if role == TokenRole::NewName {
         DECLARATION
     } else {
         0
@@ -108,22 +108,26 @@ fn of_symbol(symbol: Symbol) -> (Kind, u32) {
 }
 
 /// For what is no name, or a name that is not known yet.
-fn of_role(role: Role) -> Kind {
+fn of_role(role: TokenRole) -> Kind {
     match role {
-        Role::Comment => Kind::Comment,
-        Role::Keyword => Kind::Keyword,
-        Role::Number => Kind::Number,
-        Role::Text => Kind::String,
-        Role::RustType | Role::Type => Kind::Type,
-        Role::Field => Kind::Parameter,
-        Role::Base | Role::Tested => Kind::Class,
-        Role::Variant => Kind::EnumMember,
-        Role::Inherited | Role::State | Role::Target => Kind::Struct,
-        Role::Event => Kind::Event,
-        Role::Action | Role::Function => Kind::Function,
-        Role::Clip => Kind::Label,
-        Role::Input => Kind::Property,
-        Role::NewName | Role::Var | Role::Param | Role::Cooldown | Role::Value => Kind::Variable,
-        Role::Warning => Kind::Decorator,
+        TokenRole::Comment => Kind::Comment,
+        TokenRole::Keyword => Kind::Keyword,
+        TokenRole::Number => Kind::Number,
+        TokenRole::Text => Kind::String,
+        TokenRole::RustType | TokenRole::Type => Kind::Type,
+        TokenRole::Field => Kind::Parameter,
+        TokenRole::Base | TokenRole::Tested => Kind::Class,
+        TokenRole::Variant => Kind::EnumMember,
+        TokenRole::Inherited | TokenRole::State | TokenRole::Target => Kind::Struct,
+        TokenRole::Event => Kind::Event,
+        TokenRole::Action | TokenRole::Function => Kind::Function,
+        TokenRole::Clip => Kind::Label,
+        TokenRole::Input => Kind::Property,
+        TokenRole::NewName
+        | TokenRole::Var
+        | TokenRole::Param
+        | TokenRole::Cooldown
+        | TokenRole::Value => Kind::Variable,
+        TokenRole::Warning => Kind::Decorator,
     }
 }

@@ -6,7 +6,7 @@ use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::Code;
 use fsm_dsl::model::{MachineId, Member, Reference, Symbol};
 use fsm_dsl::source::Span;
-use fsm_dsl::syntax::assist::{Role, roles};
+use fsm_dsl::syntax::assist::{TokenRole, roles};
 use fsm_dsl::syntax::tree::ItemKind;
 use fsm_dsl::syntax::words;
 
@@ -29,8 +29,8 @@ pub fn link(compilation: &mut Compilation) {
     for (span, role) in files.into_iter().flat_map(|file| roles(sources, file)) {
         let word = sources.text(span);
         match role {
-            Role::Field => bindings.push(span),
-            Role::Keyword if words::member_starts().any(|it| it == word && it != "else") => {
+            TokenRole::Field => bindings.push(span),
+            TokenRole::Keyword if words::member_starts().any(|it| it == word && it != "else") => {
                 bindings.clear();
             }
             _ if known
@@ -39,14 +39,14 @@ pub fn link(compilation: &mut Compilation) {
                 .any(|it| it.span == span) => {}
             _ => {
                 let binding = bindings.iter().find(|&&it| sources.text(it) == word);
-                let binding = binding.filter(|_| role == Role::Value);
+                let binding = binding.filter(|_| role == TokenRole::Value);
                 let mut namesakes = by_name.get(word).into_iter().flatten();
                 let meaning = namesakes.find(|found| match (binding, found.symbol) {
                     (Some(&binding), _) => found.span == binding,
                     (None, Symbol::Member(machine, member)) => {
                         can_play(member, role) && machine_at(compilation, span) == Some(machine)
                     }
-                    (None, Symbol::Enum(_)) => role == Role::Type,
+                    (None, Symbol::Enum(_)) => role == TokenRole::Type,
                     _ => false,
                 });
                 loose.extend(meaning.map(|&&found| Reference { span, ..found }));
@@ -56,17 +56,17 @@ pub fn link(compilation: &mut Compilation) {
     compilation.unit.references = known.iter().copied().chain(loose).collect();
 }
 
-fn can_play(member: Member, role: Role) -> bool {
+fn can_play(member: Member, role: TokenRole) -> bool {
     match member {
-        Member::Input(_) => matches!(role, Role::Value | Role::Input),
-        Member::Var(_) => matches!(role, Role::Value | Role::Var),
-        Member::Param(_) => matches!(role, Role::Value | Role::Param),
-        Member::Let(_) | Member::Latch(_) => role == Role::Value,
-        Member::Cooldown(_) => role == Role::Cooldown,
-        Member::Event(_) => role == Role::Event,
-        Member::Action(_) => role == Role::Action,
-        Member::Clip(_) => role == Role::Clip,
-        Member::Node(_) | Member::Choice(_) => matches!(role, Role::State | Role::Target),
+        Member::Input(_) => matches!(role, TokenRole::Value | TokenRole::Input),
+        Member::Var(_) => matches!(role, TokenRole::Value | TokenRole::Var),
+        Member::Param(_) => matches!(role, TokenRole::Value | TokenRole::Param),
+        Member::Let(_) | Member::Latch(_) => role == TokenRole::Value,
+        Member::Cooldown(_) => role == TokenRole::Cooldown,
+        Member::Event(_) => role == TokenRole::Event,
+        Member::Action(_) => role == TokenRole::Action,
+        Member::Clip(_) => role == TokenRole::Clip,
+        Member::Node(_) | Member::Choice(_) => matches!(role, TokenRole::State | TokenRole::Target),
         Member::Binding(..) => false,
     }
 }

@@ -6,7 +6,7 @@ mod names;
 mod paths;
 mod place;
 
-use fsm_dsl::syntax::assist::{Role, expected};
+use fsm_dsl::syntax::assist::{TokenRole, expected};
 use gen_lsp_types::{self as lsp, CompletionItem, CompletionItemKind as Kind};
 
 use self::items::{built_in, item};
@@ -39,7 +39,7 @@ pub fn at(
         .collect();
     let keywords = expected.keywords.iter();
     let keywords = keywords.filter(|word| keywords::is_legal(word, &place));
-    let entries = keywords.filter_map(|word| glossary::find(word, Role::Keyword));
+    let entries = keywords.filter_map(|word| glossary::find(word, TokenRole::Keyword));
     items.extend(entries.map(|entry| built_in(&entry, Kind::Keyword)));
     for (rank, item) in items.iter_mut().enumerate() {
         item.sort_text = Some(format!("{rank:06}"));

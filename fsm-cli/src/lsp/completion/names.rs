@@ -2,7 +2,7 @@
 
 use fsm_dsl::diagnostic::{Code, Level};
 use fsm_dsl::model::{EnumId, LetId, Machine, MachineId, Member, NodeId, Symbol};
-use fsm_dsl::syntax::assist::Role;
+use fsm_dsl::syntax::assist::TokenRole;
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind};
 
 use super::{Place, built_in, item};
@@ -10,7 +10,7 @@ use crate::lsp::describe::describe;
 use crate::lsp::glossary;
 
 /// The declared names, and then the language's own.
-pub(super) fn offers(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
+pub(super) fn offers(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
     let mut items = Vec::new();
     let offer = |symbol| {
         let about = describe(place.view, symbol);
@@ -26,8 +26,8 @@ pub(super) fn offers(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
         };
         let bindings = &place.around.bindings;
         match role {
-            Role::Field => items.extend(field(bindings.len())),
-            Role::Value => {
+            TokenRole::Field => items.extend(field(bindings.len())),
+            TokenRole::Value => {
                 let named = bindings.iter().cloned().zip(0..).filter(|it| it.0 != "_");
                 items.extend(named.filter_map(|(label, index)| {
                     Some(CompletionItem {
@@ -47,7 +47,7 @@ pub(super) fn offers(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
     items
 }
 
-fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
+fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member> {
     let inputs = || machine.inputs.indices().map(Member::Input);
     let vars = || machine.vars.indices().map(Member::Var);
     let params = || machine.params.indices().map(Member::Param);
@@ -55,13 +55,13 @@ fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
     let choices = || machine.choices.indices().map(Member::Choice);
     let states = || (machine.nodes.indices()).filter(|&id| machine.nodes[id].is_state());
     match role {
-        Role::Input => inputs().collect(),
-        Role::Var => vars().collect(),
-        Role::Param => params().collect(),
-        Role::Cooldown => machine.cooldowns.indices().map(Member::Cooldown).collect(),
-        Role::Event => machine.events.indices().map(Member::Event).collect(),
-        Role::Action => machine.actions.indices().map(Member::Action).collect(),
-        Role::Clip => {
+        TokenRole::Input => inputs().collect(),
+        TokenRole::Var => vars().collect(),
+        TokenRole::Param => params().collect(),
+        TokenRole::Cooldown => machine.cooldowns.indices().map(Member::Cooldown).collect(),
+        TokenRole::Event => machine.events.indices().map(Member::Event).collect(),
+        TokenRole::Action => machine.actions.indices().map(Member::Action).collect(),
+        TokenRole::Clip => {
             let keyword = place.around.previous_word.as_str();
             let clips = machine.clips.iter_enumerated().filter(|(_, clip)| {
                 let is_here = place.word.contains(clip.decl.span);
@@ -70,18 +70,18 @@ fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
             });
             clips.map(|(id, _)| Member::Clip(id)).collect()
         }
-        Role::Value if place.is_constant() => {
+        TokenRole::Value if place.is_constant() => {
             let is_constant = |id: &LetId| machine.constant_value(&machine.lets[*id].value).is_ok();
             let lets = machine.lets.indices().filter(is_constant);
             lets.map(Member::Let).collect()
         }
-        Role::Value => {
+        TokenRole::Value => {
             let latches = machine.latches.indices().map(Member::Latch);
             let values = inputs().chain(latches).chain(lets());
             values.chain(vars()).chain(params()).collect()
         }
-        Role::State => states().map(Member::Node).collect(),
-        Role::Target => {
+        TokenRole::State => states().map(Member::Node).collect(),
+        TokenRole::Target => {
             let holds = place.is_in(&["when", "else"]);
             let is_target = |&state: &NodeId| {
                 machine.parallel_regions(place.node, state).is_none()
@@ -90,7 +90,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
             let targets = states().filter(is_target).map(Member::Node);
             targets.chain(choices()).collect()
         }
-        Role::Inherited => {
+        TokenRole::Inherited => {
             let machines = &place.view.compilation.unit.machines;
             let Some(base) = machine.base.map(|base| &machines[base]) else {
                 return Vec::new();
@@ -110,7 +110,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: Role) -> Vec<Member> {
     }
 }
 
-fn globals(place: &Place<'_>, role: Role) -> Vec<Symbol> {
+fn globals(place: &Place<'_>, role: TokenRole) -> Vec<Symbol> {
     let unit = &place.view.compilation.unit;
     let own = place.machine.map(|(id, _)| id);
     let lineage =
@@ -125,22 +125,22 @@ fn globals(place: &Place<'_>, role: Role) -> Vec<Symbol> {
     };
     let machines = unit.machines.indices();
     match role {
-        Role::Base => {
+        TokenRole::Base => {
             let others = machines.filter(|&id| lineage(Some(id)).all(|it| Some(it) != own));
             others.map(Symbol::Machine).collect()
         }
-        Role::Tested => {
+        TokenRole::Tested => {
             let concrete = machines.filter(|&id| !unit.machines[id].is_abstract);
             concrete.map(Symbol::Machine).collect()
         }
-        Role::Type => {
+        TokenRole::Type => {
             let hosts = unit.types.hosts.iter_enumerated();
             let hosts = hosts.filter(|(_, host)| is_in_sight(&host.owner));
             let hosts = hosts.map(|(id, _)| Symbol::Host(id));
             enums().map(Symbol::Enum).chain(hosts).collect()
         }
-        Role::Value => enums().map(Symbol::Enum).collect(),
-        Role::Variant => {
+        TokenRole::Value => enums().map(Symbol::Enum).collect(),
+        TokenRole::Variant => {
             let all = &unit.types.enums;
             let named = enums().filter(|&id| all[id].decl.name == place.around.previous_word);
             let variants = |id: EnumId| {
@@ -155,7 +155,7 @@ fn globals(place: &Place<'_>, role: Role) -> Vec<Symbol> {
     }
 }
 
-fn own_words(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
+fn own_words(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
     let is_in_state = !place.around.is_move
         && place.is_in(&["on", "when", "after", "every", "enter", "update", "exit"]);
     let is_legal = |entry: &glossary::Entry| match entry.word {
@@ -176,13 +176,13 @@ fn own_words(place: &Place<'_>, role: Role) -> Vec<CompletionItem> {
         entries.map(move |entry| built_in(&entry, kind))
     };
     match role {
-        Role::Value => {
-            (offers(role, Kind::Variable).chain(offers(Role::Function, Kind::Function))).collect()
-        }
-        Role::Type => offers(role, Kind::TypeParameter).collect(),
-        Role::Event => offers(role, Kind::Event).collect(),
-        Role::Action => offers(role, Kind::Function).collect(),
-        Role::Warning => {
+        TokenRole::Value => (offers(role, Kind::Variable)
+            .chain(offers(TokenRole::Function, Kind::Function)))
+        .collect(),
+        TokenRole::Type => offers(role, Kind::TypeParameter).collect(),
+        TokenRole::Event => offers(role, Kind::Event).collect(),
+        TokenRole::Action => offers(role, Kind::Function).collect(),
+        TokenRole::Warning => {
             let warnings = Code::ALL.iter().filter(|it| it.level() == Level::Warning);
             (warnings.map(|code| item(code.name(), Kind::Value, "", ""))).collect()
         }

@@ -1,7 +1,7 @@
 //! Completion, mostly in text that does not parse.
 
 use fsm_dsl::source::Sources;
-use fsm_dsl::syntax::assist::{Role, roles};
+use fsm_dsl::syntax::assist::{TokenRole, roles};
 
 use super::SQUAD;
 use super::editor::Editor;
@@ -191,7 +191,7 @@ fn each_word_of_the_reference_enemies_is_offered_where_it_stands() {
         let mut sources = Sources::default();
         let file = sources.add(&name, &editor.text(&name));
         for (span, role) in roles(&sources, file) {
-            use Role::{Clip, Comment, Field, NewName, Number, Text};
+            use TokenRole::{Clip, Comment, Field, NewName, Number, Text};
             // These are, or may be, made up on the spot.
             if !matches!(role, Comment | Number | Text | NewName | Field | Clip) {
                 let before = &sources[file].text[..span.start];

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::roles::{Role, is_skipped, role_of_name};
+use super::roles::{TokenRole, is_skipped, role_of_name};
 use crate::syntax::grammar::{Rule, is_mistake};
 use crate::syntax::parse_tree::{At, ParseTree};
 use crate::syntax::report::SyntaxErrors;
@@ -21,7 +21,7 @@ pub struct Expected {
     /// The keywords.
     pub keywords: Vec<&'static str>,
     /// What a name would stand for.
-    pub names: Vec<Role>,
+    pub names: Vec<TokenRole>,
     /// What the place is in.
     pub surroundings: Surroundings,
 }
@@ -149,7 +149,7 @@ impl Expected {
             }
         }
         // To the grammar, the state in `in(State)` is one more expression.
-        if !self.names.contains(&Role::Value) {
+        if !self.names.contains(&TokenRole::Value) {
             self.keywords
                 .retain(|word| !["true", "false"].contains(word));
         }

@@ -4,4 +4,4 @@ mod expected;
 mod roles;
 
 pub use self::expected::{Expected, Surroundings, expected};
-pub use self::roles::{Role, roles};
+pub use self::roles::{TokenRole, roles};

@@ -8,7 +8,7 @@ use fsm_dsl_ir::source::{FileId, Sources, Span};
 
 /// What a piece of text is, going only by where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TokenRole {
     /// A comment.
     Comment,
     /// A word that is a keyword here.
@@ -60,7 +60,7 @@ pub enum Role {
 }
 
 /// The comments, and the words and literals that could be read, in order.
-pub fn roles(sources: &Sources, file: FileId) -> Vec<(Span, Role)> {
+pub fn roles(sources: &Sources, file: FileId) -> Vec<(Span, TokenRole)> {
     let mut report = SyntaxErrors::new(file);
     let Some((tokens, parsed)) = crate::syntax::read(&sources[file].text, Rule::file, &mut report)
     else {
@@ -73,14 +73,14 @@ pub fn roles(sources: &Sources, file: FileId) -> Vec<(Span, Role)> {
             roles[range.start] = Some(role_of_name(at, &tokens.list));
         } else if is_skipped(at) {
             for role in &mut roles[range] {
-                role.take_if(|role| *role == Role::Keyword);
+                role.take_if(|role| *role == TokenRole::Keyword);
             }
         }
     }
     let words = tokens.list.iter().zip(roles);
     let words = words.filter_map(|(token, role)| Some((token.range(), role?)));
     let comments = tokens.comments.iter();
-    let comments = comments.map(|comment| (comment.range.clone(), Role::Comment));
+    let comments = comments.map(|comment| (comment.range.clone(), TokenRole::Comment));
     let mut found: Vec<_> = (words.chain(comments))
         .map(|(range, role)| (report.span(range), role))
         .collect();
@@ -90,12 +90,12 @@ pub fn roles(sources: &Sources, file: FileId) -> Vec<(Span, Role)> {
     found
 }
 
-fn plain_role(token: &Token<'_>) -> Option<Role> {
+fn plain_role(token: &Token<'_>) -> Option<TokenRole> {
     match token.kind {
-        TokenKind::Word | TokenKind::RawWord => Some(Role::Keyword),
-        TokenKind::Number | TokenKind::BadNumber => Some(Role::Number),
-        TokenKind::String | TokenKind::BadString => Some(Role::Text),
-        TokenKind::RustType => Some(Role::RustType),
+        TokenKind::Word | TokenKind::RawWord => Some(TokenRole::Keyword),
+        TokenKind::Number | TokenKind::BadNumber => Some(TokenRole::Number),
+        TokenKind::String | TokenKind::BadString => Some(TokenRole::Text),
+        TokenKind::RustType => Some(TokenRole::RustType),
         TokenKind::Symbol => None,
     }
 }
@@ -105,53 +105,53 @@ pub(super) fn is_skipped(at: At<'_>) -> bool {
     matches!(at.rule(), Rule::junk | Rule::stray | Rule::stray_head)
 }
 
-pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> Role {
+pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
     let (parent, at) = (name.parent(), name.part().tokens.start);
     let follows = |words: &[&str]| tokens[at - 1].is_any(words);
     let precedes = |symbol| tokens.get(at + 1).is_some_and(|next| next.is(symbol));
     match parent.rule() {
-        Rule::base => Role::Base,
-        Rule::test => Role::Tested,
-        Rule::variable | Rule::field if follows(&[":"]) => Role::Type,
-        Rule::names if parent.parent().child(Rule::was).is_some() => Role::NewName,
-        Rule::names if parent.parent().rule() == Rule::attribute => Role::Warning,
-        Rule::field | Rule::names => Role::Field,
+        Rule::base => TokenRole::Base,
+        Rule::test => TokenRole::Tested,
+        Rule::variable | Rule::field if follows(&[":"]) => TokenRole::Type,
+        Rule::names if parent.parent().child(Rule::was).is_some() => TokenRole::NewName,
+        Rule::names if parent.parent().rule() == Rule::attribute => TokenRole::Warning,
+        Rule::field | Rule::names => TokenRole::Field,
         Rule::node | Rule::choice => {
             let keywords = &tokens[parent.part().tokens.start..at];
             match keywords.iter().any(|it| it.is_any(&["extend", "override"])) {
-                true => Role::Inherited,
-                false => Role::NewName,
+                true => TokenRole::Inherited,
+                false => TokenRole::NewName,
             }
         }
-        Rule::clip | Rule::played => Role::Clip,
-        Rule::setting if parent.parent().rule() == Rule::with => Role::Param,
-        Rule::setting => Role::Input,
-        Rule::assert | Rule::resume => Role::State,
-        Rule::on if !follows(&["->"]) => Role::Event,
-        Rule::raise | Rule::send => Role::Event,
-        Rule::on | Rule::when | Rule::after | Rule::every | Rule::otherwise => Role::Target,
-        Rule::arm | Rule::odds => Role::Target,
-        Rule::call | Rule::called => Role::Action,
-        Rule::assignment => Role::Var,
-        Rule::path => Role::Variant,
-        Rule::expr if precedes("(") => Role::Function,
-        Rule::expr if precedes("::") => Role::Type,
+        Rule::clip | Rule::played => TokenRole::Clip,
+        Rule::setting if parent.parent().rule() == Rule::with => TokenRole::Param,
+        Rule::setting => TokenRole::Input,
+        Rule::assert | Rule::resume => TokenRole::State,
+        Rule::on if !follows(&["->"]) => TokenRole::Event,
+        Rule::raise | Rule::send => TokenRole::Event,
+        Rule::on | Rule::when | Rule::after | Rule::every | Rule::otherwise => TokenRole::Target,
+        Rule::arm | Rule::odds => TokenRole::Target,
+        Rule::call | Rule::called => TokenRole::Action,
+        Rule::assignment => TokenRole::Var,
+        Rule::path => TokenRole::Variant,
+        Rule::expr if precedes("(") => TokenRole::Function,
+        Rule::expr if precedes("::") => TokenRole::Type,
         Rule::expr if follows(&["("]) => role_of_argument(parent.parent(), tokens),
-        Rule::expr => Role::Value,
-        _ => Role::NewName,
+        Rule::expr => TokenRole::Value,
+        _ => TokenRole::NewName,
     }
 }
 
 /// A few words take a name, and not a value, in their parentheses.
-fn role_of_argument(list: At<'_>, tokens: &[Token<'_>]) -> Role {
+fn role_of_argument(list: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
     if list.rule() != Rule::arguments {
-        return Role::Value;
+        return TokenRole::Value;
     }
     let callee = tokens[list.part().tokens.start - 1].text;
     match (list.parent().rule(), callee) {
-        (Rule::expr, "in") => Role::State,
-        (Rule::expr, "ready") | (Rule::call, "start") => Role::Cooldown,
-        (Rule::send, "anim_end") => Role::Clip,
-        _ => Role::Value,
+        (Rule::expr, "in") => TokenRole::State,
+        (Rule::expr, "ready") | (Rule::call, "start") => TokenRole::Cooldown,
+        (Rule::send, "anim_end") => TokenRole::Clip,
+        _ => TokenRole::Value,
     }
 }
