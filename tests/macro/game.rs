@@ -46,6 +46,7 @@ impl Game {
                 scratch().with_file_name("tests").join("trybuild"),
             )
             .env("CARGO_INCREMENTAL", "0")
+            .env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only")
             .args(["--target", "host-tuple"])
             .env("RUST_BACKTRACE", "0")
             .current_dir(&self.folder)
