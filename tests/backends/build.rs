@@ -69,11 +69,9 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
         let is_fast = FastTick::derive(&program).is_some();
         if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1) {
             wanted[usize::from(is_fast)] = fewer;
-            let portable = ["tick_each", "tick_all_portably"][usize::from(is_fast)];
             writeln!(
                 hordes,
-                "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}), \
-                 |all, dt, inputs, act| fsm_runtime::fast::{portable}(all, dt, inputs, act));"
+                "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
             )?;
         }
     }
@@ -82,7 +80,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
          /// How many of them [`visit_hordes`] visits.\npub const HORDES: usize = {horde_count};\n\
          /// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::Visitor) {{\n{visits}}}\n\
          /// Visits some of them.\n\
-         pub fn visit_hordes(visitor: &mut impl crate::HordeVisitor) {{\n{hordes}}}\n"
+         pub fn visit_hordes(visitor: &mut impl crate::Visitor) {{\n{hordes}}}\n"
     ))
 }
 

@@ -19,20 +19,6 @@ pub trait PlainVisitor {
     fn visit<M: Plain>(&mut self, case: &Case);
 }
 
-/// `tick_all` as it is without the feature `crowd`.
-pub type Portable<M> = fn(
-    &mut [M],
-    std::time::Duration,
-    &[<M as fsm_runtime::Machine>::Inputs],
-    &mut dyn FnMut(usize, <M as fsm_runtime::Machine>::Action),
-);
-
-/// Something to do with many of a compiled machine.
-pub trait HordeVisitor {
-    /// As [`Visitor::visit`].
-    fn visit<M: Subject>(&mut self, case: &Case, portable: Portable<M>);
-}
-
 /// Seeded random machines.
 pub mod random {
     include!(concat!(env!("OUT_DIR"), "/random.rs"));

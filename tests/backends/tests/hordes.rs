@@ -5,8 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use fastrand::Rng;
-use fsm_backends::{Case, HordeVisitor, Input, Portable, Subject, random};
-use fsm_dsl::rust::tables::{Alone, FastTick};
+use fsm_backends::{Case, Input, Subject, Visitor, random};
+use fsm_dsl::rust::tables::FastTick;
 use fsm_random::sample_size;
 use fsm_runtime::Crowd;
 
@@ -25,9 +25,9 @@ fn hordes_act_as_their_enemies_do() {
 
     assert_eq!(comparison.machines, random::HORDES);
     assert!(
-        comparison.with_alarms >= random::HORDES / 4,
+        comparison.with_idle_test >= random::HORDES / 4,
         "{}",
-        comparison.with_alarms
+        comparison.with_idle_test
     );
     assert!(
         comparison.actions > 2500 * random::HORDES,
@@ -48,18 +48,18 @@ fn hordes_act_as_their_enemies_do() {
 #[derive(Default)]
 struct Comparison {
     machines: usize,
-    with_alarms: usize,
+    with_idle_test: usize,
     actions: usize,
     saw_nan: bool,
     fast_texts: String,
 }
 
-impl HordeVisitor for Comparison {
-    fn visit<M: Subject>(&mut self, case: &Case, portable: Portable<M>) {
+impl Visitor for Comparison {
+    fn visit<M: Subject>(&mut self, case: &Case) {
         let pool = Pool::<M>::of(case);
         let mut rng = Rng::with_seed(self.machines as u64);
         for size in SIZES.into_iter().skip(self.machines % 5).step_by(5) {
-            let mut hordes = Hordes::new(portable, &case.random.name);
+            let mut hordes = Hordes::new(&case.random.name);
             (0..size).for_each(|_| hordes.push(&pool, &mut rng));
             for tick in 0..TICKS {
                 self.actions += hordes.tick(draw(&pool.dts, &mut rng));
@@ -69,11 +69,17 @@ impl HordeVisitor for Comparison {
         }
         self.machines += 1;
         self.saw_nan |= format!("{:?}", pool.inputs).contains("NaN");
-        if let Some(fast) = FastTick::derive(&case.program) {
-            self.with_alarms += usize::from(matches!(fast.alone, Alone::Alarms(_)));
+        self.with_idle_test += usize::from(has_idle_test(case));
+        if FastTick::derive(&case.program).is_some() {
             self.fast_texts += &case.random.text();
         }
     }
+}
+
+fn has_idle_test(case: &Case) -> bool {
+    let compilation =
+        fsm_dsl::compile::compile_text_without_checks("random.fsm", &case.random.text());
+    fsm_dsl::rust::text(&compilation, &Default::default()).contains("fn tick_if_idle")
 }
 
 /// What some random runs pass through, machines that have not started or are done included.
@@ -113,20 +119,18 @@ impl<M: Subject> Pool<M> {
 /// The same enemies behind each interface.
 struct Hordes<'a, M: Subject> {
     name: &'a str,
-    portable: Portable<M>,
     inputs: Vec<M::Inputs>,
-    /// Ticked one by one, by `tick_all`, and by its portable form.
-    slices: [Vec<M>; 3],
+    /// Ticked one by one, and by `tick_all`.
+    slices: [Vec<M>; 2],
     crowd: Crowd<M>,
 }
 
 type Act<'a, M> = &'a mut dyn FnMut(usize, <M as fsm_runtime::Machine>::Action);
 
 impl<'a, M: Subject> Hordes<'a, M> {
-    fn new(portable: Portable<M>, name: &'a str) -> Self {
+    fn new(name: &'a str) -> Self {
         Self {
             name,
-            portable,
             inputs: Vec::new(),
             slices: Default::default(),
             crowd: Crowd::new(),
@@ -142,7 +146,7 @@ impl<'a, M: Subject> Hordes<'a, M> {
 
     /// Gives how many actions there were.
     fn tick(&mut self, dt: Duration) -> usize {
-        let (inputs, [each, all, portably]) = (&self.inputs, &mut self.slices);
+        let (inputs, [each, all]) = (&self.inputs, &mut self.slices);
         let expected = actions::<M>(&mut |act| {
             for (enemy, machine) in each.iter_mut().enumerate() {
                 let act: &mut dyn FnMut(_) = &mut |action| act(enemy, action);
@@ -154,10 +158,8 @@ impl<'a, M: Subject> Hordes<'a, M> {
             of_crowd = actions::<M>(&mut |act| self.crowd.tick(dt, columns, act));
         });
         let of_all = actions::<M>(&mut |act| M::tick_all(all, dt, inputs, act));
-        let of_portable = actions::<M>(&mut |act| (self.portable)(portably, dt, inputs, act));
         for (interface, actions, machines) in [
             ("tick_all", of_all, &*all),
-            ("tick_all_portably", of_portable, &*portably),
             ("Crowd", of_crowd, &self.crowd.iter().collect()),
         ] {
             let place = format!("{interface} of {} {}", each.len(), self.name);
@@ -234,9 +236,7 @@ fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T], place: &str) {
 }
 
 mod instruction_sets {
-    use fsm_runtime::fast::{
-        FastTick, Level, Sensing, tick_all_at, tick_all_portably, tick_crowd_at,
-    };
+    use fsm_runtime::fast::{FastTick, Level, Sensing, tick_all_at, tick_crowd_at, tick_each};
 
     use super::*;
 
@@ -299,7 +299,7 @@ mod instruction_sets {
                 assert_same(&found, &expected, place);
             };
             check("no vectors", &|mut all, act| {
-                tick_all_portably(&mut all, dt, &inputs, act)
+                tick_each(&mut all, dt, &inputs, act)
             });
             for level in levels() {
                 check(&format!("tick_all with {level:?}"), &|mut all, act| {

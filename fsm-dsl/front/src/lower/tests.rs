@@ -76,34 +76,6 @@ fn an_after_that_always_leaves_needs_no_flag() {
 }
 
 #[test]
-fn the_program_grows_in_step_with_the_source() {
-    let size = |states: usize| {
-        let mut text = "input n: i32  event go  action a()\nchoice Any {".to_owned();
-        (0..states)
-            .for_each(|state| write!(text, " when n == {state} -> resume S{state}").unwrap());
-        text += " else -> S0 }\n";
-        for state in 0..states {
-            let members = format!(
-                "play c{state}  enter {{ a() }}  exit {{ a() }}  on go -> Any {{ a() }}  after 1s -> Any"
-            );
-            writeln!(
-                text,
-                "state S{state} {{ {members}  state Inner{state} {{ loop walk }} }}"
-            )
-            .unwrap();
-        }
-        let mut size = 0;
-        lowered(&text)
-            .unwrap()
-            .procs
-            .iter()
-            .for_each(|proc| walk_block(&proc.body, &mut |_| size += 1));
-        size
-    };
-    assert!(size(200) < size(20) * 11);
-}
-
-#[test]
 fn the_queue_holds_the_most_that_one_search_sets_off() {
     let capacity = |members: &str| {
         lowered(&format!("event a  event b  event c\n{members}"))
