@@ -18,4 +18,4 @@ mod timer;
 
 pub use chance::Chance;
 pub use queue::Queue;
-pub use timer::{Timer, WideTimer};
+pub use timer::{Timer, WideTimer, millis, secs};

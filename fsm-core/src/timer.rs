@@ -14,7 +14,7 @@ macro_rules! timer {
             pub const SPAN: Micros = <$bits>::MAX as Micros;
             /// Run out, or not in use.
             pub const ZERO: Self = Self(0);
-            /// A clock on which no time has [`elapsed`](Self::elapsed).
+            /// The start of a clock that runs for the whole [`SPAN`](Self::SPAN).
             pub const RESTARTED: Self = Self(<$bits>::MAX);
 
             /// A countdown with `wait` left.
@@ -37,13 +37,14 @@ macro_rules! timer {
                 self.0 as Micros
             }
 
-            /// The time since a clock was restarted, up to [`SPAN`](Self::SPAN).
+            /// The time since a clock was set to `start`.
             #[inline]
             #[must_use]
-            pub const fn elapsed(self) -> Micros {
-                !self.0 as Micros
+            pub const fn since(self, start: Self) -> Micros {
+                start.0.wrapping_sub(self.0) as Micros
             }
-        }
+
+            }
     };
 }
 
@@ -57,16 +58,50 @@ timer! {
     WideTimer(u64)
 }
 
+impl Timer {
+    /// What every [`clock`](Self::clock) has left when it reaches its horizon.
+    pub const MARK: Micros = 1 << 31;
+
+    /// The start of a clock whose rules wait for no longer than `horizon`. All reach it at one
+    /// mark, so that the waits of all the states that share a timer are one comparison.
+    #[must_use]
+    pub const fn clock(horizon: Micros) -> Self {
+        Self::armed(Self::MARK.saturating_add(horizon))
+    }
+}
+
+/// So many seconds.
+#[inline(always)]
+#[must_use]
+pub const fn secs(count: u64) -> Micros {
+    count * 1_000_000
+}
+
+/// So many milliseconds.
+#[inline(always)]
+#[must_use]
+pub const fn millis(count: u64) -> Micros {
+    count * 1_000
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
+    fn a_clock_is_at_the_mark_when_it_reaches_its_horizon() {
+        let start = Timer::clock(secs(2));
+        let mut clock = start;
+        clock.advance(millis(2_000));
+        assert_eq!((clock.since(start), clock.left()), (2_000_000, Timer::MARK));
+    }
+
+    #[test]
     fn a_clock_stops_instead_of_wrapping() {
         let mut clock = Timer::RESTARTED;
         clock.advance(5);
-        assert_eq!(clock.elapsed(), 5);
+        assert_eq!(clock.since(Timer::RESTARTED), 5);
         clock.advance(1 << 32);
-        assert_eq!(clock.elapsed(), Timer::SPAN);
+        assert_eq!(clock.since(Timer::RESTARTED), Timer::SPAN);
     }
 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 pub use fsm_dsl_emit::Describer;
 #[cfg(feature = "crowd")]
 pub use fsm_dsl_emit::tables;
-pub use fsm_dsl_emit::{Features, Interface, Piece, Whereabouts, stubs};
+pub use fsm_dsl_emit::{COMMENT, Features, Interface, Piece, Whereabouts, stubs};
 use fsm_dsl_front::with_separate_clocks;
 use fsm_dsl_ir::Compiled;
 

@@ -41,6 +41,8 @@ pub mod trace;
 pub use crowd::{Columnar, Crowd};
 pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
+pub use fsm_core::{millis, secs};
+#[doc(hidden)]
 pub use fsm_runtime_macro::expand as __expand;
 #[cfg(feature = "live")]
 pub use live::Live;

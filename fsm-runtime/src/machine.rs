@@ -61,31 +61,32 @@ pub trait Seeded: Machine {
     fn from_seed(seed: u64) -> Self;
 }
 
-/// The types and steps of `Machine`, for a wrapper of `$inner` that has the steps as its own methods.
-#[cfg(feature = "trace")]
-macro_rules! forward_steps {
-    ($inner:ident) => {
-        type Inputs = $inner::Inputs;
-        type Event = $inner::Event;
-        type Action = $inner::Action;
-
+/// The steps of `Machine`, for a type that has them as its own methods. `$stop` is its `stop`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! forward_steps_to_inherent_methods {
+    ($stop:ident) => {
+        #[inline]
         fn start(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) {
             Self::start(self, inputs, act);
         }
 
+        #[inline]
         fn stop(&mut self, inputs: &Self::Inputs, act: impl FnMut(Self::Action)) {
-            Self::stop(self, inputs, act);
+            Self::$stop(self, inputs, act);
         }
 
+        #[inline]
         fn tick(
             &mut self,
-            dt: Duration,
+            dt: ::core::time::Duration,
             inputs: &Self::Inputs,
             act: impl FnMut(Self::Action),
         ) -> bool {
             Self::tick(self, dt, inputs, act)
         }
 
+        #[inline]
         fn send(
             &mut self,
             event: Self::Event,
@@ -94,6 +95,47 @@ macro_rules! forward_steps {
         ) -> bool {
             Self::send(self, event, inputs, act)
         }
+    };
+}
+
+/// All the methods of `Machine`, for a generated type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! forward_to_inherent_methods {
+    ($stop:ident) => {
+        $crate::forward_steps_to_inherent_methods!($stop);
+
+        #[inline]
+        #[track_caller]
+        fn tick_all(
+            machines: &mut [Self],
+            dt: ::core::time::Duration,
+            inputs: &[Self::Inputs],
+            act: impl FnMut(usize, Self::Action),
+        ) {
+            Self::tick_all(machines, dt, inputs, act);
+        }
+
+        #[inline]
+        fn is_done(&self) -> bool {
+            Self::is_done(self)
+        }
+
+        fn active(&self) -> impl Iterator<Item = &'static str> {
+            Self::active(self)
+        }
+    };
+}
+
+/// The types and steps of `Machine`, for a wrapper of `$inner`.
+#[cfg(feature = "trace")]
+macro_rules! forward_steps {
+    ($inner:ident) => {
+        type Inputs = $inner::Inputs;
+        type Event = $inner::Event;
+        type Action = $inner::Action;
+
+        $crate::forward_steps_to_inherent_methods!(stop);
     };
 }
 

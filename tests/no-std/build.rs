@@ -31,6 +31,7 @@ fn expand(folder: &Path) -> String {
     assert!(!compilation.has_errors(), "{:#?}", compilation.diagnostics);
     let everything = cfg!(feature = "everything");
     let features = Features {
+        crowd: everything,
         trace: everything,
         serde: everything,
         live: everything.then(Whereabouts::default),

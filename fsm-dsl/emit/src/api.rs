@@ -1,7 +1,9 @@
 //! A machine's public methods and traits.
 
 use super::getters::method_names;
+use super::lints;
 use super::literal::list;
+use super::names::Namespace;
 use super::plan::Module;
 use super::printer::Printer;
 use fsm_dsl_ir::program::ProcId;
@@ -40,7 +42,7 @@ pub(super) const SEND: StepMethod = StepMethod {
     result: "-> bool",
 };
 
-pub(super) const STOP: StepMethod = StepMethod {
+const STOP: StepMethod = StepMethod {
     name: "stop",
     doc: "Finishes it wherever it is, as on a despawn: the active states' `exit` blocks run.",
     ..START
@@ -51,17 +53,19 @@ pub(super) const STEP_METHODS: [StepMethod; 3] = [START, TICK, SEND];
 impl StepMethod {
     /// All of the inherent method but its body.
     pub fn head(&self) -> String {
-        format!("/// {}\n#[inline] pub {}", self.doc, self.signature())
+        self.head_as("pub", self.name)
     }
 
-    fn signature(&self) -> String {
+    fn head_as(&self, visibility: &str, name: &str) -> String {
         let Self {
-            name,
+            doc,
             parameters,
             result,
             ..
         } = self;
-        format!("fn {name}(&mut self, {parameters}, act: impl FnMut(Action)) {result}")
+        format!(
+            "/// {doc}\n#[inline] {visibility} fn {name}(&mut self, {parameters}, act: impl FnMut(Action)) {result}"
+        )
     }
 }
 
@@ -72,8 +76,11 @@ impl Printer<'_> {
     /// Prints the machine's `impl` blocks.
     pub fn api(&self, out: &mut String) {
         let ty = self.module.type_name();
+        let inputs = self.module.interface.inputs.iter().map(|input| input.ty);
+        let is_small = lints::is_small(inputs) || self.storage.is_small();
+        self.allow("clippy::trivially_copy_pass_by_ref", is_small);
         put!(out, "impl super::{ty} {{");
-        self.constructor(out);
+        self.item(out, |out| self.constructor(out));
         let entries = self.program.entries;
         put!(
             out,
@@ -88,6 +95,8 @@ impl Printer<'_> {
             SEND.head(),
             self.run_step(entries.send, "0")
         );
+        let stop = self.run_step(entries.stop, "0");
+        put!(out, "{} {{ {stop} }}", stop_head(self.module));
         self.getters(out);
         self.function_methods(out);
         out.push_str("}\n");
@@ -105,7 +114,7 @@ impl Printer<'_> {
             out,
             "impl rt::Seeded for super::{ty} {{ fn from_seed({seed}: u64) -> Self {{ {make} }} }}"
         );
-        machine_trait(out, self.module, &self.run_step(entries.stop, "0"));
+        machine_trait(out, self.module);
     }
 
     /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
@@ -128,6 +137,9 @@ impl Printer<'_> {
         } else {
             ("", "new()")
         };
+        for var in &self.machine.vars {
+            self.allow_for_value(var.initial);
+        }
         let constness = if self.storage.is_const() { "const" } else { "" };
         let fields = self.storage.fields.iter();
         let fields = list(fields.map(|field| format!("{}: {}", field.name, field.initial)));
@@ -139,42 +151,25 @@ impl Printer<'_> {
     }
 }
 
-/// Prints `impl Machine`, which calls the inherent methods. With `stop` it is the other way
-/// round, since a getter of that name takes the inherent method's place.
-pub(super) fn machine_trait(out: &mut String, module: &Module, stop: &str) {
-    let ty = module.type_name();
-    if !method_names(module).any(|name| name == STOP.name) {
-        put!(
-            out,
-            "impl super::{ty} {{ {} {{ rt::Machine::stop(self, inputs, act); }} }}",
-            STOP.head()
-        );
-    }
-    put!(out, "impl rt::Machine for super::{ty} {{");
+/// The name of the inherent method for `stop`, which gives way to a getter.
+fn stop_name(module: &Module) -> String {
+    Namespace::with(method_names(module)).claim(STOP.name.to_owned())
+}
+
+/// All of that method but its body. Under another name, only the trait offers it.
+pub(super) fn stop_head(module: &Module) -> String {
+    let name = stop_name(module);
+    STOP.head_as(if name == STOP.name { "pub" } else { "" }, &name)
+}
+
+/// Prints `impl Machine`, which calls the inherent methods.
+pub(super) fn machine_trait(out: &mut String, module: &Module) {
+    let (ty, stop) = (module.type_name(), stop_name(module));
     put!(
         out,
-        "type Inputs = Inputs; type Event = Event; type Action = Action;"
-    );
-    put!(out, "#[inline] {} {{ {stop} }}", STOP.signature());
-    for method in STEP_METHODS {
-        let StepMethod {
-            name, arguments, ..
-        } = method;
-        let end = if method.result.is_empty() { ";" } else { "" };
-        put!(
-            out,
-            "#[inline] {} {{ Self::{name}(self, {arguments}, act){end} }}",
-            method.signature()
-        );
-    }
-    put!(
-        out,
-        "#[inline] fn is_done(&self) -> bool {{ Self::is_done(self) }}
-        #[inline] #[track_caller]
-        fn tick_all(machines: &mut [Self], dt: Duration, inputs: &[Inputs], act: impl FnMut(usize, Action)) {{
-            Self::tick_all(machines, dt, inputs, act);
-        }}
-        fn active(&self) -> impl Iterator<Item = &'static str> {{ Self::active(self) }}
+        "impl rt::Machine for super::{ty} {{
+            type Inputs = Inputs; type Event = Event; type Action = Action;
+            rt::forward_to_inherent_methods!({stop});
         }}"
     );
 }

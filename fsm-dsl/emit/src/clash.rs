@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use super::getters::{getters, leaves, state_enum};
 use super::names::{self, camel, snake};
-use super::plan::{Module, Role, declaration, plan};
+use super::plan::{Module, ModuleKind, declaration, plan};
 use crate::Interface;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -18,7 +18,7 @@ pub fn find_name_clashes(compilation: &Compiled) -> Vec<Diagnostic> {
     let sound = || modules.iter().filter(|module| !module.machine.has_errors);
 
     let items = sound().flat_map(|module| {
-        let exported = (module.role != Role::Tests).then(|| module.type_name());
+        let exported = (module.kind != ModuleKind::Tests).then(|| module.type_name());
         let names = [module.name.clone()].into_iter().chain(exported);
         names.map(|name| (name, &module.machine.decl))
     });

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use index_vec::Idx;
 
-use super::literal::{from_public, list, unsigned};
+use super::arms::Arm;
+use super::literal::{from_public, list};
 use super::names::snake;
 use super::ordinal::Ordinal;
 use super::printer::Printer;
@@ -79,6 +80,7 @@ impl Printer<'_> {
         if let Some(text) = scope.replace.and_then(|replace| replace(expr)) {
             return (text, Binding::Atom);
         }
+        self.allow_for(expr);
         let types = &self.machine.types;
         let atom = match (expr, scope.step) {
             (Expr::Const(value), _) => {
@@ -104,11 +106,11 @@ impl Printer<'_> {
             (Expr::TickDt, Some(step)) => format!("{step}tick_dt"),
             (Expr::Function(id), _) => self.call(*id, scope),
             (Expr::Elapsed(timer), _) => {
-                let (span, field) = (
-                    unsigned(self.program.span(*timer)),
+                format!(
+                    "{}.since({})",
                     self.timer(*timer, scope),
-                );
-                return (format!("{span} - {field}.left()"), Binding::Sum);
+                    self.storage.clock(*timer)
+                )
             }
             (Expr::Left(timer), _) => format!("{}.left()", self.timer(*timer, scope)),
             (Expr::In(node), _) => return self.is_active(*node, true, scope),
@@ -157,18 +159,31 @@ impl Printer<'_> {
         }
     }
 
-    /// Only `==` and `!=` have opposites: `!(a < b)` is not `a >= b` where one is NaN.
+    /// Between floats only `==` and `!=` have opposites: `!(a < b)` is not `a >= b` where one is NaN.
     fn negation(&self, operand: &Expr, scope: &Scope) -> (String, Binding) {
         let is_replaced = scope
             .replace
             .is_some_and(|replace| replace(operand).is_some());
-        let (symbol, sides) = match operand {
-            Expr::Compare(Comparison::Equal, sides) if !is_replaced => ("!=", sides),
-            Expr::Compare(Comparison::NotEqual, sides) if !is_replaced => ("==", sides),
-            Expr::In(node) if !is_replaced => return self.is_active(*node, false, scope),
-            _ => return self.prefix('!', operand, scope),
-        };
-        self.infix(symbol, Binding::Comparison, &sides[..], scope)
+        match operand {
+            Expr::In(node) if !is_replaced => self.is_active(*node, false, scope),
+            Expr::Compare(comparison, sides) if !is_replaced => {
+                let opposite = match comparison {
+                    Comparison::Equal => Comparison::NotEqual,
+                    Comparison::NotEqual => Comparison::Equal,
+                    _ if self.is_float(&sides[0]) => {
+                        self.allow("clippy::neg_cmp_op_on_partial_ord", true);
+                        return self.prefix('!', operand, scope);
+                    }
+                    Comparison::Less => Comparison::GreaterOrEqual,
+                    Comparison::LessOrEqual => Comparison::Greater,
+                    Comparison::Greater => Comparison::LessOrEqual,
+                    Comparison::GreaterOrEqual => Comparison::Less,
+                };
+                self.allow_for(operand);
+                self.infix(opposite.symbol(), Binding::Comparison, &sides[..], scope)
+            }
+            _ => self.prefix('!', operand, scope),
+        }
     }
 
     fn prefix(&self, symbol: char, operand: &Expr, scope: &Scope) -> (String, Binding) {
@@ -199,6 +214,11 @@ impl Printer<'_> {
         } else {
             (lazy, Binding::Logic)
         };
+        let is_computed = |it: &Expr| !matches!(it, Expr::Get(_) | Expr::Input(_));
+        self.allow(
+            "clippy::needless_bitwise_bool",
+            scope.eager && operands[1..].iter().any(is_computed),
+        );
         let mut texts: Vec<_> = (operands.iter())
             .map(|operand| self.operand(operand, scope, binding))
             .collect();
@@ -225,27 +245,20 @@ impl Printer<'_> {
 
     /// One `match` for each stretch of cases that one cursor decides.
     fn by_state(&self, cases: &[(NodeId, Value)], otherwise: Value, scope: &Scope) -> String {
-        let types = &self.machine.types;
+        let constant = |value| self.expr(&Expr::Const(value), scope);
         let region_of = |node| self.storage.run(node).0;
         let stretches = cases.chunk_by(|a, b| region_of(a.0) == region_of(b.0));
-        let mut text = String::new();
-        let mut depth = 0;
-        for stretch in stretches {
-            let cursor = &self.storage.cursors[region_of(stretch[0].0)];
-            let mut is_taken = vec![false; cursor.ty.variants.len()];
-            put!(text, "match {}.{} {{", scope.machine, cursor.field);
-            for (node, value) in stretch {
+        stretches.rfold(constant(otherwise), |otherwise, stretch| {
+            let region = region_of(stretch[0].0);
+            let ty = &self.storage.cursors[region].ty;
+            let mut is_taken = vec![false; ty.variants.len()];
+            let arms = stretch.iter().map(|(node, value)| {
                 let run = self.storage.run(*node).1;
                 let free = run.filter(|at| !std::mem::replace(&mut is_taken[*at], true));
-                let pattern = cursor.ty.pattern(free);
-                if !pattern.is_empty() {
-                    put!(text, "{pattern} => {},", types.rust_value(*value));
-                }
-            }
-            text.push_str("_ => ");
-            depth += 1;
-        }
-        text + &types.rust_value(otherwise) + &" }".repeat(depth)
+                Arm::new(free, constant(*value))
+            });
+            ty.matching(&self.cursor(region, scope), arms.collect(), &otherwise)
+        })
     }
 
     fn call(&self, id: FunctionId, scope: &Scope) -> String {

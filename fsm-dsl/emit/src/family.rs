@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::api::{STEP_METHODS, machine_trait};
+use super::api::{STEP_METHODS, machine_trait, stop_head};
 use super::getters::{ACTIVE, Getter, IS_DONE, getters};
+use super::lints::Lints;
 use super::literal::{doc, list};
 use super::names::{self, camel};
 use super::plan::Module;
@@ -31,11 +32,14 @@ impl<'a> Family<'a> {
             let (docs, variant) = (doc(&member.decl, "machine"), camel(&member.decl.name));
             format!("{docs}{variant}({})", member_type(member))
         });
-        format!(
-            "pub enum {} {{ {} }}",
-            self.module.type_name(),
-            list(variants)
-        )
+        let name = self.module.type_name();
+        let lints = Lints::of_enum(&name, self.members.iter().map(|it| &it.decl.name));
+        format!("{lints} pub enum {name} {{ {} }}", list(variants))
+    }
+
+    /// What its `impl` blocks have to allow.
+    pub fn lints(&self) -> Lints {
+        Lints::default().and("clippy::trivially_copy_pass_by_ref", true)
     }
 
     /// Prints its `impl` blocks.
@@ -47,6 +51,8 @@ impl<'a> Family<'a> {
             put!(out, "{} {{ {} }}", method.head(), self.dispatch(&call));
         }
         super::tick::tick_all(out, "tick_each");
+        let stop = self.dispatch("rt::Machine::stop(member, inputs, act)");
+        put!(out, "{} {{ {stop} }}", stop_head(self.module));
         for getter in self.shared_getters() {
             let body = self.dispatch(&format!("member.{}()", getter.name));
             getter.print(out, self.module.machine, &body);
@@ -66,8 +72,7 @@ impl<'a> Family<'a> {
                 }}"
             );
         }
-        let stop = self.dispatch("rt::Machine::stop(member, inputs, act)");
-        machine_trait(out, self.module, &stop);
+        machine_trait(out, self.module);
     }
 
     /// A `match` on `self` that gives `body` for whichever `member` it is.

@@ -1,6 +1,8 @@
 //! The methods that read a machine.
 
+use super::arms::Arm;
 use super::expr::Scope;
+use super::lints::Lints;
 use super::literal::{doc, list, to_public};
 use super::names::{self, camel, snake};
 use super::plan::Module;
@@ -85,9 +87,12 @@ impl Getter<'_> {
             Reads::Let(_) => doc(self.decl, "value of"),
         };
         let (name, ty) = (&self.name, machine.types.public_type(self.ty));
+        let is_like_trait = ["as_ref", "borrow", "clone", "deref"].contains(&&**name);
+        let lints = (Lints::default().and("clippy::should_implement_trait", is_like_trait))
+            .and("clippy::unused_self", !body.contains("self"));
         put!(
             out,
-            "{doc}#[inline] #[must_use] pub fn {name}(&self) -> {ty} {{ {body} }}"
+            "{doc}{lints}#[inline] #[must_use] pub fn {name}(&self) -> {ty} {{ {body} }}"
         );
     }
 
@@ -171,18 +176,23 @@ impl Printer<'_> {
             getter.print(out, machine, &to_public(getter.ty, value));
         }
 
-        let is_done = self.expr(&program.is_finished(), &scope);
-        let cursors = &self.storage.cursors;
-        let paths = list(
-            cursors
-                .iter()
-                .map(|it| format!("shown.{}.path()", it.field)),
-        );
+        let is_done = match program.is_finished() {
+            stopped @ Expr::Get(_) => self.expr(&stopped, &Scope::between_steps("self", "")),
+            is_done => self.expr(&is_done, &scope),
+        };
         put!(out, "{IS_DONE} {{ {is_done} }}");
-        put!(
-            out,
-            "{ACTIVE} {{ let shown = {shown}; [{paths}].into_iter().flatten().copied() }}"
-        );
+        let active = match &self.storage.cursors.raw[..] {
+            [only] => format!("{shown}.{}.path().iter().copied()", only.field),
+            cursors => {
+                let paths = list(
+                    cursors
+                        .iter()
+                        .map(|it| format!("shown.{}.path()", it.field)),
+                );
+                format!("let shown = {shown}; [{paths}].into_iter().flatten().copied()")
+            }
+        };
+        put!(out, "{ACTIVE} {{ {active} }}");
         self.shown_method(out);
     }
 
@@ -201,28 +211,20 @@ impl Printer<'_> {
             }
         };
 
-        state_getter_head(out, machine, holder);
-        put!(out, "{{ match {shown}.{} {{", cursor.field);
         let initial = self.program.regions[region].initial.filter(|_| always);
-        for state in leaves(machine, holder) {
-            if Some(state) != initial {
-                put!(
-                    out,
-                    "{} => {},",
-                    self.storage.cursor_at(region, Some(state)),
-                    variant(state)
-                );
-            }
-        }
-        put!(
-            out,
-            "_ => {}, }} }}",
-            initial.map_or("None".to_owned(), variant)
-        );
+        let leaves = leaves(machine, holder).into_iter();
+        let arms = leaves.map(|it| Arm::new(self.storage.run(it).1.take(1), variant(it)));
+        let otherwise = initial.map_or("None".to_owned(), variant);
+        let subject = format!("{shown}.{}", cursor.field);
+        let mut head = String::new();
+        state_getter_head(&mut head, machine, holder);
+        self.method(out, &head, |out| {
+            out.push_str(&cursor.ty.matching(&subject, arms.collect(), &otherwise));
+        });
     }
 
     fn shown_method(&self, out: &mut String) {
-        let started = self.expr(&Expr::In(NodeId::ROOT), &Scope::between_steps("self", ""));
+        let is_new = self.expr(&!Expr::In(NodeId::ROOT), &Scope::between_steps("self", ""));
         put!(
             out,
             "/// The machine as getters report it: in its initial states until it starts."
@@ -232,10 +234,7 @@ impl Printer<'_> {
             "#[inline] pub(super) fn {}(&self) -> Self {{",
             self.shown
         );
-        put!(
-            out,
-            "let started = {started}; let mut shown = *self; if !started {{"
-        );
+        put!(out, "let mut shown = *self; if {is_new} {{");
         for (id, region) in self.program.regions.iter_enumerated() {
             let initial = self.storage.cursor_at(id, region.initial);
             put!(out, "shown.{} = {initial};", self.storage.cursors[id].field);

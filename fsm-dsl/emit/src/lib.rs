@@ -21,6 +21,7 @@ macro_rules! put {
 }
 
 mod api;
+mod arms;
 mod clash;
 mod expr;
 mod family;
@@ -33,6 +34,7 @@ mod idle;
 mod interface;
 #[cfg(feature = "reflect")]
 mod layout;
+mod lints;
 mod literal;
 mod module;
 mod names;
@@ -42,6 +44,7 @@ mod plan;
 mod printer;
 mod script;
 mod sensing;
+mod simplify;
 mod step;
 mod stmt;
 mod storage;
@@ -51,6 +54,7 @@ pub mod tables;
 mod tick;
 mod types;
 
+pub use arms::COMMENT;
 pub use clash::find_name_clashes;
 pub use features::{Features, Whereabouts};
 pub use interface::Interface;

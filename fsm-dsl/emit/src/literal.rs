@@ -2,6 +2,7 @@
 
 use fsm_core::arith::Micros;
 
+use super::lints::Lints;
 use super::names::camel;
 use fsm_dsl_ir::model::{Decl, Type, Types, Value};
 
@@ -40,7 +41,7 @@ impl InRust for Types {
             Value::Float(f32::INFINITY) => "f32::INFINITY".to_owned(),
             Value::Float(f32::NEG_INFINITY) => "f32::NEG_INFINITY".to_owned(),
             Value::Float(value) => format!("{value:?}_f32"),
-            Value::Duration(micros) => unsigned(micros),
+            Value::Duration(micros) => duration(micros),
             Value::Enum(id, variant) => {
                 let variant = camel(&self.enums[id].variants[variant].decl.name);
                 format!("{}::{variant}", self.rust_type(Type::Enum(id)))
@@ -70,6 +71,18 @@ pub(super) fn from_public(ty: Type, value: String) -> String {
     }
 }
 
+/// A duration inside a step, in the largest unit that divides it.
+pub(super) fn duration(micros: Micros) -> String {
+    match micros {
+        0 => "0".to_owned(),
+        _ if micros.is_multiple_of(1_000_000) => {
+            format!("rt::secs({})", grouped(micros / 1_000_000))
+        }
+        _ if micros.is_multiple_of(1_000) => format!("rt::millis({})", grouped(micros / 1_000)),
+        _ => unsigned(micros),
+    }
+}
+
 /// A `u64`. A large one says so, since among other literals it would be taken for an `i32`.
 pub(super) fn unsigned(number: Micros) -> String {
     let suffix = if number > i32::MAX as u64 { "_u64" } else { "" };
@@ -94,7 +107,7 @@ pub(super) fn doc(decl: &Decl, what: &str) -> String {
         let gap = if decl.doc.starts_with(' ') { "" } else { " " };
         format!("#[doc = {:?}]\n", format!("{gap}{line}"))
     });
-    lines.collect()
+    lines.collect::<String>() + &Lints::of_doc(&decl.doc).to_string()
 }
 
 /// The texts with commas between them.

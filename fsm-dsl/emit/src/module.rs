@@ -4,32 +4,14 @@ use super::family::Family;
 use super::features::Features;
 #[cfg(feature = "reflect")]
 use super::glue::Glue;
+use super::lints::Lints;
 use super::literal::doc;
 use super::output::{Output, Piece};
-use super::plan::{Module, Role};
+use super::plan::{Module, ModuleKind};
 use super::printer::Printer;
 use super::types;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::model::Type;
-
-/// Lints on parts that a machine happens not to need, on names and guards that its designer chose,
-/// and on shapes that follow the rules one for one. None could be mended where it is reported.
-const ALLOWED: &str = "#[allow(
-    unknown_lints, dead_code, invalid_nan_comparisons, private_interfaces, unreachable_code,
-    unreachable_patterns, unused_comparisons, unused_imports,
-    clippy::absurd_extreme_comparisons, clippy::approx_constant, clippy::assign_op_pattern,
-    clippy::collapsible_if, clippy::collapsible_match, clippy::default_trait_access,
-    clippy::derivable_impls, clippy::doc_markdown, clippy::double_comparisons,
-    clippy::duration_suboptimal_units, clippy::enum_variant_names, clippy::eq_op, clippy::float_cmp,
-    clippy::if_not_else, clippy::if_same_then_else, clippy::impossible_comparisons,
-    clippy::match_same_arms, clippy::needless_ifs,
-    clippy::match_single_binding, clippy::match_wildcard_for_single_variants,
-    clippy::needless_bitwise_bool, clippy::neg_cmp_op_on_partial_ord, clippy::nonminimal_bool,
-    clippy::redundant_comparisons, clippy::self_assignment, clippy::should_implement_trait,
-    clippy::single_match, clippy::struct_excessive_bools, clippy::struct_field_names,
-    clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::unreadable_literal,
-    clippy::unused_self,
-)]";
 
 /// Prints a module, and what stands beside it.
 pub(super) fn print(
@@ -39,8 +21,8 @@ pub(super) fn print(
     features: &Features,
 ) {
     let (name, ty) = (&module.name, module.type_name());
-    if module.role == Role::Tests {
-        put!(out.text, "#[cfg(test)] {ALLOWED} mod {name}");
+    if module.kind == ModuleKind::Tests {
+        put!(out.text, "#[cfg(test)] #[allow(dead_code)] mod {name}");
         return out.braces(|out| contents(out, compilation, module, features));
     }
     for (host, home) in &module.types {
@@ -56,7 +38,10 @@ pub(super) fn print(
         "/// The machine `{}` and its types.",
         module.machine.decl.name
     );
-    put!(out.text, "{ALLOWED} pub mod {name}");
+    // A game need not use all of its API, nor export its host types.
+    let lints =
+        (Lints::default().and("dead_code", true)).and("private_interfaces", module.has_hosts());
+    put!(out.text, "{lints} pub mod {name}");
     out.braces(|out| contents(out, compilation, module, features));
     put!(out.text, "#[allow(unused_imports)] pub use {name}::{ty};");
 }
@@ -74,7 +59,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
 
     #[cfg(feature = "reflect")]
     let glue = Glue::new(features, compilation, module);
-    if let Role::Family(members) = module.role {
+    if let ModuleKind::Family(members) = module.kind {
         let family = Family::new(compilation, module, members);
         data(out, module, &family.definition());
         return logic(&mut out.text, module, |out| {
@@ -82,28 +67,34 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
             #[cfg(feature = "reflect")]
             if let Some(glue) = glue {
                 glue.family(out, &family);
+                return glue.with_lints(family.lints());
             }
+            family.lints()
         });
     }
 
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
-    let mut printer = Printer::new(module, program, &compilation.sources);
-    printer.is_watched = features.trace && module.role != Role::Tests;
+    let is_watched = features.trace && module.kind != ModuleKind::Tests;
+    let printer = Printer::new(module, program, &compilation.sources, is_watched);
     #[cfg(feature = "crowd")]
-    let has_crowd = features.crowd && module.role == Role::Machine;
+    let has_crowd = features.crowd && module.kind == ModuleKind::Machine;
     #[cfg(feature = "crowd")]
-    if has_crowd {
-        printer.fast = crate::tables::FastTick::derive(program);
-    }
-    let mut definition = format!("pub struct {} {{", module.type_name());
-    for field in &printer.storage.fields {
-        put!(definition, "pub(super) {}: {},", field.name, field.ty);
-    }
-    data(out, module, &(definition + "}"));
+    let printer = Printer {
+        fast: has_crowd
+            .then(|| crate::tables::FastTick::derive(program))
+            .flatten(),
+        ..printer
+    };
+    data(
+        out,
+        module,
+        &printer.storage.definition(&module.type_name()),
+    );
     logic(&mut out.text, module, |out| {
         printer.api(out);
         printer.storage.define_cursors(out);
+        printer.storage.define_clocks(out);
         printer.step(out);
         #[cfg(feature = "crowd")]
         if let Some(fast) = &printer.fast {
@@ -112,7 +103,9 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         #[cfg(feature = "reflect")]
         if let Some(glue) = glue {
             glue.machine(out, &printer);
+            return glue.with_lints(printer.lints.take());
         }
+        printer.lints.take()
     });
     #[cfg(feature = "crowd")]
     if has_crowd {
@@ -120,7 +113,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     }
 
     let has_hosts = (module.interface.types()).any(|ty| matches!(ty, Type::Host(_)));
-    if has_hosts && module.role != Role::Tests && !module.tests.is_empty() {
+    if has_hosts && module.kind != ModuleKind::Tests && !module.tests.is_empty() {
         print(
             out,
             compilation,
@@ -135,10 +128,14 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
 fn data(out: &mut Output, module: &Module, definition: &str) {
     out.text.push_str("mod data");
     out.braces(|out| {
-        let is_exported = module.role != Role::Tests;
+        let is_exported = module.kind != ModuleKind::Tests;
         if is_exported {
-            put!(out.text, "#[allow(clippy::wildcard_imports)] use super::super::*;");
-            put!(out.text, "use ::core::primitive::{{bool, f32, i32, u64}};");
+            put!(out.text, "#[allow(unused_imports, clippy::wildcard_imports)] use super::super::*;");
+            let is_used = |ty: &&str| definition.contains(&format!(": {ty},"));
+            let used = Vec::from_iter(["bool", "f32", "i32", "u64"].into_iter().filter(is_used));
+            if !used.is_empty() {
+                put!(out.text, "use ::core::primitive::{{{}}};", used.join(", "));
+            }
         }
         put!(
             out.text,
@@ -154,15 +151,18 @@ fn data(out: &mut Output, module: &Module, definition: &str) {
     });
 }
 
-fn logic(out: &mut String, module: &Module, items: impl FnOnce(&mut String)) {
+/// `items` gives the lints that it has not allowed on an item itself.
+fn logic(out: &mut String, module: &Module, items: impl FnOnce(&mut String) -> Lints) {
+    let mut text = String::new();
+    let lints = items(&mut text);
+    if module.interface_home.is_none() {
+        types::implement(&mut text, module.interface, &module.machine.types);
+    }
     let shared = module.interface.names();
+    let is_borrowed = module.interface_home.is_some() && !module.interface.clips.is_empty();
+    let imports = Lints::default().and("unused_imports", is_borrowed);
     put!(
         out,
-        "mod logic {{ use ::core::time::Duration; use super::{{rt, {shared}}};"
+        "{lints} mod logic {{ use ::core::time::Duration; {imports} use super::{{rt, {shared}}};\n{text}}}"
     );
-    items(out);
-    if module.interface_home.is_none() {
-        types::implement(out, module.interface, &module.machine.types);
-    }
-    out.push_str("}\n");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use fsm_dsl_ir::source::normal_name;
@@ -30,6 +30,11 @@ pub(super) fn camel(name: &str) -> String {
 /// The name of a field, method or variable.
 pub(super) fn snake(words: &str) -> String {
     identifier(words.to_snake_case())
+}
+
+/// The name of a constant.
+pub(super) fn constant(words: &str) -> String {
+    identifier(words.to_shouty_snake_case())
 }
 
 /// The name of a machine's module.

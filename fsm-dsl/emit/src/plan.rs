@@ -14,7 +14,7 @@ pub(super) struct Module<'a> {
     pub id: MachineId,
     pub machine: &'a Machine,
     pub name: String,
-    pub role: Role<'a>,
+    pub kind: ModuleKind<'a>,
     pub interface: Interface<'a>,
     /// The module that defines the interface's types, unless this one does.
     pub interface_home: Option<String>,
@@ -25,7 +25,7 @@ pub(super) struct Module<'a> {
 
 /// Why a [`Module`] is there.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role<'a> {
+pub(super) enum ModuleKind<'a> {
     /// For a machine of the root files.
     Machine,
     /// For an enum of these machines.
@@ -64,13 +64,17 @@ pub(super) fn plan(compilation: &Compiled) -> Vec<Module<'_>> {
             actions: &family.actions,
             clips: &family.clips,
         };
-        let role = Role::Family(&family.members);
-        let base = Module::new(compilation, family.base, role).sharing(interface, None);
+        let kind = ModuleKind::Family(&family.members);
+        let base = Module::new(compilation, family.base, kind).sharing(interface, None);
         let home = base.name.clone();
         modules.push(base);
         for branch in &family.branches {
             if is_wanted(branch.base, &branch.members) {
-                let module = Module::new(compilation, branch.base, Role::Family(&branch.members));
+                let module = Module::new(
+                    compilation,
+                    branch.base,
+                    ModuleKind::Family(&branch.members),
+                );
                 modules.push(module.sharing(interface, Some(home.clone())));
             }
         }
@@ -92,7 +96,7 @@ pub(super) fn plan(compilation: &Compiled) -> Vec<Module<'_>> {
         if machine.is_abstract || !is_root && tests.is_empty() {
             continue;
         }
-        let mut module = Module::new(compilation, id, Role::Machine);
+        let mut module = Module::new(compilation, id, ModuleKind::Machine);
         module.tests = tests;
         if let Some((interface, home)) = shared.remove(&id) {
             module = module.sharing(interface, Some(home));
@@ -104,7 +108,7 @@ pub(super) fn plan(compilation: &Compiled) -> Vec<Module<'_>> {
     }
 
     let mut homes = HashMap::new();
-    for module in modules.iter_mut().filter(|it| it.role != Role::Tests) {
+    for module in modules.iter_mut().filter(|it| it.kind != ModuleKind::Tests) {
         let types = module.visible_types(compilation).into_iter().map(|ty| {
             let home = homes.entry(ty).or_insert_with(|| module.name.clone());
             (ty, (*home != module.name).then(|| home.clone()))
@@ -115,13 +119,13 @@ pub(super) fn plan(compilation: &Compiled) -> Vec<Module<'_>> {
 }
 
 impl<'a> Module<'a> {
-    fn new(compilation: &'a Compiled, id: MachineId, role: Role<'a>) -> Self {
+    fn new(compilation: &'a Compiled, id: MachineId, kind: ModuleKind<'a>) -> Self {
         let machine = &*compilation.unit.machines[id];
         Self {
             id,
             machine,
             name: names::module(&machine.decl.name),
-            role,
+            kind,
             interface: Interface::of(machine),
             interface_home: None,
             types: Vec::new(),
@@ -137,7 +141,7 @@ impl<'a> Module<'a> {
     /// A copy that shares nothing, for its tests to run in.
     pub fn for_tests(&self, name: String) -> Self {
         let mut copy = self.clone().sharing(Interface::of(self.machine), None);
-        (copy.name, copy.role) = (name, Role::Tests);
+        (copy.name, copy.kind) = (name, ModuleKind::Tests);
         copy.types = copy.used_types().into_iter().map(|ty| (ty, None)).collect();
         copy
     }
@@ -145,6 +149,11 @@ impl<'a> Module<'a> {
     /// The name of the machine's type.
     pub fn type_name(&self) -> String {
         camel(&self.machine.decl.name)
+    }
+
+    /// Whether it names any of the game's own types.
+    pub fn has_hosts(&self) -> bool {
+        self.types.iter().any(|(ty, _)| matches!(ty, Type::Host(_)))
     }
 
     /// The machine and its regions, where they hold states: each has an enum of them.

@@ -1,16 +1,21 @@
 //! All that is known while one machine is printed.
 
+use std::cell::RefCell;
+
 use index_vec::IndexVec;
 
 use super::getters::method_names;
+use super::lints::Lints;
 use super::names::{self, Namespace, camel, snake};
 use super::ordinal::Ordinal;
 use super::plan::Module;
+use super::simplify;
 use super::storage::Storage;
 use crate::idle::IdleTest;
 use fsm_dsl_ir::model::{Destination, History, Machine};
 use fsm_dsl_ir::program::{
-    Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole, walk_block,
+    Block, Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole,
+    walk_block,
 };
 use fsm_dsl_ir::source::Sources;
 
@@ -30,6 +35,8 @@ pub(super) struct Printer<'a> {
     /// Fields of `Step`.
     pub temps: IndexVec<TempId, String>,
     pub routes: Ordinal,
+    /// What the item being printed has to allow.
+    pub lints: RefCell<Lints>,
     /// Whether `Step` has a `watch`, to tell of its moves.
     pub is_watched: bool,
     pub idle: Option<IdleTest>,
@@ -51,6 +58,8 @@ pub(super) struct Function {
 /// The method for a procedure.
 pub(super) struct Proc {
     pub name: String,
+    /// If it is empty, there is no method.
+    pub body: Block,
     /// Whether it takes what the game sent, as `event`.
     pub takes_event: bool,
     /// The fields of the payload that it takes, sorted.
@@ -58,7 +67,12 @@ pub(super) struct Proc {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(module: &'a Module<'a>, program: &'a Program, sources: &'a Sources) -> Self {
+    pub fn new(
+        module: &'a Module<'a>,
+        program: &'a Program,
+        sources: &'a Sources,
+        is_watched: bool,
+    ) -> Self {
         let machine = &*program.machine;
         let mut methods = Namespace::with(
             (names::METHODS.iter().map(|name| (*name).to_owned())).chain(method_names(module)),
@@ -75,9 +89,10 @@ impl<'a> Printer<'a> {
             storage: Storage::new(program),
             shown: methods.claim("as_shown".to_owned()),
             functions: functions(program, &mut methods),
-            procs: procs(program),
+            procs: procs(program, is_watched),
+            lints: RefCell::default(),
             temps: temps(program),
-            is_watched: false,
+            is_watched,
             idle: IdleTest::derive(program),
             if_idle: methods.claim("tick_if_idle".to_owned()),
             by_match: methods.claim("tick_by_match".to_owned()),
@@ -155,12 +170,16 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
     all
 }
 
-fn procs(program: &Program) -> IndexVec<ProcId, Proc> {
+fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
     let mut names = Namespace::with(["new", "watched", "offer"]);
     let mut all: IndexVec<ProcId, Proc> = IndexVec::new();
-    for proc in &program.procs {
+    for (proc, body) in program
+        .procs
+        .iter()
+        .zip(simplify::bodies(program, is_watched))
+    {
         let (mut takes_event, mut takes_fields) = (false, Vec::new());
-        walk_block(&proc.body, &mut |stmt| match stmt {
+        walk_block(&body, &mut |stmt| match stmt {
             Stmt::OfferSent => takes_event = true,
             Stmt::Run(callee) => {
                 takes_event |= all[*callee].takes_event;
@@ -181,6 +200,7 @@ fn procs(program: &Program) -> IndexVec<ProcId, Proc> {
         takes_fields.dedup();
         all.push(Proc {
             name: names.claim(snake(&proc.name)),
+            body,
             takes_event,
             takes_fields,
         });

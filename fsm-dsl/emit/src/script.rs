@@ -1,27 +1,45 @@
 //! `test` blocks as `#[test]` functions that run the generated code.
 
 use super::expr::Scope;
-use super::literal::{list, unsigned};
+use super::literal::{duration, unsigned};
 use super::names::{Namespace, camel, snake};
 use super::printer::Printer;
 use super::types::{construct, default_inputs, pattern};
 use crate::literal::InRust;
 use fsm_dsl_ir::model::{Command, CommandKind, Message, OutputPattern, Signal, Value};
 
+/// A script need not use all that it is given, and its values and its length are its own.
+const OF_SCRIPTS: [&str; 9] = [
+    "unused_assignments",
+    "unused_imports",
+    "unused_mut",
+    "unused_variables",
+    "clippy::approx_constant",
+    "clippy::default_trait_access",
+    "clippy::too_many_lines",
+    "clippy::unreadable_literal",
+    "clippy::wildcard_imports",
+];
+
 impl Printer<'_> {
     /// Prints the module `tests`, if there are any.
     pub fn tests(&self, out: &mut String) {
-        let module = self.module;
-        if module.tests.is_empty() {
-            return;
+        if !self.module.tests.is_empty() {
+            self.item(out, |out| self.test_module(out));
         }
-        let cursors = list(self.storage.cursors.iter().map(|it| it.ty.name.clone()));
+    }
+
+    fn test_module(&self, out: &mut String) {
+        let module = self.module;
+        for lint in OF_SCRIPTS {
+            self.allow(lint, true);
+        }
         put!(
             out,
-            "#[cfg(test)] #[allow(unused_assignments, unused_mut, unused_variables)] mod tests {{
+            "#[cfg(test)] mod tests {{
                 extern crate std;
                 use ::core::time::Duration;
-                use super::logic::{{{cursors}}};
+                use super::logic::*;
                 use super::{{rt, {}}};",
             module.interface.names()
         );
@@ -65,7 +83,7 @@ impl Printer<'_> {
             CommandKind::Tick { dt, count } => {
                 let tick = format!(
                     "machine.tick(Duration::from_micros({}), {GIVEN});",
-                    unsigned(*dt)
+                    duration(*dt)
                 );
                 match count {
                     1 => put!(out, "actions.clear(); {tick}"),

@@ -1,7 +1,5 @@
 //! The sensing phase with its branches turned into selects.
 
-use crate::literal::unsigned;
-use fsm_core::arith::Micros;
 use index_vec::Idx;
 
 use crate::expr::Scope;
@@ -9,7 +7,7 @@ use crate::fold::{Folder, Known, reads_temp};
 use crate::printer::Printer;
 use crate::storage::Field;
 use fsm_dsl_ir::model::Type;
-use fsm_dsl_ir::program::{CellId, Expr, Place, Program, Stmt, Subject, TempId, TimerId};
+use fsm_dsl_ir::program::{Expr, Place, Program, Stmt, Subject, TempId, TimerId};
 
 /// Every enemy pays for every operation, whatever its state.
 const FUEL: usize = 400;
@@ -161,22 +159,13 @@ impl Printer<'_> {
             }
             SenseOp::RestartIf(timer, condition) => {
                 let (cell, condition) = (self.timer(*timer, scope), self.expr(condition, scope));
-                let span = self.program.span(*timer);
-                let restarted = self.armed(self.program.timers[*timer].cell, span);
+                let restarted = self.storage.clock(*timer);
                 put!(
                     out,
                     "rt::fast::set_if({condition}, &mut {cell}, {restarted});"
                 );
             }
         }
-    }
-
-    pub(super) fn armed(&self, cell: CellId, wait: Micros) -> String {
-        format!(
-            "{}::armed({})",
-            self.storage.cell_type(cell),
-            unsigned(wait)
-        )
     }
 
     /// The field for a place that is not a temp.

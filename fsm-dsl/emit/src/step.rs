@@ -1,6 +1,13 @@
 //! `Step`, whose methods are the procedures, and the machine's methods for shared expressions.
 
+use std::collections::HashSet;
+
+use fsm_dsl_ir::program::ProcId;
+use index_vec::{Idx, IndexVec};
+
+use super::arms::{self, Arm, NOTHING};
 use super::expr::Scope;
+use super::lints::Lints;
 use super::literal::{from_public, list};
 use super::names::camel;
 use super::printer::Printer;
@@ -15,15 +22,18 @@ impl Printer<'_> {
             self.routes.define(out, "");
         }
         let ty = self.module.type_name();
+        let own = self.step_fields();
+        let kinds = Vec::from_iter(own.iter().map(|(name, ty, _)| (*name, ty == "bool")));
+        let lints = Lints::of_struct("Step", &kinds);
         let (mut declared, mut initial) = (String::new(), String::new());
-        for (name, ty, value) in self.step_fields() {
+        for (name, ty, value) in own {
             put!(declared, "{name}: {ty},");
             put!(initial, "{name}: {value},");
         }
         let given =
             format!("machine: &'a mut super::{ty}, inputs: &'a Inputs, tick_dt: u64, act: F");
         let fields = format!("machine, inputs, tick_dt, act, {initial}");
-        put!(out, "/// What lives for one step.");
+        out.push_str(&format!("/// What lives for one step.\n{lints}"));
         if self.is_watched {
             put!(
                 out,
@@ -46,16 +56,12 @@ impl Printer<'_> {
             );
         }
         self.offer(out);
-        for (id, proc) in self.program.procs.iter_enumerated() {
+        let procs = self.procs.iter_enumerated();
+        for (id, proc) in procs.filter(|(_, proc)| !proc.body.is_empty()) {
             let parameters = self.parameters(id).into_iter();
             let parameters = list(parameters.map(|(name, ty)| format!("{name}: {ty}")));
-            put!(
-                out,
-                "#[inline] fn {}(&mut self, {parameters}) {{",
-                self.procs[id].name
-            );
-            self.block(out, &proc.body, &Scope::STEP);
-            out.push_str("}\n");
+            let head = format!("#[inline] fn {}(&mut self, {parameters})", proc.name);
+            self.method(out, &head, |out| self.block(out, &proc.body, &Scope::STEP));
         }
         out.push_str("}\n");
     }
@@ -82,33 +88,74 @@ impl Printer<'_> {
         fields
     }
 
+    /// The searches that do something, each after the position of its event or clip.
+    fn searches<I: Idx>(&self, all: &IndexVec<I, Option<ProcId>>) -> Vec<(I, ProcId)> {
+        let all = all
+            .iter_enumerated()
+            .filter_map(|(id, proc)| Some((id, (*proc)?)));
+        all.filter(|(_, proc)| !self.procs[*proc].body.is_empty())
+            .collect()
+    }
+
+    fn has_offer(&self) -> bool {
+        let searches = self
+            .program
+            .on_event
+            .iter()
+            .chain(&self.program.on_anim_end);
+        searches
+            .flatten()
+            .any(|proc| !self.procs[*proc].body.is_empty())
+    }
+
+    /// A statement that runs the search for the event in a variable.
+    pub fn call_offer(&self, step: &str, event: &str) -> String {
+        if self.has_offer() {
+            format!("{step}offer({event});")
+        } else {
+            format!("_ = {event};")
+        }
+    }
+
     /// Prints the method that runs an event's search.
     fn offer(&self, out: &mut String) {
-        let (program, machine) = (self.program, self.machine);
-        put!(
-            out,
-            "#[inline] fn offer(&mut self, event: Event) {{ match event {{"
-        );
-        for (id, proc) in program.on_event.iter_enumerated() {
-            let Some(proc) = *proc else { continue };
+        if !self.has_offer() {
+            return;
+        }
+        let (program, machine, interface) = (self.program, self.machine, self.module.interface);
+        let (mut arms, mut covered) = (Vec::new(), HashSet::new());
+        for (id, proc) in self.searches(&program.on_event) {
             let (event, proc) = (&machine.events[id], &self.procs[proc]);
             let fields = proc.takes_fields.iter();
             let arguments =
                 fields.map(|&at| from_public(event.fields[at].ty, self.payload(id, at)));
-            let pattern = pattern("Event", event, &proc.takes_fields);
-            put!(out, "{pattern} => self.{}({}),", proc.name, list(arguments));
+            let call = format!("self.{}({})", proc.name, list(arguments));
+            arms.push(Arm::new(
+                [pattern("Event", event, &proc.takes_fields)],
+                call,
+            ));
+            covered.insert(&event.decl.name);
         }
-        for (clip, proc) in machine.clips.iter().zip(&program.on_anim_end) {
-            if let Some(proc) = *proc {
-                let clip = camel(&clip.decl.name);
-                put!(
-                    out,
-                    "Event::AnimEnd(Clip::{clip}) => self.{},",
-                    self.run(proc)
-                );
-            }
+        let ends = self.searches(&program.on_anim_end);
+        for &(clip, proc) in &ends {
+            let clip = camel(&machine.clips[clip].decl.name);
+            let call = format!("self.{}", self.run(proc));
+            arms.push(Arm::new([format!("Event::AnimEnd(Clip::{clip})")], call));
         }
-        out.push_str("_ => {} } }\n");
+
+        let events = interface
+            .events
+            .iter()
+            .filter(|it| !covered.contains(&it.decl.name));
+        let other_ends =
+            (ends.len() < interface.clips.len()).then(|| "Event::AnimEnd(_)".to_owned());
+        let rest = Vec::from_iter(events.map(|it| pattern("Event", it, &[])).chain(other_ends));
+        let rest = rest
+            .first()
+            .map(|only| (if rest.len() == 1 { only } else { "_" }, NOTHING));
+        self.method(out, "#[inline] fn offer(&mut self, event: Event)", |out| {
+            put!(out, "{}", arms::matching("event", arms, rest));
+        });
     }
 
     /// Prints the machine's method for each shared expression.
@@ -125,11 +172,10 @@ impl Printer<'_> {
             };
             let dt = if method.takes_dt { "dt: u64" } else { "" };
             let (name, ty) = (&method.name, self.machine.types.rust_type(function.ty));
-            let body = self.expr(&function.body, &scope);
-            put!(
-                out,
-                "#[inline] pub(super) fn {name}(&self, {inputs} {dt}) -> {ty} {{ {body} }}"
-            );
+            let head = format!("#[inline] pub(super) fn {name}(&self, {inputs} {dt}) -> {ty}");
+            self.method(out, &head, |out| {
+                out.push_str(&self.expr(&function.body, &scope))
+            });
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Statements.
 
-use crate::literal::InRust;
+use std::ops::Range;
+
 use index_vec::Idx;
 
+use super::arms::{self, Arm, NOTHING};
 use super::expr::Scope;
-use super::literal::{list, to_public};
+use super::literal::{InRust, list, to_public};
 use super::names::camel;
 use super::printer::Printer;
+use super::simplify::{sets_fired, watched};
 use super::types::construct;
-use fsm_dsl_ir::model::{Message, NodeId, Value};
+use fsm_dsl_ir::model::{Message, NodeId};
 use fsm_dsl_ir::program::{
     Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TempId, TimerId, Wait,
 };
@@ -16,18 +19,31 @@ use fsm_dsl_ir::program::{
 impl Printer<'_> {
     /// Prints statements, with no braces around them.
     pub fn block(&self, out: &mut String, block: &[Stmt], scope: &Scope) {
-        for (position, stmt) in block.iter().enumerate() {
-            if !is_overwritten(stmt, &block[position + 1..]) {
-                self.stmt(out, stmt, scope);
-            }
+        for stmt in block {
+            self.stmt(out, stmt, scope);
         }
     }
 
-    fn braced(&self, out: &mut String, head: &str, block: &[Stmt], scope: &Scope) {
-        out.push_str(head);
-        out.push_str(" {\n");
-        self.block(out, block, scope);
-        out.push_str("}\n");
+    fn braced(&self, block: &[Stmt], scope: &Scope) -> String {
+        let mut text = "{\n".to_owned();
+        self.block(&mut text, block, scope);
+        // Arms that were merged into one.
+        if matches!(block, [Stmt::Match(..) | Stmt::MatchRoute(_)]) && text.starts_with("{\nif ") {
+            self.allow("clippy::collapsible_if", true);
+            self.allow("clippy::collapsible_match", true);
+        }
+        text + "}"
+    }
+
+    /// An arm whose only statement is an `if` has that for its guard.
+    fn match_arm(&self, variants: Range<usize>, block: &[Stmt], scope: &Scope) -> Arm<usize> {
+        match block {
+            [Stmt::If(condition, then, otherwise)] if otherwise.is_empty() => Arm {
+                guard: Some(self.expr(condition, scope)),
+                ..Arm::new(variants, self.braced(then, scope))
+            },
+            _ => Arm::new(variants, self.braced(block, scope)),
+        }
     }
 
     fn stmt(&self, out: &mut String, stmt: &Stmt, scope: &Scope) {
@@ -39,31 +55,18 @@ impl Printer<'_> {
             }
             Stmt::Match(subject, arms) => self.match_cursor(out, *subject, arms, scope),
             Stmt::MatchRoute(arms) => {
-                put!(out, "match {step}route {{");
-                for (route, arm) in arms {
-                    self.braced(
-                        out,
-                        &format!("{} =>", self.routes.at(route.index())),
-                        arm,
-                        scope,
-                    );
-                }
-                let is_whole = arms.len() == self.routes.variants.len();
-                out.push_str(if is_whole { "}\n" } else { "_ => {} }\n" });
-            }
-            Stmt::Pick(arms, none) => {
-                let weights = list(arms.iter().map(|(weight, _)| self.expr(weight, scope)));
+                let arms = arms.iter().map(|(route, arm)| {
+                    self.match_arm(route.index()..route.index() + 1, arm, scope)
+                });
+                let subject = format!("{step}route");
                 put!(
                     out,
-                    "match {machine}.{}.pick(&[{weights}]) {{",
-                    storage.chance
+                    "{}",
+                    self.routes.matching(&subject, arms.collect(), NOTHING)
                 );
-                for (position, (_, arm)) in arms.iter().enumerate() {
-                    self.braced(out, &format!("Some({position}) =>"), arm, scope);
-                }
-                self.braced(out, "_ =>", none, scope);
-                out.push_str("}\n");
             }
+            Stmt::Pick(arms, none) => self.pick(out, arms, none, scope),
+            Stmt::Run(proc) if self.procs[*proc].body.is_empty() => {}
             Stmt::Run(proc) => put!(out, "{step}{};", self.run(*proc)),
             Stmt::Return => out.push_str("return;\n"),
 
@@ -80,6 +83,8 @@ impl Printer<'_> {
                 put!(out, "{machine}.{} = {cursor};", storage.memories[*id]);
             }
             Stmt::Set(place, value) => {
+                let is_update = matches!(value, Expr::All(_) | Expr::Any(_) | Expr::Apply(..))
+                    && value.operands().contains(&Expr::Get(*place));
                 // A stored condition, such as a latch, is cheaper computed than branched on.
                 let value = self.expr(
                     value,
@@ -87,6 +92,10 @@ impl Printer<'_> {
                         eager: true,
                         ..*scope
                     },
+                );
+                self.allow(
+                    "clippy::assign_op_pattern",
+                    is_update && !value.starts_with("rt::"),
                 );
                 put!(out, "{} = {value};", self.place(*place, scope));
             }
@@ -99,8 +108,8 @@ impl Printer<'_> {
                 }
             }
             Stmt::Restart(timer) => {
-                let span = Expr::Const(Value::Duration(self.program.span(*timer)));
-                self.arm(out, *timer, &Wait::Exactly(span), None, scope);
+                let start = storage.clock(*timer);
+                put!(out, "{} = {start};", self.timer(*timer, scope));
             }
             Stmt::Arm(timer, wait, late) => self.arm(out, *timer, wait, *late, scope),
             Stmt::Clear(cell) => {
@@ -119,7 +128,7 @@ impl Printer<'_> {
                 let event = self.message("Event", &self.machine.events[*id], values, scope);
                 put!(out, "{step}queue.push({event});");
             }
-            Stmt::OfferSent => put!(out, "{step}offer(event);"),
+            Stmt::OfferSent => put!(out, "{}", self.call_offer(step, "event")),
             Stmt::OfferRaised(stop) => {
                 let offer = format!("let Some(raised) = {step}queue.pop()");
                 match !stop.clone() {
@@ -130,30 +139,61 @@ impl Printer<'_> {
                         self.expr(&go_on, scope)
                     ),
                 }
-                put!(out, "{step}offer(raised); }}");
+                put!(out, "{} }}", self.call_offer(step, "raised"));
             }
             Stmt::Note(note) => self.note(out, *note, step),
         }
     }
 
-    fn note(&self, out: &mut String, note: Note, step: &str) {
-        match note {
-            Note::Fired(_) => put!(out, "{step}fired = true;"),
-            Note::Arrived(_) => put!(out, "{step}moved = true;"),
-            Note::Held(_) | Note::Chose(..) => {}
-        }
-        let (method, subject) = match note {
-            _ if !self.is_watched => return,
-            Note::Fired(rule) if self.machine.rules[rule].target.is_some() => {
-                ("fired", rule.index())
-            }
-            Note::Arrived(target) => ("arrived", target.index()),
-            _ => return,
-        };
-        put!(
-            out,
-            "rt::trace::Watch::{method}(&mut {step}watch, {step}machine, {subject});"
+    fn pick(&self, out: &mut String, arms: &[(Expr, Block)], none: &Block, scope: &Scope) {
+        let weights = list(arms.iter().map(|(weight, _)| self.expr(weight, scope)));
+        let draw = format!(
+            "{}.{}.pick(&[{weights}])",
+            scope.machine, self.storage.chance
         );
+        let none = self.braced(none, scope);
+        let arms = arms.iter().enumerate();
+        let arms =
+            arms.map(|(at, (_, arm))| Arm::new([format!("Some({at})")], self.braced(arm, scope)));
+        let arms = Vec::from_iter(arms.filter(|arm| arm.body != none));
+        if arms.is_empty() {
+            return put!(out, "_ = {draw};\n{}", &none[1..none.len() - 1]);
+        }
+        let text = arms::matching(&draw, arms, Some(("_", &none)));
+        self.allow("clippy::unnested_or_patterns", text.contains(") | Some("));
+        put!(out, "{text}");
+    }
+
+    fn note(&self, out: &mut String, note: Note, step: &str) {
+        let rules = &self.program.rules;
+        let comment = match note {
+            Note::Fired(rule) => Some((rules[rule].label.clone(), rules[rule].span)),
+            Note::Held(rule) => Some((format!("holds: {}", rules[rule].label), rules[rule].span)),
+            Note::Chose(choice, arm) => {
+                let span = self.machine.choices[choice].arms[arm].span;
+                Some((self.sources.one_line(span), span))
+            }
+            Note::Arrived(_) => None,
+        };
+        match comment {
+            Some((label, span)) => {
+                let (path, line) = (
+                    self.sources[span.file].path.display(),
+                    self.sources.position(span).line,
+                );
+                arms::comment(out, &format!("{path}:{line}: {label}"));
+            }
+            None => put!(out, "{step}moved = true;"),
+        }
+        if sets_fired(self.program, note) {
+            put!(out, "{step}fired = true;");
+        }
+        if let Some((method, subject)) = watched(self.program, note).filter(|_| self.is_watched) {
+            put!(
+                out,
+                "rt::trace::Watch::{method}(&mut {step}watch, {step}machine, {subject});"
+            );
+        }
     }
 
     fn branch(
@@ -164,11 +204,11 @@ impl Printer<'_> {
         otherwise: &Block,
         scope: &Scope,
     ) {
-        self.braced(
+        put!(
             out,
-            &format!("if {}", self.expr(condition, scope)),
-            then,
-            scope,
+            "if {} {}",
+            self.expr(condition, scope),
+            self.braced(then, scope)
         );
         match &otherwise[..] {
             [] => {}
@@ -176,7 +216,7 @@ impl Printer<'_> {
                 out.push_str("else ");
                 self.stmt(out, next, scope);
             }
-            _ => self.braced(out, "else", otherwise, scope),
+            _ => put!(out, "else {}", self.braced(otherwise, scope)),
         }
     }
 
@@ -195,16 +235,9 @@ impl Printer<'_> {
             }
         };
         let ty = &self.storage.cursors[region].ty;
-        if let [(node, arm)] = arms {
-            let test = ty.test(&subject, self.storage.run(*node).1);
-            return self.braced(out, &format!("if {test}"), arm, scope);
-        }
-        put!(out, "match {subject} {{");
-        for (node, arm) in arms {
-            let pattern = ty.pattern(self.storage.run(*node).1);
-            self.braced(out, &format!("{pattern} =>"), arm, scope);
-        }
-        out.push_str("_ => {} }\n");
+        let arms =
+            (arms.iter()).map(|(node, arm)| self.match_arm(self.storage.run(*node).1, arm, scope));
+        put!(out, "{}", ty.matching(&subject, arms.collect(), NOTHING));
     }
 
     fn arm(
@@ -283,15 +316,4 @@ impl Printer<'_> {
         }
         parameters
     }
-}
-
-/// Whether this moves a cursor that moves again before anything looks at it.
-fn is_overwritten(stmt: &Stmt, rest: &[Stmt]) -> bool {
-    let Stmt::SetCursor(region, _) = stmt else {
-        return false;
-    };
-    let next = rest
-        .iter()
-        .find(|later| !matches!(later, Stmt::Clear(_) | Stmt::Restart(_)));
-    matches!(next, Some(Stmt::SetCursor(other, _)) if other == region)
 }

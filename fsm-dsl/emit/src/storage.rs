@@ -3,13 +3,15 @@
 use crate::literal::InRust;
 use std::ops::Range;
 
-use index_vec::{Idx, IndexVec};
+use fsm_core::Timer;
+use index_vec::{Idx, IndexVec, index_vec};
 
-use super::literal::list;
-use super::names::{Namespace, camel, snake};
+use super::lints::{self, Lints};
+use super::literal::{duration, list};
+use super::names::{Namespace, camel, constant, snake};
 use super::ordinal::Ordinal;
 use fsm_dsl_ir::model::{LatchId, NodeId, Type, VarId};
-use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId};
+use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId, TimerRole};
 
 /// What a machine stores, and the name of each part.
 pub(super) struct Storage<'a> {
@@ -19,6 +21,8 @@ pub(super) struct Storage<'a> {
     pub cursors: IndexVec<RegionId, Cursor>,
     pub memories: IndexVec<MemoryId, String>,
     pub cells: IndexVec<CellId, String>,
+    /// The constant that each clock starts at; `None` for a countdown.
+    clocks: IndexVec<TimerId, Option<String>>,
     pub flags: IndexVec<FlagId, String>,
     pub vars: IndexVec<VarId, String>,
     pub latches: IndexVec<LatchId, String>,
@@ -76,14 +80,16 @@ impl<'a> Storage<'a> {
             memories: (program.memories.iter())
                 .map(|memory| claim(&format!("last in {}", machine.name_of(memory.node))))
                 .collect(),
-            cells: program.cells.iter().map(|_| claim("timer")).collect(),
-            flags: (program.flags.indices())
-                .map(|flag| {
-                    claim(if flag == FlagId::STOPPED {
-                        "is_stopped"
-                    } else {
-                        "has_fired"
-                    })
+            cells: cell_words(program).iter().map(|it| claim(it)).collect(),
+            clocks: clock_names(program),
+            flags: (program.flags.iter_enumerated())
+                .map(|(flag, rules)| match rules[..] {
+                    _ if flag == FlagId::STOPPED => claim("is stopped"),
+                    [rule] => claim(&format!(
+                        "{} after has fired",
+                        machine.name_of(machine.rules[rule].node)
+                    )),
+                    _ => claim("after has fired"),
                 })
                 .collect(),
             vars,
@@ -134,6 +140,51 @@ impl<'a> Storage<'a> {
             add(&self.chance, "super::rt::Chance".to_owned(), initial);
         }
         fields
+    }
+
+    /// The struct, after its attributes.
+    pub fn definition(&self, name: &str) -> String {
+        let kinds = Vec::from_iter(self.fields.iter().map(|it| (&*it.name, it.ty == "bool")));
+        let mut text = format!("{} pub struct {name} {{", Lints::of_struct(name, &kinds));
+        for field in &self.fields {
+            put!(text, "pub(super) {}: {},", field.name, field.ty);
+        }
+        text + "}"
+    }
+
+    /// Whether the machine may fit in a register.
+    pub fn is_small(&self) -> bool {
+        let bytes = self.cursors.len() + self.flags.len() + self.latches.len();
+        let vars = self.program.machine.vars.iter().map(|var| var.ty);
+        let cells = self.cells.iter().map(|_| Type::Int);
+        lints::is_small(
+            std::iter::repeat_n(Type::Bool, bytes)
+                .chain(cells)
+                .chain(vars),
+        )
+    }
+
+    /// The constant that a clock starts at.
+    pub fn clock(&self, timer: TimerId) -> &str {
+        self.clocks[timer]
+            .as_deref()
+            .expect("only a clock is restarted or has time elapsed")
+    }
+
+    /// Prints those constants.
+    pub fn define_clocks(&self, out: &mut String) {
+        for (id, name) in self.clocks.iter_enumerated() {
+            let Some(name) = name else { continue };
+            let (ty, span) = (
+                self.cell_type(self.program.timers[id].cell),
+                self.program.span(id),
+            );
+            let start = match span {
+                Timer::SPAN.. => "RESTARTED".to_owned(),
+                _ => format!("clock({})", duration(span - Timer::MARK)),
+            };
+            put!(out, "pub(super) const {name}: {ty} = {ty}::{start};");
+        }
     }
 
     /// Whether a new machine can be made in a `const`.
@@ -198,4 +249,40 @@ impl<'a> Storage<'a> {
             cursor.ty.define(out, &path);
         }
     }
+}
+
+/// Words for what a timer measures.
+fn timer_words(program: &Program, timer: TimerId) -> String {
+    let machine = &*program.machine;
+    let owner = machine.name_of(program.timers[timer].owner);
+    match program.timers[timer].role {
+        TimerRole::Elapsed(_) => format!("{owner} clock"),
+        TimerRole::After(_) => format!("{owner} after clock"),
+        TimerRole::Lasting(_) => format!("{owner} when clock"),
+        TimerRole::LatchOn(id) => format!("{} on clock", machine.latches[id].decl.name),
+        TimerRole::LatchOff(id) => format!("{} off clock", machine.latches[id].decl.name),
+        TimerRole::Wait(_) => format!("{owner} countdown"),
+        TimerRole::Cooldown(id) => format!("{} cooldown", machine.cooldowns[id].decl.name),
+    }
+}
+
+/// A cell is named for its timer, unless it has several.
+fn cell_words(program: &Program) -> IndexVec<CellId, String> {
+    let mut words: IndexVec<CellId, _> = index_vec![String::new(); program.cells.len()];
+    for (id, timer) in program.timers.iter_enumerated() {
+        words[timer.cell] = match &*words[timer.cell] {
+            "" => timer_words(program, id),
+            _ => "timer".to_owned(),
+        };
+    }
+    words
+}
+
+fn clock_names(program: &Program) -> IndexVec<TimerId, Option<String>> {
+    let mut names = Namespace::default();
+    let clocks = program.timers.iter_enumerated().map(|(id, timer)| {
+        let wish = || constant(&timer_words(program, id));
+        (!timer.role.is_countdown()).then(|| names.claim(wish()))
+    });
+    clocks.collect()
 }

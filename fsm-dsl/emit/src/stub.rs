@@ -9,13 +9,16 @@ use std::collections::BTreeSet;
 use super::getters::state_enum;
 use super::names::{self, camel};
 use super::output::{Output, Piece};
-use super::plan::{Role, plan};
+use super::plan::{ModuleKind, plan};
 use fsm_dsl_ir::Compiled;
 
 /// The modules and types that the root files would have given, with a place for the errors.
 pub fn stubs(compilation: &Compiled) -> Vec<Piece> {
     let mut expected = Vec::new();
-    for module in plan(compilation).iter().filter(|it| it.role != Role::Tests) {
+    for module in plan(compilation)
+        .iter()
+        .filter(|it| it.kind != ModuleKind::Tests)
+    {
         let machine = module.machine;
         let enums = module
             .state_enums()

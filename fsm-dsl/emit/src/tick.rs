@@ -36,7 +36,7 @@ impl Printer<'_> {
                 }}",
                 self.ordinary_tick("dt")
             );
-            self.idle_test(out, idle);
+            self.item(out, |out| self.idle_test(out, idle));
         } else {
             put!(out, "{} }}", self.ordinary_tick("dt"));
         }

@@ -1,15 +1,20 @@
 //! The public types beside a machine.
 
+use super::arms::Arm;
 use super::getters::{leaves, state_enum};
+use super::lints::Lints;
 use super::literal::{doc, list};
 use super::names::{camel, snake};
-use super::plan::{Module, Role, declaration};
+use super::ordinal::Ordinal;
+use super::plan::{Module, ModuleKind, declaration};
 use crate::Interface;
 use crate::literal::InRust;
-use fsm_dsl_ir::model::{Enum, Message, NodeId, Type, Types};
+use fsm_dsl_ir::model::{Clip, Enum, Message, NodeId, Type, Types};
 
 const DERIVE_DATA: &str = "#[derive(Clone, Copy, Debug, PartialEq)]";
 const DERIVE_LABEL: &str = "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]";
+
+const REEXPORT: &str = "#[allow(unused_imports)] pub use";
 
 /// Prints the types that a module defines, and re-exports those that another does.
 pub(super) fn define(out: &mut String, module: &Module) {
@@ -17,11 +22,11 @@ pub(super) fn define(out: &mut String, module: &Module) {
     for (ty, home) in &module.types {
         let name = camel(types.name(*ty));
         match (ty, home) {
-            (_, Some(home)) => put!(out, "pub use super::{home}::{name};"),
+            (_, Some(home)) => put!(out, "{REEXPORT} super::{home}::{name};"),
             (Type::Enum(id), None) => define_enum(out, &types.enums[*id]),
             _ => {
-                let host = match module.role {
-                    Role::Tests => "u8".to_owned(),
+                let host = match module.kind {
+                    ModuleKind::Tests => "u8".to_owned(),
                     _ => format!("super::{}", host_alias(module, *ty)),
                 };
                 put!(
@@ -35,7 +40,7 @@ pub(super) fn define(out: &mut String, module: &Module) {
     match &module.interface_home {
         Some(home) => put!(
             out,
-            "pub use super::{home}::{{{}}};",
+            "{REEXPORT} super::{home}::{{{}}};",
             module.interface.names()
         ),
         None => define_interface(out, module.interface, types),
@@ -45,12 +50,10 @@ pub(super) fn define(out: &mut String, module: &Module) {
             NodeId::ROOT => put!(out, "/// The innermost states that are in no region."),
             _ => out.push_str(&doc(&machine.nodes[holder].decl, "innermost states of")),
         }
-        put!(
-            out,
-            "{DERIVE_LABEL} pub enum {} {{",
-            state_enum(machine, holder).0
-        );
-        for state in leaves(machine, holder) {
+        let (name, states) = (state_enum(machine, holder).0, leaves(machine, holder));
+        let lints = Lints::of_enum(&name, states.iter().map(|it| machine.name_of(*it)));
+        put!(out, "{lints}{DERIVE_LABEL} pub enum {name} {{");
+        for state in states {
             let decl = &machine.nodes[state].decl;
             put!(out, "{}{},", doc(decl, "state"), camel(&decl.name));
         }
@@ -66,9 +69,10 @@ pub(super) fn host_alias(module: &Module, ty: Type) -> String {
 
 fn define_enum(out: &mut String, declared: &Enum) {
     let (docs, name) = (doc(&declared.decl, "enum"), camel(&declared.decl.name));
+    let lints = Lints::of_enum(&name, declared.variants.iter().map(|it| &it.decl.name));
     put!(
         out,
-        "{docs}{DERIVE_LABEL} #[derive(Default)] pub enum {name} {{"
+        "{docs}{lints}{DERIVE_LABEL} #[derive(Default)] pub enum {name} {{"
     );
     let mut default = "#[default]";
     for variant in &declared.variants {
@@ -85,9 +89,17 @@ fn define_enum(out: &mut String, declared: &Enum) {
 }
 
 fn define_interface(out: &mut String, interface: Interface, types: &Types) {
+    let fields = interface
+        .inputs
+        .iter()
+        .map(|it| (&*it.decl.name, it.ty == Type::Bool));
+    let inputs = Lints::of_struct("Inputs", &Vec::from_iter(fields));
+    let [events, actions] = [("Event", interface.events), ("Action", interface.actions)]
+        .map(|(name, all)| Lints::of_enum(name, all.iter().map(|it| &it.decl.name)));
+    let clips = Lints::of_enum("Clip", interface.clips.iter().map(|it| &it.decl.name));
     put!(
         out,
-        "/// What the game gives at each step.\n{DERIVE_DATA} pub struct Inputs {{"
+        "/// What the game gives at each step.\n{inputs}{DERIVE_DATA} pub struct Inputs {{"
     );
     for input in interface.inputs {
         let (docs, name) = (doc(&input.decl, "input"), snake(&input.decl.name));
@@ -96,7 +108,7 @@ fn define_interface(out: &mut String, interface: Interface, types: &Types) {
 
     put!(
         out,
-        "}}\n/// What the game sends.\n{DERIVE_DATA} pub enum Event {{"
+        "}}\n/// What the game sends.\n{events}{DERIVE_DATA} pub enum Event {{"
     );
     define_variants(out, interface.events, "event", types);
     if !interface.clips.is_empty() {
@@ -105,7 +117,7 @@ fn define_interface(out: &mut String, interface: Interface, types: &Types) {
 
     put!(
         out,
-        "}}\n/// What the game is asked to do.\n{DERIVE_DATA} pub enum Action {{"
+        "}}\n/// What the game is asked to do.\n{actions}{DERIVE_DATA} pub enum Action {{"
     );
     define_variants(out, interface.actions, "action", types);
     if !interface.clips.is_empty() {
@@ -115,7 +127,7 @@ fn define_interface(out: &mut String, interface: Interface, types: &Types) {
         );
         put!(
             out,
-            "}}\n/// An animation clip.\n{DERIVE_LABEL} pub enum Clip {{"
+            "}}\n/// An animation clip.\n{clips}{DERIVE_LABEL} pub enum Clip {{"
         );
         for clip in interface.clips {
             put!(
@@ -159,28 +171,46 @@ fn field_type(types: &Types, ty: Type) -> String {
 /// Prints the `impl` blocks of an interface's types.
 pub(super) fn implement(out: &mut String, interface: Interface, types: &Types) {
     if interface.inputs.iter().all(|input| input.default.is_some()) {
+        let defaults = || {
+            interface
+                .inputs
+                .iter()
+                .filter_map(|it| Some((it.ty, it.default?)))
+        };
+        let are_zero = defaults().all(|(ty, value)| value == ty.zero());
+        let lints = Lints::default().and("clippy::derivable_impls", are_zero);
+        let lints = defaults().fold(lints, |lints, (_, value)| lints.and_of_value(value));
         let inputs = default_inputs(interface, types);
         put!(
             out,
-            "impl Default for Inputs {{ fn default() -> Self {{ {inputs} }} }}"
+            "{lints} impl Default for Inputs {{ fn default() -> Self {{ {inputs} }} }}"
         );
     }
     if interface.clips.is_empty() {
         return;
     }
-    let (mut names, mut looping) = (String::new(), String::new());
-    for clip in interface.clips {
-        let variant = camel(&clip.decl.name);
-        put!(names, "Self::{variant} => {:?},", clip.decl.name);
-        put!(looping, "Self::{variant} => {},", clip.is_looping);
-    }
+    let clips = interface.clips;
+    let ty = Ordinal::new(
+        "Self".to_owned(),
+        clips.iter().map(|it| camel(&it.decl.name)),
+    );
+    let by_clip = |value: fn(&Clip) -> String, otherwise| {
+        let arms = clips
+            .iter()
+            .enumerate()
+            .map(|(at, clip)| Arm::new([at], value(clip)));
+        ty.matching("self", arms.collect(), otherwise)
+    };
+    let names = by_clip(|clip| format!("{:?}", clip.decl.name), "");
+    let looping = by_clip(|clip| clip.is_looping.to_string(), "false");
+    let lints = Lints::default().and("clippy::unused_self", looping == "false");
     put!(
         out,
         "impl Clip {{
             /// Its name as written.
-            #[must_use] pub const fn name(self) -> &'static str {{ match self {{ {names} }} }}
+            #[must_use] pub const fn name(self) -> &'static str {{ {names} }}
             /// Whether it repeats, and so has no end to send.
-            #[must_use] pub const fn is_looping(self) -> bool {{ match self {{ {looping} }} }}
+            {lints} #[must_use] pub const fn is_looping(self) -> bool {{ {looping} }}
         }}"
     );
 }

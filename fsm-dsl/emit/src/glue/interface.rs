@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::super::literal::list;
 use super::super::names::{self, camel, snake};
-use super::super::plan::Role;
+use super::super::plan::ModuleKind;
 use super::super::types::construct;
 use super::Glue;
 use super::tables::Constant;
@@ -62,8 +62,8 @@ impl Glue<'_> {
         let mut add = |machine: &Machine, ty, is_stored| {
             let Type::Host(id) = ty else { return };
             let alias = camel(machine.types.name(ty));
-            let path = match self.module.role {
-                Role::Family(_) => format!(
+            let path = match self.module.kind {
+                ModuleKind::Family(_) => format!(
                     "super::super::{}::{alias}",
                     names::module(&machine.decl.name)
                 ),

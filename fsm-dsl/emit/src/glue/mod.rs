@@ -10,7 +10,8 @@ mod save;
 mod tables;
 mod words;
 
-use super::plan::{Module, Role};
+use super::plan::{Module, ModuleKind};
+use crate::lints::Lints;
 use crate::{Describer, Features};
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::model::{Machine, MachineId};
@@ -32,10 +33,10 @@ impl<'a> Glue<'a> {
         compilation: &'a Compiled,
         module: &'a Module<'a>,
     ) -> Option<Self> {
-        let ids: &[MachineId] = match module.role {
-            Role::Machine => &[module.id],
-            Role::Family(members) => members,
-            Role::Tests => return None,
+        let ids: &[MachineId] = match module.kind {
+            ModuleKind::Machine => &[module.id],
+            ModuleKind::Family(members) => members,
+            ModuleKind::Tests => return None,
         };
         let unit = &compilation.unit;
         (features.trace || features.serde).then(|| Self {
@@ -51,11 +52,22 @@ impl<'a> Glue<'a> {
         })
     }
 
+    /// Adds what the glue has to allow: it has one shape however many types and members there are.
+    pub fn with_lints(&self, lints: Lints) -> Lints {
+        let has_hosts = self.module.has_hosts();
+        (lints.and("unreachable_patterns", true))
+            .and("clippy::match_same_arms", true)
+            .and("clippy::match_single_binding", true)
+            .and("clippy::too_many_lines", true)
+            .and("clippy::default_trait_access", has_hosts)
+            .and("clippy::match_wildcard_for_single_variants", has_hosts)
+    }
+
     /// Prints what is alike for a machine and a family.
     fn common(&self, out: &mut String) {
         put!(
             out,
-            "use rt::reflect::{{Listed, Reflect, Vec, Word, layout}}; use layout::Cow::Borrowed;"
+            "#[allow(unused_imports)] use rt::reflect::{{Listed, Reflect, Vec, Word, layout, layout::Cow::Borrowed}};"
         );
         self.listed_enums(out);
         match self.module.interface_home {

@@ -5,7 +5,7 @@ use fsm_dsl_ir::program::{Expr, FlagId, Place, RegionId};
 
 use super::{IdleTest, Limit, Limits, Row};
 use crate::expr::Scope;
-use crate::literal::{InRust, list};
+use crate::literal::list;
 use crate::printer::Printer;
 use crate::sensing;
 use crate::storage::Field;
@@ -59,16 +59,15 @@ impl Printer<'_> {
                 columns.map(|(at, column)| self.keeps(column, &format!("{row}.{at}"), &scope)),
             );
         }
-        put!(out, "let is_idle = {};", tests.join(" && "));
-        let written = self.written_fields(&idle.sensing);
-        if !written.is_empty() {
-            out.push_str("if is_idle {\n");
-            for Field { name, .. } in written {
-                put!(out, "self.{name} = next.{name};");
-            }
-            out.push_str("}\n");
+        let (is_idle, written) = (tests.join(" && "), self.written_fields(&idle.sensing));
+        if written.is_empty() {
+            return put!(out, "{is_idle} }}");
         }
-        out.push_str("is_idle }\n");
+        put!(out, "let is_idle = {is_idle}; if is_idle {{");
+        for Field { name, .. } in written {
+            put!(out, "self.{name} = next.{name};");
+        }
+        out.push_str("} is_idle }\n");
     }
 
     /// The names of a region's row and of its table.
@@ -123,7 +122,7 @@ impl Printer<'_> {
                 (None, _) => self.column(column).1.to_owned(),
                 (Some(Value::Bool(true)), _) => "Wake::IfTrue".to_owned(),
                 (Some(Value::Bool(false)), _) => "Wake::IfFalse".to_owned(),
-                (Some(limit), _) => self.machine.types.rust_value(limit),
+                (Some(limit), _) => self.expr(&Expr::Const(limit), &Scope::STEP),
             }
         });
         match row {

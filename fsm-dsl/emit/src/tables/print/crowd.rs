@@ -1,7 +1,7 @@
 //! The call that defines `Crowd`.
 
 use crate::literal::InRust;
-use crate::literal::list;
+use crate::literal::{list, unsigned};
 use crate::names::snake;
 use crate::printer::Printer;
 use crate::tables::FastTick;
@@ -47,10 +47,7 @@ impl Printer<'_> {
             bits(names) | if shape.rewinds { sensed } else { 0 }
         });
         let all = [sensed].into_iter().chain(shapes);
-        list(
-            all.map(|bits| format!("{bits:#b}"))
-                .chain(["!0".to_owned()]),
-        )
+        list(all.map(unsigned).chain(["!0".to_owned()]))
     }
 
     /// Adds the fields that a statement of a shape itself may assign.

@@ -1,7 +1,7 @@
 //! `FastTick::by_shape` and `finish`, and the actions that they give.
 
 use crate::expr::Scope;
-use crate::literal::{list, unsigned};
+use crate::literal::{duration, list, unsigned};
 use crate::printer::Printer;
 use crate::tables::{Ending, FastTick, Shape, Store};
 use fsm_dsl_ir::program::{Stmt, walk_block};
@@ -113,7 +113,11 @@ impl Printer<'_> {
     fn constants(&self, ending: &Ending) -> Vec<String> {
         let stored = ending.stores.iter().map(|store| match *store {
             Store::Cursor(region, node) => self.storage.cursor_at(region, node),
-            Store::Cell(cell, wait) => self.armed(cell, wait),
+            Store::Cell(cell, wait) => format!(
+                "{}::armed({})",
+                self.storage.cell_type(cell),
+                duration(wait)
+            ),
             Store::Flag(_, value) => value.to_string(),
         });
         stored

@@ -17,7 +17,8 @@ impl Printer<'_> {
             out,
             "#[allow(
             unused_mut, unused_variables, clippy::inline_always, clippy::match_single_binding,
-            clippy::single_match_else,
+            clippy::single_match_else, clippy::too_many_lines, clippy::collapsible_if,
+            clippy::if_not_else, clippy::if_same_then_else, clippy::needless_ifs, unknown_lints,
         )]"
         );
         put!(
