@@ -33,7 +33,7 @@ pub trait Machine {
     ) where
         Self: Sized,
     {
-        crate::fast::tick_each(machines, dt, inputs, act);
+        tick_each(machines, dt, inputs, act);
     }
 
     /// Tries the rules for an event. True if any fired.
@@ -59,6 +59,39 @@ pub trait Machine {
 pub trait Seeded: Machine {
     /// A machine that has not started. One that uses no chance ignores the seed.
     fn from_seed(seed: u64) -> Self;
+}
+
+/// Ticks each machine in turn.
+///
+/// # Panics
+/// If the slices differ in length.
+#[inline]
+#[track_caller]
+pub fn tick_each<M: Machine>(
+    machines: &mut [M],
+    dt: Duration,
+    inputs: &[M::Inputs],
+    mut act: impl FnMut(usize, M::Action),
+) {
+    check_lengths(machines.len(), inputs.len());
+    for (enemy, (machine, inputs)) in machines.iter_mut().zip(inputs).enumerate() {
+        let act = &mut act;
+        machine.tick(dt, inputs, move |action| act(enemy, action));
+    }
+}
+
+#[inline]
+#[track_caller]
+pub(crate) fn check_lengths(enemies: usize, inputs: usize) {
+    if enemies != inputs {
+        unequal(enemies, inputs);
+    }
+}
+
+#[cold]
+#[track_caller]
+fn unequal(enemies: usize, inputs: usize) -> ! {
+    panic!("there are {enemies} enemies, but inputs for {inputs}")
 }
 
 /// The steps of `Machine`, for a type that has them as its own methods. `$stop` is its `stop`.

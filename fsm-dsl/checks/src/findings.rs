@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use crate::sorted::Set;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, Origin};
 use fsm_dsl_ir::program::Program;
+use fsm_dsl_ir::sorted::Set;
 use fsm_dsl_ir::source::Span;
 
 /// The most names or places that one message lists.

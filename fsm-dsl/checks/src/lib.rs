@@ -16,7 +16,7 @@ mod findings;
 mod logic;
 mod reading;
 mod slice;
-mod sorted;
+
 mod step;
 
 use std::borrow::Cow;

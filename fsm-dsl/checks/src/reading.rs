@@ -1,7 +1,7 @@
 //! What a rule's text says, for the checks that point into it.
 
-use crate::sorted::Set;
 use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Rule, TargetKind};
+use fsm_dsl_ir::sorted::Set;
 
 /// A rule's condition, and those of the choices that it leads through.
 pub fn conditions_of<'a>(machine: &'a Machine, rule: &'a Rule) -> Vec<&'a Expr> {

@@ -11,9 +11,9 @@ use index_vec::Idx;
 
 use super::logic::{Budgeted, Dd, Logic, OutOfWork, Variable, VariableKind};
 use super::step::{Slot, Step};
-use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::sort::sort_by_key;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// The most memories of one region that are followed.
 const MAX_MEMORIES: usize = 8;

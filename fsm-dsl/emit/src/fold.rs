@@ -1,11 +1,10 @@
 //! What is known at build time of a step under way, and expressions simplified by it.
 
-use std::collections::BTreeMap;
-
 use index_vec::IndexVec;
 
 use fsm_dsl_ir::model::{Comparison, NodeId, Op, Value};
 use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId};
+use fsm_dsl_ir::sorted::Map;
 
 /// The cursor of each region.
 pub(super) type Cursors = IndexVec<RegionId, Option<NodeId>>;
@@ -20,7 +19,7 @@ pub(super) struct Known {
     /// One flag that is known.
     pub flag: Option<(FlagId, bool)>,
     /// What reading a temp gives, if not its zero: a value, or the temp itself.
-    pub temps: BTreeMap<TempId, Expr>,
+    pub temps: Map<TempId, Expr>,
     /// The route is that of the first of these whose condition is true.
     pub routes: Vec<(Expr, RouteId)>,
 }

@@ -93,7 +93,7 @@ impl Converter<'_> {
         let program = self.folder.program;
         // A temp that no operation computes would be taken for its zero.
         let is_unknown =
-            |temp| !is_bool(program, Place::Temp(temp)) && !self.known.temps.contains_key(&temp);
+            |temp| !is_bool(program, Place::Temp(temp)) && self.known.temps.get(&temp).is_none();
         (!reads_temp(expr, &is_unknown)).then_some(())?;
         self.folder.fold(expr, &self.known)
     }

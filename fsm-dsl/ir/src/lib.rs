@@ -15,6 +15,7 @@ pub mod limits;
 pub mod model;
 pub mod program;
 pub mod sort;
+pub mod sorted;
 pub mod source;
 
 pub use compiled::{Compiled, Import};

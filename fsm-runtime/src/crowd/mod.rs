@@ -158,7 +158,7 @@ impl<M: Columnar> Crowd<M> {
         act: impl FnMut(usize, M::Action),
     ) {
         for length in M::lengths(&columns) {
-            crate::fast::check_lengths(self.len, length);
+            crate::machine::check_lengths(self.len, length);
         }
         M::tick_crowd(self, dt, columns, act);
     }

@@ -10,7 +10,7 @@ use super::groups::{CHUNK, Finisher};
 use super::{Scratch, Sensing};
 use crate::Machine;
 use crate::arith::{Micros, micros};
-use crate::fast::{check_lengths, tick_each};
+use crate::machine::{check_lengths, tick_each};
 
 /// How many enemies at the start of a chunk stand for all of it.
 const SAMPLE: usize = 16;

@@ -7,10 +7,10 @@ use crate::evidence::{Finish, Search};
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd, Logic, OutOfWork};
 use crate::slice::{Slice, Slicer};
-use crate::sorted::Map;
 use crate::step::{Slot, Step};
 use fsm_dsl_ir::model::{Machine, NodeId, Type};
 use fsm_dsl_ir::program::RegionId;
+use fsm_dsl_ir::sorted::Map;
 
 /// How many moves beyond the fewest possible are tried for a script.
 pub const DETOURS: usize = 24;

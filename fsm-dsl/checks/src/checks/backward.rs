@@ -2,8 +2,8 @@
 
 use super::analysis::{Analysis, LONG_DETOURS};
 use crate::logic::Budgeted;
-use crate::sorted::Set;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::sorted::Set;
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let machine = analysis.machine;

@@ -4,13 +4,13 @@ use super::analysis::Analysis;
 use crate::findings::MAX_LISTED;
 use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, parts_of};
-use crate::sorted::Set;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     Choice, ChoiceId, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, VarId,
 };
 use fsm_dsl_ir::program::{self, Occasion, Program};
+use fsm_dsl_ir::sorted::Set;
 use fsm_dsl_ir::source::Span;
 
 enum Cause {

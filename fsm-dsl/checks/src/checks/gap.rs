@@ -3,12 +3,12 @@
 use super::analysis::{Analysis, DETOURS};
 use crate::logic::{Budgeted, Dd, Variable, VariableKind};
 use crate::reading::{Through, as_ordering, parts_of};
-use crate::sorted::{Map, Set};
 use crate::step::{Moment, Slot};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Type, Value};
 use fsm_dsl_ir::program::{self, Occasion};
 use fsm_dsl_ir::sort::sort_by_key;
+use fsm_dsl_ir::sorted::{Map, Set};
 use fsm_dsl_ir::source::Span;
 
 /// The keys `first..beyond` of a variable, which stand for one value.

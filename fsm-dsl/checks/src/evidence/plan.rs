@@ -6,9 +6,9 @@ use index_vec::Idx;
 
 use super::run::{Act, Move, Run, any_value};
 use crate::logic::{Budgeted, Constraint, Dd, Meaning, Source, VariableKind, key_of};
-use crate::sorted::Set;
 use crate::step::Kinds;
 use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, Signal, Value};
+use fsm_dsl_ir::sorted::Set;
 
 /// For waits whose length the text does not give.
 const LONG_TICKS: [Micros; 3] = [1_000_000, 10_000_000, 3_600_000_000];

@@ -7,13 +7,13 @@ use index_vec::Idx;
 
 use crate::logic::{Budgeted, Dd, Range, Source, Variable, plain_value};
 use crate::slice::Cone;
-use crate::sorted::Set;
 use crate::step::{Kinds, Step, is_in_one_way};
 use fsm_dsl_ir::interpret::{Happening, Instance};
 use fsm_dsl_ir::model::{
     Expr, Machine, NodeId, RuleId, ScriptLine, ScriptWriter, Signal, Type, Value,
 };
 use fsm_dsl_ir::program::Note;
+use fsm_dsl_ir::sorted::Set;
 
 /// What one step of the interpreter costs, in steps of a diagram.
 const STEP_WORK: usize = 60;

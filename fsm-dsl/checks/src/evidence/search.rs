@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::run::{Move, Run};
 use crate::logic::{Budgeted, Dd, VariableKind, key_of};
 use crate::slice::{Slice, leading_to};
-use crate::sorted::{Map, Set};
 use crate::step::Step;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// How many seeds are tried for a script in which every pick goes the right way.
 const SEEDS: u64 = 48;

@@ -3,9 +3,9 @@
 use super::diagram::{Budgeted, Dd};
 use super::range::{Range, key_of, value_at};
 use super::term::{Logic, Meaning, Shape, Term};
-use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use fsm_dsl_ir::model::{Op, Value};
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// Larger groups of terms, or of their constants, are left unrelated. That only loses precision.
 const MAX_GROUP: usize = 12;

@@ -10,8 +10,8 @@ use super::diagram::Budgeted;
 use super::range::{key_of, value_at};
 use super::term::{Logic, Meaning, Source, Term};
 use super::variable::{Constraint, Variable};
-use crate::sorted::Map;
 use fsm_dsl_ir::model::{Type, Value};
+use fsm_dsl_ir::sorted::Map;
 
 /// The most changes made to satisfy comparisons of several unknowns.
 const MAX_CHANGES: usize = 12;

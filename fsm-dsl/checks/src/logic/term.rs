@@ -8,9 +8,9 @@ use std::rc::Rc;
 use super::diagram::{Budgeted, Dd, Diagrams};
 use super::range::{NAN_KEY, Range, key_of, value_at};
 use super::variable::{Variable, VariableKind};
-use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::{EventId, InputId, Op, Type, Value, VarId};
 use fsm_dsl_ir::program::TimerId;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// A term with more parts than this is known only by its range.
 const MAX_PARTS: usize = 48;

@@ -9,9 +9,9 @@ use std::rc::Rc;
 use index_vec::{IndexVec, index_vec};
 
 use crate::logic::{NAN_KEY, Range, key_of, keys_equal_to};
-use crate::sorted::Set;
 use fsm_dsl_ir::model::{Claim, Comparison, Type, Value, VarId};
 use fsm_dsl_ir::program::{Expr, FunctionId, Place, Program, Stmt, TimerId, walk_block};
+use fsm_dsl_ir::sorted::Set;
 
 /// The most constants that split one var or timer, and how far a counter is followed one by one.
 const MAX_CONSTANTS: usize = 32;

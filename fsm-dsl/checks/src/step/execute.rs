@@ -9,11 +9,11 @@ use super::paths::{Held, Joins, Path};
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
 use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Term, VariableKind};
-use crate::sorted::Map;
 use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
+use fsm_dsl_ir::sorted::Map;
 
 /// Deeper blocks and expressions count as running out of work, and do not overflow the stack.
 const MAX_DEPTH: u32 = 400;

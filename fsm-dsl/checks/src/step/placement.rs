@@ -5,9 +5,9 @@
 
 use super::slot::Slot;
 use crate::reading::conditions_of;
-use crate::sorted::{Map, Set};
 use fsm_dsl_ir::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
 use fsm_dsl_ir::program::{Program, RegionId, TimerRole};
+use fsm_dsl_ir::sorted::{Map, Set};
 use fsm_dsl_ir::source::Span;
 
 /// The position of which step is taken, and of `dt`.
@@ -57,7 +57,7 @@ impl<'a> Placement<'a> {
         for (id, memory) in program.memories.iter_enumerated() {
             own.get_or_default(memory.node).push(Slot::Memory(id));
         }
-        for (&role, &timer) in &program.timer_of {
+        for &(role, timer) in program.timer_of.iter() {
             if let TimerRole::Elapsed(_) | TimerRole::Lasting(_) | TimerRole::Wait(_) = role {
                 let owner = program.timers[timer].owner;
                 own.get_or_default(owner)

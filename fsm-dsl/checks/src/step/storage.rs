@@ -8,10 +8,10 @@ use super::slot::Slot;
 use crate::logic::{
     Budgeted, Dd, Digits, Logic, Meaning, NAN_KEY, Range, Source, VariableKind, key_of,
 };
-use crate::sorted::{Map, Set};
 use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Value};
 use fsm_dsl_ir::program::{FlagId, Program, RegionId, TimerId};
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// A slot's variables. They spell a position in `leaves`.
 pub struct Stored {

@@ -4,7 +4,7 @@
 use super::execute::Executor;
 use super::slot::Slot;
 use super::storage::{band_of, node_leaf};
-use crate::sorted::Map;
+use fsm_dsl_ir::sorted::Map;
 
 use crate::logic::{Budgeted, Dd, Digits, Meaning, Range, Source, Term, VariableKind};
 use fsm_dsl_ir::model::Type;

@@ -55,7 +55,9 @@ impl IdleTest {
             }
         }
         let dt = program.temps.position(|temp| temp.role == TempRole::Dt);
-        known.temps.extend(dt.map(|dt| (dt, Expr::TickDt)));
+        if let Some(dt) = dt {
+            known.temps.insert(dt, Expr::TickDt);
+        }
         let regions = program
             .regions
             .indices()

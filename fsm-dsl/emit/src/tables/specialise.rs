@@ -323,7 +323,9 @@ impl<'a> Specialiser<'a> {
         self.sensed.iter().for_each(|&temp| path.known.forget(temp));
         let temps = &self.folder.program.temps;
         let dt = temps.position(|temp| temp.role == TempRole::Dt);
-        path.known.temps.extend(dt.map(|dt| (dt, Expr::TickDt)));
+        if let Some(dt) = dt {
+            path.known.temps.insert(dt, Expr::TickDt);
+        }
         path.has_sensed = true;
         Some(())
     }

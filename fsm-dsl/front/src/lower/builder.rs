@@ -1,6 +1,6 @@
 //! The program under construction, and the means of sharing code within it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use index_vec::{Idx, IndexVec, index_vec};
@@ -8,12 +8,13 @@ use index_vec::{Idx, IndexVec, index_vec};
 use super::bounds::Bounds;
 use super::reach::Reach;
 use super::timers::Share;
-use super::{exits, regions, routes, timers};
+use super::{reach, regions, timers};
 use fsm_dsl_ir::model::{ChoiceId, Destination, EventId, Machine, NodeId, RuleId, Type};
 use fsm_dsl_ir::program::{
     Block, Entries, Expr, FlagId, FunctionRole, MemoryId, OwnCode, Phases, Place, Proc, ProcId,
     Program, RegionId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
 };
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// Shared code of up to this size is copied, which reads better than a call.
 const COPIED_SIZE: usize = 4;
@@ -26,9 +27,9 @@ pub(super) struct Builder<'a> {
     pub bounds: Bounds<'a>,
     pub program: Program,
     pub shares: IndexVec<NodeId, Share>,
-    pub flag_of: BTreeMap<RuleId, FlagId>,
+    pub flag_of: Map<RuleId, FlagId>,
     /// The states that a rule in one of their regions can exit.
-    pub left_from_inside: BTreeSet<NodeId>,
+    pub left_from_inside: Set<NodeId>,
     pub shared_exprs: HashMap<FunctionRole, Expr>,
     /// The nodes that name a clip, in order.
     pub clip_owners: Vec<NodeId>,
@@ -74,24 +75,24 @@ impl<'a> Builder<'a> {
         let bounds = Bounds::new(machine);
         let regions = regions::lay_out(machine, reach);
         let timers = timers::lay_out(machine, reach, &bounds, clocks);
+        let mut timer_of = Map::default();
+        for (id, timer) in timers.timers.iter_enumerated() {
+            timer_of.insert(timer.role, id);
+        }
         let unbuilt = ProcId::from_usize(0);
         let program = Program {
             machine: Arc::clone(machine),
             regions: regions.regions,
             region_of: regions.region_of,
             memories: regions.memories,
-            timer_of: timers
-                .timers
-                .iter_enumerated()
-                .map(|(id, timer)| (timer.role, id))
-                .collect(),
+            timer_of,
             timers: timers.timers,
             cells: timers.cells,
             flags: timers.flags,
             reads_elapsed: timers.reads_elapsed,
-            uses_chance: routes::uses_chance(machine),
+            uses_chance: reach::uses_chance(machine),
             temps: IndexVec::new(),
-            routes: routes::of_rules(machine, reach),
+            routes: reach::routes(machine, reach),
             queue_capacity,
             functions: IndexVec::new(),
             params: IndexVec::new(),
@@ -122,7 +123,7 @@ impl<'a> Builder<'a> {
             program,
             shares: timers.shares,
             flag_of: timers.flag_of,
-            left_from_inside: exits::left_from_inside(machine, reach),
+            left_from_inside: reach::left_from_inside(machine, reach),
             shared_exprs: HashMap::new(),
             clip_owners: machine
                 .nodes

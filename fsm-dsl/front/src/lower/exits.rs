@@ -1,33 +1,13 @@
 //! Exiting states: inside out, regions in reverse order.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use index_vec::{Idx, IndexVec};
+use index_vec::Idx;
 
 use super::builder::{Builder, Shared, switch};
-use super::reach::Reach;
 use super::timers::Extent;
-use fsm_dsl_ir::model::{Machine, NodeId, RuleId};
+use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::program::{Block, CellId, Expr, FlagId, Place, Stmt, Subject, TempRole};
-
-/// The states that a rule in one of their regions can exit.
-pub(super) fn left_from_inside(
-    machine: &Machine,
-    reach: &IndexVec<RuleId, Reach>,
-) -> BTreeSet<NodeId> {
-    let mut states = BTreeSet::new();
-    for (rule, reach) in machine.rules.iter().zip(reach) {
-        states.extend(machine.lineage(rule.node).skip(1).filter(|&state| {
-            machine.nodes[state].has_regions()
-                && reach
-                    .destinations
-                    .iter()
-                    .any(|to| !machine.strictly_contains(state, to.state))
-        }));
-    }
-    states
-}
 
 impl Builder<'_> {
     /// Exits `child`, which is known to be the active child of `container`.

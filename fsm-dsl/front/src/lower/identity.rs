@@ -28,7 +28,7 @@ pub(super) fn of(machine: &Machine, sources: &Sources, rule: RuleId) -> Option<I
     };
     let target = (rule.target.as_ref()).map(|target| format!("-> {}", printer.target(target)));
     let block = (!rule.block.is_empty()).then(|| printer.block(&rule.block));
-    printer.subjects.sort_unstable();
+    fsm_dsl_ir::sort::sort(&mut printer.subjects);
     printer.subjects.dedup();
     Some(Identity {
         keyword,

@@ -47,7 +47,8 @@ impl Builder<'_> {
         let (program, rule) = (&self.program, &self.machine.rules[id]);
         let (kind, role, wait) = match &rule.trigger {
             Trigger::After(wait @ model::Wait::Exactly(_)) => {
-                let own = Some(TimerRole::After(id)).filter(|it| program.timer_of.contains_key(it));
+                let own =
+                    Some(TimerRole::After(id)).filter(|it| program.timer_of.get(it).is_some());
                 (
                     TimingKind::Once,
                     own.unwrap_or(TimerRole::Elapsed(rule.node)),

@@ -1,7 +1,5 @@
 //! Bounds the events that one search can set off, and finds those that raise themselves.
 
-use std::collections::BTreeMap;
-
 use index_vec::{IndexVec, index_vec};
 
 use super::publish::occasion;
@@ -10,6 +8,7 @@ use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits::RAISED_EVENTS;
 use fsm_dsl_ir::model::{Destination, EventId, History, Machine, NodeId, RuleId, Stmt, StmtKind};
 use fsm_dsl_ir::program::Occasion;
+use fsm_dsl_ir::sorted::Map;
 use fsm_dsl_ir::source::Span;
 
 /// The most events that can be raised before the queue is next empty.
@@ -60,10 +59,10 @@ pub(super) fn capacity(
 }
 
 /// The rules that each search tries, sorted by node.
-fn rules_by_occasion(machine: &Machine) -> BTreeMap<Occasion, Vec<RuleId>> {
-    let mut tried = BTreeMap::<_, Vec<_>>::new();
+fn rules_by_occasion(machine: &Machine) -> Map<Occasion, Vec<RuleId>> {
+    let mut tried = Map::<_, Vec<_>>::default();
     for &id in machine.nodes.iter().flat_map(|node| &node.rules) {
-        tried.entry(occasion(machine, id)).or_default().push(id);
+        tried.get_or_default(occasion(machine, id)).push(id);
     }
     tried
 }
@@ -88,7 +87,7 @@ type Count = Result<usize, Raise>;
 
 struct Counter<'a> {
     machine: &'a Machine,
-    tried: &'a BTreeMap<Occasion, Vec<RuleId>>,
+    tried: &'a Map<Occasion, Vec<RuleId>>,
     reach: &'a IndexVec<RuleId, Reach>,
     /// Each event, with all that it sets off.
     totals: IndexVec<EventId, Option<usize>>,
@@ -141,7 +140,7 @@ impl Counter<'_> {
         let root = NodeId::ROOT;
         let mut most = self.entry(root, Destination::initial(root))?;
         most = most.max(self.update(root)?);
-        for rules in self.tried.values() {
+        for (_, rules) in self.tried.iter() {
             most = most.max(self.search(root, rules)?);
         }
         Ok(most)

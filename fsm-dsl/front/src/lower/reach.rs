@@ -1,5 +1,8 @@
 //! Where each rule can lead, and which node each of its moves happens in.
 
+use fsm_dsl_ir::model::{Rule, Trigger, Wait};
+use fsm_dsl_ir::program::RouteId;
+use fsm_dsl_ir::sorted::Set;
 use index_vec::IndexVec;
 
 use fsm_dsl_ir::model::{
@@ -56,4 +59,55 @@ pub(super) fn containers(machine: &Machine, source: NodeId, target: NodeId) -> V
         }
     }
     found
+}
+
+/// The states that a rule in one of their regions can exit.
+pub(super) fn left_from_inside(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Set<NodeId> {
+    let mut states = Set::default();
+    for (rule, reach) in machine.rules.iter().zip(reach) {
+        states.extend(machine.lineage(rule.node).skip(1).filter(|&state| {
+            machine.nodes[state].has_regions()
+                && reach
+                    .destinations
+                    .iter()
+                    .any(|to| !machine.strictly_contains(state, to.state))
+        }));
+    }
+    states
+}
+
+/// Where the choices and picks can lead.
+pub(super) fn routes(
+    machine: &Machine,
+    reach: &IndexVec<RuleId, Reach>,
+) -> IndexVec<RouteId, Option<Destination>> {
+    let mut routes = Set::default();
+    for (rule, reach) in machine.rules.iter().zip(reach) {
+        if takes_route(rule) {
+            routes.insert(None);
+            routes.extend(reach.destinations.iter().copied().map(Some));
+        }
+    }
+    routes.to_vec().into()
+}
+
+pub(super) fn takes_route(rule: &Rule) -> bool {
+    let kind = rule.target.as_ref().map(|target| &target.kind);
+    matches!(kind, Some(TargetKind::Pick(_) | TargetKind::Choice(_)))
+}
+
+/// Goes by what is written, so that an edit which makes a rule dead does not change the API.
+pub(super) fn uses_chance(machine: &Machine) -> bool {
+    machine.rules.iter().any(|rule| {
+        let mut draws = matches!(
+            rule.trigger,
+            Trigger::After(Wait::Between(..)) | Trigger::Every(Wait::Between(..))
+        );
+        if let Some(target) = &rule.target {
+            machine.walk_target(target, &mut |target| {
+                draws |= matches!(target.kind, TargetKind::Pick(_))
+            });
+        }
+        draws
+    })
 }

@@ -1,12 +1,11 @@
 //! Lays out the cursors that say which states are active, and the memories that `resume` reads.
 
-use std::collections::BTreeSet;
-
 use index_vec::IndexVec;
 
 use super::reach::Reach;
 use fsm_dsl_ir::model::{History, Machine, NodeId, NodeKind, RuleId};
 use fsm_dsl_ir::program::{Memory, MemoryId, Region, RegionId};
+use fsm_dsl_ir::sorted::Set;
 
 pub(super) struct Regions {
     pub regions: IndexVec<RegionId, Region>,
@@ -36,8 +35,8 @@ pub(super) fn lay_out(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Reg
         }
     }
     let memories = remembered(machine, reach)
-        .into_iter()
-        .filter_map(|node| {
+        .iter()
+        .filter_map(|&node| {
             Some(Memory {
                 node,
                 region: region_of[node]?,
@@ -69,13 +68,13 @@ fn initial_cursor(machine: &Machine, node: NodeId) -> NodeId {
 
 /// A region inside a resumed state needs no memory for that state alone: if the state's own
 /// memory leads to the region, then the two were last exited together.
-fn remembered(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> BTreeSet<NodeId> {
+fn remembered(machine: &Machine, reach: &IndexVec<RuleId, Reach>) -> Set<NodeId> {
     let destinations = reach.iter().flat_map(|reach| &reach.destinations);
-    let resumed: BTreeSet<_> = destinations
+    let resumed: Set<_> = destinations
         .filter(|destination| destination.history != History::None)
         .collect();
-    let mut nodes = BTreeSet::new();
-    for destination in resumed {
+    let mut nodes = Set::default();
+    for destination in resumed.iter() {
         let state = destination.state;
         nodes.extend(machine.subtree(state).filter(|&id| {
             let node = &machine.nodes[id];

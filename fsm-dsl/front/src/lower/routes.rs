@@ -1,51 +1,12 @@
 //! Choices and picks. They set the step's route, and the move then follows it, so that neither a
 //! choice nor a rule's block is pasted once for each state that it can lead to.
 
-use std::collections::BTreeSet;
-
 use index_vec::{Idx, IndexVec, index_vec};
 
 use super::builder::{Builder, Shared, always_returns, branch};
-use super::reach::{Reach, always_picks, containers};
-use fsm_dsl_ir::model::{
-    ChoiceId, Destination, Machine, NodeId, Rule, RuleId, Target, TargetKind, Trigger, Wait,
-};
+use super::reach::{Reach, always_picks, containers, takes_route};
+use fsm_dsl_ir::model::{ChoiceId, Destination, NodeId, Target, TargetKind};
 use fsm_dsl_ir::program::{Block, Expr, Note, RouteId, Stmt, TempRole};
-
-pub(super) fn of_rules(
-    machine: &Machine,
-    reach: &IndexVec<RuleId, Reach>,
-) -> IndexVec<RouteId, Option<Destination>> {
-    let mut routes = BTreeSet::new();
-    for (rule, reach) in machine.rules.iter().zip(reach) {
-        if takes_route(rule) {
-            routes.insert(None);
-            routes.extend(reach.destinations.iter().copied().map(Some));
-        }
-    }
-    routes.into_iter().collect()
-}
-
-fn takes_route(rule: &Rule) -> bool {
-    let kind = rule.target.as_ref().map(|target| &target.kind);
-    matches!(kind, Some(TargetKind::Pick(_) | TargetKind::Choice(_)))
-}
-
-/// Goes by what is written, so that an edit which makes a rule dead does not change the API.
-pub(super) fn uses_chance(machine: &Machine) -> bool {
-    machine.rules.iter().any(|rule| {
-        let mut draws = matches!(
-            rule.trigger,
-            Trigger::After(Wait::Between(..)) | Trigger::Every(Wait::Between(..))
-        );
-        if let Some(target) = &rule.target {
-            machine.walk_target(target, &mut |target| {
-                draws |= matches!(target.kind, TargetKind::Pick(_))
-            });
-        }
-        draws
-    })
-}
 
 impl Builder<'_> {
     /// Sets the route to where the target leads now.

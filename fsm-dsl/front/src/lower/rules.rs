@@ -1,17 +1,16 @@
 //! The search for rules: outside in, top to bottom.
 
-use std::collections::BTreeMap;
-
 use super::builder::{Builder, Pass, always_returns, branch};
 use super::reach::containers;
 use fsm_dsl_ir::model::{EventId, NodeId, RuleId, TargetKind, Trigger};
 use fsm_dsl_ir::program::{Block, Expr, Note, Occasion, Place, ProcId, Stmt, TempRole, TimerRole};
+use fsm_dsl_ir::sorted::Map;
 
 /// Past this many, whether a rule's target is active is found by code that all rules share.
 const MOST_TESTED_IN_PLACE: usize = 8;
 
 /// The rules that one search tries, by node.
-pub(super) type Tried = BTreeMap<NodeId, Vec<RuleId>>;
+pub(super) type Tried = Map<NodeId, Vec<RuleId>>;
 
 /// A rule's part in its state's holds.
 #[derive(Clone, Copy)]
@@ -34,7 +33,7 @@ struct Way {
 
 impl Builder<'_> {
     pub fn search(&mut self, verb: &str, event: Option<EventId>, tried: &Tried) -> ProcId {
-        let nodes: Vec<_> = tried.keys().copied().collect();
+        let nodes: Vec<_> = tried.iter().map(|(node, _)| *node).collect();
         let pass = Pass {
             verb,
             event,

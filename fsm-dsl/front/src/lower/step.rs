@@ -83,9 +83,9 @@ impl Builder<'_> {
     /// Builds the search for each event and clip end, and gives the one for a tick.
     fn searches(&mut self) -> ProcId {
         let machine = self.machine;
-        let mut polled = Tried::new();
-        let mut by_event: IndexVec<EventId, _> = index_vec![Tried::new(); machine.events.len()];
-        let mut by_clip: IndexVec<ClipId, _> = index_vec![Tried::new(); machine.clips.len()];
+        let mut polled = Tried::default();
+        let mut by_event: IndexVec<EventId, _> = index_vec![Tried::default(); machine.events.len()];
+        let mut by_clip: IndexVec<ClipId, _> = index_vec![Tried::default(); machine.clips.len()];
         for (id, node) in machine.nodes.iter_enumerated() {
             for &rule in &node.rules {
                 let tried = match self.program.rules[rule].occasion {
@@ -94,7 +94,7 @@ impl Builder<'_> {
                     Occasion::AnimEnd(Some(clip)) => &mut by_clip[clip],
                     Occasion::AnimEnd(None) => continue,
                 };
-                tried.entry(id).or_default().push(rule);
+                tried.get_or_default(id).push(rule);
             }
         }
         for (event, tried) in by_event.iter_enumerated() {

@@ -1,11 +1,10 @@
 //! What lowering decides beside behaviour: storage, size, and the bound on raised events.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::render::{Style, render_all};
-use fsm_dsl_ir::program::{Program, walk_block};
+use fsm_dsl_ir::program::Program;
 
 fn lowered(members: &str) -> Result<Arc<Program>, String> {
     let compilation = compile_text_without_checks("a.fsm", &format!("machine A {{\n{members}\n}}"));

@@ -1,7 +1,6 @@
 //! Gives timers and flags their storage. States that are never active together share it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fsm_core::arith::Micros;
@@ -11,6 +10,7 @@ use super::bounds::Bounds;
 use super::reach::Reach;
 use fsm_dsl_ir::model::{Expr, Machine, NodeId, RuleId, Trigger, Wait};
 use fsm_dsl_ir::program::{Cell, CellId, FlagId, Program, Timer, TimerId, TimerRole};
+use fsm_dsl_ir::sorted::Map;
 
 /// Whether the `after` rules of a state, and its `elapsed`, read one clock.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(super) struct Timers {
     pub timers: IndexVec<TimerId, Timer>,
     pub cells: IndexVec<CellId, Cell>,
     pub flags: IndexVec<FlagId, Vec<RuleId>>,
-    pub flag_of: BTreeMap<RuleId, FlagId>,
+    pub flag_of: Map<RuleId, FlagId>,
     pub shares: IndexVec<NodeId, Share>,
 }
 
@@ -52,7 +52,7 @@ pub(super) fn lay_out(
     bounds: &Bounds,
     clocks: Clocks,
 ) -> Timers {
-    let mut layout = Layout {
+    let mut allocator = Allocator {
         machine,
         reach,
         bounds,
@@ -60,14 +60,14 @@ pub(super) fn lay_out(
         horizons: bounds.elapsed_horizons(),
         result: Timers::default(),
     };
-    layout.result.flags.push(Vec::new());
+    allocator.result.flags.push(Vec::new());
     let after_stopped = Extent {
         cells: 0,
         flags: FlagId::STOPPED.index() + 1,
     };
-    layout.place(NodeId::ROOT, after_stopped);
-    layout.result.reads_elapsed = layout.horizons.iter().map(Option::is_some).collect();
-    layout.result
+    allocator.place(NodeId::ROOT, after_stopped);
+    allocator.result.reads_elapsed = allocator.horizons.iter().map(Option::is_some).collect();
+    allocator.result
 }
 
 /// Whether [`Clocks::Separate`] would give a program more clocks.
@@ -80,7 +80,7 @@ pub(super) fn has_shared_clock(program: &Program) -> bool {
     })
 }
 
-struct Layout<'a> {
+struct Allocator<'a> {
     clocks: Clocks,
     machine: &'a Machine,
     reach: &'a IndexVec<RuleId, Reach>,
@@ -89,7 +89,7 @@ struct Layout<'a> {
     result: Timers,
 }
 
-impl Layout<'_> {
+impl Allocator<'_> {
     /// Storage is a stack: a node's comes after its parent's, and a region's after the one before.
     fn place(&mut self, id: NodeId, start: Extent) -> Extent {
         let node = &self.machine.nodes[id];
@@ -196,7 +196,7 @@ impl Layout<'_> {
         }
         timers.extend(horizon.map(|horizon| (TimerRole::Elapsed(id), horizon)));
 
-        timers.sort_by_key(|&(role, horizon)| {
+        fsm_dsl_ir::sort::sort_by_key(&mut timers, |&(role, horizon)| {
             (
                 Reverse(is_wide(horizon)),
                 matches!(role, TimerRole::Wait(_)),

@@ -4,7 +4,6 @@ mod code;
 mod exprs;
 mod rule;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,6 +16,7 @@ use crate::model::Destination;
 use crate::model::{
     ClipId, CooldownId, EventId, LatchId, LetId, Machine, NodeId, ParamId, RuleId, Type,
 };
+use crate::sorted::Map;
 
 ids! {
     /// A [`Region`] of a [`Program`].
@@ -71,7 +71,7 @@ pub struct Program {
     /// The clocks, waits and cooldowns.
     pub timers: IndexVec<TimerId, Timer>,
     /// The timer in each role.
-    pub timer_of: BTreeMap<TimerRole, TimerId>,
+    pub timer_of: Map<TimerRole, TimerId>,
     /// The timers' storage.
     pub cells: IndexVec<CellId, Cell>,
     /// For each flag, the `after` rules that share it. No two are in nodes active together.

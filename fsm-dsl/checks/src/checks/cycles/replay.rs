@@ -3,11 +3,11 @@
 use super::zero_time::ZeroTimeTicks;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Budgeted, key_of};
-use crate::sorted::Map;
 use crate::step::Slot;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{Note, Occasion};
 use fsm_dsl_ir::sort::sort_by_key;
+use fsm_dsl_ir::sorted::Map;
 
 use crate::reading::{Through, as_ordering, conditions_of, parts_of};
 

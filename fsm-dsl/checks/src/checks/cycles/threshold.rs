@@ -3,9 +3,9 @@
 use crate::checks::analysis::Analysis;
 
 use crate::logic::{Budgeted, Dd, Logic, Meaning, NAN_KEY, Source, Variable, key_of, value_at};
-use crate::sorted::Map;
 use fsm_dsl_ir::model::{InputId, Type, Value};
 use fsm_dsl_ir::sort::sort_by_key;
+use fsm_dsl_ir::sorted::Map;
 
 /// Cuts this few keys apart are one threshold: `d < 2.0` and `d > 2.0`, give or take rounding.
 const CLOSE: u64 = 8;

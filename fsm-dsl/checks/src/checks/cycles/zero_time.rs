@@ -8,10 +8,10 @@ use super::threshold::Threshold;
 use crate::checks::analysis::Analysis;
 use crate::logic::{Budgeted, Dd, Logic, Meaning, Source, Term, Variable, VariableKind};
 use crate::slice::{Cone, Slice, closure, leading_to};
-use crate::sorted::Map;
 use crate::step::{Kinds, Moment, Slot};
 use fsm_dsl_ir::model::{Comparison, Value};
 use fsm_dsl_ir::program::{self, RegionId};
+use fsm_dsl_ir::sorted::Map;
 
 /// Its conditions are on a situation and on the inputs, which stay free throughout.
 pub struct ZeroTimeTicks<'c, 'a> {

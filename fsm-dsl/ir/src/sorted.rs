@@ -1,16 +1,19 @@
 //! Sets and maps kept as sorted vectors.
 //!
-//! Every game compiles this crate, and the standard B-trees cost thousands of lines of
+//! Every game compiles the compiler, and the standard B-trees cost thousands of lines of
 //! LLVM IR for each type that they are used with. These collections are small or grow near their
 //! end, so moving the tail at an insertion costs little.
 
-use std::ops::Deref;
+#![allow(missing_docs, reason = "each method is as the standard library has it")]
+
+use std::ops::{Deref, Index};
 
 /// As a slice, it is ascending.
 #[derive(Clone)]
 pub struct Set<T>(Vec<T>);
 
 /// As a slice, it is ascending by key.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Map<K, V>(Vec<(K, V)>);
 
 /// The first position below `len` that is not before what is sought, or else `len`.
@@ -147,6 +150,14 @@ impl<K, V> Deref for Map<K, V> {
 
     fn deref(&self) -> &[(K, V)] {
         &self.0
+    }
+}
+
+impl<K: Ord, V> Index<&K> for Map<K, V> {
+    type Output = V;
+
+    fn index(&self, key: &K) -> &V {
+        self.get(key).expect("the key is in the map")
     }
 }
 
