@@ -148,6 +148,10 @@ impl Printer<'_> {
                     "clippy::bool_comparison",
                     has(|it| matches!(it, Value::Bool(_))),
                 );
+                self.allow(
+                    "clippy::nonminimal_bool",
+                    sides.iter().any(|it| matches!(it, Expr::Not(_))),
+                );
                 let is_nan = |value: &Value| matches!(value, Value::Float(it) if it.is_nan());
                 self.allow("invalid_nan_comparisons", has(is_nan));
                 self.allow("clippy::float_cmp", is_equality && self.is_float(&sides[0]));

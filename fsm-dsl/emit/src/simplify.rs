@@ -87,6 +87,10 @@ impl Simplifier<'_> {
     fn block(&self, block: &[Stmt], dead: &mut Dead, ends_proc: bool) -> Block {
         let mut reversed = Block::new();
         for stmt in block.iter().rev() {
+            // A last rule that has nothing to do needs no comment.
+            if !stmt.blocks().is_empty() && reversed.iter().all(|it| self.is_only_comment(it)) {
+                reversed.clear();
+            }
             let kept = self.stmt(stmt, dead, ends_proc && reversed.is_empty());
             if kept.last() == Some(&Stmt::Return) {
                 reversed.clear();
@@ -219,9 +223,13 @@ fn not_empty<K: Copy>(
 
 /// An `If` as one would write it.
 fn branch(condition: Expr, mut then: Block, otherwise: Block) -> Block {
-    // `==` takes -0.0 for 0.0.
-    if then == otherwise && format!("{then:?}") == format!("{otherwise:?}") {
+    if is_same(&then, &otherwise) {
         return then;
+    }
+    if let [Stmt::If(next, body, rest)] = &otherwise[..]
+        && is_same(&then, body)
+    {
+        return branch(Expr::any([condition, next.clone()]), then, rest.clone());
     }
     if otherwise.is_empty() {
         return match &mut then[..] {
@@ -243,4 +251,9 @@ fn branch(condition: Expr, mut then: Block, otherwise: Block) -> Block {
         }
         _ => vec![Stmt::If(condition, then, otherwise)],
     }
+}
+
+/// `==` alone would take -0.0 for 0.0.
+fn is_same(a: &Block, b: &Block) -> bool {
+    a == b && format!("{a:?}") == format!("{b:?}")
 }

@@ -16,6 +16,13 @@ use fsm_dsl_ir::program::{
     Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TempId, TimerId, Wait,
 };
 
+/// The text of a [`Stmt::If`].
+enum Branch {
+    If(String),
+    /// The statements that both its blocks came to.
+    Alike(String),
+}
+
 impl Printer<'_> {
     /// Prints statements, with no braces around them.
     pub fn block(&self, out: &mut String, block: &[Stmt], scope: &Scope) {
@@ -28,7 +35,11 @@ impl Printer<'_> {
         let mut text = "{\n".to_owned();
         self.block(&mut text, block, scope);
         // Arms that were merged into one.
-        if matches!(block, [Stmt::Match(..) | Stmt::MatchRoute(_)]) && text.starts_with("{\nif ") {
+        if matches!(
+            block,
+            [Stmt::Match(..) | Stmt::MatchRoute(_) | Stmt::Pick(..)]
+        ) && text.starts_with("{\nif ")
+        {
             self.allow("clippy::collapsible_if", true);
             self.allow("clippy::collapsible_match", true);
         }
@@ -51,7 +62,9 @@ impl Printer<'_> {
         let (machine, step) = (scope.machine, scope.step.unwrap_or_default());
         match stmt {
             Stmt::If(condition, then, otherwise) => {
-                self.branch(out, condition, then, otherwise, scope)
+                let (Branch::If(text) | Branch::Alike(text)) =
+                    self.branch(condition, then, otherwise, scope);
+                out.push_str(&text);
             }
             Stmt::Match(subject, arms) => self.match_cursor(out, *subject, arms, scope),
             Stmt::MatchRoute(arms) => {
@@ -157,7 +170,7 @@ impl Printer<'_> {
             arms.map(|(at, (_, arm))| Arm::new([format!("Some({at})")], self.braced(arm, scope)));
         let arms = Vec::from_iter(arms.filter(|arm| arm.body != none));
         if arms.is_empty() {
-            return put!(out, "_ = {draw};\n{}", &none[1..none.len() - 1]);
+            return put!(out, "_ = {draw};\n{}", unbraced(&none));
         }
         let text = arms::matching(&draw, arms, Some(("_", &none)));
         self.allow("clippy::unnested_or_patterns", text.contains(") | Some("));
@@ -196,28 +209,25 @@ impl Printer<'_> {
         }
     }
 
-    fn branch(
-        &self,
-        out: &mut String,
-        condition: &Expr,
-        then: &Block,
-        otherwise: &Block,
-        scope: &Scope,
-    ) {
-        put!(
-            out,
-            "if {} {}",
-            self.expr(condition, scope),
-            self.braced(then, scope)
-        );
-        match &otherwise[..] {
-            [] => {}
-            [next @ Stmt::If(..)] => {
-                out.push_str("else ");
-                self.stmt(out, next, scope);
-            }
-            _ => put!(out, "else {}", self.braced(otherwise, scope)),
+    fn branch(&self, condition: &Expr, then: &Block, otherwise: &Block, scope: &Scope) -> Branch {
+        let then = self.braced(then, scope);
+        let otherwise = match &otherwise[..] {
+            [] => return Branch::If(format!("if {} {then}\n", self.expr(condition, scope))),
+            [Stmt::If(next, then, otherwise)] => match self.branch(next, then, otherwise, scope) {
+                Branch::If(text) => text,
+                Branch::Alike(text) => format!("{{\n{text}}}"),
+            },
+            _ => self.braced(otherwise, scope),
+        };
+        if then == otherwise {
+            return Branch::Alike(unbraced(&then).to_owned());
         }
+        let test = self.expr(condition, scope);
+        self.allow(
+            "clippy::if_not_else",
+            matches!(condition, Expr::In(_)) && test.contains("!="),
+        );
+        Branch::If(format!("if {test} {then} else {otherwise}\n"))
     }
 
     fn match_cursor(
@@ -316,4 +326,9 @@ impl Printer<'_> {
         }
         parameters
     }
+}
+
+/// The statements in what [`Printer::braced`] gives.
+fn unbraced(block: &str) -> &str {
+    &block["{\n".len()..block.len() - 1]
 }

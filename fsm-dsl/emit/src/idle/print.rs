@@ -23,6 +23,7 @@ impl Printer<'_> {
     /// Prints the method that is the whole of an idle tick.
     pub fn idle_test(&self, out: &mut String, idle: &IdleTest) {
         let scope = sensing::scope("next");
+        self.allow("clippy::similar_names", idle.regions.len() > 1);
         put!(
             out,
             "/// Lets time pass and gives true, if nothing else can happen in this tick.
