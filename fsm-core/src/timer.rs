@@ -6,7 +6,7 @@ macro_rules! timer {
         ///
         /// It counts down and stops at zero. Restarted from the top, it also measures time
         /// gone by, so clocks, waits and cooldowns advance alike and can share storage.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name($bits);
 
         impl $name {
@@ -43,8 +43,7 @@ macro_rules! timer {
             pub const fn since(self, start: Self) -> Micros {
                 start.0.wrapping_sub(self.0) as Micros
             }
-
-            }
+        }
     };
 }
 

@@ -39,6 +39,8 @@ pub mod trace;
 
 #[cfg(feature = "crowd")]
 pub use crowd::{Columnar, Crowd};
+#[doc(hidden)]
+pub use fast::Wake;
 pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
 pub use fsm_core::{millis, secs};

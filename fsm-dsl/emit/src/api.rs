@@ -1,6 +1,7 @@
 //! A machine's public methods and traits.
 
 use super::getters::method_names;
+use super::idle::IdleTest;
 use super::lints;
 use super::literal::list;
 use super::names::Namespace;
@@ -74,7 +75,7 @@ const MOST_RULES_TO_COPY: usize = 256;
 
 impl Printer<'_> {
     /// Prints the machine's `impl` blocks.
-    pub fn api(&self, out: &mut String) {
+    pub fn api(&self, out: &mut String, idle: Option<&IdleTest>, has_tables: bool) {
         let ty = self.module.type_name();
         let inputs = self.module.interface.inputs.iter().map(|input| input.ty);
         let is_small = lints::is_small(inputs) || self.storage.is_small();
@@ -88,7 +89,8 @@ impl Printer<'_> {
             START.head(),
             self.run_step(entries.start, "0")
         );
-        self.tick_methods(out);
+        self.tick_method(out, idle);
+        tick_all(out, if has_tables { "tick_all" } else { "tick_each" });
         put!(
             out,
             "{} {{ {} step.fired }}",
@@ -115,6 +117,31 @@ impl Printer<'_> {
             "impl rt::Seeded for super::{ty} {{ fn from_seed({seed}: u64) -> Self {{ {make} }} }}"
         );
         machine_trait(out, self.module);
+    }
+
+    fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>) {
+        put!(out, "{} {{ let dt = rt::arith::micros(dt);", TICK.head());
+        if let Some(idle) = idle {
+            let (if_idle, by_match) = (&self.if_idle, &self.by_match);
+            put!(
+                out,
+                "!self.{if_idle}(dt, inputs) && self.{by_match}(dt, inputs, act) }}
+                /// Out of line, so that the caller's loop keeps its registers for the idle enemies.
+                #[cold] #[inline(never)]
+                fn {by_match}(&mut self, dt: u64, inputs: &Inputs, act: impl FnMut(Action)) -> bool {{
+                    {}
+                }}",
+                self.ordinary_tick("dt")
+            );
+            self.idle_test(out, idle);
+        } else {
+            put!(out, "{} }}", self.ordinary_tick("dt"));
+        }
+    }
+
+    /// The body of a tick by `match`.
+    pub fn ordinary_tick(&self, dt: &str) -> String {
+        self.run_step(self.program.entries.tick, dt) + " step.moved"
     }
 
     /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
@@ -170,6 +197,23 @@ pub(super) fn machine_trait(out: &mut String, module: &Module) {
         "impl rt::Machine for super::{ty} {{
             type Inputs = Inputs; type Event = Event; type Action = Action;
             rt::forward_to_inherent_methods!({stop});
+        }}"
+    );
+}
+
+/// Prints the method `tick_all`, which calls this function of `rt::fast`.
+pub(super) fn tick_all(out: &mut String, function: &str) {
+    put!(
+        out,
+        "/// Ticks every machine with the inputs at its index, which `act` is given too.
+        ///
+        /// The actions come in the same order as from ticking the machines one by one.
+        ///
+        /// # Panics
+        /// If the slices differ in length, before any machine is touched.
+        #[inline] #[track_caller]
+        pub fn tick_all(machines: &mut [Self], dt: Duration, inputs: &[Inputs], act: impl FnMut(usize, Action)) {{
+            rt::fast::{function}(machines, dt, inputs, act);
         }}"
     );
 }

@@ -50,7 +50,7 @@ impl<'a> Family<'a> {
             let call = format!("member.{}({}, act)", method.name, method.arguments);
             put!(out, "{} {{ {} }}", method.head(), self.dispatch(&call));
         }
-        super::tick::tick_all(out, "tick_each");
+        super::api::tick_all(out, "tick_each");
         let stop = self.dispatch("rt::Machine::stop(member, inputs, act)");
         put!(out, "{} {{ {stop} }}", stop_head(self.module));
         for getter in self.shared_getters() {

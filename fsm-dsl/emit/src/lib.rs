@@ -20,6 +20,7 @@ macro_rules! put {
     }};
 }
 
+mod allow;
 mod api;
 mod arms;
 mod clash;
@@ -51,7 +52,7 @@ mod storage;
 mod stub;
 #[cfg(feature = "crowd")]
 pub mod tables;
-mod tick;
+
 mod types;
 
 pub use arms::COMMENT;

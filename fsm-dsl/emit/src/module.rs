@@ -2,8 +2,10 @@
 
 use super::family::Family;
 use super::features::Features;
+use super::getters::method_names;
 #[cfg(feature = "reflect")]
 use super::glue::Glue;
+use super::idle::IdleTest;
 use super::lints::Lints;
 use super::literal::doc;
 use super::output::{Output, Piece};
@@ -76,29 +78,35 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
     let is_watched = features.trace && module.kind != ModuleKind::Tests;
-    let printer = Printer::new(module, program, &compilation.sources, is_watched);
+    let printer = Printer::new(
+        module,
+        program,
+        &compilation.sources,
+        method_names(module),
+        is_watched,
+    );
+    let idle = IdleTest::derive(program);
     #[cfg(feature = "crowd")]
     let has_crowd = features.crowd && module.kind == ModuleKind::Machine;
     #[cfg(feature = "crowd")]
-    let printer = Printer {
-        fast: has_crowd
-            .then(|| crate::tables::FastTick::derive(program))
-            .flatten(),
-        ..printer
-    };
+    let fast = has_crowd
+        .then(|| crate::tables::FastTick::derive(program))
+        .flatten();
+    #[cfg(not(feature = "crowd"))]
+    let fast = None::<()>;
     data(
         out,
         module,
         &printer.storage.definition(&module.type_name()),
     );
     logic(&mut out.text, module, |out| {
-        printer.api(out);
+        printer.api(out, idle.as_ref(), fast.is_some());
         printer.storage.define_cursors(out);
         printer.storage.define_clocks(out);
         printer.step(out);
         #[cfg(feature = "crowd")]
-        if let Some(fast) = &printer.fast {
-            printer.fast_tick(out, fast);
+        if let Some(fast) = &fast {
+            printer.fast_tick(out, fast, idle.is_some());
         }
         #[cfg(feature = "reflect")]
         if let Some(glue) = glue {
@@ -109,7 +117,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     });
     #[cfg(feature = "crowd")]
     if has_crowd {
-        printer.crowd(&mut out.text);
+        printer.crowd(&mut out.text, fast.as_ref());
     }
 
     let has_hosts = (module.interface.types()).any(|ty| matches!(ty, Type::Host(_)));

@@ -4,14 +4,13 @@ use std::cell::RefCell;
 
 use index_vec::IndexVec;
 
-use super::getters::method_names;
 use super::lints::Lints;
 use super::names::{self, Namespace, camel, snake};
 use super::ordinal::Ordinal;
 use super::plan::Module;
 use super::simplify;
 use super::storage::Storage;
-use crate::idle::IdleTest;
+
 use fsm_dsl_ir::model::{Destination, History, Machine};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole,
@@ -39,12 +38,10 @@ pub(super) struct Printer<'a> {
     pub lints: RefCell<Lints>,
     /// Whether `Step` has a `watch`, to tell of its moves.
     pub is_watched: bool,
-    pub idle: Option<IdleTest>,
+
     /// The two halves of a `tick` that has an idle test.
     pub if_idle: String,
     pub by_match: String,
-    #[cfg(feature = "crowd")]
-    pub fast: Option<crate::tables::FastTick>,
 }
 
 /// The method for a shared expression.
@@ -71,12 +68,12 @@ impl<'a> Printer<'a> {
         module: &'a Module<'a>,
         program: &'a Program,
         sources: &'a Sources,
+        getters: impl Iterator<Item = String>,
         is_watched: bool,
     ) -> Self {
         let machine = &*program.machine;
-        let mut methods = Namespace::with(
-            (names::METHODS.iter().map(|name| (*name).to_owned())).chain(method_names(module)),
-        );
+        let mut methods =
+            Namespace::with((names::METHODS.iter().map(|name| (*name).to_owned())).chain(getters));
         let routes = program
             .routes
             .iter()
@@ -93,11 +90,10 @@ impl<'a> Printer<'a> {
             lints: RefCell::default(),
             temps: temps(program),
             is_watched,
-            idle: IdleTest::derive(program),
+
             if_idle: methods.claim("tick_if_idle".to_owned()),
             by_match: methods.claim("tick_by_match".to_owned()),
-            #[cfg(feature = "crowd")]
-            fast: None,
+
             routes: Ordinal::new("Route".to_owned(), routes),
         }
     }

@@ -1,7 +1,6 @@
 use core::time::Duration;
 
-use super::FastTick;
-use super::{Crowd, Scratch};
+use super::Crowd;
 use crate::Machine;
 
 /// How many machines a block holds.
@@ -41,19 +40,6 @@ pub trait Columnar: Machine + Copy {
         columns: Self::Columns<'_>,
         act: impl FnMut(usize, Self::Action),
     );
-}
-
-/// A machine with a fast tick, and columns for the fields that its sensing changes.
-pub trait Sensing: Columnar<Scratch = Scratch<Self>> + FastTick {
-    /// An array of [`PLANE`](super::PLANE) for each of those fields.
-    type Sensed: Default + Send + Sync;
-    /// The fields that sensing may change, and then each shape, as [`Columnar::store`] takes them.
-    const WRITTEN: &'static [u64];
-
-    /// Copies the fields into the arrays.
-    fn keep(&self, sensed: &mut Self::Sensed, index: usize);
-    /// Copies the fields out of the arrays.
-    fn restore(&mut self, sensed: &Self::Sensed, index: usize);
 }
 
 /// Defines `Crowd` and `Columns` in a machine's module, from its fields and inputs.

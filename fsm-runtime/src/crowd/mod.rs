@@ -12,11 +12,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-pub use columnar::{Columnar, LANES, Sensing};
+pub use columnar::{Columnar, LANES};
 pub use fearless_simd::Level;
-pub use passes::{PLANE, Scratch, tick_crowd_at, tick_crowd_in_vectors};
+pub use passes::{Scratch, Sensing, tick_crowd_at, tick_crowd_in_vectors};
 pub use structs::{tick_all, tick_all_at};
 pub use tables::{Case, FastTick, ShapeTask, fall_back};
+pub use vectors::PLANE;
 
 /// Every field, for [`Columnar::store`].
 const ALL: u64 = u64::MAX;

@@ -11,12 +11,22 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::groups::{CHUNK, Finisher, Groups};
 use super::tables::look_up;
-use super::vectors::{BYTES, Decider, VECTOR};
-use super::{ALL, Crowd, FEWEST_FOR_VECTORS, LANES, Sensing};
+use super::vectors::{BYTES, Decider, PLANE, Situations};
+use super::{ALL, Columnar, Crowd, FEWEST_FOR_VECTORS, FastTick, LANES};
 use crate::arith::{Micros, micros};
 
-/// The length of a scratch column: a chunk, and a vector to spare.
-pub const PLANE: usize = CHUNK + VECTOR;
+/// A machine with a fast tick, and columns for the fields that its sensing changes.
+pub trait Sensing: Columnar<Scratch = Scratch<Self>> + FastTick {
+    /// An array of [`PLANE`] for each of those fields.
+    type Sensed: Default + Send + Sync;
+    /// The fields that sensing may change, and then each shape, as [`Columnar::store`] takes them.
+    const WRITTEN: &'static [u64];
+
+    /// Copies the fields into the arrays.
+    fn keep(&self, sensed: &mut Self::Sensed, index: usize);
+    /// Copies the fields out of the arrays.
+    fn restore(&mut self, sensed: &Self::Sensed, index: usize);
+}
 
 /// What a chunk's tick works in.
 #[repr(C)]
@@ -25,13 +35,6 @@ pub struct Scratch<M: Sensing> {
     pub(super) groups: Groups,
     /// What sensing changed, as it was.
     pub(super) before: M::Sensed,
-}
-
-/// What sensing gives for each enemy: its row, and each byte of its atoms.
-#[repr(align(64))]
-pub(super) struct Situations {
-    pub rows: [u8; PLANE],
-    pub atoms: [[u8; PLANE]; BYTES],
 }
 
 impl<M: Sensing> Default for Scratch<M> {
@@ -44,16 +47,6 @@ impl<M: Sensing> Default for Scratch<M> {
             },
             groups: Groups::new(),
             before: M::Sensed::default(),
-        }
-    }
-}
-
-impl Situations {
-    #[inline(always)]
-    pub fn set<M: Sensing>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
-        self.rows[enemy] = row;
-        for byte in 0..M::ATOMS.div_ceil(8) as usize {
-            self.atoms[byte][enemy] = (atoms >> (8 * byte)) as u8;
         }
     }
 }

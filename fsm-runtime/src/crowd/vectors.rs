@@ -6,7 +6,7 @@ use fearless_simd::prelude::{Select, SimdBase, SimdMask};
 use fearless_simd::{Level, Simd, dispatch, u8x64};
 
 use super::groups::{CHUNK, Groups};
-use super::passes::Situations;
+
 use super::tables::{FastTick, QUIET};
 
 /// How many enemies are looked up at once.
@@ -20,6 +20,26 @@ const SHORT: usize = 16;
 
 /// A byte for each enemy of a vector, or for each class. A short one is repeated to fill it.
 type Plane = [u8; VECTOR];
+
+/// The length of a scratch column: a chunk, and a vector to spare.
+pub const PLANE: usize = CHUNK + VECTOR;
+
+/// What sensing gives for each enemy: its row, and each byte of its atoms.
+#[repr(align(64))]
+pub(super) struct Situations {
+    pub rows: [u8; PLANE],
+    pub atoms: [[u8; PLANE]; BYTES],
+}
+
+impl Situations {
+    #[inline(always)]
+    pub fn set<M: FastTick>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
+        self.rows[enemy] = row;
+        for byte in 0..M::ATOMS.div_ceil(8) as usize {
+            self.atoms[byte][enemy] = (atoms >> (8 * byte)) as u8;
+        }
+    }
+}
 
 /// A machine's classes and cases, laid out for shuffles.
 #[repr(C, align(64))]

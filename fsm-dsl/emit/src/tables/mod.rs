@@ -64,7 +64,11 @@ impl FastTick {
             });
             classes.push(u8::try_from(class).ok()?);
         }
-        let shapes = outcomes.numbered(&mut cases);
+        let (shapes, numbers) = outcomes.numbered();
+        for case in cases.iter_mut().flatten() {
+            case.outcome = numbers[usize::from(case.outcome)];
+        }
+
         Some(Self {
             sensing,
             atoms: atoms.into_exprs(),

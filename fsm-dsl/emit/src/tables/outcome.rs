@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fsm_core::arith::Micros;
 
-use super::Case;
 use super::specialise::Rest;
 use crate::fold::Cursors;
 use crate::fold::{Known, constant};
@@ -91,8 +90,8 @@ impl<'a> Outcomes<'a> {
         }
     }
 
-    /// The shapes, with the cases renumbered as [`FastTick`](super::FastTick) says.
-    pub fn numbered(mut self, cases: &mut [Vec<Case>]) -> Vec<Shape> {
+    /// The shapes, and for each provisional number the one that [`FastTick`](super::FastTick) says.
+    pub fn numbered(mut self) -> (Vec<Shape>, [u8; 256]) {
         let mut order = self.found.clone();
         order.sort_by_key(|&(shape, ending)| (self.shapes[shape].rewinds, shape, ending));
         let mut numbers = [order.len() as u8 + 1; 256];
@@ -100,11 +99,8 @@ impl<'a> Outcomes<'a> {
         for (old, found) in self.found.iter().enumerate() {
             numbers[old + 1] = order.iter().take_while(|other| *other != found).count() as u8 + 1;
         }
-        for case in cases.iter_mut().flatten() {
-            case.outcome = numbers[usize::from(case.outcome)];
-        }
         self.shapes.sort_by_key(|shape| shape.rewinds);
-        self.shapes
+        (self.shapes, numbers)
     }
 
     fn intern(&mut self, mut new: Shape) -> Option<u8> {

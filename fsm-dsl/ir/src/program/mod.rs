@@ -297,14 +297,11 @@ impl Program {
     /// The longest time that a timer holds. A clock counts down from here.
     #[inline]
     pub fn span(&self, timer: TimerId) -> Micros {
-        // A clock starts its horizon above a common mark, so that the waits of all the states that
-        // share a cell are one comparison.
-        const MARK: Micros = 1 << 31;
         let timer = &self.timers[timer];
         match timer.role {
             _ if self.cells[timer.cell].is_wide => fsm_core::WideTimer::SPAN,
             TimerRole::Wait(_) | TimerRole::Cooldown(_) => fsm_core::Timer::SPAN,
-            _ => fsm_core::Timer::SPAN.min(MARK + timer.horizon),
+            _ => fsm_core::Timer::clock(timer.horizon).left(),
         }
     }
 }

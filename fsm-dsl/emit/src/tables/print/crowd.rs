@@ -9,14 +9,14 @@ use fsm_dsl_ir::program::{Stmt, TimerId, Wait, walk_block};
 
 impl Printer<'_> {
     /// Prints the call, for the machine's own module.
-    pub fn crowd(&self, out: &mut String) {
+    pub fn crowd(&self, out: &mut String, fast: Option<&FastTick>) {
         let fields = self.storage.fields.iter();
         let fields = list(fields.map(|field| format!("{}: {}", field.name, field.ty)));
         let inputs = self.module.interface.inputs.iter().map(|input| {
             let ty = self.machine.types.public_type(input.ty);
             format!("{}: {ty}", snake(&input.decl.name))
         });
-        let sensed = self.fast.as_ref().map(|fast| {
+        let sensed = fast.map(|fast| {
             let fields = self.written_fields(&fast.sensing).into_iter();
             let fields = fields.map(|field| format!("{}: {}", field.name, field.ty));
             format!("Sensed {{ {} }} [{}]", list(fields), self.written(fast))

@@ -12,7 +12,7 @@ use crate::printer::Printer;
 
 impl Printer<'_> {
     /// Prints `impl FastTick`.
-    pub fn fast_tick(&self, out: &mut String, fast: &FastTick) {
+    pub fn fast_tick(&self, out: &mut String, fast: &FastTick, has_idle_test: bool) {
         put!(
             out,
             "#[allow(
@@ -28,7 +28,7 @@ impl Printer<'_> {
         );
         tables(out, fast);
         self.constant_actions(out, fast);
-        if self.idle.is_some() {
+        if has_idle_test {
             put!(
                 out,
                 "const HAS_IDLE_TEST: bool = true;
