@@ -9,6 +9,7 @@
 #![no_std]
 #![deny(missing_docs)]
 
+mod agenda;
 pub mod arith;
 mod chance;
 pub mod literal;
@@ -16,6 +17,7 @@ mod queue;
 pub mod script;
 mod timer;
 
+pub use agenda::{Agenda, FixedAgenda, LONGEST_ORDINARY_TICK, MOST_MOMENTS, Moment, Slots};
 pub use chance::Chance;
 pub use queue::Queue;
 pub use timer::{Timer, WideTimer, millis, secs};

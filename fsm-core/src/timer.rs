@@ -30,6 +30,14 @@ macro_rules! timer {
                 self.0 = self.0.saturating_sub(Self::armed(dt).0);
             }
 
+            /// This one when `dt` has passed.
+            #[inline]
+            #[must_use]
+            pub const fn after(mut self, dt: Micros) -> Self {
+                self.advance(dt);
+                self
+            }
+
             /// What remains of a countdown.
             #[inline]
             #[must_use]

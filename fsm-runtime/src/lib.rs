@@ -41,7 +41,7 @@ pub mod trace;
 pub use crowd::{Columnar, Crowd};
 #[doc(hidden)]
 pub use fast::Wake;
-pub use fsm_core::{Chance, Queue, Timer, WideTimer, arith};
+pub use fsm_core::{Chance, FixedAgenda as Agenda, Moment, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
 pub use fsm_core::{millis, secs};
 #[doc(hidden)]

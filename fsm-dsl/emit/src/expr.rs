@@ -23,6 +23,8 @@ pub(super) struct Scope<'a> {
     /// What goes before a member of `Step`, such as `self.`. Between steps there is none, and
     /// the temps are zero.
     pub step: Option<&'a str>,
+    /// The step's agenda, or a reference to it. Without one, it is the tick's end.
+    pub agenda: Option<&'a str>,
     /// Whether `&&` and `||` are printed as `&` and `|`, which do not branch.
     pub eager: bool,
     /// Gives other text for an expression, which must need no brackets around it.
@@ -35,6 +37,7 @@ impl<'a> Scope<'a> {
     /// In a method of `Step`.
     pub const STEP: Scope<'static> = Scope {
         step: Some("self."),
+        agenda: Some("self.agenda"),
         ..Scope::between_steps("self.machine", "self.inputs")
     };
 
@@ -43,6 +46,7 @@ impl<'a> Scope<'a> {
             machine,
             inputs,
             step: None,
+            agenda: None,
             eager: false,
             replace: None,
         }
@@ -66,6 +70,14 @@ impl Printer<'_> {
     /// An expression, with no brackets around it.
     pub fn expr(&self, expr: &Expr, scope: &Scope) -> String {
         self.bound(expr, scope).0
+    }
+
+    /// A condition that can stand beside `&&`.
+    pub fn conjunct(&self, condition: &Expr, scope: &Scope) -> String {
+        match condition {
+            Expr::All(_) => self.expr(condition, scope),
+            _ => self.operand(condition, scope, Binding::Logic),
+        }
     }
 
     /// An expression as the operand of an operator.
@@ -105,14 +117,8 @@ impl Printer<'_> {
             (Expr::TickDt, None) => "0".to_owned(),
             (Expr::TickDt, Some(step)) => format!("{step}tick_dt"),
             (Expr::Function(id), _) => self.call(*id, scope),
-            (Expr::Elapsed(timer), _) => {
-                format!(
-                    "{}.since({})",
-                    self.timer(*timer, scope),
-                    self.storage.clock(*timer)
-                )
-            }
-            (Expr::Left(timer), _) => format!("{}.left()", self.timer(*timer, scope)),
+            (Expr::Elapsed(timer), _) => self.elapsed(*timer, scope),
+            (Expr::Left(timer), _) => self.left(*timer, scope),
             (Expr::In(node), _) => return self.is_active(*node, true, scope),
             (Expr::RouteIn(routes), step) => {
                 let route = format!("{}route", step.unwrap_or_default());
@@ -269,7 +275,11 @@ impl Printer<'_> {
                 .step
                 .map_or("0".to_owned(), |step| format!("{step}dt"))
         });
-        let arguments = list(inputs.into_iter().chain(dt));
+        let agenda = function.takes_agenda.then(|| match scope.agenda {
+            Some(reference) if !reference.contains('.') => reference.to_owned(),
+            field => format!("&{}", field.unwrap_or("rt::Agenda::EMPTY")),
+        });
+        let arguments = list(inputs.into_iter().chain(dt).chain(agenda));
         format!("{}.{}({arguments})", scope.machine, function.name)
     }
 

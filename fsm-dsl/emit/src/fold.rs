@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 
-use fsm_dsl_ir::model::{Comparison, NodeId, Op, Value};
+use fsm_dsl_ir::model::{Comparison, NodeId, Op, RuleId, Value};
 use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId};
 use fsm_dsl_ir::sorted::Map;
 
@@ -133,6 +133,32 @@ impl Folder<'_> {
             Expr::Const(Value::Float(value)) if value == 0.0 && value.is_sign_negative()
         );
         (!is_negative_zero).then_some(folded)
+    }
+
+    /// A condition, at the tick's end, without which a timed rule cannot fire in the tick. It takes
+    /// in the guard unless that reads something of which `can_change` is true.
+    pub fn may_fire(
+        &mut self,
+        rule: RuleId,
+        known: &Known,
+        can_change: fn(&Expr) -> bool,
+    ) -> Option<Expr> {
+        let rule = &self.program.rules[rule];
+        let mut is_steady = true;
+        let temps = known.temps.clone();
+        let written_out = self.fold(
+            &rule.guard,
+            &Known {
+                temps,
+                ..Known::default()
+            },
+        )?;
+        written_out.walk(&mut |expr| is_steady &= !can_change(expr));
+        let guard = if is_steady { &rule.guard } else { &Expr::TRUE };
+        Some(Expr::all([
+            self.fold(&rule.due, known)?,
+            self.fold(guard, known)?,
+        ]))
     }
 
     /// `elapsed >= wait` as a test of the cell itself, which the clocks that share it have in common.

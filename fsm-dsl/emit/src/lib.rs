@@ -20,6 +20,7 @@ macro_rules! put {
     }};
 }
 
+mod agenda;
 mod allow;
 mod api;
 mod arms;

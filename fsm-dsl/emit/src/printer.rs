@@ -50,6 +50,13 @@ pub(super) struct Function {
     pub name: String,
     pub takes_inputs: bool,
     pub takes_dt: bool,
+    pub takes_agenda: bool,
+}
+
+impl Function {
+    fn takes(&self) -> [bool; 3] {
+        [self.takes_inputs, self.takes_dt, self.takes_agenda]
+    }
 }
 
 /// The method for a procedure.
@@ -119,7 +126,7 @@ fn temps(program: &Program) -> IndexVec<TempId, String> {
         TempRole::RouteIsActive => "route_is_active".to_owned(),
         TempRole::Exited(node) => snake(&format!("exited {}", program.machine.name_of(node))),
         TempRole::ClipChanged => "clip_changed".to_owned(),
-        TempRole::Late(_) => "late".to_owned(),
+
         TempRole::Sample(_) => "sample".to_owned(),
     });
     wishes.map(|wish| names.claim(wish)).collect()
@@ -144,6 +151,7 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
         function.body.walk(&mut |expr| match expr {
             Expr::Input(_) => method.takes_inputs = true,
             Expr::Get(Place::Temp(_)) => method.takes_dt = true,
+            Expr::Left(timer) => method.takes_agenda |= program.is_read_as_of_now(*timer),
             Expr::Function(callee) => callers[*callee].push(id),
             _ => {}
         });
@@ -153,12 +161,13 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
     // What a function takes, its callers must take too.
     let mut pending: Vec<FunctionId> = all.indices().collect();
     while let Some(callee) = pending.pop() {
-        let (inputs, dt) = (all[callee].takes_inputs, all[callee].takes_dt);
         for &id in &callers[callee] {
+            let (before, callee) = (all[id].takes(), all[callee].clone());
             let caller = &mut all[id];
-            if inputs && !caller.takes_inputs || dt && !caller.takes_dt {
-                caller.takes_inputs |= inputs;
-                caller.takes_dt |= dt;
+            caller.takes_inputs |= callee.takes_inputs;
+            caller.takes_dt |= callee.takes_dt;
+            caller.takes_agenda |= callee.takes_agenda;
+            if caller.takes() != before {
                 pending.push(id);
             }
         }

@@ -125,7 +125,7 @@ fn matters(program: &Program, stmt: &Stmt) -> bool {
             .body
             .iter()
             .any(|inner| matters(program, inner)),
-        Stmt::Note(_) => false,
+        Stmt::Note(_) | Stmt::Plan(_) => false,
         Stmt::If(..) | Stmt::Match(..) => {
             (stmt.blocks().into_iter().flatten()).any(|inner| matters(program, inner))
         }

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use fsm_dsl_ir::model::{Comparison, NodeId};
 use fsm_dsl_ir::program::{
-    Block, CellId, Expr, Note, Occasion, ProcId, Program, RegionId, Stmt, Subject, TimerId, Wait,
-    walk_block,
+    Block, CellId, Expr, Note, Occasion, Plan, ProcId, Program, RegionId, Stmt, Subject, TimerId,
+    Turn, walk_block,
 };
 use index_vec::{Idx, IndexVec, index_vec};
 
@@ -117,7 +117,16 @@ impl Simplifier<'_> {
     fn stmt(&self, stmt: &Stmt, dead: &mut Dead, ends_proc: bool) -> Block {
         let cell = |timer: TimerId| Location::Cell(self.program.timers[timer].cell);
         let is_kept = match *stmt {
-            Stmt::If(..) | Stmt::Match(..) | Stmt::MatchRoute(_) | Stmt::Pick(..) => {
+            Stmt::EachMoment(ref is_over, ref search) => {
+                let search = self.block(search, &mut Dead::new(), false);
+                dead.clear();
+                return vec![Stmt::EachMoment(is_over.clone(), search)];
+            }
+            Stmt::If(..)
+            | Stmt::Match(..)
+            | Stmt::MatchRoute(_)
+            | Stmt::Pick(..)
+            | Stmt::Turn(..) => {
                 let kept = self.branches(stmt, dead, ends_proc);
                 self.read_by(stmt, dead);
                 return kept;
@@ -125,8 +134,10 @@ impl Simplifier<'_> {
             Stmt::SetCursor(region, _) => dead.insert(Location::Cursor(region)),
             Stmt::Clear(cell) => dead.insert(Location::Cell(cell)),
             Stmt::Restart(timer) => dead.insert(cell(timer)),
-            Stmt::Arm(timer, ref wait, _) => {
-                dead.insert(cell(timer)) || matches!(wait, Wait::Between(..))
+            // It also tells the agenda.
+            Stmt::Arm(timer, _) => {
+                dead.insert(cell(timer));
+                true
             }
             Stmt::Set(place, ref value) => *value != Expr::Get(place),
             Stmt::Run(proc) if self.bodies[proc].is_empty() => false,
@@ -150,9 +161,9 @@ impl Simplifier<'_> {
     }
 
     fn branches(&self, stmt: &Stmt, dead: &mut Dead, ends_proc: bool) -> Block {
-        // A `Match` may take no arm.
-        let mut in_all =
-            matches!(stmt, Stmt::Match(..) | Stmt::MatchRoute(_)).then(|| dead.clone());
+        // These may take no arm.
+        let mut in_all = matches!(stmt, Stmt::Match(..) | Stmt::MatchRoute(_) | Stmt::Turn(..))
+            .then(|| dead.clone());
         let mut arm = |block: &Block| {
             let mut here = dead.clone();
             let block = self.block(block, &mut here, ends_proc);
@@ -175,6 +186,11 @@ impl Simplifier<'_> {
                 arms if arms.is_empty() => Block::new(),
                 arms => vec![Stmt::MatchRoute(arms)],
             },
+            Stmt::Turn(turn, block) => match arm(block) {
+                // A timed rule's turn counts as a moment, whatever the rule does.
+                block if block.is_empty() && !matches!(turn, Turn::Timed(_)) => block,
+                block => vec![Stmt::Turn(*turn, block)],
+            },
             Stmt::Pick(arms, none) => {
                 let arms = arms.iter().map(|(weight, it)| (weight.clone(), arm(it)));
                 vec![Stmt::Pick(arms.collect(), arm(none))]
@@ -192,7 +208,10 @@ impl Simplifier<'_> {
             Stmt::Remember(id) => {
                 _ = dead.remove(&Location::Cursor(self.program.memories[id].region))
             }
-            Stmt::AdvanceTimers | Stmt::OfferSent | Stmt::OfferRaised(_) => dead.clear(),
+            Stmt::Plan(Plan::Foresee(..) | Plan::ForeseeCountdown(_) | Plan::Revise(..))
+            | Stmt::AdvanceTimers
+            | Stmt::OfferSent
+            | Stmt::OfferRaised(_) => dead.clear(),
             Stmt::Note(note) if self.is_watched(note) => dead.clear(),
             _ => {}
         }

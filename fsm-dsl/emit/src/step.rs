@@ -81,8 +81,16 @@ impl Printer<'_> {
         if !program.routes.is_empty() {
             fields.push(("route", self.routes.name.clone(), self.routes.at(0)));
         }
+        if program.has_agenda() {
+            fields.push(("agenda", self.agenda_type(), "rt::Agenda::EMPTY".to_owned()));
+        }
         if program.queue_capacity > 0 {
-            let ty = format!("rt::Queue<Event, {}>", program.queue_capacity);
+            let item = if self.queues_moments() {
+                "(Event, rt::Moment)"
+            } else {
+                "Event"
+            };
+            let ty = format!("rt::Queue<{item}, {}>", program.queue_capacity);
             fields.push(("queue", ty, "rt::Queue::EMPTY".to_owned()));
         }
         fields
@@ -162,6 +170,7 @@ impl Printer<'_> {
     pub fn function_methods(&self, out: &mut String) {
         let scope = Scope {
             step: Some(""),
+            agenda: Some("agenda"),
             ..Scope::between_steps("self", "inputs")
         };
         for (method, function) in self.functions.iter().zip(&self.program.functions) {
@@ -170,9 +179,14 @@ impl Printer<'_> {
             } else {
                 ""
             };
-            let dt = if method.takes_dt { "dt: u64" } else { "" };
+            let dt = if method.takes_dt { "dt: u64," } else { "" };
+            let agenda = method
+                .takes_agenda
+                .then(|| format!("agenda: &{}", self.agenda_type()));
+            let agenda = agenda.unwrap_or_default();
             let (name, ty) = (&method.name, self.machine.types.rust_type(function.ty));
-            let head = format!("#[inline] pub(super) fn {name}(&self, {inputs} {dt}) -> {ty}");
+            let head =
+                format!("#[inline] pub(super) fn {name}(&self, {inputs} {dt} {agenda}) -> {ty}");
             self.method(out, &head, |out| {
                 out.push_str(&self.expr(&function.body, &scope))
             });

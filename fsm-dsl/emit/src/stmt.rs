@@ -13,7 +13,7 @@ use super::simplify::{sets_fired, watched};
 use super::types::construct;
 use fsm_dsl_ir::model::{Message, NodeId};
 use fsm_dsl_ir::program::{
-    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TempId, TimerId, Wait,
+    Block, Expr, Note, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait,
 };
 
 /// The text of a [`Stmt::If`].
@@ -53,7 +53,26 @@ impl Printer<'_> {
                 guard: Some(self.expr(condition, scope)),
                 ..Arm::new(variants, self.braced(then, scope))
             },
+            [Stmt::Turn(turn, block)] => {
+                let (test, block) = self.turn(*turn, block, scope);
+                Arm {
+                    guard: Some(test),
+                    ..Arm::new(variants, self.braced(block, scope))
+                }
+            }
             _ => Arm::new(variants, self.braced(block, scope)),
+        }
+    }
+
+    /// The test for a turn and what it guards, with a lone `if` inside made part of the test.
+    fn turn<'b>(&self, turn: Turn, block: &'b [Stmt], scope: &Scope) -> (String, &'b [Stmt]) {
+        let test = self.is_turn(turn);
+        match block {
+            [Stmt::If(condition, then, otherwise)] if otherwise.is_empty() => (
+                format!("{test} && {}", self.conjunct(condition, scope)),
+                then,
+            ),
+            _ => (test, block),
         }
     }
 
@@ -120,11 +139,30 @@ impl Printer<'_> {
                     put!(out, "{machine}.{cell}.advance({dt});");
                 }
             }
-            Stmt::Restart(timer) => {
-                let start = storage.clock(*timer);
-                put!(out, "{} = {start};", self.timer(*timer, scope));
+            Stmt::EachMoment(is_over, search) => {
+                let mut go_on = Vec::from_iter(
+                    (*is_over != Expr::FALSE).then(|| self.conjunct(&!is_over.clone(), scope)),
+                );
+                go_on.push("self.agenda.next_search()".to_owned());
+                put!(
+                    out,
+                    "while {} {}",
+                    go_on.join(" && "),
+                    self.braced(search, scope)
+                );
             }
-            Stmt::Arm(timer, wait, late) => self.arm(out, *timer, wait, *late, scope),
+            Stmt::Turn(turn, block) => {
+                let (test, block) = self.turn(*turn, block, scope);
+                put!(out, "if {test} {}", self.braced(block, scope));
+            }
+            Stmt::Plan(plan) => self.plan(out, plan, scope),
+            Stmt::Restart(timer) => put!(
+                out,
+                "{} = {};",
+                self.timer(*timer, scope),
+                self.restarted(*timer, scope)
+            ),
+            Stmt::Arm(timer, wait) => self.arm(out, *timer, wait, scope),
             Stmt::Clear(cell) => {
                 put!(
                     out,
@@ -139,11 +177,18 @@ impl Printer<'_> {
             }
             Stmt::Raise(id, values) => {
                 let event = self.message("Event", &self.machine.events[*id], values, scope);
-                put!(out, "{step}queue.push({event});");
+                match self.queues_moments() {
+                    true => put!(out, "{step}queue.push(({event}, {step}agenda.now()));"),
+                    false => put!(out, "{step}queue.push({event});"),
+                }
             }
             Stmt::OfferSent => put!(out, "{}", self.call_offer(step, "event")),
             Stmt::OfferRaised(stop) => {
-                let offer = format!("let Some(raised) = {step}queue.pop()");
+                let (item, resume) = match self.queues_moments() {
+                    true => ("(raised, moment)", format!("{step}agenda.resume(moment);")),
+                    false => ("raised", String::new()),
+                };
+                let offer = format!("let Some({item}) = {step}queue.pop()");
                 match !stop.clone() {
                     Expr::Const(_) => put!(out, "while {offer} {{"),
                     go_on => put!(
@@ -152,7 +197,7 @@ impl Printer<'_> {
                         self.expr(&go_on, scope)
                     ),
                 }
-                put!(out, "{} }}", self.call_offer(step, "raised"));
+                put!(out, "{resume} {} }}", self.call_offer(step, "raised"));
             }
             Stmt::Note(note) => self.note(out, *note, step),
         }
@@ -210,9 +255,15 @@ impl Printer<'_> {
     }
 
     fn branch(&self, condition: &Expr, then: &Block, otherwise: &Block, scope: &Scope) -> Branch {
+        let is_collapsible = matches!(then[..], [Stmt::Turn(..)]) && otherwise.is_empty();
+        self.allow("clippy::collapsible_if", is_collapsible);
         let then = self.braced(then, scope);
         let otherwise = match &otherwise[..] {
             [] => return Branch::If(format!("if {} {then}\n", self.expr(condition, scope))),
+            [Stmt::Turn(turn, block)] => {
+                let (test, block) = self.turn(*turn, block, scope);
+                format!("if {test} {}\n", self.braced(block, scope))
+            }
             [Stmt::If(next, then, otherwise)] => match self.branch(next, then, otherwise, scope) {
                 Branch::If(text) => text,
                 Branch::Alike(text) => format!("{{\n{text}}}"),
@@ -250,15 +301,8 @@ impl Printer<'_> {
         put!(out, "{}", ty.matching(&subject, arms.collect(), NOTHING));
     }
 
-    fn arm(
-        &self,
-        out: &mut String,
-        timer: TimerId,
-        wait: &Wait,
-        late: Option<TempId>,
-        scope: &Scope,
-    ) {
-        let mut wait = match wait {
+    fn arm(&self, out: &mut String, timer: TimerId, wait: &Wait, scope: &Scope) {
+        let wait = match wait {
             Wait::Exactly(time) => self.expr(time, scope),
             Wait::Between(low, high) => {
                 let [low, high] = [low, high].map(|time| self.expr(time, scope));
@@ -268,10 +312,7 @@ impl Printer<'_> {
                 )
             }
         };
-        if let Some(late) = late {
-            let late = self.expr(&Expr::Get(Place::Temp(late)), scope);
-            wait = format!("rt::arith::sub_time({wait}, {late})");
-        }
+        let wait = self.started(timer, wait, scope);
         let ty = self.storage.cell_type(self.program.timers[timer].cell);
         put!(out, "{} = {ty}::armed({wait});", self.timer(timer, scope));
     }

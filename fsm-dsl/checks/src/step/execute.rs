@@ -11,7 +11,7 @@ use super::storage::{Storage, is_in_one_way, node_leaf};
 use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Term, VariableKind};
 use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{
-    Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
+    Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole, Turn,
 };
 use fsm_dsl_ir::sorted::Map;
 
@@ -214,13 +214,10 @@ impl<'a> Executor<'a> {
                 .all(|stmt| self.is_inert(stmt)),
             Stmt::Run(proc) => self.is_inert[*proc],
             Stmt::Set(Place::Temp(temp), _) => {
-                matches!(
-                    self.program.temps[*temp].role,
-                    TempRole::ClipChanged | TempRole::Late(_)
-                )
+                matches!(self.program.temps[*temp].role, TempRole::ClipChanged)
             }
             // A timer's slot is zeroed at the end of the step instead.
-            Stmt::Clear(_) => true,
+            Stmt::Clear(_) | Stmt::Plan(_) => true,
             Stmt::Call(..) | Stmt::Play(_) | Stmt::Note(Note::Arrived(_)) => true,
             _ => false,
         }
@@ -327,7 +324,14 @@ impl<'a> Executor<'a> {
             Stmt::SetRoute(route) => self.write(self.route(), logic.leaf(route.index() as u64)),
             Stmt::AdvanceTimers => self.advance_timers()?,
             Stmt::Restart(clock) => self.set_band(*clock, logic.leaf(0)),
-            Stmt::Arm(countdown, wait, late) => self.arm(*countdown, wait, late.is_some())?,
+            Stmt::Arm(countdown, wait) => self.arm(*countdown, wait, true)?,
+            Stmt::EachMoment(_, block) | Stmt::Turn(Turn::Polled | Turn::Review, block) => {
+                self.block(block)?
+            }
+            Stmt::Turn(Turn::Timed(rule), block) => {
+                let due = self.eval(&program.rules[*rule].due)?;
+                self.fork([(due, block)], |this, arm| this.block(arm))?;
+            }
             Stmt::Raise(event, payload) => self.raise(*event, payload)?,
             Stmt::OfferSent => {
                 let searches = program.on_event.iter().chain(&program.on_anim_end);
@@ -337,7 +341,7 @@ impl<'a> Executor<'a> {
             }
             Stmt::OfferRaised(is_over) => self.offer_raised(is_over)?,
             Stmt::Note(note) => self.note(*note)?,
-            Stmt::Call(..) | Stmt::Play(_) | Stmt::Clear(_) => {}
+            Stmt::Call(..) | Stmt::Play(_) | Stmt::Clear(_) | Stmt::Plan(_) => {}
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! When a node's own code does something in a tick.
 
-use fsm_dsl_ir::program::{Expr, Note, Place, Stmt};
+use fsm_dsl_ir::program::{Expr, Note, Place, Stmt, Turn};
 
 use crate::fold::{Folder, Known};
 
@@ -18,7 +18,10 @@ impl Wakes<'_> {
     pub fn code(&mut self, code: &[Stmt]) -> Option<()> {
         for stmt in code {
             self.known.routes.clear();
-            self.block(std::slice::from_ref(stmt), &Expr::TRUE)?;
+            match stmt {
+                Stmt::Turn(Turn::Polled, rules) => self.code(rules)?,
+                _ => self.block(std::slice::from_ref(stmt), &Expr::TRUE)?,
+            }
         }
         Some(())
     }
@@ -32,6 +35,12 @@ impl Wakes<'_> {
                     self.block(then, &Expr::all([reached.clone(), condition.clone()]))?;
                     self.block(otherwise, &Expr::all([reached.clone(), !condition]))?;
                 }
+
+                Stmt::Turn(Turn::Timed(rule), _) => {
+                    let reads_time = |expr: &Expr| matches!(expr, Expr::Left(_));
+                    let may_fire = self.folder.may_fire(*rule, &self.known, reads_time)?;
+                    self.causes.push(Expr::all([reached.clone(), may_fire]));
+                }
                 Stmt::Run(proc) => self.block(&self.folder.program.procs[*proc].body, reached)?,
                 Stmt::SetRoute(route) => self.known.routes.push((reached.clone(), *route)),
                 Stmt::Set(place @ Place::Temp(temp), Expr::Const(value)) => {
@@ -43,7 +52,7 @@ impl Wakes<'_> {
                     self.known.temps.insert(*temp, new);
                 }
                 // Before any effect, only a choice returns, and its first route is the one that counts.
-                Stmt::Return | Stmt::Note(Note::Held(_) | Note::Chose(..)) => {}
+                Stmt::Return | Stmt::Plan(_) | Stmt::Note(Note::Held(_) | Note::Chose(..)) => {}
                 Stmt::Pick(..) => {
                     let chosen = self
                         .known

@@ -177,7 +177,7 @@ impl<'a> Outcomes<'a> {
         Some(match *stmt {
             Stmt::SetCursor(region, node) => Store::Cursor(region, node),
             Stmt::Clear(cell) => Store::Cell(cell, 0),
-            Stmt::Arm(timer, Wait::Exactly(Expr::Const(Value::Duration(wait))), None) => {
+            Stmt::Arm(timer, Wait::Exactly(Expr::Const(Value::Duration(wait)))) => {
                 Store::Cell(cell(timer), wait)
             }
             Stmt::Set(Place::Flag(flag), Expr::Const(value)) => Store::Flag(flag, value.is_true()),

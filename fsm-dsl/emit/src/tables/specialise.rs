@@ -8,13 +8,16 @@ use crate::fold::{Folder, Known, constant, reads_temp};
 
 use fsm_dsl_ir::model::{Type, Value};
 use fsm_dsl_ir::program::{
-    Block, Expr, Note, Place, ProcId, Program, Stmt, Subject, TempId, TempRole, Wait, walk_block,
+    Block, Expr, Note, Place, Plan, ProcId, Program, Stmt, Subject, TempId, TempRole, Turn, Wait,
+    walk_block,
 };
 
 /// The work allowed for one row. What is not reached with it takes the ordinary tick.
 const FUEL: usize = 1_500;
 /// How deeply forks may nest, in the decision and in the code that is left.
 const MOST_FORKS: usize = 24;
+
+static NOTHING: Block = Block::new();
 
 /// The conditions that a tick tests before it has any effect but sensing.
 #[derive(Debug, PartialEq)]
@@ -48,6 +51,8 @@ pub(super) struct Specialiser<'a> {
     folder: Folder<'a>,
     /// The temps that sensing assigns.
     sensed: BTreeSet<TempId>,
+    /// Whether a tick has a [`Turn::Review`].
+    reviews: bool,
     /// The cursors of the row.
     cursors: Cursors,
 }
@@ -79,8 +84,13 @@ impl<'a> Specialiser<'a> {
         let mut sensed = BTreeSet::new();
         find_assigned_temps(program, program.phases.sense, &mut sensed);
         sensed.retain(|&temp| program.temps[temp].role != TempRole::Dt);
+        let mut reviews = false;
+        walk_block(&program.procs[program.entries.tick].body, &mut |stmt| {
+            reviews |= matches!(stmt, Stmt::Turn(Turn::Review, _))
+        });
         Self {
             folder: Folder { program, fuel: 0 },
+            reviews,
             sensed,
             cursors: Cursors::new(),
         }
@@ -138,11 +148,10 @@ impl<'a> Specialiser<'a> {
         let mut reads_sensed = false;
         walk_block(&code, &mut |stmt| {
             let is_sensed = |temp| self.sensed.contains(&temp);
-            reads_sensed |= matches!(stmt, Stmt::Arm(.., Some(late)) if is_sensed(*late))
-                || stmt.exprs().iter().any(|expr| reads_temp(expr, &is_sensed));
+            reads_sensed |= stmt.exprs().iter().any(|expr| reads_temp(expr, &is_sensed));
         });
         if reads_sensed {
-            // The sensing' temps are gone by now, so the code senses again for itself.
+            // Its temps are gone by now, so the code senses again for itself.
             let mut path = self.path(self.folder.program.phases.sense);
             self.sensed.iter().for_each(|&temp| path.known.forget(temp));
             let stop = self.advance(&mut path)?;
@@ -256,6 +265,26 @@ impl<'a> Specialiser<'a> {
                 });
                 return fork(Stmt::Pick(weights.collect::<Option<_>>()?, Block::new()));
             }
+            // A path on which a timed rule is tried gives up, so there is one search, at the tick's end.
+            Stmt::EachMoment(_, search) | Stmt::Turn(Turn::Polled, search) => path.enter(search),
+            Stmt::Turn(Turn::Timed(rule), tried) => {
+                // Even a rule whose guard is false has the waits reviewed.
+                let can_change = if self.reviews {
+                    |_: &Expr| true
+                } else {
+                    can_change_in_a_search
+                };
+                match self.folder.may_fire(*rule, &path.known, can_change)? {
+                    Expr::Const(value) => (!value.is_true()).then_some(())?,
+                    may_fire => {
+                        let test = Stmt::If(may_fire, Block::new(), Block::new());
+                        return Some(Some(Stop::Fork(test, vec![tried, &NOTHING])));
+                    }
+                }
+            }
+            Stmt::Plan(Plan::Hold(_)) => return None,
+            Stmt::Note(Note::Fired(rule)) if program.rules[*rule].slot.is_some() => return None,
+            Stmt::Turn(Turn::Review, _) | Stmt::Plan(_) => {}
             Stmt::Run(proc) if *proc == program.phases.sense => self.pass_sensing(path)?,
             Stmt::Run(proc) => path
                 .pending
@@ -284,19 +313,17 @@ impl<'a> Specialiser<'a> {
             }
             Stmt::Restart(clock) => {
                 let span = Wait::Exactly(Expr::Const(Value::Duration(program.span(*clock))));
-                path.code
-                    .push(Stmt::Arm(self.folder.timer(*clock), span, None));
+                path.code.push(Stmt::Arm(self.folder.timer(*clock), span));
             }
-            Stmt::Arm(timer, wait, late) => {
+            // It counts from when it ran out, which only the agenda knows.
+            Stmt::Arm(timer, _) if program.cooldowns.contains(timer) => return None,
+            Stmt::Arm(timer, wait) => {
                 let mut fold = |expr| self.folder.fold(expr, &path.known);
                 let wait = match wait {
                     Wait::Exactly(wait) => Wait::Exactly(fold(wait)?),
                     Wait::Between(low, high) => Wait::Between(fold(low)?, fold(high)?),
                 };
-                late.is_none_or(|late| self.sensed.contains(&late))
-                    .then_some(())?;
-                path.code
-                    .push(Stmt::Arm(self.folder.timer(*timer), wait, *late));
+                path.code.push(Stmt::Arm(self.folder.timer(*timer), wait));
             }
             Stmt::Call(action, values) => {
                 let values = self.folder.fold_each(values, &path.known)?;
@@ -312,7 +339,7 @@ impl<'a> Specialiser<'a> {
         Some(None)
     }
 
-    /// The sensing do the sensing, for all rows alike, so nothing may come before it.
+    /// Sensing is done for all rows alike, so nothing may come before it.
     fn pass_sensing(&mut self, path: &mut Path<'a>) -> Option<()> {
         let is_first = !path.has_sensed
             && path.forks == 0
@@ -380,6 +407,13 @@ fn find_assigned_temps(program: &Program, proc: ProcId, found: &mut BTreeSet<Tem
         Stmt::Run(proc) => find_assigned_temps(program, *proc, found),
         _ => {}
     });
+}
+
+fn can_change_in_a_search(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::Get(Place::Var(_)) | Expr::In(_) | Expr::ByState(..) | Expr::Left(_)
+    )
 }
 
 /// Whether this can be an atom. Sensing computes only the temps that are bools.

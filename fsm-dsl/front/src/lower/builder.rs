@@ -28,6 +28,7 @@ pub(super) struct Builder<'a> {
     pub program: Program,
     pub shares: IndexVec<NodeId, Share>,
     pub flag_of: Map<RuleId, FlagId>,
+    pub slot_of: Map<RuleId, usize>,
     /// The states that a rule in one of their regions can exit.
     pub left_from_inside: Set<NodeId>,
     pub shared_exprs: HashMap<FunctionRole, Expr>,
@@ -90,6 +91,7 @@ impl<'a> Builder<'a> {
             cells: timers.cells,
             flags: timers.flags,
             reads_elapsed: timers.reads_elapsed,
+            agenda_slots: timers.shares[NodeId::ROOT].whole.end.slots,
             uses_chance: reach::uses_chance(machine),
             temps: IndexVec::new(),
             routes: reach::routes(machine, reach),
@@ -123,6 +125,7 @@ impl<'a> Builder<'a> {
             program,
             shares: timers.shares,
             flag_of: timers.flag_of,
+            slot_of: timers.slot_of,
             left_from_inside: reach::left_from_inside(machine, reach),
             shared_exprs: HashMap::new(),
             clip_owners: machine
@@ -137,7 +140,7 @@ impl<'a> Builder<'a> {
 
     pub fn temp(&mut self, role: TempRole) -> TempId {
         let ty = match role {
-            TempRole::Dt | TempRole::Late(_) => Type::Duration,
+            TempRole::Dt => Type::Duration,
             TempRole::Holding
             | TempRole::RouteIsActive
             | TempRole::Exited(_)
@@ -306,6 +309,7 @@ fn drop_last_returns(block: &mut Block) {
             [then, otherwise].into_iter().for_each(drop_last_returns)
         }
         Some(Stmt::Match(_, arms)) => arms.iter_mut().for_each(|(_, arm)| drop_last_returns(arm)),
+        Some(Stmt::Turn(_, block)) => drop_last_returns(block),
         _ => {}
     }
 }

@@ -3,8 +3,8 @@
 use index_vec::Idx;
 
 use super::builder::{Builder, Shared, switch};
-use fsm_dsl_ir::model::{Destination, History, NodeId, Trigger};
-use fsm_dsl_ir::program::{Block, MemoryId, Stmt, Subject, TimerId, TimerRole};
+use fsm_dsl_ir::model::{Destination, History, NodeId};
+use fsm_dsl_ir::program::{Block, MemoryId, Stmt, Subject, TimerId};
 
 impl Builder<'_> {
     /// Enters `node`, the path from it to the destination, and all below and beside that path.
@@ -100,13 +100,12 @@ impl Builder<'_> {
                 }
             }
             block.extend(this.block(&machine.nodes[id].enter));
-            for &rule in &machine.nodes[id].rules {
-                if let Trigger::After(wait) | Trigger::Every(wait) = &machine.rules[rule].trigger
-                    && let Some(&countdown) = this.program.timer_of.get(&TimerRole::Wait(rule))
-                {
-                    block.push(Stmt::Arm(countdown, this.program.wait(wait), None));
-                }
-            }
+            block.extend(
+                machine.nodes[id]
+                    .rules
+                    .iter()
+                    .filter_map(|&rule| this.start_wait(rule)),
+            );
             (format!("enter {}", machine.name_of(id)), block)
         })
     }

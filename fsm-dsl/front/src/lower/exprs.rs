@@ -117,7 +117,7 @@ impl Builder<'_> {
                 }
                 StmtKind::Start(cooldown) => {
                     let wait = Wait::Exactly(self.cooldown_duration(*cooldown));
-                    lowered.push(Stmt::Arm(self.program.cooldowns[*cooldown], wait, None));
+                    lowered.push(Stmt::Arm(self.program.cooldowns[*cooldown], wait));
                 }
                 StmtKind::If(condition, then, otherwise) => {
                     lowered.extend(branch(

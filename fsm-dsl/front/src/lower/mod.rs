@@ -1,8 +1,10 @@
 //! A machine to a step program: the one place where the semantics live.
 //!
-//! `regions` and `timers` lay out the storage. `step` puts a step together from `sense` and `rules`;
+//! `regions` and `timers` lay out the storage. `step` puts a step together from `sense` and `rules`,
+//! and `agenda` gives timed rules their order;
 //! a rule's move comes from `moves`, which joins `exits`, `entries` and `clips`.
 
+mod agenda;
 mod bounds;
 mod builder;
 mod clips;

@@ -36,6 +36,7 @@ impl Builder<'_> {
                     .condition()
                     .map_or(Expr::TRUE, |it| self.program.expr(it)),
                 timing,
+                slot: self.slot_of.get(&id).copied(),
                 holds: rule.trigger.holds(),
                 label: sources.one_line(span),
                 span,

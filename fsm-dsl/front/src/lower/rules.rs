@@ -3,7 +3,7 @@
 use super::builder::{Builder, Pass, always_returns, branch};
 use super::reach::containers;
 use fsm_dsl_ir::model::{EventId, NodeId, RuleId, TargetKind, Trigger};
-use fsm_dsl_ir::program::{Block, Expr, Note, Occasion, Place, ProcId, Stmt, TempRole, TimerRole};
+use fsm_dsl_ir::program::{Block, Expr, Note, Occasion, Place, ProcId, Stmt, TempRole};
 use fsm_dsl_ir::sorted::Map;
 
 /// Past this many, whether a rule's target is active is found by code that all rules share.
@@ -62,14 +62,27 @@ impl Builder<'_> {
         if first_hold < last_passed {
             block.push(self.set(TempRole::Holding, Expr::FALSE));
         }
-        for (position, &rule) in rules.iter().enumerate() {
-            let holds = Holds {
-                follows_one: first_hold < position,
-                precedes_one: position < last_passed,
-            };
-            if !always_returns(&block) {
-                block.extend(self.rule(rule, holds));
+        let is_tick = self.program.rules[rules[0]].occasion == Occasion::Tick;
+        let mut position = 0;
+        let runs = rules.chunk_by(|a, b| self.slot_of.get(a).or(self.slot_of.get(b)).is_none());
+        for run in runs.collect::<Vec<_>>() {
+            let mut code = Vec::new();
+            for &rule in run {
+                let holds = Holds {
+                    follows_one: first_hold < position,
+                    precedes_one: position < last_passed,
+                };
+                position += 1;
+                if !always_returns(&code) {
+                    code.extend(self.rule(rule, holds));
+                }
             }
+            let is_polled = is_tick && self.slot_of.get(&run[0]).is_none();
+            block.extend(if is_polled {
+                self.polled_turn(code)
+            } else {
+                code
+            });
         }
         block
     }
@@ -101,6 +114,9 @@ impl Builder<'_> {
         let way = self.way(id);
         let mut outcome = self.fire(id, &way);
 
+        if self.program.rules[id].slot.is_some() {
+            return self.timed_turn(id, [way.resolve, outcome].concat());
+        }
         if self.can_hold(id) {
             let mut held = vec![Stmt::Note(Note::Held(id))];
             if holds.precedes_one {
@@ -209,16 +225,19 @@ impl Builder<'_> {
         block.extend_from_slice(&way.exits);
         block.extend(self.block(&rule.block));
         block.extend_from_slice(&way.entries);
-        if let Trigger::Every(wait) = &rule.trigger {
+        let is_still_here = Expr::any([way.stays.clone(), way.leads_inside.clone()]);
+        match rule.trigger {
             // Last, as on entry, so that the next wait sees what the block assigned.
-            let countdown = self.program.timer_of[&TimerRole::Wait(id)];
-            let late = self.temp(TempRole::Late(self.program.timers[countdown].cell));
-            let is_still_here = Expr::any([way.stays.clone(), way.leads_inside.clone()]);
-            block.extend(branch(
-                is_still_here,
-                vec![Stmt::Arm(countdown, self.program.wait(wait), Some(late))],
-                Vec::new(),
-            ));
+            Trigger::Every(_) => {
+                let again = self.start_wait(id).into_iter().collect();
+                block.extend(branch(is_still_here, again, Vec::new()));
+            }
+            Trigger::When(_) | Trigger::Else
+                if rule.target.is_some() && is_still_here != Expr::FALSE =>
+            {
+                block.extend(self.skip_after(id));
+            }
+            _ => {}
         }
         if rule.target.is_some() {
             block.push(Stmt::Return);

@@ -1,26 +1,12 @@
 //! The opening of a tick: time passes, latches update and `for` phrases are sampled.
 
 use super::builder::{Builder, Pass, branch};
-use fsm_dsl_ir::model::{Comparison, NodeId, Op, Phrase, RuleId, Trigger};
+use fsm_dsl_ir::model::{Comparison, NodeId, Phrase, RuleId, Trigger};
 use fsm_dsl_ir::program::{Block, Expr, Place, Stmt, TempRole, TimerId, TimerRole};
 
 impl Builder<'_> {
-    /// Notes how late each `every` that is about to fall due will be, which its countdown cannot
-    /// tell once it has stopped at zero.
-    fn note_lateness(&mut self) -> Block {
-        self.over_active_rules("note lateness", |this, rule| {
-            let Trigger::Every(_) = this.machine.rules[rule].trigger else {
-                return Vec::new();
-            };
-            let countdown = this.program.timer_of[&TimerRole::Wait(rule)];
-            let late = Expr::Apply(Op::SubTime, vec![Expr::TickDt, Expr::Left(countdown)]);
-            let noted = this.set(TempRole::Late(this.program.timers[countdown].cell), late);
-            branch(!Expr::has_run_out(countdown), vec![noted], Vec::new())
-        })
-    }
-
     pub fn sense(&mut self) -> Block {
-        let mut block = self.note_lateness();
+        let mut block = Vec::new();
         if self
             .program
             .temps
@@ -29,6 +15,7 @@ impl Builder<'_> {
         {
             block.push(self.set(TempRole::Dt, Expr::TickDt));
         }
+        block.extend(self.foresee());
         if !self.program.cells.is_empty() {
             block.push(Stmt::AdvanceTimers);
         }
@@ -103,7 +90,8 @@ impl Builder<'_> {
         ))
     }
 
-    fn over_active_rules(
+    /// The code of each rule of the active states that have timers.
+    pub fn over_active_rules(
         &mut self,
         verb: &str,
         mut code_of: impl FnMut(&mut Self, RuleId) -> Block,

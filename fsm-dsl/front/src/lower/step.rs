@@ -49,13 +49,9 @@ impl Builder<'_> {
         let sense = self.proc("sense".to_owned(), None, sense);
         let update = self.proc("update".to_owned(), None, update);
 
-        let mut tick = [
-            begin.clone(),
-            self.run(sense),
-            self.run(poll),
-            offer_raised.clone(),
-        ]
-        .concat();
+        let search = [self.run(poll), offer_raised.clone()].concat();
+        let searches = self.each_moment(done.clone(), search);
+        let mut tick = [begin.clone(), self.run(sense), searches].concat();
         if !self.run(update).is_empty() {
             let updating = [self.run(update), offer_raised.clone()].concat();
             tick.extend(branch(!done.clone(), updating, Vec::new()));

@@ -26,6 +26,7 @@ pub(super) struct Timers {
     pub cells: IndexVec<CellId, Cell>,
     pub flags: IndexVec<FlagId, Vec<RuleId>>,
     pub flag_of: Map<RuleId, FlagId>,
+    pub slot_of: Map<RuleId, usize>,
     pub shares: IndexVec<NodeId, Share>,
 }
 
@@ -39,11 +40,12 @@ pub(super) struct Share {
     pub own_end: Extent,
 }
 
-/// A position among the cells, and one among the flags.
+/// A position among the cells, one among the flags and one on the agenda.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub cells: usize,
     pub flags: usize,
+    pub slots: usize,
 }
 
 pub(super) fn lay_out(
@@ -64,6 +66,7 @@ pub(super) fn lay_out(
     let after_stopped = Extent {
         cells: 0,
         flags: FlagId::STOPPED.index() + 1,
+        slots: 0,
     };
     allocator.place(NodeId::ROOT, after_stopped);
     allocator.result.reads_elapsed = allocator.horizons.iter().map(Option::is_some).collect();
@@ -111,6 +114,10 @@ impl Allocator<'_> {
             own_end.cells += 1;
         }
         for &rule in &node.rules {
+            if let Trigger::After(_) | Trigger::Every(_) = self.machine.rules[rule].trigger {
+                self.result.slot_of.insert(rule, own_end.slots);
+                own_end.slots += 1;
+            }
             if self.needs_flag(rule) {
                 let flag = FlagId::from_usize(own_end.flags);
                 match self.result.flags.get_mut(flag) {
@@ -134,6 +141,7 @@ impl Allocator<'_> {
             end = Extent {
                 cells: end.cells.max(used.cells),
                 flags: end.flags.max(used.flags),
+                slots: end.slots.max(used.slots),
             };
         }
         self.result.shares[id].whole.end = end;
@@ -217,6 +225,7 @@ impl Allocator<'_> {
     }
 }
 
+/// A clock is read as it was up to a tick before it stopped, so it needs that much to spare.
 fn is_wide(horizon: Micros) -> bool {
-    horizon >= fsm_core::Timer::SPAN
+    horizon >= fsm_core::Timer::SPAN - fsm_core::LONGEST_ORDINARY_TICK
 }

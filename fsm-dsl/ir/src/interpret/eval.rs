@@ -1,13 +1,16 @@
 //! Evaluates expressions.
 
-use std::ops::{Deref, DerefMut};
+use std::iter;
+
+use fsm_core::Agenda;
 
 use fsm_core::arith::Micros;
 use index_vec::Idx;
 
 use super::Instance;
+use super::few::Few;
 use crate::model::{Comparison, Op, Value};
-use crate::program::{Expr, Place, Program, RouteId};
+use crate::program::{Expr, Place, Program, RouteId, TimerRole};
 
 /// What an expression can read beside the instance. It lives for one step.
 pub(super) struct Frame<'a> {
@@ -15,59 +18,25 @@ pub(super) struct Frame<'a> {
     pub inputs: &'a [Value],
     pub dt: Micros,
     pub payload: Vec<Value>,
-    pub temps: Values,
+    pub temps: Few<Value>,
+    pub agenda: Agenda<Few<u64>, Few<u64>>,
     pub route: RouteId,
-}
-
-/// A few values, without an allocation.
-pub(super) enum Values {
-    Few(usize, [Value; 6]),
-    Many(Vec<Value>),
-}
-
-impl Values {
-    #[inline]
-    pub fn new(values: impl ExactSizeIterator<Item = Value>) -> Self {
-        let (count, mut few) = (values.len(), [Value::Bool(false); 6]);
-        if count > few.len() {
-            return Self::Many(values.collect());
-        }
-        (few.iter_mut().zip(values)).for_each(|(place, value)| *place = value);
-        Self::Few(count, few)
-    }
-}
-
-impl Deref for Values {
-    type Target = [Value];
-
-    #[inline]
-    fn deref(&self) -> &[Value] {
-        match self {
-            Self::Few(count, values) => &values[..*count],
-            Self::Many(values) => values,
-        }
-    }
-}
-
-impl DerefMut for Values {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [Value] {
-        match self {
-            Self::Few(count, values) => &mut values[..*count],
-            Self::Many(values) => values,
-        }
-    }
 }
 
 impl<'a> Frame<'a> {
     #[inline]
     pub fn new(program: &'a Program, inputs: &'a [Value]) -> Self {
+        let slots = |count| Few::new(iter::repeat_n(0, count), 0);
         Self {
             program,
             inputs,
             dt: 0,
             payload: Vec::new(),
-            temps: Values::new(program.temps.iter().map(|temp| temp.ty.zero())),
+            temps: Few::new(
+                program.temps.iter().map(|temp| temp.ty.zero()),
+                Value::Bool(false),
+            ),
+            agenda: Agenda::new(slots(program.agenda_slots), slots(program.cooldowns.len())),
             route: RouteId::from_usize(0),
         }
     }
@@ -118,8 +87,17 @@ impl<'a> Frame<'a> {
                 .iter()
                 .find(|(node, _)| instance.is_in(program, *node))
                 .map_or(*otherwise, |(_, value)| *value),
-            Expr::Elapsed(clock) => Value::Duration(instance.elapsed(program, *clock)),
-            Expr::Left(countdown) => Value::Duration(instance.left(program, *countdown)),
+            Expr::Elapsed(clock) => Value::Duration(match instance.elapsed(program, *clock) {
+                at_end if program.is_read_as_of_now(*clock) => self.agenda.elapsed(at_end),
+                at_end => at_end,
+            }),
+            Expr::Left(countdown) => {
+                let at_end = instance.left(program, *countdown);
+                Value::Duration(match program.timers[*countdown].role {
+                    TimerRole::Cooldown(id) => self.agenda.left(id.index(), at_end),
+                    _ => at_end,
+                })
+            }
             Expr::Apply(op, operands) => self.apply(instance, *op, operands),
             Expr::Get(Place::Latch(_) | Place::Flag(_))
             | Expr::In(_)

@@ -2,7 +2,9 @@
 
 mod entries;
 mod eval;
+mod few;
 mod instance;
+mod plan;
 #[cfg(feature = "tools")]
 mod player;
 mod step;

@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use fsm_core::arith::{self, Micros};
+use fsm_core::Moment;
+use fsm_core::arith::Micros;
 use index_vec::Idx;
 
 use super::Instance;
-use super::eval::{Frame, Values};
+use super::eval::Frame;
+use super::few::Few;
 use crate::model::{ActionId, ClipId, EventId, NodeId, Signal, Value};
 use crate::program::{Expr, Note, Place, ProcId, RegionId, Stmt, Subject, Wait};
 
@@ -32,7 +34,7 @@ pub(super) struct Step<'a> {
     pub instance: &'a mut Instance,
     pub frame: Frame<'a>,
     pub observe: &'a mut dyn FnMut(Happening),
-    queue: VecDeque<(EventId, Vec<Value>)>,
+    queue: VecDeque<(EventId, Vec<Value>, Moment)>,
     pub sent: Option<&'a Signal>,
     pub has_fired: bool,
     pub has_moved: bool,
@@ -73,6 +75,14 @@ impl<'a> Step<'a> {
                     found.map_or(&[][..], |arm| &arms[arm].1)
                 }
                 Stmt::Pick(arms, no_weight) => self.pick(arms).unwrap_or(no_weight),
+                Stmt::Turn(turn, block) if self.is_turn(*turn) => block,
+                Stmt::Turn(..) => continue,
+                Stmt::EachMoment(is_over, search) => {
+                    while !self.holds(is_over) && self.frame.agenda.next_search() {
+                        self.block(search)?;
+                    }
+                    continue;
+                }
                 Stmt::Run(proc) => {
                     self.run(*proc);
                     continue;
@@ -111,13 +121,11 @@ impl<'a> Step<'a> {
             }
             Stmt::SetRoute(route) => self.frame.route = *route,
             Stmt::AdvanceTimers => self.instance.advance_timers(self.frame.dt),
-            Stmt::Restart(clock) => {
-                self.instance.cells[program.timers[*clock].cell] = program.span(*clock)
-            }
-            Stmt::Arm(countdown, wait, late) => {
-                let late = late.map_or(0, |late| self.time(&Expr::Get(Place::Temp(late))));
-                self.instance.cells[program.timers[*countdown].cell] =
-                    arith::sub_time(self.draw(wait), late);
+            Stmt::Plan(plan) => self.plan(plan),
+            Stmt::Restart(clock) => self.restart(*clock),
+            Stmt::Arm(countdown, wait) => {
+                let wait = self.draw(wait);
+                self.arm(*countdown, wait);
             }
             Stmt::Clear(cell) => self.instance.cells[*cell] = 0,
             Stmt::Call(action, arguments) => {
@@ -128,7 +136,8 @@ impl<'a> Step<'a> {
             Stmt::Raise(event, payload) => {
                 let payload = self.eval_all(payload);
                 (self.observe)(Happening::Raised(*event, &payload));
-                self.queue.push_back((*event, payload.to_vec()));
+                self.queue
+                    .push_back((*event, payload.to_vec(), self.frame.agenda.now()));
             }
             Stmt::OfferSent => match self.sent {
                 Some(Signal::Event(event, payload)) => {
@@ -138,9 +147,10 @@ impl<'a> Step<'a> {
                 None => {}
             },
             Stmt::OfferRaised(is_over) => {
-                while let Some((event, payload)) =
+                while let Some((event, payload, raised)) =
                     self.queue.pop_front().filter(|_| !self.holds(is_over))
                 {
+                    self.frame.agenda.resume(raised);
                     self.offer(program.on_event[event], payload);
                 }
             }
@@ -154,6 +164,8 @@ impl<'a> Step<'a> {
             | Stmt::Match(..)
             | Stmt::MatchRoute(_)
             | Stmt::Pick(..)
+            | Stmt::EachMoment(..)
+            | Stmt::Turn(..)
             | Stmt::Run(_)
             | Stmt::Set(..) => {
                 unreachable!("`block` takes these")
@@ -223,11 +235,11 @@ impl<'a> Step<'a> {
         self.frame.holds(self.instance, condition)
     }
 
-    fn eval_all(&self, exprs: &[Expr]) -> Values {
-        Values::new(exprs.iter().map(|expr| self.eval(expr)))
+    fn eval_all(&self, exprs: &[Expr]) -> Few<Value> {
+        Few::new(exprs.iter().map(|expr| self.eval(expr)), Value::Bool(false))
     }
 
-    fn time(&self, expr: &Expr) -> Micros {
+    pub fn time(&self, expr: &Expr) -> Micros {
         let Value::Duration(time) = self.eval(expr) else {
             unreachable!("a wait is a duration")
         };

@@ -1,5 +1,7 @@
 //! The statements and expressions of a step program.
 
+use std::ops::Range;
+
 use super::{
     CellId, FlagId, FunctionId, MemoryId, ProcId, RegionId, RouteId, Routes, TempId, TimerId,
 };
@@ -23,6 +25,12 @@ pub enum Stmt {
     MatchRoute(Vec<(RouteId, Block)>),
     /// Runs the arm that [`fsm_core::Chance::pick`] draws by these weights, or else the last block.
     Pick(Vec<(Expr, Block)>, Block),
+    /// Runs the block for each search that the [`fsm_core::Agenda`] asks for, until this is true.
+    EachMoment(Expr, Block),
+    /// Runs the block if the search under way is for it.
+    Turn(Turn, Block),
+    /// Tells the agenda something, and changes nothing else.
+    Plan(Plan),
     /// Runs a procedure.
     Run(ProcId),
     /// Ends the procedure.
@@ -39,10 +47,10 @@ pub enum Stmt {
 
     /// Lets [`Expr::TickDt`] pass on every cell.
     AdvanceTimers,
-    /// Sets a clock to no time elapsed.
+    /// Sets a clock to no time elapsed: [as of now](super::Program::is_read_as_of_now), or at the tick's end.
     Restart(TimerId),
-    /// Sets a countdown to a wait, less the time in the temp if there is one, and never below zero.
-    Arm(TimerId, Wait, Option<TempId>),
+    /// Starts a countdown at the agenda's moment.
+    Arm(TimerId, Wait),
     /// Zeroes a cell whose timers, if any was in use, have just lost their owner.
     Clear(CellId),
 
@@ -59,6 +67,36 @@ pub enum Stmt {
 
     /// Says what is happening, and changes nothing.
     Note(Note),
+}
+
+/// Which of a tick's searches a [`Stmt::Turn`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Turn {
+    /// The first.
+    Polled,
+    /// That of this rule's moment, which then becomes the present. The rule is [due](super::Rule::due).
+    Timed(RuleId),
+    /// Any that has tried a timed rule. The block only [plans](Stmt::Plan).
+    Review,
+}
+
+/// What a [`Stmt::Plan`] tells the agenda.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Plan {
+    /// A tick begins.
+    Begin,
+    /// When a rule on a clock falls due, given its wait. Timers have not yet advanced.
+    Foresee(RuleId, Expr),
+    /// The same of a countdown, a rule's or a cooldown's.
+    ForeseeCountdown(TimerId),
+    /// A rule on a clock has been entered, and has this wait.
+    Start(RuleId, Expr),
+    /// Its wait is now this.
+    Revise(RuleId, Expr),
+    /// A rule's guard is false.
+    Hold(RuleId),
+    /// The rules in these slots wait for the next tick.
+    Skip(Range<usize>),
 }
 
 /// What a [`Stmt::Match`] looks at.
@@ -136,9 +174,9 @@ pub enum Expr {
     ByState(Vec<(NodeId, Value)>, Value),
     /// Whether the step's route is one of these.
     RouteIn(Routes),
-    /// The time on a clock.
+    /// The time on a clock: [as of now](super::Program::is_read_as_of_now), or at the tick's end.
     Elapsed(TimerId),
-    /// What remains of a countdown.
+    /// What remains of a countdown, likewise.
     Left(TimerId),
     /// `!a`.
     Not(Box<Expr>),
@@ -236,6 +274,7 @@ impl Stmt {
     pub fn blocks(&self) -> Vec<&Block> {
         match self {
             Stmt::If(_, then, otherwise) => vec![then, otherwise],
+            Stmt::EachMoment(_, block) | Stmt::Turn(_, block) => vec![block],
             Stmt::Match(_, arms) => arms.iter().map(|(_, arm)| arm).collect(),
             Stmt::MatchRoute(arms) => arms.iter().map(|(_, arm)| arm).collect(),
             Stmt::Pick(arms, none) => arms.iter().map(|(_, arm)| arm).chain([none]).collect(),
@@ -246,8 +285,14 @@ impl Stmt {
     /// The expressions that this statement itself evaluates.
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
-            Stmt::If(value, ..) | Stmt::Set(_, value) | Stmt::OfferRaised(value) => vec![value],
-            Stmt::Arm(_, wait, _) => wait.exprs(),
+            Stmt::If(value, ..)
+            | Stmt::Set(_, value)
+            | Stmt::OfferRaised(value)
+            | Stmt::EachMoment(value, _)
+            | Stmt::Plan(
+                Plan::Foresee(_, value) | Plan::Start(_, value) | Plan::Revise(_, value),
+            ) => vec![value],
+            Stmt::Arm(_, wait) => wait.exprs(),
             Stmt::Pick(arms, _) => arms.iter().map(|(weight, _)| weight).collect(),
             Stmt::Call(_, values) | Stmt::Raise(_, values) => values.iter().collect(),
             _ => Vec::new(),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fsm_core::arith::Micros;
 use index_vec::IndexVec;
 
-pub use self::code::{Block, Expr, Note, Place, Stmt, Subject, Wait, walk_block};
+pub use self::code::{Block, Expr, Note, Place, Plan, Stmt, Subject, Turn, Wait, walk_block};
 pub use self::rule::{Identity, Occasion, Rule, Timing, TimingKind};
 use crate::model::Destination;
 use crate::model::{
@@ -78,6 +78,8 @@ pub struct Program {
     pub flags: IndexVec<FlagId, Vec<RuleId>>,
     /// Whether anything but an `after` reads each node's clock.
     pub reads_elapsed: IndexVec<NodeId, bool>,
+    /// How many slots of the [`fsm_core::Agenda`] its timed rules need.
+    pub agenda_slots: usize,
     /// Whether it draws on chance.
     pub uses_chance: bool,
 
@@ -138,7 +140,7 @@ pub struct Entries {
 pub struct Phases {
     /// Advances timers, updates latches and samples `for` phrases.
     pub sense: ProcId,
-    /// Tries the `when`, `else`, `after` and `every` rules.
+    /// One search of the `when`, `else`, `after` and `every` rules.
     pub poll: ProcId,
     /// Runs the `update` blocks.
     pub update: ProcId,
@@ -239,8 +241,6 @@ pub enum TempRole {
     Exited(NodeId),
     /// The move under way exits a state that names a clip.
     ClipChanged,
-    /// How long before the end of this tick the countdown in this cell fell due, if within it.
-    Late(CellId),
     /// The condition of the `for` phrase whose clock is in this cell, as sampled in this tick.
     Sample(CellId),
 }
@@ -292,6 +292,46 @@ impl Program {
             Expr::Get(Place::Flag(FlagId::STOPPED)),
             self.done[NodeId::ROOT].clone(),
         ])
+    }
+
+    /// Whether a step needs an [`fsm_core::Agenda`].
+    pub fn has_agenda(&self) -> bool {
+        self.agenda_slots > 0 || !self.cooldowns.is_empty()
+    }
+
+    /// The slot on the agenda of an `after` or `every`.
+    ///
+    /// # Panics
+    /// For any other rule.
+    #[inline]
+    pub fn slot(&self, rule: RuleId) -> usize {
+        self.rules[rule]
+            .slot
+            .expect("only a timed rule is on the agenda")
+    }
+
+    /// Whether a timer is started and read as of the agenda's moment. The others belong to what
+    /// happens once a tick, or are read only by the agenda.
+    #[inline]
+    pub fn is_read_as_of_now(&self, timer: TimerId) -> bool {
+        let role = self.timers[timer].role;
+        self.agenda_slots > 0
+            && matches!(
+                role,
+                TimerRole::Elapsed(_) | TimerRole::After(_) | TimerRole::Cooldown(_)
+            )
+    }
+
+    /// How a rule keeps time.
+    ///
+    /// # Panics
+    /// For any other rule.
+    #[inline]
+    pub fn timing(&self, rule: RuleId) -> &Timing {
+        self.rules[rule]
+            .timing
+            .as_ref()
+            .expect("the rule keeps time")
     }
 
     /// The longest time that a timer holds. A clock counts down from here.

@@ -15,6 +15,8 @@ pub struct Rule {
     pub guard: Expr,
     /// What it waits for, if it keeps time.
     pub timing: Option<Timing>,
+    /// Its place on the agenda, if it is tried at its own moment and not once a tick.
+    pub slot: Option<usize>,
     /// Whether it holds, and does not move, when its target is already active.
     pub holds: bool,
     /// As written, on one line and without its block.

@@ -59,8 +59,8 @@ impl Printer<'_> {
             Stmt::Remember(memory) => names.push(&storage.memories[memory]),
             Stmt::Set(place, _) => names.extend(self.place_field(place)),
             Stmt::AdvanceTimers => names.extend(&storage.cells),
-            Stmt::Restart(timer) | Stmt::Arm(timer, Wait::Exactly(_), _) => names.push(cell(timer)),
-            Stmt::Arm(timer, Wait::Between(..), _) => names.extend([cell(timer), &storage.chance]),
+            Stmt::Restart(timer) | Stmt::Arm(timer, Wait::Exactly(_)) => names.push(cell(timer)),
+            Stmt::Arm(timer, Wait::Between(..)) => names.extend([cell(timer), &storage.chance]),
             Stmt::Clear(cell) => names.push(&storage.cells[cell]),
             Stmt::Pick(..) => names.push(&storage.chance),
             Stmt::Run(_) | Stmt::OfferSent | Stmt::OfferRaised(_) => {
@@ -68,6 +68,9 @@ impl Printer<'_> {
             }
             Stmt::If(..)
             | Stmt::Match(..)
+            | Stmt::EachMoment(..)
+            | Stmt::Turn(..)
+            | Stmt::Plan(_)
             | Stmt::MatchRoute(_)
             | Stmt::Return
             | Stmt::SetRoute(_)

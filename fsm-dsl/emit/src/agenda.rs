@@ -1,0 +1,128 @@
+//! The statements and reads that go through a step's agenda.
+
+use fsm_dsl_ir::program::{Expr, Plan, TimerId, TimerRole, TimingKind, Turn};
+use index_vec::Idx;
+
+use super::expr::Scope;
+use super::printer::Printer;
+
+impl Printer<'_> {
+    pub fn agenda_type(&self) -> String {
+        let program = self.program;
+        format!(
+            "rt::Agenda<{}, {}>",
+            program.agenda_slots,
+            program.cooldowns.len()
+        )
+    }
+
+    /// Whether a raised event has to keep the moment at which it was raised.
+    pub fn queues_moments(&self) -> bool {
+        self.program.agenda_slots > 0
+    }
+
+    /// The test of whether the search under way is for a turn.
+    pub fn is_turn(&self, turn: Turn) -> String {
+        match turn {
+            Turn::Polled => "self.agenda.polls()".to_owned(),
+            Turn::Timed(rule) => format!("self.agenda.tries({})", self.program.slot(rule)),
+            Turn::Review => "self.agenda.has_tried()".to_owned(),
+        }
+    }
+
+    pub fn plan(&self, out: &mut String, plan: &Plan, scope: &Scope) {
+        let program = self.program;
+        let on_clock = |method, rule, wait: &Expr| {
+            let elapsed = self.elapsed_at_end(program.timing(rule).timer, scope);
+            format!(
+                "{method}({}, {elapsed}, {})",
+                program.slot(rule),
+                self.expr(wait, scope)
+            )
+        };
+        let call = match plan {
+            Plan::Begin => "begin(self.tick_dt)".to_owned(),
+            Plan::Foresee(rule, wait) => on_clock("foresee", *rule, wait),
+            Plan::Revise(rule, wait) => on_clock("revise", *rule, wait),
+            Plan::ForeseeCountdown(timer) => {
+                let left = self.timer(*timer, scope) + ".left()";
+                match program.timers[*timer].role {
+                    TimerRole::Wait(rule) => {
+                        format!("foresee_countdown({}, {left})", program.slot(rule))
+                    }
+                    TimerRole::Cooldown(id) => format!("foresee_cooldown({}, {left})", id.index()),
+                    role => unreachable!("{role:?} is a clock"),
+                }
+            }
+            Plan::Start(rule, wait) => {
+                format!("start({}, {})", program.slot(*rule), self.expr(wait, scope))
+            }
+            Plan::Hold(rule) => format!("hold({})", program.slot(*rule)),
+            Plan::Skip(slots) => format!("skip({slots:?})"),
+        };
+        put!(out, "self.agenda.{call};");
+    }
+
+    /// A clock that starts now.
+    pub fn restarted(&self, clock: TimerId, scope: &Scope) -> String {
+        let start = self.storage.clock(clock);
+        match self.agenda_for(clock, scope) {
+            Some(agenda) => format!("{start}.after({agenda}.late())"),
+            None => start.to_owned(),
+        }
+    }
+
+    /// What is left at the tick's end of a wait that starts now.
+    pub fn started(&self, countdown: TimerId, wait: String, scope: &Scope) -> String {
+        let program = self.program;
+        let Some(agenda) = scope.agenda else {
+            return wait;
+        };
+        let (method, slot) = match program.timers[countdown].role {
+            TimerRole::Wait(rule) if program.timing(rule).kind == TimingKind::Repeating => {
+                ("repeat", program.slot(rule))
+            }
+            TimerRole::Wait(rule) => ("start", program.slot(rule)),
+            TimerRole::Cooldown(id) => ("start_cooldown", id.index()),
+            role => unreachable!("{role:?} is a clock"),
+        };
+        format!("{agenda}.{method}({slot}, {wait})")
+    }
+
+    /// The time on a clock now.
+    pub fn elapsed(&self, clock: TimerId, scope: &Scope) -> String {
+        let at_end = self.elapsed_at_end(clock, scope);
+        match self.agenda_for(clock, scope) {
+            Some(agenda) => format!("{agenda}.elapsed({at_end})"),
+            None => at_end,
+        }
+    }
+
+    /// What remains of a countdown now.
+    pub fn left(&self, countdown: TimerId, scope: &Scope) -> String {
+        let at_end = self.timer(countdown, scope) + ".left()";
+        match (
+            self.agenda_for(countdown, scope),
+            self.program.timers[countdown].role,
+        ) {
+            (Some(agenda), TimerRole::Cooldown(id)) => {
+                format!("{agenda}.left({}, {at_end})", id.index())
+            }
+            _ => at_end,
+        }
+    }
+
+    fn elapsed_at_end(&self, clock: TimerId, scope: &Scope) -> String {
+        format!(
+            "{}.since({})",
+            self.timer(clock, scope),
+            self.storage.clock(clock)
+        )
+    }
+
+    fn agenda_for<'a>(&self, timer: TimerId, scope: &Scope<'a>) -> Option<&'a str> {
+        scope
+            .agenda
+            .filter(|_| self.program.is_read_as_of_now(timer))
+    }
+}

@@ -1,0 +1,113 @@
+//! Timed rules take their turns in the order in which they fall due, by [`fsm_core::Agenda`].
+
+use fsm_dsl_ir::model::{self, RuleId, Trigger};
+use fsm_dsl_ir::program::{Block, Expr, Place, Plan, Stmt, Turn, Wait};
+
+use super::builder::{Builder, branch};
+
+impl Builder<'_> {
+    /// Fills the agenda, before the timers advance.
+    pub fn foresee(&mut self) -> Block {
+        if !self.program.has_agenda() {
+            return Vec::new();
+        }
+        let cooldowns = self.program.cooldowns.iter();
+        let plans = [Plan::Begin]
+            .into_iter()
+            .chain(cooldowns.copied().map(Plan::ForeseeCountdown));
+        let mut block: Block = plans.map(Stmt::Plan).collect();
+        block.extend(self.over_active_rules("foresee", |this, rule| {
+            if this.program.rules[rule].slot.is_none() {
+                return Vec::new();
+            }
+            let timing = this.program.timing(rule);
+            let plan = match this.wait_on_clock(rule) {
+                Some(wait) => Plan::Foresee(rule, wait),
+                None => Plan::ForeseeCountdown(timing.timer),
+            };
+            let is_spent = timing
+                .spent
+                .map_or(Expr::FALSE, |flag| Expr::Get(Place::Flag(flag)));
+            branch(!is_spent, vec![Stmt::Plan(plan)], Vec::new())
+        }));
+        block
+    }
+
+    /// Runs a search, with the events that it raises, for each moment of a tick.
+    pub fn each_moment(&mut self, is_over: Expr, mut search: Block) -> Block {
+        if self.program.agenda_slots == 0 {
+            return search;
+        }
+        let review = self.over_active_rules("revise waits", |this, rule| this.revise(rule));
+        search.extend(turn(Turn::Review, review));
+        vec![Stmt::EachMoment(is_over, search)]
+    }
+
+    /// Starts the wait of a timed rule.
+    pub fn start_wait(&self, rule: RuleId) -> Option<Stmt> {
+        self.program.rules[rule].slot?;
+        let timing = self.program.timing(rule);
+        Some(match self.wait_on_clock(rule) {
+            Some(wait) => Stmt::Plan(Plan::Start(rule, wait)),
+            None => Stmt::Arm(timing.timer, timing.wait.clone()),
+        })
+    }
+
+    /// Tries a timed rule, given what it does if its guard is true.
+    pub fn timed_turn(&self, rule: RuleId, outcome: Block) -> Block {
+        let guard = self.program.rules[rule].guard.clone();
+        let tried = branch(guard, outcome, vec![Stmt::Plan(Plan::Hold(rule))]);
+        self.revise(rule)
+            .into_iter()
+            .chain(turn(Turn::Timed(rule), tried))
+            .collect()
+    }
+
+    /// Keeps the code of polled rules to a tick's first search.
+    pub fn polled_turn(&self, rules: Block) -> Block {
+        if self.program.agenda_slots == 0 {
+            return rules;
+        }
+        turn(Turn::Polled, rules).into_iter().collect()
+    }
+
+    /// Leaves for the next tick the timed rules that come after a polled one which ends the search.
+    pub fn skip_after(&self, rule: RuleId) -> Option<Stmt> {
+        let node = self.machine.rules[rule].node;
+        let share = &self.shares[node];
+        let later = self.machine.nodes[node]
+            .rules
+            .iter()
+            .skip_while(|&&it| it != rule);
+        let first = later.filter_map(|&it| self.program.rules[it].slot).next();
+        let slots = first.unwrap_or(share.own_end.slots)..share.whole.end.slots;
+        (!slots.is_empty()).then_some(Stmt::Plan(Plan::Skip(slots)))
+    }
+
+    /// Reads afresh the wait of an `after`, if that can change.
+    fn revise(&self, rule: RuleId) -> Block {
+        let Trigger::After(model::Wait::Exactly(wait)) = &self.machine.rules[rule].trigger else {
+            return Vec::new();
+        };
+        let bound = self.bounds.of(wait);
+        if bound.start() == bound.end() {
+            return Vec::new();
+        }
+        vec![Stmt::Plan(Plan::Revise(rule, self.program.expr(wait)))]
+    }
+
+    /// What a timed rule's clock has to reach; `None` if it has a countdown.
+    fn wait_on_clock(&self, rule: RuleId) -> Option<Expr> {
+        let timing = self.program.timing(rule);
+        match &timing.wait {
+            Wait::Exactly(wait) if !self.program.timers[timing.timer].role.is_countdown() => {
+                Some(wait.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn turn(turn: Turn, block: Block) -> Option<Stmt> {
+    (!block.is_empty()).then_some(Stmt::Turn(turn, block))
+}
