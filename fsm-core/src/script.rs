@@ -5,8 +5,17 @@ use core::fmt::{self, Display, Formatter};
 use crate::arith::Micros;
 use crate::literal::Time;
 
-/// A script's `tick`: 1/60 s, rounded up.
-pub const DEFAULT_TICK: Micros = 16_667;
+/// A script's `tick` where no `rate` is given.
+pub const DEFAULT_TICK: Micros = tick_at_rate(60);
+
+/// The length of each of so many ticks in a second, rounded up.
+///
+/// # Panics
+/// If the rate is 0.
+#[must_use]
+pub const fn tick_at_rate(rate: u64) -> Micros {
+    1_000_000_u64.div_ceil(rate)
+}
 
 /// Displays one command, whose values are each a `V` that displays as a literal.
 #[derive(Clone, Copy, Debug)]

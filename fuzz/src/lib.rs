@@ -6,7 +6,7 @@ pub use mutate::mutate;
 
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::run_script;
-use fsm_dsl::model::{CommandKind, Script};
+use fsm_dsl::model::{Command, CommandKind, Script};
 use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render};
 use fsm_dsl::source::Sources;
@@ -38,13 +38,23 @@ pub fn inspect(diagnostics: &[Diagnostic], sources: &Sources) {
     }
 }
 
-/// Runs a script, with its waits cut short.
-pub fn play(program: &Program, mut script: Script, sources: &Sources) {
-    for command in &mut script.commands {
-        if let CommandKind::Tick { count, .. } = &mut command.kind {
-            *count = TICKS.min(*count);
+/// Cuts each `wait` and `repeat` short, so that no command takes more than `most` turns.
+fn shorten(commands: &mut [Command], most: u64) {
+    for command in commands {
+        match &mut command.kind {
+            CommandKind::Tick { count, .. } => *count = most.min(*count),
+            CommandKind::Repeat { count, body } => {
+                *count = most.min(*count);
+                shorten(body, most / (*count).max(1));
+            }
+            _ => {}
         }
     }
+}
+
+/// Runs a script, cut short.
+pub fn play(program: &Program, mut script: Script, sources: &Sources) {
+    shorten(&mut script.commands, TICKS);
     if let Err(failure) = run_script(program, &script, &mut drop) {
         inspect(&[failure], sources);
     }

@@ -83,6 +83,20 @@ fn a_failing_test_block_fails_cargo_test_at_its_line() {
 }
 
 #[test]
+fn a_failure_in_a_repeat_names_its_round_under_cargo_test() {
+    let counter = "machine Counter { var time: duration  update { time += dt } }
+        test \"counts\" for Counter {
+            rate 10
+            repeat 5 { repeat 3 { tick  expect time < 0.6s } }
+        }";
+    let game = game("repeating", BASE, &format!("{BAT}{counter}"));
+    let said = game.cargo("test").unwrap_err();
+    let failure = "`expect time < 0.6s` does not hold in round 3 of 3, within round 2 of 5";
+    assert!(said.contains(failure), "{said}");
+    assert!(!said.contains("warning"), "{said}");
+}
+
+#[test]
 fn a_design_bug_is_a_warning_and_the_game_still_runs() {
     let bat = BAT.replace("after 1s", "when near");
     let game = game("warning", BASE, &bat);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::{Happening, Instance, Player, show_call};
 use fsm_dsl::model::{
-    ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, NodeId, Script, Signal, Value,
+    ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, NodeId, Script, Signal, Value, unroll,
 };
 use fsm_dsl::program::{Note, Program};
 
@@ -116,31 +116,41 @@ impl Run {
         }
     }
 
-    /// The run of a script, shown at its start, and each `expect` that failed with its step.
-    pub fn of_script(program: &Arc<Program>, script: &Script) -> (Self, Vec<(usize, Diagnostic)>) {
+    /// The run of a script, shown at its start, and the first `expect` that failed with its step.
+    pub fn of_script(
+        program: &Arc<Program>,
+        script: &Script,
+    ) -> (Self, Option<(usize, Diagnostic)>) {
         let mut player = Player::new(program, script.seed);
         let mut run = Self::new(program.clone(), script.seed, player.inputs.raw[..].into());
-        let mut failures = Vec::new();
-        for command @ Command { kind, .. } in &script.commands {
-            let is_kept = match kind {
-                CommandKind::Tick { dt, count } => (0..*count).all(|_| run.push(Cause::Tick(*dt))),
-                CommandKind::Start => run.push(Cause::Start),
-                CommandKind::Stop => run.push(Cause::Stop),
-                CommandKind::Send(signal) => run.push(Cause::Send(signal.clone())),
-                _ => true,
-            };
-            if !is_kept {
-                break;
-            }
-            if let Err(failure) = player.run(command, &mut |_| {}) {
-                failures.push((run.position, failure));
-            }
-            if let CommandKind::Set(_) = kind {
-                run.inputs = player.inputs.raw[..].into();
-            }
-        }
+        let mut first_failure = None;
+        // A run that is full ends the script early.
+        _ = unroll(
+            &script.commands,
+            |command @ Command { kind, .. }, rounds| {
+                let is_kept = match kind {
+                    CommandKind::Tick { dt, count } => {
+                        (0..*count).all(|_| run.push(Cause::Tick(*dt)))
+                    }
+                    CommandKind::Start => run.push(Cause::Start),
+                    CommandKind::Stop => run.push(Cause::Stop),
+                    CommandKind::Send(signal) => run.push(Cause::Send(signal.clone())),
+                    _ => true,
+                };
+                if !is_kept {
+                    return Err(());
+                }
+                if let Err(failure) = player.run(command, &mut |_| {}) {
+                    first_failure.get_or_insert_with(|| (run.position, rounds.locate(failure)));
+                }
+                if let CommandKind::Set(_) = kind {
+                    run.inputs = player.inputs.raw[..].into();
+                }
+                Ok(())
+            },
+        );
         run.seek(0);
-        (run, failures)
+        (run, first_failure)
     }
 
     /// The steps up to the place that is shown.

@@ -187,8 +187,8 @@ impl Simulation {
     }
 
     fn replay(&mut self, script: &Script, sources: &Sources) {
-        let (run, failures) = Run::of_script(&self.run.program, script);
-        self.notice = match failures.first() {
+        let (run, failure) = Run::of_script(&self.run.program, script);
+        self.notice = match failure {
             None => "Loaded. Play, step or drag along the timeline to go through it.".to_owned(),
             Some((step, failure)) => format!(
                 "Loaded. After step {step}, “{}” does not hold: {}",

@@ -165,6 +165,19 @@ fn a_latch_and_a_let_are_explained() {
 }
 
 #[test]
+fn a_repeat_is_loaded_round_by_round() {
+    let mut simulation = after("var n: i32  update { n += 1 }", "tick");
+    let script = "rate 10  repeat 4 { wait 0.2s  expect n < 5 }";
+    simulation.load(script).unwrap();
+    assert_eq!(
+        simulation.notice,
+        "Loaded. After step 6, “expect n < 5” does not hold: in round 3 of 4: `n` is 6"
+    );
+    simulation.run.seek(8);
+    assert_eq!(simulation.run.time(), 800_000);
+}
+
+#[test]
 fn the_whole_path_of_a_move_is_lit() {
     let machine = "state A { else -> pick { 1: C, 0: B } }  state B {}  state D {}
         choice C { when false -> B  else -> pick { 0: B, 1: D } }";

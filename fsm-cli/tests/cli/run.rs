@@ -40,6 +40,52 @@ fn a_failed_expect_ends_the_trace() {
 }
 
 #[test]
+fn a_repeat_runs_as_if_it_were_written_out() {
+    let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
+    let run = |script: &str| sandbox.fsm_reading(&["run", "door.fsm"], script);
+    let after = "expect not called creak";
+    assert_eq!(
+        run(&format!("repeat 2 {{ repeat 3 {{ {SCRIPT} }} }} {after}")).success(),
+        run(&(SCRIPT.repeat(6) + after)).success()
+    );
+}
+
+#[test]
+fn a_failure_names_its_round() {
+    let counter = "machine Counter { var n: i32  update { n += 1 } }";
+    let sandbox = Sandbox::with(&[("counter.fsm", counter)]);
+    let script = "repeat 5 {\n    repeat 3 { tick  expect n < 6 }\n}\n";
+    assert_snapshot!(sandbox.fsm_reading(&["run", "counter.fsm"], script));
+}
+
+#[test]
+fn each_mistake_in_a_rate_or_a_repeat_is_one_error() {
+    let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
+    let scripts = [
+        "rate 0",
+        "rate 10001",
+        "rate 29.97",
+        "rate -1",
+        "repeat 0 { tick }",
+        "repeat { tick }",
+        "repeat 3 times { tick }",
+        "repeat 3\ntick",
+        "repeat 2 { rate 30 }",
+        "repeat 2 { seed 1 }",
+        "repeat 2 { tock }",
+        "repeat 2 { expect called creak  tick }",
+        "repeat 2000 { wait 10s }",
+        "repeat 18446744073709551615 { repeat 18446744073709551615 { tick } }",
+    ];
+    let run = |script| {
+        sandbox
+            .fsm_reading(&["run", "door.fsm"], script)
+            .to_string()
+    };
+    assert_snapshot!(scripts.map(run).concat());
+}
+
+#[test]
 fn one_of_several_machines_is_chosen_by_name() {
     let sandbox = Sandbox::with(&[(
         "two.fsm",

@@ -6,7 +6,7 @@ use super::names::{Namespace, camel, snake};
 use super::printer::Printer;
 use super::types::{construct, default_inputs, pattern};
 use crate::literal::InRust;
-use fsm_dsl_ir::model::{Command, CommandKind, Message, OutputPattern, Signal, Value};
+use fsm_dsl_ir::model::{Command, CommandKind, Message, OutputPattern, Rounds, Signal, Value};
 
 /// A script need not use all that it is given, and its values and its length are its own.
 const OF_SCRIPTS: [&str; 9] = [
@@ -57,14 +57,15 @@ impl Printer<'_> {
                 default_inputs(module.interface, &self.machine.types),
             );
             for command in &test.script.commands {
-                self.command(out, command);
+                self.command(out, command, &[]);
             }
             out.push_str("}\n");
         }
         out.push_str("}\n");
     }
 
-    fn command(&self, out: &mut String, command: &Command) {
+    /// `repeats` has the count of each `repeat` around the command, outermost first.
+    fn command(&self, out: &mut String, command: &Command, repeats: &[u64]) {
         const GIVEN: &str = "inputs, |action| actions.push(action)";
         let machine = self.machine;
         match &command.kind {
@@ -94,6 +95,15 @@ impl Printer<'_> {
                     ),
                 }
             }
+            CommandKind::Repeat { count, body } => {
+                let round = round(repeats.len());
+                put!(out, "for {round} in 1..={} {{", unsigned(*count));
+                let repeats = [repeats, &[*count]].concat();
+                for command in body {
+                    self.command(out, command, &repeats);
+                }
+                out.push_str("}\n");
+            }
             CommandKind::Send(signal) => {
                 let event = match signal {
                     Signal::Event(id, values) => {
@@ -113,7 +123,7 @@ impl Printer<'_> {
                 let scope = Scope::between_steps(&shown, "inputs");
                 let holds = self.expr(&self.program.expr(expected), &scope);
                 let active = "machine.active().collect::<std::vec::Vec<_>>()";
-                self.assert(out, command, &holds, "active states", active);
+                self.assert(out, command, repeats, &holds, ("active states", active));
             }
             CommandKind::ExpectOutput {
                 negated,
@@ -130,7 +140,7 @@ impl Printer<'_> {
                     (Some(times), false) => format!("{count} as u64 == {times}"),
                     (Some(times), true) => format!("{count} as u64 != {times}"),
                 };
-                self.assert(out, command, &holds, "actions", "actions");
+                self.assert(out, command, repeats, &holds, ("actions", "actions"));
             }
         }
     }
@@ -165,7 +175,14 @@ impl Printer<'_> {
     }
 
     /// Prints an assertion that fails with the command's place and text, and a value that bears on it.
-    fn assert(&self, out: &mut String, command: &Command, holds: &str, label: &str, value: &str) {
+    fn assert(
+        &self,
+        out: &mut String,
+        command: &Command,
+        repeats: &[u64],
+        holds: &str,
+        (label, value): (&str, &str),
+    ) {
         let (path, position) = (
             &self.sources[command.span.file].path,
             self.sources.position(command.span),
@@ -176,9 +193,18 @@ impl Printer<'_> {
             self.sources.text(command.span),
         );
         let failure = format!("{}:{line}:{column}: `{text}` does not hold", path.display());
+        let rounds = Rounds(repeats.iter().map(|&count| ("{}", count)).collect());
+        let rounds = (rounds.show()).map_or_else(String::new, |rounds| format!(" {rounds}"));
+        let counters = (0..repeats.len()).rev().map(|depth| round(depth) + ", ");
         put!(
             out,
-            "::core::assert!({holds}, \"{{}}\\n{label}: {{:?}}\", {failure:?}, {value});"
+            "::core::assert!({holds}, \"{{}}{rounds}\\n{label}: {{:?}}\", {failure:?}, {}{value});",
+            String::from_iter(counters)
         );
     }
+}
+
+/// The counter of a `repeat` that is inside so many others.
+fn round(depth: usize) -> String {
+    format!("round_{}", depth + 1)
 }

@@ -49,6 +49,12 @@ pub const EXPANDED_TARGETS: usize = 1_000_000;
 /// The steps of one script: over four hours of `wait`.
 pub const SCRIPT_STEPS: u64 = 1_000_000;
 
+/// The commands that one script runs, those of a `repeat` counting once for each round.
+pub const SCRIPT_COMMANDS: u64 = 10_000_000;
+
+/// A script's highest `rate`. Up to it, rounding a tick to microseconds adds less than 1%.
+pub const SCRIPT_RATE: u64 = 10_000;
+
 /// The work that each design check may do on a machine, in steps of a decision diagram. Past it,
 /// what is left undecided draws a `warning[unproved]` and not an error.
 pub const CHECK_WORK: u64 = 1_000_000;

@@ -10,7 +10,9 @@ pub(super) fn is_legal(keyword: &str, place: &Place<'_>) -> bool {
         return true;
     };
     if place.around.is_script {
-        return place.around.previous_word != "not" || !words::COMMANDS.contains(&keyword);
+        let is_repeated = place.is_in(&["repeat"]) && ["seed", "rate"].contains(&keyword);
+        let is_negated = place.around.previous_word == "not" && words::COMMANDS.contains(&keyword);
+        return !is_repeated && !is_negated;
     }
     let node = &machine.nodes[place.node];
     let is_nested = place.around.node.is_some();

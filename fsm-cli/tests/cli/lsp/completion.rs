@@ -118,6 +118,8 @@ fn just_what_is_legal_is_offered() {
             "TEST",
             &[
                 "^",
+                "repeat 2 { tick ^ }",
+                "repeat 2 { send ^ }",
                 "set ^",
                 "set near = true, ^",
                 "send ^",

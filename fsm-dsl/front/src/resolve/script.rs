@@ -11,7 +11,7 @@ use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
 use fsm_dsl_ir::model::{
     Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, InputId, Machine, Member, OutputPattern,
-    Script, Signal, Type, Value,
+    Script, Signal, Type, Value, tick_at_rate,
 };
 use fsm_dsl_ir::sort::sort;
 use fsm_dsl_ir::source::Span;
@@ -58,9 +58,20 @@ struct Progress {
     unset: HashSet<InputId>,
     first_step: Option<Span>,
     seed: Option<(u64, Span)>,
+    /// The length of a bare `tick`.
+    tick: u64,
+    /// How often the command in hand runs, if it is in a `repeat`.
+    runs: Option<u64>,
     steps: u64,
+    commands_run: u64,
     /// Whether a command could not be read, which may have been a step.
     has_gap: bool,
+}
+
+impl Progress {
+    fn is_within_limits(&self) -> bool {
+        self.steps <= limits::SCRIPT_STEPS && self.commands_run <= limits::SCRIPT_COMMANDS
+    }
 }
 
 impl TypeChecker<'_> {
@@ -71,26 +82,43 @@ impl TypeChecker<'_> {
             unset: unset.map(|(id, _)| id).collect(),
             first_step: None,
             seed: None,
+            tick: DEFAULT_TICK,
+            runs: None,
             steps: 0,
+            commands_run: 0,
             has_gap: written.has_errors,
         };
-        let commands = written.commands.iter().filter_map(|command| {
-            let kind = self.command(command, &mut progress)?;
-            Some(Command {
-                kind,
-                span: command.span,
-            })
-        });
-        let commands = commands.collect();
+        let commands = self.commands(&written.commands, &mut progress);
         Script {
             seed: progress.seed.map_or(0, |(seed, _)| seed),
             commands,
         }
     }
 
+    fn commands(&mut self, written: &[tree::Command], progress: &mut Progress) -> Vec<Command> {
+        let commands = written.iter().filter_map(|command| {
+            let (kind, span) = (self.command(command, progress)?, command.span);
+            self.count_runs(span, progress);
+            Some(Command { kind, span })
+        });
+        commands.collect()
+    }
+
     fn command(&mut self, written: &tree::Command, progress: &mut Progress) -> Option<CommandKind> {
         let span = written.span;
         Some(match &written.kind {
+            tree::CommandKind::Seed(_) | tree::CommandKind::Rate(_) if progress.runs.is_some() => {
+                let error = Diagnostic::new(Code::Script, span, "this cannot be in a `repeat`");
+                self.report.error(error.help("put it before the `repeat`"));
+                return None;
+            }
+            tree::CommandKind::Rate(rate) => {
+                self.rate(*rate, span, progress);
+                return None;
+            }
+            tree::CommandKind::Repeat { count, head, body } => {
+                self.repeat(*count, *head, body, progress)
+            }
             tree::CommandKind::Seed(seed) => {
                 self.seed(*seed, span, progress);
                 return None;
@@ -111,14 +139,14 @@ impl TypeChecker<'_> {
             }
             tree::CommandKind::Tick(dt) => {
                 self.step(1, span, progress);
-                let dt = dt.as_ref().map_or(DEFAULT_TICK, |dt| self.duration(dt));
+                let dt = dt.as_ref().map_or(progress.tick, |dt| self.duration(dt));
                 CommandKind::Tick { dt, count: 1 }
             }
             tree::CommandKind::Wait(duration) => {
-                let count = self.duration(duration).div_ceil(DEFAULT_TICK);
+                let count = self.duration(duration).div_ceil(progress.tick);
                 self.step(count, span, progress);
                 CommandKind::Tick {
-                    dt: DEFAULT_TICK,
+                    dt: progress.tick,
                     count,
                 }
             }
@@ -154,6 +182,49 @@ impl TypeChecker<'_> {
             }
             tree::CommandKind::Error => return None,
         })
+    }
+
+    fn rate(&mut self, rate: u64, span: Span, progress: &mut Progress) {
+        if (1..=limits::SCRIPT_RATE).contains(&rate) {
+            progress.tick = tick_at_rate(rate);
+        } else {
+            let title = format!("a rate is from 1 to {} ticks a second", limits::SCRIPT_RATE);
+            let help = "for ticks of any other length, write `repeat 10 { tick 2s }`";
+            self.report
+                .error(Diagnostic::new(Code::Script, span, title).help(help));
+        }
+    }
+
+    fn repeat(
+        &mut self,
+        count: u64,
+        head: Span,
+        body: &[tree::Command],
+        progress: &mut Progress,
+    ) -> CommandKind {
+        if count == 0 {
+            let error = Diagnostic::new(Code::Script, head, "this `repeat` would run nothing");
+            self.report.error(error.help("give it 1 round or more"));
+        }
+        let outer = progress.runs;
+        progress.runs = Some(outer.unwrap_or(1).saturating_mul(count));
+        // A round is work even if it is empty.
+        self.count_runs(head, progress);
+        let body = self.commands(body, progress);
+        progress.runs = outer;
+        CommandKind::Repeat { count, body }
+    }
+
+    fn count_runs(&mut self, span: Span, progress: &mut Progress) {
+        let was_in_bounds = progress.is_within_limits();
+        progress.commands_run = (progress.commands_run).saturating_add(progress.runs.unwrap_or(1));
+        if was_in_bounds && !progress.is_within_limits() {
+            let most = limits::SCRIPT_COMMANDS;
+            let title = format!("this script runs more than {most} commands");
+            let help = "`repeat` fewer times";
+            self.report
+                .error(Diagnostic::new(Code::Limit, span, title).help(help));
+        }
     }
 
     fn seed(&mut self, seed: u64, span: Span, progress: &mut Progress) {
@@ -199,11 +270,16 @@ impl TypeChecker<'_> {
     fn step(&mut self, count: u64, span: Span, progress: &mut Progress) {
         progress.first_step.get_or_insert(span);
         self.require_values(&std::mem::take(&mut progress.unset), "a step needs", span);
-        let was_in_bounds = progress.steps <= limits::SCRIPT_STEPS;
+        let was_in_bounds = progress.is_within_limits();
+        let count = count.saturating_mul(progress.runs.unwrap_or(1));
         progress.steps = progress.steps.saturating_add(count);
-        if was_in_bounds && progress.steps > limits::SCRIPT_STEPS {
+        if was_in_bounds && !progress.is_within_limits() {
             let title = format!("this script takes more than {} steps", limits::SCRIPT_STEPS);
-            let help = "`wait` ticks 60 times a second; to skip ahead in one step, use `tick 1h`";
+            let help = match progress.runs {
+                Some(runs @ 2..) => format!("this runs {runs} times; `repeat` fewer times"),
+                _ => "each tick of a `wait` is a step; to skip ahead in one, use `tick 1h`"
+                    .to_owned(),
+            };
             self.report
                 .error(Diagnostic::new(Code::Limit, span, title).help(help));
         }

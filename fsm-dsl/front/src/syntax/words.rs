@@ -97,13 +97,15 @@ keywords! {
     /// The words that begin a command of a script.
     COMMANDS {
         "seed" => "seed NUMBER", "Seeds chance. It comes before the first step.";
+        "rate" => "rate NUMBER", "The ticks in a second from here on, for `tick` and `wait`.";
         "set" => "set input = VALUE", "Gives inputs values, which they keep.";
         "start" => "start", "Starts the machine now, and not at its first step.";
         "stop" => "stop", "Finishes the machine wherever it is, as on a despawn.";
-        "tick" => "tick [DURATION]", "One step, of 1/60 s by default.";
+        "tick" => "tick [DURATION]", "One step, of 1/60 s unless it or `rate` says otherwise.";
         "wait" => "wait DURATION", "As many ticks as it takes.";
         "send" => "send event(..)", "One step, with an event.";
         "expect" => "expect CONDITION", "Fails the test unless this holds.";
+        "repeat" => "repeat NUMBER { .. }", "Runs these commands so many times.";
     }
 
     /// The words that mean something after `->`, and so cannot name a state or a choice.

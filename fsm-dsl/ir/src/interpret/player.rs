@@ -1,5 +1,7 @@
 //! Runs a script's commands, and judges its `expect`s.
 
+use std::slice;
+
 use index_vec::IndexVec;
 
 use super::trace::{show_call, show_states, trace_line};
@@ -7,6 +9,7 @@ use super::{Happening, Instance};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
     ActionId, ClipId, Command, CommandKind, Expr, ExprKind, InputId, OutputPattern, Script, Value,
+    unroll,
 };
 use crate::program::Program;
 
@@ -50,7 +53,7 @@ impl<'a> Player<'a> {
     /// Runs one command.
     ///
     /// # Errors
-    /// If it is an `expect` that does not hold.
+    /// If it is an `expect` that does not hold, or a `repeat` with one.
     pub fn run(
         &mut self,
         command: &Command,
@@ -97,6 +100,11 @@ impl<'a> Player<'a> {
             CommandKind::Send(signal) => {
                 instance.send(program, signal, &inputs.raw, &mut record);
                 None
+            }
+            CommandKind::Repeat { .. } => {
+                return unroll(slice::from_ref(command), |command, rounds| {
+                    (self.run(command, observe)).map_err(|failure| rounds.locate(failure))
+                });
             }
             CommandKind::Expect(claim) => self.refute(claim),
             CommandKind::ExpectOutput {
@@ -220,12 +228,13 @@ pub fn run_script(
     print: &mut dyn FnMut(String),
 ) -> Result<(), Diagnostic> {
     let mut player = Player::new(program, script.seed);
-    for command in &script.commands {
-        player.run(command, &mut |happening| {
+    unroll(&script.commands, |command, rounds| {
+        let verdict = player.run(command, &mut |happening| {
             trace_line(&program.machine, happening)
                 .into_iter()
                 .for_each(&mut *print)
-        })?;
+        });
+        verdict.map_err(|failure| rounds.locate(failure))?;
         if command.kind.is_step() {
             print(
                 format!("= {}", show_states(program, &player.instance))
@@ -233,6 +242,6 @@ pub fn run_script(
                     .to_owned(),
             );
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

@@ -1,11 +1,14 @@
 //! Checked scripts: the body of a `test`, and the input of `fsm run`.
 
+use std::fmt::Display;
+
 use fsm_core::arith::Micros;
 
 use super::{ActionId, ClipId, EventId, Expr, InputId, MachineId, Value};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-pub use fsm_core::script::DEFAULT_TICK;
+pub use fsm_core::script::{DEFAULT_TICK, tick_at_rate};
 
 /// `test "name" for Machine { .. }`.
 #[derive(Clone, Debug)]
@@ -54,6 +57,13 @@ pub enum CommandKind {
         /// How many there are.
         count: u64,
     },
+    /// `repeat`.
+    Repeat {
+        /// How many rounds there are.
+        count: u64,
+        /// The commands of a round.
+        body: Vec<Command>,
+    },
     /// `send`.
     Send(Signal),
     /// `expect EXPR`. It names no `elapsed`; its `done` is the machine's.
@@ -85,6 +95,59 @@ pub enum OutputPattern {
     Called(ActionId, Option<Vec<Value>>),
     /// A clip.
     Played(ClipId),
+}
+
+/// For each `repeat` around a command, outermost first: the round, from 1, and how many it has.
+#[derive(Clone, Debug, Default)]
+pub struct Rounds<N = u64>(pub Vec<(N, u64)>);
+
+impl<N: Display> Rounds<N> {
+    /// `in round 2 of 3, within round 1 of 5`, or nothing outside any `repeat`.
+    pub fn show(&self) -> Option<String> {
+        let rounds = self.0.iter().rev();
+        let rounds = Vec::from_iter(rounds.map(|(round, of)| format!("round {round} of {of}")));
+        (!rounds.is_empty()).then(|| format!("in {}", rounds.join(", within ")))
+    }
+}
+
+impl Rounds {
+    /// Makes a failure say in which round it came.
+    pub fn locate(&self, mut failure: Diagnostic) -> Diagnostic {
+        if let Some(rounds) = self.show() {
+            failure.primary.text = format!("{rounds}: {}", failure.primary.text);
+        }
+        failure
+    }
+}
+
+/// Visits the commands in the order in which they run, with each `repeat` replaced by its rounds.
+///
+/// # Errors
+/// The first that `visit` gives.
+pub fn unroll<E>(
+    commands: &[Command],
+    mut visit: impl FnMut(&Command, &Rounds) -> Result<(), E>,
+) -> Result<(), E> {
+    unroll_in(commands, &mut Rounds::default(), &mut visit)
+}
+
+fn unroll_in<E>(
+    commands: &[Command],
+    rounds: &mut Rounds,
+    visit: &mut impl FnMut(&Command, &Rounds) -> Result<(), E>,
+) -> Result<(), E> {
+    for command in commands {
+        let CommandKind::Repeat { count, body } = &command.kind else {
+            visit(command, rounds)?;
+            continue;
+        };
+        for round in 1..=*count {
+            rounds.0.push((round, *count));
+            unroll_in(body, rounds, visit)?;
+            rounds.0.pop();
+        }
+    }
+    Ok(())
 }
 
 impl CommandKind {

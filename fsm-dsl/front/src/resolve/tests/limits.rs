@@ -107,6 +107,22 @@ fn nesting_through_extend() {
 }
 
 #[test]
+fn the_rounds_of_a_script() {
+    let test = |script: String| format!("machine M {{}}  test \"t\" for M {{ {script} }}");
+    assert_limit(limits::NESTING - 1, |depth| {
+        test("repeat 1 { ".repeat(depth) + &"} ".repeat(depth))
+    });
+    assert_limit(1000, |rounds| {
+        test(format!(
+            "rate 100  repeat {rounds} {{ repeat 10 {{ wait 1s }} }}"
+        ))
+    });
+    assert_limit(limits::SCRIPT_COMMANDS as usize - 1, |rounds| {
+        test(format!("repeat {rounds} {{}}"))
+    });
+}
+
+#[test]
 fn ancestors() {
     assert_limit(limits::ANCESTORS, |count| {
         "machine M0 {}".to_owned()

@@ -100,6 +100,25 @@ fn a_wait_is_as_many_ticks_as_it_takes() {
 }
 
 #[test]
+fn a_rate_holds_from_where_it_is_written() {
+    let script = "tick  rate 35  tick  wait 1s  tick 5ms  rate 1  wait 1.5s  rate 10000  tick";
+    let commands = commands(&machine("machine M {}"), script);
+    let ticks = commands.iter().map(|command| match *command {
+        CommandKind::Tick { dt, count } => (dt, count),
+        _ => panic!("{command:?}"),
+    });
+    let expected = [
+        (16_667, 1),
+        (28_572, 1),
+        (28_572, 35),
+        (5000, 1),
+        (1_000_000, 2),
+        (100, 1),
+    ];
+    assert_eq!(Vec::from_iter(ticks), expected);
+}
+
+#[test]
 fn every_value_reads_back_as_it_is_shown() {
     let machine = machine(
         "machine Other { enum E { B, A } }

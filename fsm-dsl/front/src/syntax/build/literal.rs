@@ -49,7 +49,10 @@ impl<'a> Builder<'a> {
         let literal = IntegerLit::parse(token.text).ok();
         let count = literal.and_then(|it| it.value().filter(|_| it.suffix().is_empty()));
         if count.is_none() {
-            let help = format!("write one from 0 to {}", u64::MAX);
+            let help = match token.text.bytes().all(|byte| byte.is_ascii_digit()) {
+                true => format!("write one from 0 to {}", u64::MAX),
+                false => "write only digits, with no fraction or unit".to_owned(),
+            };
             self.report
                 .advise(token.range(), "expected a whole number", &help);
         }

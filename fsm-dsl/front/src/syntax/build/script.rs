@@ -37,12 +37,16 @@ impl<'a> Builder<'a> {
     }
 
     fn command(&mut self, at: At<'a>, _: Attributes) -> Option<Command> {
+        if at.rule() == Rule::repeat {
+            return self.repeat(at);
+        }
         // A script has no `lost_words` to excuse a half-typed name.
         if at.has_trouble() || self.is_cut_short(at) {
             return None;
         }
         let kind = match at.rule() {
             Rule::seed => CommandKind::Seed(self.count(at.child(Rule::number)?)?),
+            Rule::rate => CommandKind::Rate(self.count(at.child(Rule::number)?)?),
             Rule::set => CommandKind::Set(self.settings(at)),
             Rule::starting => CommandKind::Start,
             Rule::stopping => CommandKind::Stop,
@@ -58,6 +62,20 @@ impl<'a> Builder<'a> {
                     None => None,
                 },
             },
+        };
+        let span = self.span(at);
+        Some(Command { kind, span })
+    }
+
+    /// A mistake in the body loses only the command that it is in.
+    fn repeat(&mut self, at: At<'a>) -> Option<Command> {
+        let (number, body) = (at.child(Rule::number)?, at.child(Rule::script)?);
+        let head = self.bytes(at.part().tokens.start..number.part().tokens.end);
+        let (count, body) = (self.count(number), self.commands(body));
+        let kind = CommandKind::Repeat {
+            count: count?,
+            head: self.report.span(head),
+            body,
         };
         let span = self.span(at);
         Some(Command { kind, span })

@@ -105,9 +105,9 @@ fn form(list: Rule) -> Option<&'static str> {
             "a state is written `state Name { }`, and a rule begins with `on`, `when`, `else`, `after` or `every`",
         ),
         Rule::block => Some("a statement is `action()`, `var = VALUE`, `raise event` or `if`"),
-        Rule::script | Rule::script_file => {
-            Some("the commands are `seed`, `set`, `start`, `tick`, `wait`, `send` and `expect`")
-        }
+        Rule::script | Rule::script_file => Some(
+            "the commands are `seed`, `rate`, `set`, `start`, `stop`, `tick`, `wait`, `send`, `expect` and `repeat`",
+        ),
         _ => None,
     }
 }

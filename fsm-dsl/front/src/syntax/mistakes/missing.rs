@@ -80,6 +80,8 @@ fn advice(missing: Rule, parent: Rule, found: &str) -> Option<&'static str> {
         (Rule::no_brace, Rule::machine, ":" | "(") => "a base is written `extends Base`",
         (Rule::no_brace, Rule::case | Rule::branch, _) => "each branch of an `if` goes in braces",
         (Rule::no_for | Rule::no_title, ..) => "write `test \"what it shows\" for Machine { }`",
+        (_, Rule::repeat, _) => "write `repeat 10 { .. }`",
+        (_, Rule::rate, _) => "write the ticks in a second, as in `rate 30`",
         (Rule::no_claim, ..) => "write `assert never CONDITION` or `assert can_reach State`",
         _ => return None,
     })

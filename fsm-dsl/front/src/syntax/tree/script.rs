@@ -26,6 +26,17 @@ pub struct Command {
 pub enum CommandKind {
     /// `seed 7`.
     Seed(u64),
+    /// `rate 35`.
+    Rate(u64),
+    /// `repeat 10 { .. }`.
+    Repeat {
+        /// How many rounds there are.
+        count: u64,
+        /// The text before the `{`.
+        head: Span,
+        /// The commands of a round.
+        body: Vec<Command>,
+    },
     /// `set sees = true, distance = 1.5`.
     Set(Vec<Setting>),
     /// `start`.
