@@ -37,7 +37,7 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
     let mut wanted: [usize; 2] = sample_size([1, 5], [4, 36]);
     let (mut hordes, horde_count) = (String::new(), wanted[0] + wanted[1]);
     let compiled = (0..machines as u64 * 4).filter_map(|seed| {
-        let mut random = RandomMachine::new(seed, Shape::FULL);
+        let mut random = RandomMachine::often_timed(seed, Shape::FULL);
         random.own.insert_str(0, NO_WARNINGS);
         let compilation = fsm_dsl::compile_text("random.fsm", &random.text());
         let program = compilation
@@ -88,7 +88,7 @@ fn shared_clocks() -> Result<String, Box<dyn Error>> {
     let (mut rust, mut visits) = (String::new(), String::new());
     let machines: usize = sample_size(8, 50);
     let compiled = (0..machines as u64 * 100).filter_map(|seed| {
-        let text = RandomMachine::new(seed, Shape::FULL).text();
+        let text = RandomMachine::often_timed(seed, Shape::FULL).text();
         let compilation = compile_text_without_checks("random.fsm", &text);
         let program = compilation.root_programs().next()?.1.clone();
         let separate = fsm_dsl::with_separate_clocks(&program, &compilation.sources);
@@ -125,9 +125,15 @@ fn scenarios() -> Result<(String, String), Box<dyn Error>> {
             let name = &program.machine.decl.name;
             rust += &glue(&program.machine, program.uses_chance).concat();
             let test = name.to_snake_case();
+            // The loops over many enemies take too long to compile for every scenario.
+            let follow = if path.ends_with("moments.fsm") {
+                "follow_everywhere"
+            } else {
+                "follow"
+            };
             writeln!(
                 tests,
-                "#[test] fn {test}() {{ follow::<scenarios::{file}::{name}>({path:?}, {name:?}); }}"
+                "#[test] fn {test}() {{ {follow}::<scenarios::{file}::{name}>({path:?}, {name:?}); }}"
             )?;
         }
         rust += "}\n";

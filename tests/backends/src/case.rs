@@ -61,7 +61,11 @@ impl Case {
 
     /// The machine for a seed, unless its raised events form a cycle.
     pub fn of_shape(seed: u64, shape: Shape) -> Option<Self> {
-        let random = RandomMachine::new(seed, shape);
+        Self::of(RandomMachine::often_timed(seed, shape))
+    }
+
+    /// The machine, unless its raised events form a cycle.
+    pub fn of(random: RandomMachine) -> Option<Self> {
         let compilation = compile_text_without_checks("random.fsm", &random.text());
         if let Some(error) = compilation
             .diagnostics

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use fsm_backends::{Case, Input, Output, Step, Subject, Visitor, random};
+use fsm_backends::{Case, Input, Output, Step, Steps, Subject, Visitor, random};
 use fsm_dsl::interpret::{Happening, Instance, run_script};
 use fsm_dsl::model::Value;
-use fsm_dsl::program::Note;
+use fsm_dsl::program::{Note, Program};
 use fsm_dsl::source::Sources;
 use fsm_runtime::Live;
 use fsm_runtime::save::{Error, Save, Saved};
@@ -61,60 +61,22 @@ fn traced_steps_equal_plain_ones_and_report_every_move() {
 #[test]
 fn live_equals_compiled() {
     for (case, kit) in &*MACHINES {
-        let run = case.steps(1, STEPS);
-        let (mut compiled, mut live) = ((kit.compiled)(run.seed), (kit.live)(run.seed));
-        for step in &run.steps {
-            assert_eq!(live.save(), compiled.save(), "{}", case.random.text());
-            assert_eq!(
-                live.traced(step),
-                compiled.traced(step),
-                "{}",
-                case.random.text()
-            );
-        }
+        kit.assert_live_agrees(&case.steps(1, STEPS), &case.random.text());
     }
 }
 
 #[test]
 fn a_recording_replays_to_the_same_trace() {
     for (case, kit) in &*MACHINES {
-        let (run, machine) = (case.steps(2, STEPS), &case.program.machine);
-        let (text, steps) = (kit.record)(run.seed, &run.steps);
-        let mut expected = Vec::new();
-        for (outputs, active) in steps {
-            expected.extend(outputs.iter().filter_map(|output| output.line(machine)));
-            expected.push([&["="], &active[..]].concat().join(" "));
-        }
-        let script = fsm_dsl::compile_script(machine, &mut Sources::default(), "script", &text);
-        let mut lines = Vec::new();
-        run_script(&case.program, &script.unwrap(), &mut |line| {
-            lines.push(line)
-        })
-        .unwrap();
-        lines.retain(|line| !line.starts_with("enter ") && !line.starts_with("exit "));
-        assert_eq!(lines, expected, "{}\n{text}", case.random.text());
+        kit.assert_recording_replays(&case.program, &case.steps(2, STEPS), &case.random.text());
     }
 }
 
-/// Before each step, one machine is replaced by its own save, and one runs ahead and rolls back.
 #[test]
 fn saving_or_rolling_back_at_any_step_changes_nothing() {
     for (case, kit) in &*MACHINES {
         let (run, detour) = (case.steps(3, STEPS), case.steps(4, STEPS));
-        let [mut plain, mut saved, mut rolled] = [(); 3].map(|()| (kit.compiled)(run.seed));
-        for (number, (step, detour)) in run.steps.iter().zip(&detour.steps).enumerate() {
-            let format = &FORMATS[number % FORMATS.len()];
-            saved = (kit.load)(&(format.read)(&(format.write)(&saved.save())).unwrap()).unwrap();
-            assert_eq!(saved.fields(), plain.fields(), "{}", case.random.text());
-
-            let copy = rolled.copy();
-            rolled.plain(detour);
-            rolled = copy;
-
-            let expected = plain.plain(step);
-            assert_eq!(saved.plain(step), expected, "{}", case.random.text());
-            assert_eq!(rolled.plain(step), expected, "{}", case.random.text());
-        }
+        kit.assert_saves_change_nothing(&run, &detour, &case.random.text());
     }
 }
 
@@ -196,11 +158,63 @@ const FORMATS: [Format; 3] = [
 ];
 
 /// One machine's types, erased, so that the tests above are compiled once and not for each.
-struct Kit {
+pub struct Kit {
     compiled: fn(u64) -> Box<dyn Compiled>,
     load: fn(&Save) -> Result<Box<dyn Compiled>, Error>,
     live: fn(u64) -> Box<dyn Enemy>,
     record: fn(u64, &[Step]) -> Recording,
+}
+
+impl Kit {
+    pub fn of<M: Subject>() -> Self {
+        Self {
+            compiled: |seed| Box::new(Own(M::create(seed))),
+            load: |save| Ok(Box::new(Own(<M as Saved>::load(save)?))),
+            live: |seed| Box::new(Live::<M>::seeded(seed)),
+            record: record::<M>,
+        }
+    }
+
+    pub fn assert_live_agrees(&self, run: &Steps, place: &str) {
+        let (mut compiled, mut live) = ((self.compiled)(run.seed), (self.live)(run.seed));
+        for step in &run.steps {
+            assert_eq!(live.save(), compiled.save(), "{place}");
+            assert_eq!(live.traced(step), compiled.traced(step), "{place}");
+        }
+    }
+
+    pub fn assert_recording_replays(&self, program: &Program, run: &Steps, place: &str) {
+        let machine = &program.machine;
+        let (text, steps) = (self.record)(run.seed, &run.steps);
+        let mut expected = Vec::new();
+        for (outputs, active) in steps {
+            expected.extend(outputs.iter().filter_map(|output| output.line(machine)));
+            expected.push([&["="], &active[..]].concat().join(" "));
+        }
+        let script = fsm_dsl::compile_script(machine, &mut Sources::default(), "script", &text);
+        let mut lines = Vec::new();
+        run_script(program, &script.unwrap(), &mut |line| lines.push(line)).unwrap();
+        lines.retain(|line| !line.starts_with("enter ") && !line.starts_with("exit "));
+        assert_eq!(lines, expected, "{place}\n{text}");
+    }
+
+    /// Before each step, one machine is replaced by its own save, and one runs ahead and rolls back.
+    pub fn assert_saves_change_nothing(&self, run: &Steps, detour: &Steps, place: &str) {
+        let [mut plain, mut saved, mut rolled] = [(); 3].map(|()| (self.compiled)(run.seed));
+        for (number, (step, detour)) in run.steps.iter().zip(&detour.steps).enumerate() {
+            let format = &FORMATS[number % FORMATS.len()];
+            saved = (self.load)(&(format.read)(&(format.write)(&saved.save())).unwrap()).unwrap();
+            assert_eq!(saved.fields(), plain.fields(), "{place}");
+
+            let copy = rolled.copy();
+            rolled.plain(detour);
+            rolled = copy;
+
+            let expected = plain.plain(step);
+            assert_eq!(saved.plain(step), expected, "{place}");
+            assert_eq!(rolled.plain(step), expected, "{place}");
+        }
+    }
 }
 
 /// A script, and each step's outputs and states.
@@ -325,13 +339,7 @@ fn machines() -> Vec<(Case, Kit)> {
 
     impl Visitor for Gather {
         fn visit<M: Subject>(&mut self, case: &Case) {
-            let kit = Kit {
-                compiled: |seed| Box::new(Own(M::create(seed))),
-                load: |save| Ok(Box::new(Own(<M as Saved>::load(save)?))),
-                live: |seed| Box::new(Live::<M>::seeded(seed)),
-                record: record::<M>,
-            };
-            self.0.push((case.clone(), kit));
+            self.0.push((case.clone(), Kit::of::<M>()));
         }
     }
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use fastrand::Rng;
-use fsm_backends::{Case, Input, Subject, Visitor, random};
+use fsm_backends::{Case, Input, Steps, Subject, Visitor, random};
 use fsm_dsl::rust::tables::FastTick;
 use fsm_random::sample_size;
 use fsm_runtime::Crowd;
@@ -43,6 +43,24 @@ fn hordes_act_as_their_enemies_do() {
         missing.len() <= may_miss,
         "no fast machine has these: {missing:?}"
     );
+}
+
+/// A horde in which every enemy takes these steps acts as its enemies do.
+pub fn assert_all_follow<M: Subject>(run: &Steps, name: &str) {
+    const COUNT: usize = 1100;
+    let mut hordes = Hordes::<M>::new(name);
+    hordes.slices = [(); 2].map(|()| vec![M::create(run.seed); COUNT]);
+    hordes.crowd = hordes.slices[0].iter().copied().collect();
+    for step in &run.steps {
+        hordes.inputs = vec![M::inputs(&step.values); COUNT];
+        match &step.input {
+            Input::Tick(dt) => _ = hordes.tick(Duration::from_micros(*dt)),
+            Input::Send(signal) => {
+                (0..COUNT).for_each(|enemy| hordes.send(enemy, M::event(signal)))
+            }
+            Input::Stop => panic!("a horde has no `stop`"),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -23,9 +23,12 @@ fn the_step_program_follows_the_manual() {
     let seeds = sample_size(150, 900);
     let cases =
         (0..seeds).filter_map(|seed| Case::of_shape(seed, shapes[seed as usize % shapes.len()]));
-    let moves: Vec<_> = cases
-        .map(|case| (0..2).map(|run| follow(&case, run)).sum::<usize>())
-        .collect();
+    let (mut moves, mut moments) = (Vec::new(), Vec::new());
+    for case in cases {
+        let [first, second] = [0, 1].map(|run| follow(&case, run));
+        moves.push(first.0 + second.0);
+        moments.push(first.1.max(second.1));
+    }
 
     let lively = moves.iter().filter(|&&moves| moves >= 10).count();
     assert!(
@@ -33,10 +36,17 @@ fn the_step_program_follows_the_manual() {
         "only {lively} of {} machines moved much",
         moves.len()
     );
+    for (least, share) in [(3, 5), (65, 30)] {
+        let busy = moments.iter().filter(|&&most| most >= least).count();
+        assert!(
+            busy as u64 >= seeds / share,
+            "only {busy} had a tick of {least} moments"
+        );
+    }
 }
 
-/// Gives the number of steps that moved.
-fn follow(case: &Case, run: u64) -> usize {
+/// Gives the number of steps that moved, and the most moments in a tick.
+fn follow(case: &Case, run: u64) -> (usize, usize) {
     let (program, text) = (&case.program, case.random.text());
     let steps = case.steps(run, 50);
     let mut instance = Instance::new(program, steps.seed);
@@ -86,7 +96,7 @@ fn follow(case: &Case, run: u64) -> usize {
         assert!(literal.most_raised <= program.queue_capacity, "{}", place());
         assert!(idle_storage_is_zero(program, &instance), "{}", place());
     }
-    moves
+    (moves, literal.most_moments)
 }
 
 fn idle_storage_is_zero(program: &Program, instance: &Instance) -> bool {

@@ -3,6 +3,7 @@
 mod chance;
 mod compiled;
 mod features;
+mod frame_rate;
 mod hordes;
 mod literal;
 mod lowered;

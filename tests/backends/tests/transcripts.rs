@@ -2,19 +2,34 @@
 //! that the manual says it gives. Both back ends must give that trace.
 
 use std::fs;
+use std::sync::Arc;
 
-use fsm_backends::{Input, Output, Step, Subject, scenarios};
+use fsm_backends::{Input, Output, Step, Steps, Subject, scenarios};
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::interpret::{Player, run_script};
 use fsm_dsl::model::{CommandKind, Value};
+use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render, render_all};
+
+use crate::features::Kit;
+use crate::hordes;
 
 include!(concat!(env!("OUT_DIR"), "/scenario_tests.rs"));
 
 /// Takes a step; gives what the game got, the active states and the getters.
 type Compiled<'a> = &'a mut dyn FnMut(&Step) -> (Vec<Output>, Vec<&'static str>, Vec<Value>);
 
-fn follow<M: Subject>(path: &str, name: &str) {
+/// Also holds `tick_all`, `Crowd`, `Live`, saves and a recording against the compiled machine.
+fn follow_everywhere<M: Subject>(path: &str, name: &str) {
+    let (program, run) = follow::<M>(path, name);
+    hordes::assert_all_follow::<M>(&run, name);
+    let kit = Kit::of::<M>();
+    kit.assert_live_agrees(&run, name);
+    kit.assert_recording_replays(&program, &run, name);
+    kit.assert_saves_change_nothing(&run, &run, name);
+}
+
+fn follow<M: Subject>(path: &str, name: &str) -> (Arc<Program>, Steps) {
     let mut machine = M::create(0);
     follow_both(path, name, &mut |step| {
         (
@@ -22,10 +37,10 @@ fn follow<M: Subject>(path: &str, name: &str) {
             machine.active().collect(),
             machine.getters(),
         )
-    });
+    })
 }
 
-fn follow_both(path: &str, name: &str, compiled: Compiled) {
+fn follow_both(path: &str, name: &str, compiled: Compiled) -> (Arc<Program>, Steps) {
     let mut compilation = compile_text_without_checks(path, &fs::read_to_string(path).unwrap());
     let program = compilation.programs[compilation.machine_named(name).unwrap()]
         .clone()
@@ -54,7 +69,7 @@ fn follow_both(path: &str, name: &str, compiled: Compiled) {
 
     // The `expect`s held on the interpreter, so they hold on code whose getters agree with it.
     let mut player = Player::new(&program, 0);
-    let mut lines = Vec::new();
+    let (mut lines, mut steps) = (Vec::new(), Vec::new());
     for command in &script.commands {
         player.run(command, &mut |_| {}).unwrap();
         let (input, count) = match &command.kind {
@@ -68,6 +83,7 @@ fn follow_both(path: &str, name: &str, compiled: Compiled) {
             values: player.inputs.raw.clone(),
         };
         for remaining in (0..count).rev() {
+            steps.push(step.clone());
             let (outputs, active, getters) = compiled(&step);
             lines.extend(
                 outputs
@@ -82,4 +98,5 @@ fn follow_both(path: &str, name: &str, compiled: Compiled) {
     }
     expected.retain(|line| !line.starts_with("enter ") && !line.starts_with("exit "));
     assert_eq!(lines, expected, "compiled");
+    (program, Steps { seed: 0, steps })
 }

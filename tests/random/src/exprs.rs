@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{Shape, one_of};
+use crate::{Mix, Shape, one_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -65,6 +65,7 @@ pub struct Interface {
 #[derive(Clone)]
 pub struct Scope {
     pub shape: Shape,
+    pub mix: Mix,
     pub values: Vec<Named>,
     pub vars: Vec<Named>,
     pub states: Vec<String>,

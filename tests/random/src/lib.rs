@@ -48,6 +48,18 @@ impl Shape {
     };
 }
 
+/// Which rules a machine with [`Shape::time`] has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mix {
+    /// Some of every kind.
+    Even,
+    /// Every kind, but most are `after` and `every`.
+    MostlyTimed,
+    /// Nothing that the frame rate may change: no polled rule, `update`, latch or `dt`, no guard
+    /// on a timed rule, and no wait under 50 ms.
+    OnlyTimed,
+}
+
 /// A machine, and the abstract machine that it may extend.
 #[derive(Clone, Debug)]
 pub struct RandomMachine {
@@ -63,7 +75,26 @@ pub struct RandomMachine {
 impl RandomMachine {
     /// The machine for a seed.
     pub fn new(seed: u64, shape: Shape) -> Self {
-        machine::generate(format!("M{seed}"), Rng::with_seed(seed), shape)
+        Self::mixed(seed, shape, Mix::Even)
+    }
+
+    /// As [`new`](Self::new), but two machines in five have mostly timed rules.
+    pub fn often_timed(seed: u64, shape: Shape) -> Self {
+        let is_timed = shape.time && seed % 5 >= 3;
+        Self::mixed(
+            seed,
+            shape,
+            if is_timed {
+                Mix::MostlyTimed
+            } else {
+                Mix::Even
+            },
+        )
+    }
+
+    /// The machine for a seed, with this mix of rules.
+    pub fn mixed(seed: u64, shape: Shape, mix: Mix) -> Self {
+        machine::generate(format!("M{seed}"), Rng::with_seed(seed), shape, mix)
     }
 
     /// Everything as one file.

@@ -5,12 +5,13 @@ use fastrand::Rng;
 use crate::exprs::{Interface, Named, Scope, Type};
 use crate::rules::Rules;
 use crate::tree::{Kind, Tree};
-use crate::{RandomMachine, Shape, one_of};
+use crate::{Mix, RandomMachine, Shape, one_of};
 
-pub fn generate(name: String, mut rng: Rng, shape: Shape) -> RandomMachine {
+pub fn generate(name: String, mut rng: Rng, shape: Shape, mix: Mix) -> RandomMachine {
     let tree = Tree::new(&mut rng, shape.states);
     let scope = Scope {
         shape,
+        mix,
         values: Vec::new(),
         vars: Vec::new(),
         states: tree
@@ -169,6 +170,7 @@ impl Writer {
 
     fn declare_values(&mut self) {
         let shape = self.scope.shape;
+        let may_see_frames = self.scope.mix != Mix::OnlyTimed;
         for index in 0..self.rng.usize(..=2) {
             let ty = if shape.arithmetic {
                 self.any_type()
@@ -197,7 +199,8 @@ impl Writer {
         }
         self.scope.values = [&self.interface.inputs[..], &self.scope.vars, &self.params].concat();
         self.scope.values.extend(
-            (shape.time && self.rng.u8(..3) == 0).then(|| ("dt".to_owned(), Type::Duration)),
+            (shape.time && may_see_frames && self.rng.u8(..3) == 0)
+                .then(|| ("dt".to_owned(), Type::Duration)),
         );
 
         for index in 0..if shape.time { self.rng.usize(..=1) } else { 0 } {
@@ -208,7 +211,7 @@ impl Writer {
         }
         for index in 0..self.rng.usize(..=3) {
             let (name, mut ty) = (format!("n{index}"), Type::Bool);
-            if self.rng.bool() {
+            if may_see_frames && self.rng.bool() {
                 self.replaceable(|this| format!("latch {name} = {}", this.latch()));
             } else {
                 ty = if shape.arithmetic {
@@ -313,6 +316,7 @@ impl Writer {
     fn behaviour(&mut self, rules: &Rules, id: usize) -> Vec<String> {
         let (node, rng) = (&rules.tree.0[id], &mut self.rng);
         let mut lines = Vec::new();
+        let may_update = node.kind != Kind::Final && self.scope.mix != Mix::OnlyTimed;
         for keyword in ["enter", "exit", "update"] {
             let mut scope = self.scope.in_state(rules.can_be_done(id));
             if keyword != "update" {
@@ -325,7 +329,7 @@ impl Writer {
                     .collect();
             }
             if rng.u8(..if keyword == "update" { 8 } else { 3 }) == 0
-                && (keyword != "update" || node.kind != Kind::Final)
+                && (keyword != "update" || may_update)
             {
                 lines.push(format!("{keyword} {}", scope.block(rng, 1)));
             }

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use crate::exprs::{Scope, Type};
-use crate::one_of;
 use crate::tree::{Kind, Tree};
+use crate::{Mix, one_of};
 
 /// A target's text, and what decides where it may be used.
 #[derive(Clone, Default)]
@@ -77,7 +77,9 @@ impl Rules<'_> {
         };
         let still = self.scope.in_state(self.can_be_done(source));
         let has_time = self.scope.shape.time;
-        let mut head = match rng.u8(..12) {
+        let is_only_timed = self.scope.mix == Mix::OnlyTimed;
+        let is_timed = self.scope.mix != Mix::Even && rng.u8(..5) < 3;
+        let mut head = match if is_timed { 6 } else { rng.u8(..12) } {
             0..4 if !self.events.is_empty() => {
                 let index = rng.usize(..self.events.len());
                 let (name, fields) = &self.events[index];
@@ -97,7 +99,7 @@ impl Rules<'_> {
                 }
             }
             4 | 5 if matches!(node.clip, Some((_, false))) => "on anim_end".to_owned(),
-            6 | 7 if has_time => {
+            kind if is_only_timed || (has_time && matches!(kind, 6 | 7)) => {
                 site.may_pick_stay = rng.bool();
                 format!(
                     "{} {}",
@@ -114,7 +116,7 @@ impl Rules<'_> {
         let still = moving.in_state(self.can_be_done(source));
         if head.starts_with("when") || head == "else" {
             (site.may_name_own_state, site.may_pick_stay) = (false, false);
-        } else if rng.u8(..5) < 2 {
+        } else if (!is_only_timed || head.starts_with("on ")) && rng.u8(..5) < 2 {
             head += &format!(" if {}", still.guard(rng));
         }
         // Outer rules are tried first, so most of them must let the search go on.
@@ -134,12 +136,31 @@ impl Rules<'_> {
 
     fn wait(&self, rng: &mut Rng) -> String {
         match rng.u8(..8) {
+            0 if self.scope.mix == Mix::OnlyTimed => {
+                format!("50ms + min({}, 0.2s)", self.scope.duration(rng))
+            }
+            _ if self.scope.mix == Mix::OnlyTimed => {
+                let waits = [
+                    "50ms",
+                    "70ms",
+                    "0.1s",
+                    "0.1s",
+                    "130ms",
+                    "0.3s",
+                    "50ms..0.2s",
+                ];
+                one_of(rng, &waits).to_owned()
+            }
             0 => one_of(rng, &["10ms..80ms", "0s..0.2s", "50ms..2h"]).to_owned(),
             1 => match self.scope.name_of(rng, Type::Duration) {
                 // A `let` may be a constant, and a constant range must not be empty.
                 Some(name) if !name.starts_with('n') => format!("20ms..{name}"),
                 _ => "20ms..40ms".to_owned(),
             },
+            // Short enough to fall due many times in a tick.
+            2 if self.scope.mix == Mix::MostlyTimed => {
+                one_of(rng, &["0.001ms", "1ms", "3ms", "7ms", "0s..0.002ms"]).to_owned()
+            }
             _ => self.scope.duration(rng),
         }
     }

@@ -27,6 +27,8 @@ pub fn generate(interface: &Interface, rng: &mut Rng, steps: usize) -> String {
                 format!("send anim_end({})", one_of(rng, &interface.clips))
             }
             4..7 => format!("tick {}", Type::Duration.wild_literal(rng)),
+            // Uneven, and now and then just long enough to be a stall.
+            7 => format!("tick {}.{:03}ms", rng.u16(..300), rng.u16(..1000)),
             _ => "tick".to_owned(),
         });
     }

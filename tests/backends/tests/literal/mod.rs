@@ -1,6 +1,8 @@
 //! The manual's "A step", followed word for word on the checked machine: a set of active states
 //! and a full-width clock for everything. It shares nothing with `lower`, whose shortcuts it checks.
 
+mod time;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fsm_core::Chance;
@@ -11,6 +13,8 @@ use fsm_dsl::model::{
     Signal, Stmt, StmtKind, Target, TargetKind, Trigger, Value, VarId, Wait,
 };
 use index_vec::{Idx, IndexVec};
+
+use self::time::{Cause, Deadline, Tick};
 
 pub struct Literal<'a> {
     machine: &'a Machine,
@@ -23,20 +27,21 @@ pub struct Literal<'a> {
     pub has_fired: bool,
     /// The most events raised before the queue was next empty.
     pub most_raised: usize,
+    /// The most searches of one tick that tried a timed rule.
+    pub most_moments: usize,
     /// Each active node, with when and in which turn it was entered.
     active: BTreeMap<NodeId, (u128, usize)>,
     entries: usize,
     is_finished: bool,
-    now: u128,
-    dt: Micros,
+    tick: Tick,
+    cause: Cause,
     /// What was active inside each node when it was last exited.
     history: BTreeMap<NodeId, BTreeSet<NodeId>>,
     ready_at: BTreeMap<CooldownId, u128>,
-    due_at: BTreeMap<RuleId, u128>,
-    spent: BTreeSet<RuleId>,
+    deadlines: BTreeMap<RuleId, Deadline>,
     /// Since when each phrase's condition has been true, and its last sample.
     phrases: BTreeMap<Sampled, (u128, bool)>,
-    raised: VecDeque<Signal>,
+    raised: VecDeque<(Signal, Cause)>,
     payload: Vec<Value>,
 }
 
@@ -45,6 +50,16 @@ enum Sampled {
     Rule(RuleId),
     On(LatchId),
     Off(LatchId),
+}
+
+/// Which rules a search tries.
+#[derive(Clone, Copy)]
+enum Search<'a> {
+    /// The timed rules of one moment, and in the first search the polled ones.
+    Tick {
+        is_first: bool,
+    },
+    Signal(&'a Signal),
 }
 
 impl<'a> Literal<'a> {
@@ -59,15 +74,15 @@ impl<'a> Literal<'a> {
             has_moved: false,
             has_fired: false,
             most_raised: 0,
+            most_moments: 0,
             active: BTreeMap::new(),
             entries: 0,
             is_finished: false,
-            now: 0,
-            dt: 0,
+            tick: Tick::default(),
+            cause: Cause::Other,
             history: BTreeMap::new(),
             ready_at: BTreeMap::new(),
-            due_at: BTreeMap::new(),
-            spent: BTreeSet::new(),
+            deadlines: BTreeMap::new(),
             phrases: BTreeMap::new(),
             raised: VecDeque::new(),
             payload: Vec::new(),
@@ -83,8 +98,7 @@ impl<'a> Literal<'a> {
 
     fn pass(&mut self, dt: Micros) {
         let machine = self.machine;
-        self.dt = dt;
-        self.now += u128::from(dt);
+        self.tick = self.tick.next(dt);
         for (id, latch) in machine.latches.iter_enumerated() {
             self.sample(Sampled::On(id), &latch.on);
             self.sample(Sampled::Off(id), &latch.off);
@@ -100,9 +114,9 @@ impl<'a> Literal<'a> {
                 self.sample(Sampled::Rule(rule), phrase);
             }
         }
-        self.search(NodeId::ROOT, None);
-        self.offer_raised();
+        self.search_moments();
         if !self.is_done(NodeId::ROOT) {
+            self.cause = Cause::Other;
             self.active_nodes()
                 .into_iter()
                 .for_each(|node| self.run(&machine.nodes[node].update));
@@ -119,7 +133,7 @@ impl<'a> Literal<'a> {
     }
 
     pub fn stop(&mut self) {
-        (self.dt, self.has_moved) = (0, false);
+        self.forget_last_step();
         if !self.is_finished && !self.active.is_empty() {
             self.finish(NodeId::ROOT);
         }
@@ -140,9 +154,14 @@ impl<'a> Literal<'a> {
         self.run(&self.machine.nodes[node].exit);
     }
 
+    fn forget_last_step(&mut self) {
+        (self.tick, self.cause) = (self.tick.next(0), Cause::Other);
+        (self.has_moved, self.has_fired) = (false, false);
+    }
+
     /// False if the step is to be ignored.
     fn begin(&mut self) -> bool {
-        (self.dt, self.has_moved, self.has_fired) = (0, false, false);
+        self.forget_last_step();
         if self.active.is_empty() && !self.is_finished {
             self.enter(NodeId::ROOT, Destination::initial(NodeId::ROOT));
             self.play_unless(None);
@@ -154,11 +173,12 @@ impl<'a> Literal<'a> {
 
     fn offer_raised(&mut self) {
         let mut offered = 0;
-        while let Some(signal) = self
+        while let Some((signal, cause)) = self
             .raised
             .pop_front()
             .filter(|_| !self.is_done(NodeId::ROOT))
         {
+            self.cause = cause;
             self.offer(&signal);
             offered += 1;
         }
@@ -169,17 +189,17 @@ impl<'a> Literal<'a> {
         if let Signal::Event(_, payload) = signal {
             self.payload.clone_from(payload);
         }
-        self.search(NodeId::ROOT, Some(signal));
+        self.search(NodeId::ROOT, Search::Signal(signal));
     }
 
-    fn search(&mut self, node: NodeId, signal: Option<&Signal>) {
+    fn search(&mut self, node: NodeId, search: Search) {
         let machine = self.machine;
         let visit = self.active[&node];
         let is_inside = |to: &Destination| machine.strictly_contains(node, to.state);
         let mut has_held = false;
         for &id in &machine.nodes[node].rules {
             let rule = &machine.rules[id];
-            if !self.matches(id, signal)
+            if !self.is_tried(id, search)
                 || rule
                     .guard
                     .as_ref()
@@ -187,14 +207,14 @@ impl<'a> Literal<'a> {
             {
                 continue;
             }
+            let is_polled = matches!(rule.trigger, Trigger::When(_) | Trigger::Else);
             let mut destination = None;
             if let Some(target) = &rule.target {
-                let can_hold = matches!(rule.trigger, Trigger::When(_) | Trigger::Else);
                 let mut names_stay = false;
                 machine.walk_target(target, &mut |target| {
                     names_stay |= matches!(target.kind, TargetKind::Stay)
                 });
-                if can_hold
+                if is_polled
                     && has_held
                     && !names_stay
                     && machine.destinations(target).iter().all(is_inside)
@@ -202,7 +222,7 @@ impl<'a> Literal<'a> {
                     continue;
                 }
                 destination = self.resolve(target);
-                if can_hold
+                if is_polled
                     && destination.is_some_and(|to| {
                         self.active.contains_key(&to.state) || (has_held && is_inside(&to))
                     })
@@ -212,51 +232,47 @@ impl<'a> Literal<'a> {
                 }
             }
             self.has_fired = true;
-            self.spent.insert(id);
+            self.spend(id);
             match destination {
                 Some(destination) => self.make_move(destination, &rule.block),
                 None => self.run(&rule.block),
             }
-            if let Trigger::Every(wait) = &rule.trigger
-                && self.active.get(&node) == Some(&visit)
-            {
-                let fell_due = self.due_at[&id];
-                let from = if fell_due + u128::from(self.dt) > self.now {
-                    fell_due
-                } else {
-                    self.now
-                };
-                let wait = self.draw(wait);
-                self.due_at.insert(id, from + wait);
+            if matches!(rule.trigger, Trigger::Every(_)) && self.active.get(&node) == Some(&visit) {
+                self.arm(id);
             }
             if rule.target.is_some() {
+                if is_polled {
+                    self.hold_back_after(id);
+                }
                 return;
             }
         }
         for child in self.active_children(node) {
             if self.active.get(&node) == Some(&visit) && !self.is_done(NodeId::ROOT) {
-                self.search(child, signal);
+                self.search(child, search);
             }
         }
     }
 
-    fn matches(&self, id: RuleId, signal: Option<&Signal>) -> bool {
+    fn is_tried(&mut self, id: RuleId, search: Search) -> bool {
         let rule = &self.machine.rules[id];
-        match (&rule.trigger, signal) {
-            (Trigger::Event(event), Some(Signal::Event(sent, _))) => event == sent,
-            (Trigger::AnimEnd, Some(Signal::AnimEnd(clip))) => {
+        match (&rule.trigger, search) {
+            (Trigger::Event(event), Search::Signal(Signal::Event(sent, _))) => event == sent,
+            (Trigger::AnimEnd, Search::Signal(Signal::AnimEnd(clip))) => {
                 self.machine.nodes[rule.node].clip == Some(*clip)
                     && self
                         .clip_owner()
                         .is_some_and(|(owner, _)| owner == rule.node)
             }
-            (Trigger::When(phrase), None) => self.phrase(Sampled::Rule(id), phrase),
-            (Trigger::Else, None) => true,
-            (Trigger::After(_), None) if self.spent.contains(&id) => false,
-            (Trigger::After(Wait::Exactly(wait)), None) => {
-                self.now - self.active[&rule.node].0 >= self.time(wait)
+            (Trigger::When(phrase), Search::Tick { is_first: true }) => {
+                self.cause = Cause::Other;
+                self.phrase(Sampled::Rule(id), phrase)
             }
-            (Trigger::After(_) | Trigger::Every(_), None) => self.now >= self.due_at[&id],
+            (Trigger::Else, Search::Tick { is_first: true }) => {
+                self.cause = Cause::Other;
+                true
+            }
+            (Trigger::After(_) | Trigger::Every(_), Search::Tick { .. }) => self.try_timed(id),
             _ => false,
         }
     }
@@ -330,18 +346,15 @@ impl<'a> Literal<'a> {
     fn enter(&mut self, id: NodeId, destination: Destination) {
         let (machine, node) = (self.machine, &self.machine.nodes[id]);
         self.entries += 1;
-        self.active.insert(id, (self.now, self.entries));
+        self.active.insert(id, (self.now(), self.entries));
         if node.is_state() {
             self.print(Happening::Entered(id));
         }
         self.run(&node.enter);
         for &rule in &node.rules {
-            self.spent.remove(&rule);
-            self.phrases.insert(Sampled::Rule(rule), (self.now, false));
-            if let Trigger::After(wait) | Trigger::Every(wait) = &machine.rules[rule].trigger {
-                let wait = self.draw(wait);
-                self.due_at.insert(rule, self.now + wait);
-            }
+            self.phrases
+                .insert(Sampled::Rule(rule), (self.tick.end, false));
+            self.arm(rule);
         }
         let Some(initial) = node.initial else {
             return node
@@ -391,14 +404,9 @@ impl<'a> Literal<'a> {
                 }
                 StmtKind::Raise(event, values) => self
                     .raised
-                    .push_back(Signal::Event(*event, self.eval_all(values))),
+                    .push_back((Signal::Event(*event, self.eval_all(values)), self.cause)),
                 StmtKind::Assign(var, value) => self.vars[*var] = self.eval(value),
-                StmtKind::Start(id) => {
-                    _ = self.ready_at.insert(
-                        *id,
-                        self.now + self.time(&self.machine.cooldowns[*id].duration),
-                    )
-                }
+                StmtKind::Start(id) => self.start_cooldown(*id),
                 StmtKind::If(condition, then, otherwise) => {
                     self.run(if self.eval(condition).is_true() {
                         then
@@ -413,13 +421,13 @@ impl<'a> Literal<'a> {
     fn sample(&mut self, key: Sampled, phrase: &Phrase) {
         let is_true = self.eval(&phrase.condition).is_true();
         let (since, was_true) = self.phrases.entry(key).or_default();
-        (*since, *was_true) = (if is_true { *since } else { self.now }, is_true);
+        (*since, *was_true) = (if is_true { *since } else { self.tick.end }, is_true);
     }
 
     fn phrase(&self, key: Sampled, phrase: &Phrase) -> bool {
         let (since, was_true) = self.phrases[&key];
         match &phrase.lasting {
-            Some(lasting) => was_true && self.now - since >= self.time(lasting),
+            Some(lasting) => was_true && self.tick.end - since >= self.time(lasting),
             None => self.eval(&phrase.condition).is_true(),
         }
     }
@@ -454,11 +462,15 @@ impl<'a> Literal<'a> {
             ExprKind::Latch(latch) => Value::Bool(self.latches[*latch]),
             ExprKind::Payload(_, field) => self.payload[*field],
             ExprKind::In(node) => Value::Bool(self.active.contains_key(node)),
-            ExprKind::Ready(cooldown) => {
-                Value::Bool(self.ready_at.get(cooldown).is_none_or(|&at| self.now >= at))
+            ExprKind::Ready(cooldown) => Value::Bool(
+                self.ready_at
+                    .get(cooldown)
+                    .is_none_or(|&at| self.now() >= at),
+            ),
+            ExprKind::Dt => Value::Duration(self.tick.dt()),
+            ExprKind::Elapsed(node) => {
+                Value::Duration(self.now().saturating_sub(self.active[node].0) as Micros)
             }
-            ExprKind::Dt => Value::Duration(self.dt),
-            ExprKind::Elapsed(node) => Value::Duration((self.now - self.active[node].0) as Micros),
             ExprKind::Done(node) => Value::Bool(self.is_done(*node)),
             ExprKind::Not(operand) => Value::Bool(!self.eval(operand).is_true()),
             ExprKind::All(operands) => {
