@@ -122,9 +122,12 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     /// Notes when a cooldown runs out.
     #[inline]
     pub fn foresee_cooldown(&mut self, cooldown: usize, left: Micros) {
-        if left > 0 {
-            self.cooldowns[cooldown] = runs_out_after(left, self.dt);
-        }
+        // The machine may have started in this step, and started the cooldown then.
+        self.cooldowns[cooldown] = if left > 0 {
+            runs_out_after(left, self.dt)
+        } else {
+            0
+        };
     }
 
     /// Goes on to the earliest moment at which a rule is still to be tried, and is false if there
