@@ -58,9 +58,9 @@ fn states_whose_rules_are_alike_share_an_arm_that_names_both() {
         }",
         &[],
     );
-    let arm = "Cursor::Left | Cursor::Right if self.inputs.alarm => { \
+    let arm = "Cursor::Left | Cursor::Right if self.agenda.polls() && self.inputs.alarm => { \
         // it.fsm:4: when alarm -> Alert // it.fsm:5: when alarm -> Alert \
-        self.machine.cursor = Cursor::Alert; self.machine.alert_clock = ALERT_CLOCK;";
+        self.machine.cursor = Cursor::Alert; self.machine.alert_clock = ALERT_CLOCK";
     assert!(rust.contains(arm), "{rust}");
 }
 
