@@ -22,10 +22,17 @@ pub fn measure<W: Workload, const INLINE: bool>(
     regime: Regime,
     count: usize,
 ) -> Result<Row, String> {
+    measure_rounds::<W, INLINE>(regime, count, (4_000_000 / count).clamp(15, 400))
+}
+
+fn measure_rounds<W: Workload, const INLINE: bool>(
+    regime: Regime,
+    count: usize,
+    rounds: usize,
+) -> Result<Row, String> {
     let mut world = World::<W>::new(regime, count);
     let mut entries = W::peers::<INLINE>(count);
     entries.extend(ours::<W, INLINE>(count));
-    let rounds = (4_000_000 / count).clamp(15, 400);
     let clock = clock_cost();
     let mut samples = vec![Vec::new(); entries.len()];
     let mut moved = 0.0;
@@ -82,4 +89,31 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
 
 fn clock_cost() -> f64 {
     median((0..1_000).map(|_| timed(|| ()).1).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{boss, brawler, dragon, lecture, turret, wide};
+
+    fn disagreements<W: Workload>() -> Vec<String> {
+        let found = Regime::ALL.map(|regime| {
+            let reason = measure_rounds::<W, true>(regime, 100, 60).err()?;
+            Some(format!("{}, {}: {reason}", W::NAME, regime.name()))
+        });
+        found.into_iter().flatten().collect()
+    }
+
+    #[test]
+    fn every_contender_behaves_alike_in_every_regime() {
+        let found = [
+            disagreements::<lecture::Grunt>(),
+            disagreements::<brawler::Brawler>(),
+            disagreements::<boss::Boss>(),
+            disagreements::<wide::Wide>(),
+            disagreements::<dragon::Dragon>(),
+            disagreements::<turret::Turret>(),
+        ];
+        assert_eq!(found.concat(), [""; 0]);
+    }
 }

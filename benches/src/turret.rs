@@ -80,12 +80,10 @@ impl<const INLINE: bool> Enemy<Turret> for ByHand<INLINE> {
                 self.state = State::Waiting;
                 tally.act::<INLINE>(Action::Play(Clip::Idle));
             }
+            (State::Shooting, true) if self.aim > dt.micros => self.aim -= dt.micros,
             (State::Shooting, true) => {
-                self.aim = self.aim.saturating_sub(dt.micros);
-                if self.aim == 0 {
-                    self.reload = RELOAD;
-                    tally.act::<INLINE>(Action::Fire);
-                }
+                self.reload = RELOAD - (dt.micros - self.aim);
+                tally.act::<INLINE>(Action::Fire);
             }
         }
     }

@@ -1,7 +1,6 @@
 use fsm_runtime::Chance;
 
 use super::{Action, Behaviour, Clip, Inputs, Phase, state_code};
-use crate::periodic::falls_due;
 use crate::tally::Tally;
 use crate::workload::{Dt, Enemy};
 
@@ -9,6 +8,9 @@ use crate::workload::{Dt, Enemy};
 const ATTACK: u32 = 1_200_000;
 const WIND_UP: u32 = 500_000;
 const VOLLEY: u32 = 350_000;
+const NEVER: u32 = u32::MAX;
+/// A longer tick is a stall, which carries nothing over. Those of the churn regime are.
+const LONGEST_ORDINARY_TICK: u32 = 250_000;
 
 pub struct Boss<const INLINE: bool> {
     is_alive: bool,
@@ -47,25 +49,34 @@ impl<const INLINE: bool> Boss<INLINE> {
 
     #[inline]
     fn keep_attacking(&mut self, dt: u32, tally: &mut Tally) {
-        self.attack = self.attack.saturating_sub(dt);
-        if self.attack == 0 {
-            self.breather = self.numbers().0;
-            self.go(Behaviour::Stalk, Clip::Walk, tally);
-        } else if self.behaviour == Behaviour::Volley {
-            if falls_due(&mut self.blow, dt, VOLLEY) {
-                tally.act::<INLINE>(Action::Volley);
-            }
-        } else if self.blow > 0 {
-            self.blow = self.blow.saturating_sub(dt);
-            if self.blow == 0 {
-                let is_slash = self.behaviour == Behaviour::Slash;
-                tally.act::<INLINE>(if is_slash {
-                    Action::Slash
-                } else {
-                    Action::Leap
-                });
-            }
+        // A blow that fell due before the attack's end lands, even in the same tick.
+        if self.blow <= dt && self.blow < self.attack {
+            let (action, next) = match self.behaviour {
+                Behaviour::Slash => (Action::Slash, NEVER),
+                Behaviour::Leap => (Action::Leap, NEVER),
+                _ => (Action::Volley, VOLLEY - carried(self.blow, dt)),
+            };
+            self.blow = next;
+            tally.act::<INLINE>(action);
+        } else {
+            self.blow = self.blow.wrapping_sub(dt);
         }
+        if self.attack > dt {
+            self.attack -= dt;
+        } else {
+            self.breather = self.numbers().0 - carried(self.attack, dt);
+            self.go(Behaviour::Stalk, Clip::Walk, tally);
+        }
+    }
+}
+
+/// What the next wait has already used of the tick that ended one with `left` to go.
+#[inline]
+fn carried(left: u32, dt: u32) -> u32 {
+    if dt > LONGEST_ORDINARY_TICK {
+        0
+    } else {
+        dt - left
     }
 }
 

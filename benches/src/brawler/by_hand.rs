@@ -1,4 +1,4 @@
-use super::{Action, Clip, Event, Inputs, State, is_detected, runs_out, stuns};
+use super::{Action, Clip, Event, Inputs, State, is_detected, overrun, runs_out, stuns};
 use super::{CHARGE, GLANCE, IDLE, REACH, SEARCH, STUN, WIND_UP};
 use crate::periodic::falls_due;
 use crate::tally::Tally;
@@ -15,6 +15,12 @@ pub struct Brawler<const INLINE: bool> {
 impl<const INLINE: bool> Brawler<INLINE> {
     #[inline]
     fn enter(&mut self, state: State, tally: &mut Tally) {
+        self.enter_late(state, 0, tally);
+    }
+
+    /// Its waits count from `late` microseconds ago.
+    #[inline]
+    fn enter_late(&mut self, state: State, late: u32, tally: &mut Tally) {
         let (clip, wait) = match state {
             State::Move => (Clip::Walk, 0),
             State::Idle => (Clip::Idle, IDLE),
@@ -25,7 +31,7 @@ impl<const INLINE: bool> Brawler<INLINE> {
             State::Destroyed => (Clip::Die, 0),
             State::Charge => (Clip::Run, CHARGE),
         };
-        (self.state, self.wait, self.glance) = (state, wait, GLANCE);
+        (self.state, self.wait, self.glance) = (state, wait.wrapping_sub(late), GLANCE - late);
         tally.act::<INLINE>(Action::Play(clip));
     }
 
@@ -72,13 +78,16 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Brawler<INLINE> {
             State::MeleeAttack if self.wait > 0 && runs_out(&mut self.wait, dt) => {
                 return tally.act::<INLINE>(Action::Strike);
             }
-            State::Stun if runs_out(&mut self.wait, dt) => self.if_detected(State::Charge),
-            State::Charge if runs_out(&mut self.wait, dt) => {
-                if distance < REACH {
-                    State::MeleeAttack
-                } else {
-                    self.if_detected(State::PlayerDetected)
-                }
+            State::Stun | State::Charge => {
+                let Some(late) = overrun(&mut self.wait, dt) else {
+                    return;
+                };
+                let next = match self.state {
+                    State::Stun => self.if_detected(State::Charge),
+                    _ if distance < REACH => State::MeleeAttack,
+                    _ => self.if_detected(State::PlayerDetected),
+                };
+                return self.enter_late(next, late, tally);
             }
             _ => return,
         };

@@ -50,6 +50,14 @@ fn runs_out(left: &mut u32, dt: u32) -> bool {
     *left == 0
 }
 
+/// Lets `dt` pass. Once the wait is over, gives how long ago it ended.
+#[inline]
+fn overrun(left: &mut u32, dt: u32) -> Option<u32> {
+    let late = dt.checked_sub(*left);
+    *left = left.wrapping_sub(dt);
+    late
+}
+
 /// Counts a hit, and says whether it stuns.
 #[inline]
 fn stuns(hits: &mut i32, inputs: &Inputs) -> bool {

@@ -19,11 +19,11 @@ smlang::statemachine! {
         MeleeAttack + Tick(&'a Inputs) [over] / strike,
         MeleeAttack + MeleeEnded(&'a Inputs) [detected] / alert = PlayerDetected,
         MeleeAttack + MeleeEnded(&'a Inputs) / search = LookForPlayer,
-        Stun + Tick(&'a Inputs) [over && detected] / run = Charge,
-        Stun + Tick(&'a Inputs) [over] / search = LookForPlayer,
-        Charge + Tick(&'a Inputs) [over && close] / swing = MeleeAttack,
+        Stun + Tick(&'a Inputs) [over && detected] / run_late = Charge,
+        Stun + Tick(&'a Inputs) [over] / search_late = LookForPlayer,
+        Charge + Tick(&'a Inputs) [over && close] / swing_late = MeleeAttack,
         Charge + Tick(&'a Inputs) [over && detected] / alert = PlayerDetected,
-        Charge + Tick(&'a Inputs) [over] / search = LookForPlayer,
+        Charge + Tick(&'a Inputs) [over] / search_late = LookForPlayer,
         Move | Idle | PlayerDetected | LookForPlayer | MeleeAttack | Stun | Charge
             + Stunned(&'a Inputs) / reel = Stun,
         Move | Idle | PlayerDetected | LookForPlayer | MeleeAttack | Stun | Charge
@@ -37,8 +37,8 @@ pub type Machine<const INLINE: bool> = StateMachine<Brawler<INLINE>>;
 pub struct Brawler<const INLINE: bool> {
     detected: bool,
     hits: i32,
-    wait: u32,
-    /// Below zero once it is overdue.
+    // Each is below zero once it is overdue.
+    wait: i32,
     glance: i32,
 }
 
@@ -54,8 +54,21 @@ macro_rules! guards {
 macro_rules! entries {
     ($($name:ident: $clip:ident for $wait:expr,)+) => {$(
         fn $name(&mut self, tally: &mut Tally, _: &Inputs) -> Result<(), ()> {
-            (self.wait, self.glance) = ($wait, GLANCE.cast_signed());
+            (self.wait, self.glance) = (u32::cast_signed($wait), GLANCE.cast_signed());
             tally.done::<INLINE>(Action::Play(Clip::$clip))
+        }
+    )+};
+}
+
+/// Entries whose waits count from when the last one ended.
+macro_rules! late_entries {
+    ($($name:ident: $entry:ident,)+) => {$(
+        fn $name(&mut self, tally: &mut Tally, inputs: &Inputs) -> Result<(), ()> {
+            let overdue = self.wait;
+            self.$entry(tally, inputs)?;
+            self.wait += overdue;
+            self.glance += overdue;
+            Ok(())
         }
     )+};
 }
@@ -67,7 +80,7 @@ impl<const INLINE: bool> StateMachineContext for Brawler<INLINE> {
         close: |_, inputs| inputs.distance < REACH,
         in_charge_range: |_, inputs| inputs.distance < inputs.charge_range,
         detected: |this, _| this.detected,
-        over: |this, _| this.wait == 0,
+        over: |this, _| this.wait <= 0,
         glance_due: |this, _| this.glance <= 0,
     }
 
@@ -82,6 +95,12 @@ impl<const INLINE: bool> StateMachineContext for Brawler<INLINE> {
         die: Die for 0,
     }
 
+    late_entries! {
+        search_late: search,
+        swing_late: swing,
+        run_late: run,
+    }
+
     fn turn_back(&mut self, tally: &mut Tally, inputs: &Inputs) -> Result<(), ()> {
         tally.act::<INLINE>(Action::Turn);
         self.walk(tally, inputs)
@@ -93,7 +112,7 @@ impl<const INLINE: bool> StateMachineContext for Brawler<INLINE> {
     }
 
     fn strike(&mut self, tally: &mut Tally, _: &Inputs) -> Result<(), ()> {
-        self.wait = u32::MAX;
+        self.wait = i32::MAX;
         tally.done::<INLINE>(Action::Strike)
     }
 }
@@ -108,7 +127,7 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Machine<INLINE> {
     fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
         let brawler = self.context_mut();
         brawler.detected = is_detected(brawler.detected, inputs);
-        brawler.wait = brawler.wait.saturating_sub(dt.micros);
+        brawler.wait = brawler.wait.wrapping_sub_unsigned(dt.micros);
         brawler.glance = brawler.glance.wrapping_sub_unsigned(dt.micros);
         let _ = self.process_event(tally, Events::Tick(inputs));
     }

@@ -2,7 +2,7 @@ use statig::Outcome::{self, Handled, Super, Transition};
 use statig::blocking::{InitializedStateMachine, IntoStateMachineExt};
 use statig::state_machine;
 
-use super::{Action, Clip, Event, Inputs, is_detected, runs_out, stuns};
+use super::{Action, Clip, Event, Inputs, is_detected, overrun, runs_out, stuns};
 use super::{CHARGE, GLANCE, IDLE, REACH, SEARCH, STUN, WIND_UP};
 use crate::periodic::falls_due;
 use crate::tally::Tally;
@@ -65,9 +65,9 @@ impl<const INLINE: bool> Brawler<INLINE> {
     fn player_detected(event: &Step<'_>, context: &mut Tally) -> Outcome<State> {
         match event.sent {
             Some(_) => Super,
-            None if !event.detected => Self::search(context),
-            None if event.inputs.distance < REACH => Self::swing(context),
-            None if event.inputs.distance < event.inputs.charge_range => Self::run(context),
+            None if !event.detected => Self::search(0, context),
+            None if event.inputs.distance < REACH => Self::swing(0, context),
+            None if event.inputs.distance < event.inputs.charge_range => Self::run(0, context),
             None => Handled,
         }
     }
@@ -91,7 +91,7 @@ impl<const INLINE: bool> Brawler<INLINE> {
     #[state(superstate = "alive")]
     fn melee_attack(wait: &mut u32, event: &Step<'_>, context: &mut Tally) -> Outcome<State> {
         match event.sent {
-            Some(Event::AnimEnd(Clip::Melee)) => Self::regroup(event, context),
+            Some(Event::AnimEnd(Clip::Melee)) => Self::regroup(event, 0, context),
             Some(_) => Super,
             None if *wait > 0 && runs_out(wait, event.dt) => Self::stay(Action::Strike, context),
             None => Handled,
@@ -102,9 +102,11 @@ impl<const INLINE: bool> Brawler<INLINE> {
     fn stun(wait: &mut u32, event: &Step<'_>, context: &mut Tally) -> Outcome<State> {
         match event.sent {
             Some(_) => Super,
-            None if !runs_out(wait, event.dt) => Handled,
-            None if event.detected => Self::run(context),
-            None => Self::search(context),
+            None => match overrun(wait, event.dt) {
+                None => Handled,
+                Some(late) if event.detected => Self::run(late, context),
+                Some(late) => Self::search(late, context),
+            },
         }
     }
 
@@ -112,9 +114,11 @@ impl<const INLINE: bool> Brawler<INLINE> {
     fn charge(wait: &mut u32, event: &Step<'_>, context: &mut Tally) -> Outcome<State> {
         match event.sent {
             Some(_) => Super,
-            None if !runs_out(wait, event.dt) => Handled,
-            None if event.inputs.distance < REACH => Self::swing(context),
-            None => Self::regroup(event, context),
+            None => match overrun(wait, event.dt) {
+                None => Handled,
+                Some(late) if event.inputs.distance < REACH => Self::swing(late, context),
+                Some(late) => Self::regroup(event, late, context),
+            },
         }
     }
 
@@ -139,23 +143,27 @@ impl<const INLINE: bool> Brawler<INLINE> {
         Self::go(State::player_detected(), Clip::Alert, tally)
     }
 
-    fn search(tally: &mut Tally) -> Outcome<State> {
-        Self::go(State::look_for_player(SEARCH, GLANCE), Clip::Idle, tally)
+    fn search(late: u32, tally: &mut Tally) -> Outcome<State> {
+        Self::go(
+            State::look_for_player(SEARCH - late, GLANCE - late),
+            Clip::Idle,
+            tally,
+        )
     }
 
-    fn swing(tally: &mut Tally) -> Outcome<State> {
-        Self::go(State::melee_attack(WIND_UP), Clip::Melee, tally)
+    fn swing(late: u32, tally: &mut Tally) -> Outcome<State> {
+        Self::go(State::melee_attack(WIND_UP - late), Clip::Melee, tally)
     }
 
-    fn run(tally: &mut Tally) -> Outcome<State> {
-        Self::go(State::charge(CHARGE), Clip::Run, tally)
+    fn run(late: u32, tally: &mut Tally) -> Outcome<State> {
+        Self::go(State::charge(CHARGE - late), Clip::Run, tally)
     }
 
-    fn regroup(step: &Step, tally: &mut Tally) -> Outcome<State> {
+    fn regroup(step: &Step, late: u32, tally: &mut Tally) -> Outcome<State> {
         if step.detected {
             Self::alert(tally)
         } else {
-            Self::search(tally)
+            Self::search(late, tally)
         }
     }
 }
