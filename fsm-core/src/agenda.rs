@@ -35,6 +35,8 @@ pub struct Moment(Option<u32>);
 #[derive(Clone, Debug)]
 pub struct Agenda<R, C> {
     rules: R,
+    /// What each rule's clock shows at the tick's end. The timer itself may stop in a long stall.
+    clocks: R,
     /// One more than the lateness of each that has run out in this tick.
     cooldowns: C,
     dt: Micros,
@@ -73,15 +75,16 @@ pub type FixedAgenda<const RULES: usize, const COOLDOWNS: usize> =
 
 impl<const RULES: usize, const COOLDOWNS: usize> FixedAgenda<RULES, COOLDOWNS> {
     /// One on which nothing is due.
-    pub const EMPTY: Self = Self::new(Slots([0; RULES]), Slots([0; COOLDOWNS]));
+    pub const EMPTY: Self = Self::new(Slots([0; RULES]), Slots([0; RULES]), Slots([0; COOLDOWNS]));
 }
 
 impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     /// One on which nothing is due, given slots that are zero.
     #[inline]
-    pub const fn new(rules: R, cooldowns: C) -> Self {
+    pub const fn new(rules: R, clocks: R, cooldowns: C) -> Self {
         Self {
             rules,
+            clocks,
             cooldowns,
             dt: 0,
             is_stall: false,
@@ -102,6 +105,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     /// Notes when a rule falls due, from its clock as the tick begins.
     #[inline]
     pub fn foresee(&mut self, rule: usize, elapsed: Micros, wait: Micros) {
+        self.clocks[rule] = elapsed.saturating_add(self.dt);
         self.rules[rule] = if elapsed < wait || elapsed == 0 {
             due_after(wait - elapsed, self.dt)
         } else {
@@ -192,10 +196,10 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
         self.rules[rules].fill(CLOSED);
     }
 
-    /// Moves a rule whose wait may have changed, given its clock at the tick's end.
+    /// Moves a rule whose wait may have changed.
     #[inline]
-    pub fn revise(&mut self, rule: usize, elapsed: Micros, wait: Micros) {
-        self.rules[rule] = match (self.rules[rule], due_after(wait, elapsed)) {
+    pub fn revise(&mut self, rule: usize, wait: Micros) {
+        self.rules[rule] = match (self.rules[rule], due_after(wait, self.clocks[rule])) {
             (CLOSED, _) => CLOSED,
             (HELD, AT_END..) => HELD,
             (_, due) => due.min(self.level),
@@ -205,6 +209,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     /// Starts a rule's wait now, and gives what is left of it at the tick's end.
     #[inline]
     pub fn start(&mut self, rule: usize, wait: Micros) -> Micros {
+        self.clocks[rule] = self.late();
         self.rules[rule] = match self.now {
             Moment(Some(late)) => due_after(wait, late.into()),
             Moment(None) => CLOSED,

@@ -1,6 +1,6 @@
 //! The statements and reads that go through a step's agenda.
 
-use fsm_dsl_ir::program::{Expr, Plan, TimerId, TimerRole, TimingKind, Turn};
+use fsm_dsl_ir::program::{Plan, TimerId, TimerRole, TimingKind, Turn};
 use index_vec::Idx;
 
 use super::expr::Scope;
@@ -32,18 +32,18 @@ impl Printer<'_> {
 
     pub fn plan(&self, out: &mut String, plan: &Plan, scope: &Scope) {
         let program = self.program;
-        let on_clock = |method, rule, wait: &Expr| {
-            let elapsed = self.elapsed_at_end(program.timing(rule).timer, scope);
-            format!(
-                "{method}({}, {elapsed}, {})",
-                program.slot(rule),
-                self.expr(wait, scope)
-            )
-        };
         let call = match plan {
             Plan::Begin => "begin(self.tick_dt)".to_owned(),
-            Plan::Foresee(rule, wait) => on_clock("foresee", *rule, wait),
-            Plan::Revise(rule, wait) => on_clock("revise", *rule, wait),
+            Plan::Foresee(rule, wait) => {
+                let elapsed = self.elapsed_at_end(program.timing(*rule).timer, scope);
+                let wait = self.expr(wait, scope);
+                format!("foresee({}, {elapsed}, {wait})", program.slot(*rule))
+            }
+            Plan::Revise(rule, wait) => format!(
+                "revise({}, {})",
+                program.slot(*rule),
+                self.expr(wait, scope)
+            ),
             Plan::ForeseeCountdown(timer) => {
                 let left = self.timer(*timer, scope) + ".left()";
                 match program.timers[*timer].role {

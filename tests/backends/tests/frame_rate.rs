@@ -23,7 +23,7 @@ fn any_cut_into_ordinary_ticks_gives_the_same_trace() {
         };
         let inputs = &case.steps(seed, 8).steps[0].values;
         let mut rng = Rng::with_seed(seed);
-        let expected = run(&case, inputs, &mut || 1_000);
+        let expected = run(&case, inputs, &mut || 2_500);
         let cuts: [(&str, &mut dyn FnMut() -> Micros); 5] = [
             ("144 Hz", &mut || 6_945),
             ("30 Hz", &mut || 33_334),
@@ -127,7 +127,6 @@ fn assert_in_a_minute<M: Machine + Default>(inputs: &M::Inputs, rates: &[u32], r
         actions
     };
     let counts = Vec::from_iter(rates.iter().map(count));
-    println!("COUNTS {right} {counts:?}");
     assert!(
         counts.iter().all(|count| count.abs_diff(right) <= 1),
         "{counts:?} at {rates:?} Hz"

@@ -36,7 +36,11 @@ impl<'a> Frame<'a> {
                 program.temps.iter().map(|temp| temp.ty.zero()),
                 Value::Bool(false),
             ),
-            agenda: Agenda::new(slots(program.agenda_slots), slots(program.cooldowns.len())),
+            agenda: Agenda::new(
+                slots(program.agenda_slots),
+                slots(program.agenda_slots),
+                slots(program.cooldowns.len()),
+            ),
             route: RouteId::from_usize(0),
         }
     }

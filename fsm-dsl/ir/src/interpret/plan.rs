@@ -44,8 +44,8 @@ impl Step<'_> {
                 self.frame.agenda.start(program.slot(*rule), wait);
             }
             Plan::Revise(rule, wait) => {
-                let (elapsed, wait) = (self.clock_of(*rule), self.time(wait));
-                self.frame.agenda.revise(program.slot(*rule), elapsed, wait);
+                let wait = self.time(wait);
+                self.frame.agenda.revise(program.slot(*rule), wait);
             }
             Plan::Hold(rule) => self.frame.agenda.hold(program.slot(*rule)),
             Plan::Skip(slots) => self.frame.agenda.skip(slots.clone()),

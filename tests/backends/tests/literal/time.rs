@@ -27,10 +27,8 @@ pub struct Deadline {
 #[derive(Clone, Copy, PartialEq)]
 enum Turn {
     AtItsMoment,
-    /// It fell due before this tick.
-    Overdue,
-    /// Its guard was false earlier in this tick.
-    Retry,
+    /// It fell due before this tick, or its guard was false earlier in it.
+    HeldBack,
     NextTick,
     /// An `after` that has fired in this visit.
     Never,
@@ -107,7 +105,7 @@ impl Literal<'_> {
             let turn = if due > start || is_new_and_waitless {
                 Turn::AtItsMoment
             } else {
-                Turn::Overdue
+                Turn::HeldBack
             };
             self.deadlines.insert(rule, Deadline { due, turn });
         }
@@ -124,7 +122,7 @@ impl Literal<'_> {
         match turn {
             _ if due > self.tick.end => None,
             Turn::AtItsMoment => Some(due.max(self.tick.moment)),
-            Turn::Overdue | Turn::Retry => Some(self.tick.end),
+            Turn::HeldBack => Some(self.tick.end),
             Turn::NextTick | Turn::Never => None,
         }
     }
@@ -147,7 +145,7 @@ impl Literal<'_> {
             if is_last_try {
                 Turn::NextTick
             } else {
-                Turn::Retry
+                Turn::HeldBack
             },
         );
         true
@@ -158,7 +156,7 @@ impl Literal<'_> {
             return;
         };
         let turn = match self.deadlines[&rule].turn {
-            Turn::Overdue if due > self.tick.start => Turn::AtItsMoment,
+            Turn::HeldBack if due > self.tick.end => Turn::AtItsMoment,
             turn => turn,
         };
         self.deadlines.insert(rule, Deadline { due, turn });
