@@ -7,4 +7,5 @@ mod graph;
 mod soundness;
 mod support;
 mod thresholds;
+mod time;
 mod whole;

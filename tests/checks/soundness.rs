@@ -76,7 +76,7 @@ pub fn hold_to_their_claims(checked: &Checked, afterwards: &str) {
 }
 
 /// Plays a script, checks each step against what was proved, and gives the states entered.
-fn run(checked: &Checked, player: &mut Player, text: &str) -> BTreeSet<NodeId> {
+pub fn run(checked: &Checked, player: &mut Player, text: &str) -> BTreeSet<NodeId> {
     let (program, machine) = (checked.program(), &checked.program().machine);
     let (unreachable, dead_ends) = (
         checked.states(Code::Unreachable),
@@ -227,14 +227,14 @@ fn keeps_moving(checked: &Checked, finding: &Diagnostic, player: Player) -> bool
     [0, DEFAULT_TICK].into_iter().any(|dt| {
         let (mut instance, mut last_change) = (instance.clone(), 0);
         for tick in 0..60 {
-            let before = instance.cursors.clone();
+            let (before, mut entries) = (instance.cursors.clone(), 0);
             instance.tick(
                 program,
                 if tick == 0 { dt } else { 0 },
                 &rounds[tick % 2],
-                &mut |_| {},
+                &mut |happening| entries += u32::from(matches!(happening, Happening::Entered(_))),
             );
-            if instance.cursors != before {
+            if instance.cursors != before || entries >= fsm_core::MOST_MOMENTS {
                 last_change = tick;
             }
         }

@@ -127,6 +127,7 @@ impl<'a> Analysis<'a> {
             };
             let is_number = matches!(slot, Slot::Var(var) if matches!(self.machine.vars[var].ty, Type::Int | Type::Float | Type::Duration));
             self.is_cursor_around(index, nodes)
+                || slot == Slot::MidTick
                 || named.contains(&index)
                 || match detail {
                     Detail::Whole => true,
@@ -137,8 +138,9 @@ impl<'a> Analysis<'a> {
                     }
                 }
         };
+        let conditions = [conditions, &[storage.mid_tick()]].concat();
         self.slicer
-            .slice(self.slicer.cone_within(conditions, &follows)?)
+            .slice(self.slicer.cone_within(&conditions, &follows)?)
     }
 
     fn is_cursor_around(&self, index: usize, nodes: &[NodeId]) -> bool {

@@ -79,7 +79,8 @@ fn unproved(findings: &Findings, assertion: &Assertion, reason: &str) {
 
 fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Verdict> {
     let (logic, step) = (analysis.logic, analysis.step);
-    let broken = logic.without(step.eval(Moment::After, expr)?, step.kinds.start)?;
+    let is_unseen = logic.or(step.kinds.start, step.kinds.pauses)?;
+    let broken = logic.without(step.eval(Moment::After, expr)?, is_unseen)?;
     let parts = parts_of(analysis.machine, &[expr], Through::Lets);
     let named = |part: &&Expr| match part.kind {
         ExprKind::In(node) => Some(node),
@@ -140,7 +141,8 @@ fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> Budge
         slice.situations(enters)?,
     )?;
     let hopeful = closure(logic, arrived, &|goal| slice.predecessors(goal))?;
-    let lost = logic.without(slice.reachable, logic.or(hopeful, is_done)?)?;
+    let is_exempt = logic.any([hopeful, is_done, step.storage.mid_tick()])?;
+    let lost = logic.without(slice.reachable, is_exempt)?;
 
     if lost == Dd::FALSE {
         if !slice.cone.is_whole {

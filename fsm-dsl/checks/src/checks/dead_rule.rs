@@ -4,7 +4,7 @@ use super::analysis::Analysis;
 use crate::findings::MAX_LISTED;
 use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, parts_of};
-use crate::step::Moment;
+use crate::step::{Moment, soonest};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     Choice, ChoiceId, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, VarId,
@@ -18,6 +18,10 @@ enum Cause {
     Impossible { by_assumption: bool },
     /// These rules are taken first.
     Beaten(Vec<RuleId>),
+    /// This timed rule falls due sooner, and leaves the state.
+    Outrun(RuleId),
+    /// This one falls due at the same moment, and is tried first.
+    Tied(RuleId),
     /// The moment for it never comes.
     Untimely,
 }
@@ -118,6 +122,20 @@ fn find_cause(analysis: &Analysis, id: RuleId) -> Budgeted<Cause> {
     {
         return Ok(Cause::Impossible { by_assumption });
     }
+    let program = analysis.step.program;
+    if program.rules[id].slot.is_some() {
+        let earlier = analysis.step.storage.precedence.before(id).into_iter();
+        let leaving = earlier.filter(|&(other, _)| program.timing(other).spent.is_none());
+        if let Some((other, is_tied)) =
+            leaving.min_by_key(|&(other, is_tied)| (is_tied, soonest(program, other)))
+        {
+            return Ok(if is_tied {
+                Cause::Tied(other)
+            } else {
+                Cause::Outrun(other)
+            });
+        }
+    }
     let applies = logic.and(
         would_fire(analysis, id)?,
         analysis.slice_around(rule.node)?.possible,
@@ -187,6 +205,7 @@ fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
         Cause::Beaten(winners) => {
             rules.extend(winners.iter().map(|&winner| &machine.rules[winner]))
         }
+        Cause::Outrun(winner) | Cause::Tied(winner) => rules.push(&machine.rules[*winner]),
         Cause::Impossible { .. } | Cause::Untimely => return false,
     }
     let base = &rule.origin.inherited_from;
@@ -216,13 +235,30 @@ fn explain(program: &Program, rule: &Rule, cause: &Cause) -> Diagnostic {
         Cause::Untimely => dead(rule.head)
             .label(format!("never true while the enemy is in `{state}`"))
             .help("change the condition or what it depends on, or remove the rule"),
+        Cause::Outrun(winner) => {
+            let left = machine.name_of(machine.rules[*winner].node);
+            dead(rule.head)
+                .label(format!("`{left}` is always left before this is due"))
+                .related(machine.rules[*winner].head, "this one falls due sooner")
+                .help("timed rules fire in the order in which they fall due: shorten this wait, or lengthen the other")
+        }
+        Cause::Tied(winner) => dead(rule.head)
+            .label("another rule is due at the same moment, and comes first")
+            .related(machine.rules[*winner].head, "this one wins")
+            .help(match machine.rules[*winner].node == rule.node && machine.rules[*winner].origin.inherited_from == rule.origin.inherited_from {
+                true => "rules that are due together are tried top to bottom: move this one up, or shorten its wait",
+                false => "shorten this wait, or lengthen the other",
+            }),
         Cause::Beaten(winners) => {
             let mut warning =
                 dead(rule.head).label("whenever this applies, another rule comes first");
             for &winner in winners.iter().take(MAX_LISTED) {
                 warning = warning.related(machine.rules[winner].head, "this one wins");
             }
-            warning.help(how_to_win(program, rule, winners))
+            warning.help(match rule.wait() {
+                Some(_) => "narrow the other, so that the state lasts until this is due".to_owned(),
+                None => how_to_win(program, rule, winners),
+            })
         }
     }
 }

@@ -49,10 +49,7 @@ pub fn run(program: &Program, findings: &Findings, budget: u64) {
 fn run_on_step(program: &Program, findings: &Findings, budget: u64) -> Budgeted<()> {
     let logic = &Logic::new();
     logic.allow(2 * budget);
-    let (kinds, storage) = (
-        Kinds::new(&program.machine, logic)?,
-        Storage::new(program, logic)?,
-    );
+    let (kinds, storage) = (Kinds::new(program, logic)?, Storage::new(program, logic)?);
     let step = &Step::new(logic, &storage, &kinds)?;
     let analysis = Analysis::new(step, findings)?;
     let is_silenced = |codes: &[Code]| {

@@ -50,7 +50,9 @@ impl Run<'_> {
             let constraint = path.iter().find(|constraint| constraint.variable == digit);
             constraint.map_or(0, |constraint| *constraint.keys.start())
         });
-        if let Some(number) = kind.checked_sub(Kinds::SEND) {
+        if let Some(number) = kind.checked_sub(Kinds::SEND)
+            && number < step.kinds.sends.len() as u64
+        {
             next.act = Act::Send(signal(step.machine, number as usize));
         }
         let has_default = |source| matches!(source, Source::Input(input) if step.machine.inputs[input].default.is_some());

@@ -221,6 +221,12 @@ impl<'a> Run<'a> {
         })
     }
 
+    /// Whether the last move fired a timed rule.
+    pub fn has_fired_on_time(&self) -> bool {
+        let rules = &self.step.program.rules;
+        self.fired().any(|rule| rules[rule].slot.is_some())
+    }
+
     pub fn eval(&self, expr: &Expr, inputs: &[Value]) -> Value {
         let program = self.step.program;
         self.instance.evaluate(program, &program.expr(expr), inputs)

@@ -122,7 +122,15 @@ impl<'s, 'a> Search<'s, 'a> {
                 if distance == 0 && finish(&run, next)? {
                     return Ok(true);
                 }
-                if let Some(longer) = run.then(next)?
+                let longer = run.then(next)?;
+                // One tick may take several of the diagrams' steps.
+                if distance > 0
+                    && longer.as_ref().is_some_and(Run::has_fired_on_time)
+                    && finish(&run, next)?
+                {
+                    return Ok(true);
+                }
+                if let Some(longer) = longer
                     && seen.insert(identity(&longer))
                     && let Some(left) = self.distance(&|near| longer.is_among(near))?
                 {

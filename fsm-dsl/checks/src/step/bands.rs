@@ -59,6 +59,9 @@ impl AllBands {
         for proc in &program.procs {
             walk_block(&proc.body, &mut |stmt| survey.stmt(stmt));
         }
+        for rule in program.rules.iter().filter(|rule| rule.slot.is_some()) {
+            survey.expr(&rule.due);
+        }
         let claims = machine
             .assertions
             .iter()

@@ -11,7 +11,7 @@ use super::storage::{Storage, is_in_one_way, node_leaf};
 use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Term, VariableKind};
 use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{
-    Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole, Turn,
+    Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
 use fsm_dsl_ir::sorted::Map;
 
@@ -55,6 +55,8 @@ pub struct Executor<'a> {
     pub cases: HashMap<Dd, Cases>,
     /// Grows whenever a timer is set or time passes.
     pub readings: u64,
+    /// Where what is running may happen at a timed rule's moment, and not at the tick's end.
+    pub may_be_early: Dd,
     pub joins: Joins,
     returned: Vec<Path>,
     queue: VecDeque<Raised>,
@@ -99,6 +101,7 @@ impl<'a> Executor<'a> {
             functions: index_vec![(0, Dd::FALSE); program.functions.len()],
             cases: HashMap::new(),
             readings: 0,
+            may_be_early: Dd::FALSE,
             joins: Joins::default(),
             returned: Vec::new(),
             queue: VecDeque::new(),
@@ -117,7 +120,7 @@ impl<'a> Executor<'a> {
     /// Runs each kind of step under the condition that it is the one taken.
     pub fn run_all(&mut self) -> Budgeted<()> {
         let entries = self.program.entries;
-        let (start, tick) = (self.kinds.start, self.kinds.tick);
+        let (start, tick) = (self.kinds.start, self.kinds.in_tick);
         let arms = [
             (start, entries.start),
             (tick, entries.tick),
@@ -142,7 +145,11 @@ impl<'a> Executor<'a> {
                     .iter()
                     .any(|timer| program.cooldowns.contains(timer))
                     .into(),
-                Slot::Cursor(_) | Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) => 0,
+                Slot::Cursor(_)
+                | Slot::Flag(_)
+                | Slot::Latch(_)
+                | Slot::Visited(_)
+                | Slot::MidTick => 0,
             };
             self.write(index, logic.leaf(leaf));
         }
@@ -264,7 +271,11 @@ impl<'a> Executor<'a> {
 
     fn run(&mut self, proc: ProcId) -> Budgeted<()> {
         let (whole, returns) = (self.path.condition, self.returned.len());
-        self.nested(|this| this.block(&this.program.procs[proc].body))?;
+        let body = &self.program.procs[proc].body;
+        self.nested(|this| match proc == this.program.entries.tick {
+            true => this.tick(body),
+            false => this.block(body),
+        })?;
         if self.returned.len() > returns {
             let returned = self.returned.split_off(returns);
             self.rejoin(returned, whole)?;
@@ -275,7 +286,11 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn block(&mut self, block: &[Stmt]) -> Budgeted<()> {
+    pub fn run_if(&mut self, condition: Dd, block: &[Stmt]) -> Budgeted<()> {
+        self.fork([(condition, block)], Self::block)
+    }
+
+    pub fn block(&mut self, block: &[Stmt]) -> Budgeted<()> {
         for stmt in block {
             if self.path.condition != Dd::FALSE && !self.is_inert(stmt) {
                 self.stmt(stmt)?;
@@ -323,15 +338,10 @@ impl<'a> Executor<'a> {
             }
             Stmt::SetRoute(route) => self.write(self.route(), logic.leaf(route.index() as u64)),
             Stmt::AdvanceTimers => self.advance_timers()?,
-            Stmt::Restart(clock) => self.set_band(*clock, logic.leaf(0)),
-            Stmt::Arm(countdown, wait) => self.arm(*countdown, wait, true)?,
-            Stmt::EachMoment(_, block) | Stmt::Turn(Turn::Polled | Turn::Review, block) => {
-                self.block(block)?
-            }
-            Stmt::Turn(Turn::Timed(rule), block) => {
-                let due = self.eval(&program.rules[*rule].due)?;
-                self.fork([(due, block)], |this, arm| this.block(arm))?;
-            }
+            Stmt::Restart(clock) => self.restart(*clock)?,
+            Stmt::Arm(countdown, wait) => self.arm(*countdown, wait)?,
+            Stmt::EachMoment(..) => unreachable!("it stands only in the body of a tick"),
+            Stmt::Turn(turn, block) => self.turn(*turn, block)?,
             Stmt::Raise(event, payload) => self.raise(*event, payload)?,
             Stmt::OfferSent => {
                 let searches = program.on_event.iter().chain(&program.on_anim_end);

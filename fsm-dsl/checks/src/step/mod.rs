@@ -4,8 +4,10 @@ mod bands;
 mod evaluate;
 mod execute;
 mod kinds;
+mod moments;
 mod paths;
 mod placement;
+mod precedence;
 mod slot;
 mod storage;
 mod time;
@@ -13,6 +15,7 @@ mod time;
 use std::cell::RefCell;
 
 pub use kinds::Kinds;
+pub use precedence::soonest;
 pub use slot::Slot;
 pub use storage::{Storage, is_in_one_way};
 
@@ -49,6 +52,8 @@ pub struct Step<'a> {
     /// The same, except that those about `dt` let a tick take no time, as the search for cycles needs.
     pub lenient_assumptions: Vec<Dd>,
     pub order: OrderFacts,
+    /// That the rest of a tick is taken just when one is under way.
+    sequence: Dd,
     executor: RefCell<Executor<'a>>,
     moments: [Vec<Held>; 3],
     next: RefCell<Vec<Option<Dd>>>,
@@ -78,6 +83,11 @@ impl<'a> Step<'a> {
             assumptions: Vec::new(),
             lenient_assumptions: Vec::new(),
             order: OrderFacts::default(),
+            sequence: logic.choose(
+                storage.mid_tick(),
+                logic.or(kinds.resumes, kinds.start)?,
+                logic.not(kinds.resumes)?,
+            )?,
             executor: RefCell::new(executor),
             moments: [before, sensed, after],
             next: RefCell::new(vec![None; storage.stored.len()]),
@@ -101,16 +111,19 @@ impl<'a> Step<'a> {
         let reads_dt = support
             .iter()
             .any(|&variable| logic.unknowns(variable).contains(&self.kinds.dt));
-        let strict = if reads_dt {
-            logic.implies(self.kinds.tick, holds)?
-        } else if support
-            .iter()
-            .any(|variable| variable.is(VariableKind::Before))
-        {
-            logic.or(self.kinds.start, holds)?
+        let mut speaks_of = if reads_dt {
+            self.kinds.in_tick
         } else {
-            holds
+            Dd::TRUE
         };
+        if support
+            .iter()
+            .any(|&variable| self.speaks_of_storage(variable))
+        {
+            let is_exempt = logic.or(self.kinds.start, self.kinds.resumes)?;
+            speaks_of = logic.without(speaks_of, is_exempt)?;
+        }
+        let strict = logic.implies(speaks_of, holds)?;
         let applies = if reads_dt {
             self.kinds.time_passes
         } else {
@@ -122,11 +135,22 @@ impl<'a> Step<'a> {
         Ok(())
     }
 
-    /// The assumptions, and what is true of comparisons anyway.
+    fn speaks_of_storage(&self, variable: Variable) -> bool {
+        let is_stored = |&term: &Term| {
+            matches!(
+                self.logic.source(term),
+                Some(Source::Var(..) | Source::Timer(..) | Source::Lost)
+            )
+        };
+        variable.is(VariableKind::Before) || self.logic.unknowns(variable).iter().any(is_stored)
+    }
+
+    /// The assumptions, and what is true of comparisons and of ticks anyway.
     pub fn facts(&self) -> impl Iterator<Item = Dd> {
         self.lenient_assumptions
             .iter()
             .chain(&self.order.certain)
+            .chain([&self.sequence])
             .copied()
     }
 

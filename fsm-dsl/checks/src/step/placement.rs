@@ -49,6 +49,7 @@ impl<'a> Placement<'a> {
             region: None,
             named: Set::default(),
         };
+        placement.place(Placed::Stored(Slot::MidTick));
         let mut own: Map<_, Vec<_>> = Map::default();
         for (flag, rules) in program.flags.iter_enumerated() {
             let nodes = rules.iter().map(|&rule| machine.rules[rule].node);

@@ -4,6 +4,7 @@ use index_vec::{Idx, IndexVec, index_vec};
 
 use super::bands::AllBands;
 use super::placement::{Placed, Placement};
+use super::precedence::Precedence;
 use super::slot::Slot;
 use crate::logic::{
     Budgeted, Dd, Digits, Logic, Meaning, NAN_KEY, Range, Source, VariableKind, key_of,
@@ -32,6 +33,7 @@ pub struct Storage<'a> {
     pub stored: Vec<Stored>,
     pub bands: AllBands,
     pub placement: Placement<'a>,
+    pub precedence: Precedence<'a>,
     timers_of: IndexVec<NodeId, Vec<TimerId>>,
 }
 
@@ -53,6 +55,7 @@ impl<'a> Storage<'a> {
             stored: Vec::new(),
             bands: AllBands::new(program),
             placement: Placement::new(program),
+            precedence: Precedence::new(program),
             timers_of: index_vec![Vec::new(); machine.nodes.len()],
         };
         let mut slots: Map<Slot, Vec<TimerId>> = Map::default();
@@ -76,6 +79,9 @@ impl<'a> Storage<'a> {
             if is_in_one_way(machine, id) {
                 add(Slot::Visited(id));
             }
+        }
+        if program.agenda_slots > 0 {
+            add(Slot::MidTick);
         }
         for (id, timer) in program.timers.iter_enumerated() {
             slots.get_or_default(Slot::of_timer(program, id)).push(id);
@@ -126,7 +132,7 @@ impl<'a> Storage<'a> {
             }
             // The checks speak of a machine that the game has not stopped.
             Slot::Flag(FlagId::STOPPED) => vec![0],
-            Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) => vec![0, 1],
+            Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) | Slot::MidTick => vec![0, 1],
             Slot::Timer(..) => {
                 let counts = timers.iter().map(|&timer| self.bands.timers[timer].len());
                 (0..counts.max().unwrap_or(1) as u64).collect()
@@ -155,6 +161,12 @@ impl<'a> Storage<'a> {
         self.stored.partition_point(|stored| stored.slot < slot)
     }
 
+    /// The situations in which a tick is under way.
+    pub fn mid_tick(&self) -> Dd {
+        let stored = self.stored.get(self.index(Slot::MidTick));
+        stored.map_or(Dd::FALSE, |stored| stored.before)
+    }
+
     /// The timers that have a value in an instance that has started.
     pub fn running(&self, instance: &Instance) -> Set<TimerId> {
         let mut running = Set::default();
@@ -176,7 +188,7 @@ impl<'a> Storage<'a> {
             Slot::Latch(latch) => instance.latches[latch].into(),
             Slot::Var(var) => band_of(&self.bands.vars[var], key_of(instance.vars[var])),
             Slot::Visited(node) => visited.contains(&node).into(),
-            Slot::Timer(..) => 0,
+            Slot::Timer(..) | Slot::MidTick => 0,
         };
         let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();
         for &timer in self.running(instance).iter() {

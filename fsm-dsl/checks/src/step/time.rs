@@ -1,6 +1,9 @@
 //! Timers, each known only by its band. A tick that takes any time may advance each by any amount,
 //! except that no clock overtakes that of a state around it.
 
+use fsm_core::LONGEST_ORDINARY_TICK;
+use fsm_core::arith::Micros;
+
 use super::execute::Executor;
 use super::slot::Slot;
 use super::storage::{band_of, node_leaf};
@@ -15,44 +18,70 @@ impl Executor<'_> {
         self.storage.index(Slot::of_timer(self.program, timer))
     }
 
-    pub fn set_band(&mut self, timer: TimerId, band: Dd) {
+    fn set_band(&mut self, timer: TimerId, band: Dd) {
         self.readings += 1;
         self.write(self.timer_slot(timer), band);
     }
 
     /// The time on a clock, or what is left of a countdown.
     pub fn read_timer(&mut self, timer: TimerId) -> Budgeted<Dd> {
+        let logic = self.logic;
+        let may_be_early = logic.simplify(self.may_be_early, self.path.condition)?;
+        let at_end = self.reading(timer, false)?;
+        if may_be_early == Dd::FALSE {
+            return Ok(at_end);
+        }
+        logic.choose(may_be_early, self.reading(timer, true)?, at_end)
+    }
+
+    /// Bands are those of the tick's end. Earlier, a clock showed less and a countdown more.
+    fn reading(&mut self, timer: TimerId, is_early: bool) -> Budgeted<Dd> {
         let (logic, slot) = (self.logic, self.timer_slot(timer));
         let starts = &self.storage.bands.timers[timer];
         logic.map(self.read_here(slot)?, &mut |band| {
             let band = (starts.len() - 1).min(band as usize);
             let range = match self.program.timers[timer].role.is_countdown() {
                 true if band == 0 => Range::new(1, u64::MAX),
-                true => Range::new(0, 0),
+                true => Range::new(0, if is_early { u64::MAX } else { 0 }),
                 false => Range::new(
-                    starts[band],
+                    starts[band].saturating_sub(if is_early { LONGEST_ORDINARY_TICK } else { 0 }),
                     starts.get(band + 1).map_or(u64::MAX, |next| next - 1),
                 ),
             };
-            let source = Source::Timer(timer, band, self.readings);
+            let source = Source::Timer(timer, band, 2 * self.readings + u64::from(is_early));
             let position = self.storage.stored[slot].position;
             Ok(logic.leaf(logic.unknown(source, Type::Duration, range, position).0))
         })
     }
 
-    pub fn arm(&mut self, countdown: TimerId, wait: &Wait, may_be_late: bool) -> Budgeted<()> {
+    pub fn restart(&mut self, clock: TimerId) -> Budgeted<()> {
         let logic = self.logic;
-        let (mut is_due, mut may_be_due) = match wait {
-            Wait::Exactly(wait) => (self.is_zero(wait)?, Dd::FALSE),
-            Wait::Between(low, high) => {
-                let may_be_due = self.is_zero(low)?;
-                (logic.and(may_be_due, self.is_zero(high)?)?, may_be_due)
-            }
-        };
-        if may_be_late {
-            may_be_due = logic.or(may_be_due, self.kinds.time_passes)?;
+        let last = band_of(&self.storage.bands.timers[clock], LONGEST_ORDINARY_TICK);
+        let mut band = logic.leaf(0);
+        if last > 0 && self.may_be_early != Dd::FALSE {
+            let bands = Vec::from_iter(0..=last);
+            let reached = self.luck(bands.len()).select(logic, &bands)?;
+            band = logic.choose(self.may_be_early, reached, band)?;
         }
-        if may_be_due != Dd::FALSE {
+        self.set_band(clock, band);
+        Ok(())
+    }
+
+    pub fn arm(&mut self, countdown: TimerId, wait: &Wait) -> Budgeted<()> {
+        let logic = self.logic;
+        let may_be_early = match self.program.timers[countdown].role {
+            // It may count from when it ran out, whatever starts it.
+            TimerRole::Cooldown(_) => logic.and(self.kinds.in_tick, self.kinds.time_passes)?,
+            _ => self.may_be_early,
+        };
+        let (mut is_due, mut may_be_due) = (Dd::TRUE, Dd::FALSE);
+        for end in wait.exprs() {
+            let is_zero = self.is_at_most(end, 0)?;
+            let may_pass = logic.and(may_be_early, self.is_at_most(end, LONGEST_ORDINARY_TICK)?)?;
+            is_due = logic.and(is_due, is_zero)?;
+            may_be_due = logic.any([may_be_due, is_zero, may_pass])?;
+        }
+        if may_be_due != is_due {
             let is_lucky = self.luck(2).is(logic, 1)?;
             is_due = logic.or(is_due, logic.and(may_be_due, is_lucky)?)?;
         }
@@ -60,10 +89,10 @@ impl Executor<'_> {
         Ok(())
     }
 
-    fn is_zero(&mut self, time: &Expr) -> Budgeted<Dd> {
+    fn is_at_most(&mut self, time: &Expr, limit: Micros) -> Budgeted<Dd> {
         let logic = self.logic;
         logic.map(self.eval(time)?, &mut |time| {
-            logic.not(logic.reaches(Term(time), 1)?)
+            logic.not(logic.reaches(Term(time), limit + 1)?)
         })
     }
 
@@ -93,6 +122,8 @@ impl Executor<'_> {
             let (slot, starts) = (self.timer_slot(id), &self.storage.bands.timers[id]);
             let mut bounded = advanced[slot];
             let around = program.machine.lineage(timer.owner);
+            let around =
+                around.filter(|&outer| self.storage.precedence.is_oldest(outer, timer.owner));
             for &outer in around.filter_map(|node| program.timer_of.get(&TimerRole::Elapsed(node)))
             {
                 let ends = &self.storage.bands.timers[outer][1..];

@@ -1,5 +1,6 @@
 //! Words a cycle.
 
+use fsm_core::MOST_MOMENTS;
 use index_vec::Idx;
 
 use super::latch;
@@ -49,6 +50,9 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
             "the enemy flickers between {states} when `{}` trembles",
             machine.inputs[input].decl.name
         ),
+        None if cycle.is_instant => {
+            format!("the enemy enters {states} over and over, with no wait")
+        }
         None => format!("the enemy goes round {states} for ever, though nothing changes"),
     };
     let mut warning =
@@ -66,6 +70,9 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
             let note = format!("it need only waver between {one} and {other}, and the player sees the enemy twitch as its states restart");
             latch::offer(analysis.findings, cycle, input, warning.note(note))
         }
+        None if cycle.is_instant => warning
+            .note(format!("a wait of zero is due at once, so every tick goes round until it has had {MOST_MOMENTS} moments"))
+            .help("make a wait in the loop longer than zero; to act once a tick, write `update`"),
         None if compares_inputs(machine, cycle) => warning
             .note("the player sees it twitch as its states restart, tick after tick")
             .help("make the conditions exclude one another; or, if the game never gives such inputs, say so with `assume`"),

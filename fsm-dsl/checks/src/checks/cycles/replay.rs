@@ -1,5 +1,7 @@
 //! Ticks the interpreter until it is back where it was.
 
+use fsm_core::MOST_MOMENTS;
+
 use super::zero_time::ZeroTimeTicks;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Budgeted, key_of};
@@ -7,7 +9,7 @@ use crate::step::Slot;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Value};
 use fsm_dsl_ir::program::{Note, Occasion};
 use fsm_dsl_ir::sort::sort_by_key;
-use fsm_dsl_ir::sorted::Map;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 use crate::reading::{Through, as_ordering, conditions_of, parts_of};
 
@@ -28,6 +30,8 @@ pub struct Cycle {
     /// The comparisons that those rules rest on and the jitter flips, each with its truth at the
     /// first inputs.
     pub turning: Vec<(Expr, bool)>,
+    /// Whether it goes round within each tick, by waits of zero.
+    pub is_instant: bool,
     pub script: String,
     /// The moves of each tick, from the first.
     moves: Vec<Vec<(RuleId, NodeId)>>,
@@ -60,9 +64,10 @@ impl Cycle {
                 });
             }
             if let Some(earlier) = seen.insert(situation, tick) {
-                let has_moved = cursors[earlier..]
-                    .iter()
-                    .any(|&cursor| cursor != cursors[tick]);
+                let has_moved = spins(&run, &moves[tick])
+                    || cursors[earlier..]
+                        .iter()
+                        .any(|&cursor| cursor != cursors[tick]);
                 let has_drawn = run.instance.chance != from.instance.chance;
                 let is_lasting = has_moved
                     && (!has_drawn || goes_on(zero_time, &run, inputs, tick + 1, tick - earlier)?);
@@ -123,6 +128,7 @@ impl Cycle {
             rules,
             states,
             turning,
+            is_instant: moves.last().is_some_and(|last| spins(run, last)),
             script: String::new(),
             moves,
         }
@@ -176,11 +182,11 @@ impl Cycle {
                 Some(next) if moves_of(zero_time, &next) == *moves => run = next,
                 _ => return Ok(None),
             }
-            for &(_, state) in moves
-                .iter()
-                .filter(|(_, state)| self.states.contains(state))
-            {
-                run.expect_in(state);
+            let mut expected = Set::default();
+            for &(_, state) in moves {
+                if self.states.contains(&state) && expected.insert(state) {
+                    run.expect_in(state);
+                }
             }
         }
         Ok(Some(run.script()))
@@ -204,12 +210,22 @@ fn goes_on(
         else {
             return Ok(false);
         };
-        if next.numbers[zero_time.cursor] != run.numbers[zero_time.cursor] {
+        if next.numbers[zero_time.cursor] != run.numbers[zero_time.cursor]
+            || spins(&next, &moves_of(zero_time, &next))
+        {
             last_move = tick;
         }
         run = next;
     }
     Ok(last_move + 4 * round >= end)
+}
+
+/// Whether timed rules made so many of a tick's moves that only the limit on moments ended it.
+fn spins(run: &Run, moves: &[(RuleId, NodeId)]) -> bool {
+    let rules = &run.step.program.rules;
+    let timed = run.fired().filter(|&rule| rules[rule].slot.is_some());
+    let limit = MOST_MOMENTS as usize;
+    timed.count() >= limit && moves.len() >= limit
 }
 
 /// The rules that moved a cursor of the cone in the last step, and where to.

@@ -8,8 +8,8 @@ use super::threshold::Threshold;
 use crate::checks::analysis::Analysis;
 use crate::logic::{Budgeted, Dd, Logic, Meaning, Source, Term, Variable, VariableKind};
 use crate::slice::{Cone, Slice, closure, leading_to};
-use crate::step::{Kinds, Moment, Slot};
-use fsm_dsl_ir::model::{Comparison, Value};
+use crate::step::{Kinds, Moment, Slot, Step, soonest};
+use fsm_dsl_ir::model::{Comparison, Trigger, Value};
 use fsm_dsl_ir::program::{self, RegionId};
 use fsm_dsl_ir::sorted::Map;
 
@@ -25,7 +25,7 @@ pub struct ZeroTimeTicks<'c, 'a> {
     pub states: usize,
     /// Relates a situation that may lie on a cycle to those after a tick.
     ticks: Dd,
-    /// Where a tick can move the cursor.
+    /// Where a tick can move the cursor, or fire an `after` that has no wait.
     moves: Dd,
     /// The situations that `ticks` starts from.
     domain: Dd,
@@ -58,7 +58,8 @@ impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
             domain: Dd::FALSE,
             slice,
         };
-        if stored.digits.size == 1 {
+        let restarts = zero_time.freeze(leaves_at_once(step, region)?)?;
+        if stored.digits.size == 1 && restarts == Dd::FALSE {
             return Ok(None);
         }
         let ticks = logic.and(
@@ -82,7 +83,8 @@ impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
             let from_here = logic.restrict(ticks, &here)?;
             let to = logic.exists(from_here, &|variable| !is_cursor(variable))?;
             let mut to = logic.leaves(logic.choose(to, after, nowhere)?)?;
-            to.retain(|&to| to != number && to != u64::MAX);
+            let may_restart = logic.intersects(from_here, logic.restrict(restarts, &here)?)?;
+            to.retain(|&to| (to != number || may_restart) && to != u64::MAX);
             from_each.push(from_here);
             successors.push(to);
         }
@@ -101,16 +103,19 @@ impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
         if zero_time.domain == Dd::FALSE {
             return Ok(None);
         }
-        zero_time.cone = analysis.slicer.cone(&[stored.before])?;
+        zero_time.cone = analysis.slicer.cone(&[stored.before, restarts])?;
+        zero_time.cone.slots.insert(cursor);
         zero_time.thresholds = Threshold::among(analysis, &tested_in)?;
         zero_time.ticks = logic.and(ticks, zero_time.domain)?;
         zero_time.domain = logic.and(zero_time.domain, zero_time.slice.reachable)?;
         let stays = logic.map(stored.digits.select(logic, &numbers)?, &mut |number| {
             stored.digits.after().is(logic, number)
         })?;
-        zero_time.moves = logic.and_exists(zero_time.ticks, logic.not(stays)?, &|variable| {
-            variable.is(VariableKind::After)
-        })?;
+        zero_time.moves = logic.and_exists(
+            zero_time.ticks,
+            logic.implies(stays, restarts)?,
+            &|variable| variable.is(VariableKind::After),
+        )?;
         Ok(Some(zero_time))
     }
 
@@ -306,6 +311,19 @@ impl Motion<'_> {
         }
         Ok(goal)
     }
+}
+
+/// The steps that fire one of a region's `after` rules that may have no wait, and has a target.
+fn leaves_at_once(step: &Step, region: RegionId) -> Budgeted<Dd> {
+    let (program, machine) = (step.program, step.machine);
+    let nodes = program.regions[region].nodes.iter();
+    let rules = nodes.flat_map(|&node| &machine.nodes[node].rules);
+    let instant = rules.filter(|&&rule| {
+        matches!(machine.rules[rule].trigger, Trigger::After(_))
+            && machine.rules[rule].target.is_some()
+            && soonest(program, rule) == 0
+    });
+    step.logic.any(instant.map(|&rule| step.seen.fired[rule]))
 }
 
 /// The nodes of a graph that both follow from a cycle and lead to one.
