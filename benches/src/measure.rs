@@ -1,7 +1,7 @@
 //! One row of the table: every contender takes the same rounds, in turn.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::contender::ours;
 use crate::workload::Workload;
@@ -22,15 +22,17 @@ pub fn measure<W: Workload, const INLINE: bool>(
     regime: Regime,
     count: usize,
 ) -> Result<Row, String> {
-    measure_rounds::<W, INLINE>(regime, count, (4_000_000 / count).clamp(15, 400))
+    let rounds = (4_000_000 / count).clamp(15, 400);
+    measure_rounds::<W, INLINE>(regime, count, W::dt(regime), rounds)
 }
 
 fn measure_rounds<W: Workload, const INLINE: bool>(
     regime: Regime,
     count: usize,
+    dt: Duration,
     rounds: usize,
 ) -> Result<Row, String> {
-    let mut world = World::<W>::new(regime, count);
+    let mut world = World::<W>::new(regime, count, dt);
     let mut entries = W::peers::<INLINE>(count);
     entries.extend(ours::<W, INLINE>(count));
     let clock = clock_cost();
@@ -97,11 +99,14 @@ mod tests {
     use crate::{boss, brawler, dragon, lecture, turret, wide};
 
     fn disagreements<W: Workload>() -> Vec<String> {
-        let found = Regime::ALL.map(|regime| {
-            let reason = measure_rounds::<W, true>(regime, 100, 60).err()?;
-            Some(format!("{}, {}: {reason}", W::NAME, regime.name()))
+        // Most waits are whole frames. A tick that divides none shows a remainder that is dropped.
+        let uneven = (Regime::Churn, Duration::from_millis(71));
+        let runs = Regime::ALL.map(|regime| (regime, W::dt(regime)));
+        let found = runs.into_iter().chain([uneven]).filter_map(|(regime, dt)| {
+            let reason = measure_rounds::<W, true>(regime, 100, dt, 30).err()?;
+            Some(format!("{}, {}, {dt:?}: {reason}", W::NAME, regime.name()))
         });
-        found.into_iter().flatten().collect()
+        found.collect()
     }
 
     #[test]

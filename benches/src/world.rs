@@ -1,5 +1,7 @@
 //! Makes inputs and events under which a given share of a horde changes state in each tick.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 
 use crate::workload::{Dt, Event, Inputs, Workload};
@@ -54,6 +56,7 @@ pub struct Round<W: Workload> {
 pub struct World<W: Workload> {
     regime: Regime,
     count: usize,
+    dt: Duration,
     rng: Rng,
     enemies: Vec<Actor<W>>,
     /// The odds that an enemy is urged to move, steered toward the regime's rate.
@@ -78,7 +81,7 @@ pub fn started<W: Workload>(seed: u64) -> W {
 }
 
 impl<W: Workload> World<W> {
-    pub fn new(regime: Regime, count: usize) -> Self {
+    pub fn new(regime: Regime, count: usize, dt: Duration) -> Self {
         let mut rng = Rng::with_seed(7);
         let actor = |enemy| Actor {
             machine: started(seed_of(enemy)),
@@ -88,6 +91,7 @@ impl<W: Workload> World<W> {
         Self {
             regime,
             count,
+            dt,
             enemies: (0..count.min(MOST_DISTINCT)).map(actor).collect(),
             rng,
             urge: regime.rate(),
@@ -95,7 +99,7 @@ impl<W: Workload> World<W> {
     }
 
     pub fn round(&mut self) -> Round<W> {
-        let duration = W::dt(self.regime);
+        let duration = self.dt;
         let dt = Dt {
             duration,
             micros: u32::try_from(duration.as_micros()).expect("a tick is short"),
