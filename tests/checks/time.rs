@@ -79,6 +79,17 @@ fn zero_waits_that_end_are_no_oscillation() {
 }
 
 #[test]
+fn many_waits_in_one_state_are_checked_in_full() {
+    let blows = String::from_iter((1..=12).map(|at| format!("after {at}s {{ hit() }}\n")));
+    let members = format!(
+        "action hit()
+        state Flurry {{ {blows} after 11.5s -> Rest }}
+        state Rest {{ after 1s -> Flurry }}"
+    );
+    assert_eq!(findings(&members), ["dead_rule"]);
+}
+
+#[test]
 fn findings_on_short_waits_are_true_for_uneven_ticks() {
     let seeds = seeds(120, 600);
     let (tried, mut dead_rules) = (seeds.clone().count(), 0);

@@ -139,8 +139,11 @@ impl<'a> Analysis<'a> {
                 }
         };
         let conditions = [conditions, &[storage.mid_tick()]].concat();
-        self.slicer
-            .slice(self.slicer.cone_within(&conditions, &follows)?)
+        // Even finding what they depend on can be too much, and must leave work for less detail.
+        let cone = self
+            .logic
+            .with_half(|| self.slicer.cone_within(&conditions, &follows))?;
+        self.slicer.slice(cone)
     }
 
     fn is_cursor_around(&self, index: usize, nodes: &[NodeId]) -> bool {

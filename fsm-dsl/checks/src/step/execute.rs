@@ -202,9 +202,13 @@ impl<'a> Executor<'a> {
 
     /// A new variable with this many values, about which nothing is known.
     pub fn luck(&self, size: usize) -> Digits {
+        self.luck_at(self.position, size)
+    }
+
+    pub fn luck_at(&self, position: u32, size: usize) -> Digits {
         Digits::new(
             self.logic,
-            self.position,
+            position,
             VariableKind::Arbitrary,
             Meaning::Other,
             size as u64,

@@ -1,6 +1,7 @@
 //! A tick of several searches, run as several steps: see [`Kinds`](super::Kinds).
 
 use super::execute::Executor;
+use super::placement::Placed;
 use super::precedence::has_moving_wait;
 use super::slot::Slot;
 use crate::logic::{Budgeted, Dd};
@@ -60,7 +61,13 @@ impl Executor<'_> {
         let earlier = earlier.into_iter().map(|(other, _)| is_spent(other));
         let is_next = Expr::all(earlier.chain([is_due]));
         let is_next = self.as_of(Dd::FALSE, |this| this.eval(&is_next))?;
-        let is_passed_over = logic.and(self.kinds.pauses, self.luck(2).is(logic, 1)?)?;
+        // Beside the flag that it decides, or a state's many waits would multiply.
+        let timing = program.timing(rule);
+        let slot = timing
+            .spent
+            .map_or(Slot::of_timer(program, timing.timer), Slot::Flag);
+        let luck = self.luck_at(self.storage.placement.position(Placed::Stored(slot)), 2);
+        let is_passed_over = logic.and(self.kinds.pauses, luck.is(logic, 1)?)?;
         logic.without(is_next, is_passed_over)
     }
 

@@ -149,9 +149,14 @@ impl Executor<'_> {
 
     fn pairwise(&self, a: Dd, b: Dd, combine: &dyn Fn(u64, u64) -> u64) -> Budgeted<Dd> {
         let logic = self.logic;
-        logic.map(a, &mut |a| {
-            logic.map(b, &mut |b| Ok(logic.leaf(combine(a, b))))
-        })
+        // Case by case, since putting `b` at each leaf of `a` would multiply their sizes.
+        logic
+            .cases(a)?
+            .iter()
+            .try_fold(Dd::FALSE, |rest, &(a, is_so)| {
+                let combined = logic.map(b, &mut |b| Ok(logic.leaf(combine(a, b))))?;
+                logic.choose(is_so, combined, rest)
+            })
     }
 
     /// A timer's slot at the end of the step: in a band that its timer has, and zero if none is running.

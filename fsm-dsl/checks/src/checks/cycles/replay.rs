@@ -189,7 +189,9 @@ impl Cycle {
                 }
             }
         }
-        Ok(Some(run.script()))
+        // The script's own ticks may have outlasted the cycle.
+        let goes_on = dt == 0 || Self::find(zero_time, &run, inputs)?.is_some();
+        Ok(goes_on.then(|| run.script()))
     }
 }
 
