@@ -5,10 +5,8 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::logic::key_of;
 use crate::reading::{Through, parts_of};
-use fsm_dsl_ir::model::{
-    ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, TargetKind, Trigger, Value,
-};
-use fsm_dsl_ir::program::{Expr, Occasion, Program, Wait};
+use fsm_dsl_ir::model::{ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, TargetKind, Value};
+use fsm_dsl_ir::program::{Expr, Occasion, Program, TimingKind, Wait};
 use fsm_dsl_ir::sorted::Set;
 
 pub struct Precedence<'a> {
@@ -28,7 +26,7 @@ impl<'a> Precedence<'a> {
         for (id, node) in machine.nodes.iter_enumerated() {
             is_held_back[id] = node.parent.is_some_and(|parent| is_held_back[parent]);
             for &rule in &node.rules {
-                is_held_back[id] |= holds_back(machine, &machine.rules[rule]);
+                is_held_back[id] |= holds_back(program, rule);
                 if !is_held_back[id] {
                     punctual[id].extend(deadline(program, rule).map(|latest| (rule, latest)));
                 }
@@ -41,7 +39,7 @@ impl<'a> Precedence<'a> {
         }
     }
 
-    /// Whether no clock inside a node can show more than the node's own.
+    /// Whether `outer` is entered no later than a node that it holds.
     pub fn is_oldest(&self, outer: NodeId, inner: NodeId) -> bool {
         outer == inner || !self.overtaken.contains(&outer)
     }
@@ -110,10 +108,10 @@ fn constant(program: &Program, expr: &Expr) -> Option<Value> {
 /// By when a rule has fired, for one that then either is spent or has left its state.
 fn deadline(program: &Program, id: RuleId) -> Option<Micros> {
     let (machine, rule) = (&program.machine, &program.machine.rules[id]);
-    let fires_once = match rule.trigger {
-        Trigger::After(_) => true,
-        Trigger::Every(_) => rule.target.is_some() && !may_remain(machine, rule),
-        _ => false,
+    let fires_once = match program.rules[id].timing.as_ref()?.kind {
+        TimingKind::Once => true,
+        TimingKind::Repeating => rule.target.is_some() && !may_remain(machine, rule),
+        TimingKind::Lasting => false,
     };
     if !fires_once || program.rules[id].guard != Expr::TRUE {
         return None;
@@ -125,8 +123,8 @@ fn deadline(program: &Program, id: RuleId) -> Option<Micros> {
 }
 
 /// Whether it is a polled rule that can keep a search from the timed rules after it.
-fn holds_back(machine: &Machine, rule: &Rule) -> bool {
-    rule.trigger.holds() && may_remain(machine, rule)
+fn holds_back(program: &Program, rule: RuleId) -> bool {
+    program.rules[rule].holds && may_remain(&program.machine, &program.machine.rules[rule])
 }
 
 /// Whether a rule has a target that may leave its state as it is.

@@ -9,8 +9,8 @@ use crate::checks::analysis::Analysis;
 use crate::logic::{Budgeted, Dd, Logic, Meaning, Source, Term, Variable, VariableKind};
 use crate::slice::{Cone, Slice, closure, leading_to};
 use crate::step::{Kinds, Moment, Slot, Step, soonest};
-use fsm_dsl_ir::model::{Comparison, Trigger, Value};
-use fsm_dsl_ir::program::{self, RegionId};
+use fsm_dsl_ir::model::{Comparison, Value};
+use fsm_dsl_ir::program::{self, RegionId, TimingKind};
 use fsm_dsl_ir::sorted::Map;
 
 /// Its conditions are on a situation and on the inputs, which stay free throughout.
@@ -319,7 +319,7 @@ fn leaves_at_once(step: &Step, region: RegionId) -> Budgeted<Dd> {
     let nodes = program.regions[region].nodes.iter();
     let rules = nodes.flat_map(|&node| &machine.nodes[node].rules);
     let instant = rules.filter(|&&rule| {
-        matches!(machine.rules[rule].trigger, Trigger::After(_))
+        matches!(&program.rules[rule].timing, Some(timing) if timing.kind == TimingKind::Once)
             && machine.rules[rule].target.is_some()
             && soonest(program, rule) == 0
     });
