@@ -153,10 +153,7 @@ impl Printer<'_> {
             SenseOp::Set(Place::Temp(temp), value) => {
                 put!(out, "let {} = {};", local(*temp), self.expr(value, scope));
             }
-            SenseOp::Set(place, value) => {
-                let (place, value) = (self.place(*place, scope), self.expr(value, scope));
-                put!(out, "{place} = {value};");
-            }
+            SenseOp::Set(place, value) => self.assign(out, *place, value, scope),
             SenseOp::RestartIf(timer, condition) => {
                 let (cell, condition) = (self.timer(*timer, scope), self.expr(condition, scope));
                 let restarted = self.storage.clock(*timer);

@@ -13,7 +13,7 @@ use super::simplify::{sets_fired, watched};
 use super::types::construct;
 use fsm_dsl_ir::model::{Message, NodeId};
 use fsm_dsl_ir::program::{
-    Block, Expr, Note, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait,
+    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait,
 };
 
 /// The text of a [`Stmt::If`].
@@ -114,23 +114,7 @@ impl Printer<'_> {
                 let cursor = self.cursor(self.program.memories[*id].region, scope);
                 put!(out, "{machine}.{} = {cursor};", storage.memories[*id]);
             }
-            Stmt::Set(place, value) => {
-                let is_update = matches!(value, Expr::All(_) | Expr::Any(_) | Expr::Apply(..))
-                    && value.operands().contains(&Expr::Get(*place));
-                // A stored condition, such as a latch, is cheaper computed than branched on.
-                let value = self.expr(
-                    value,
-                    &Scope {
-                        eager: true,
-                        ..*scope
-                    },
-                );
-                self.allow(
-                    "clippy::assign_op_pattern",
-                    is_update && !value.starts_with("rt::"),
-                );
-                put!(out, "{} = {value};", self.place(*place, scope));
-            }
+            Stmt::Set(place, value) => self.assign(out, *place, value, scope),
             Stmt::SetRoute(route) => put!(out, "{step}route = {};", self.routes.at(route.index())),
 
             Stmt::AdvanceTimers => {
@@ -201,6 +185,28 @@ impl Printer<'_> {
             }
             Stmt::Note(note) => self.note(out, *note, step),
         }
+    }
+
+    /// Prints an assignment, unless it changes nothing.
+    pub fn assign(&self, out: &mut String, place: Place, value: &Expr, scope: &Scope) {
+        if *value == Expr::Get(place) {
+            return;
+        }
+        let is_update = matches!(value, Expr::All(_) | Expr::Any(_) | Expr::Apply(..))
+            && value.operands().contains(&Expr::Get(place));
+        // A stored condition, such as a latch, is cheaper computed than branched on.
+        let value = self.expr(
+            value,
+            &Scope {
+                eager: true,
+                ..*scope
+            },
+        );
+        self.allow(
+            "clippy::assign_op_pattern",
+            is_update && !value.starts_with("rt::"),
+        );
+        put!(out, "{} = {value};", self.place(place, scope));
     }
 
     fn pick(&self, out: &mut String, arms: &[(Expr, Block)], none: &Block, scope: &Scope) {
