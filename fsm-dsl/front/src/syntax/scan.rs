@@ -60,7 +60,7 @@ impl<'a> Scanner<'a, '_> {
             (b'"', _) => self.string(),
             (b'/', b'/') => self.line_comment(),
             (b'/', b'*') => self.block_comment(),
-            (b'#', _) if !self.rest()[1..].trim_start().starts_with('[') => self.hash_comment(),
+            (b'#', _) if !may_be_attribute(&self.rest()[1..]) => self.hash_comment(),
             (b']', _) => {
                 self.take(TokenKind::Symbol, self.at + 1);
                 self.fold_doc_attribute();
@@ -320,7 +320,7 @@ impl<'a> Scanner<'a, '_> {
             self.take_comment(self.rest_of_line().len(), None);
             let next = self.rest().trim_start();
             match next.strip_prefix('#') {
-                Some(after) if !after.trim_start().starts_with('[') => {
+                Some(after) if !may_be_attribute(after) => {
                     self.at = self.bytes.len() - next.len();
                 }
                 _ => break,
@@ -403,4 +403,10 @@ fn doc_block(block: &str) -> String {
         .map(|line| doc_line(line.strip_prefix('*').unwrap_or(line)))
         .collect();
     lines.join("\n").trim().to_owned()
+}
+
+/// Whether a `#` before this text can open an attribute. Comments may stand before its bracket.
+fn may_be_attribute(after: &str) -> bool {
+    let after = after.trim_start();
+    ["[", "//", "/*"].iter().any(|it| after.starts_with(it))
 }
