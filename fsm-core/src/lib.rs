@@ -10,6 +10,7 @@
 #![deny(missing_docs)]
 
 mod agenda;
+mod answers;
 pub mod arith;
 mod chance;
 pub mod literal;
@@ -18,6 +19,7 @@ pub mod script;
 mod timer;
 
 pub use agenda::{Agenda, FixedAgenda, LONGEST_ORDINARY_TICK, MOST_MOMENTS, Moment, Slots};
+pub use answers::{Answers, remember};
 pub use chance::Chance;
 pub use queue::Queue;
 pub use timer::{Timer, WideTimer, millis, secs};

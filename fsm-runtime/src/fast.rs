@@ -1,5 +1,6 @@
 //! What the generated `tick` and `tick_all` run on. Not for games to use.
 
+pub use crate::asking::tick_each_asking;
 #[cfg(feature = "crowd")]
 pub use crate::crowd::{
     Case, FastTick, LANES, Level, PLANE, Scratch, Sensing, ShapeTask, fall_back, tick_all,
@@ -11,6 +12,12 @@ pub use crate::machine::tick_each;
 #[inline(always)]
 pub fn set_if<T: Copy>(condition: bool, place: &mut T, value: T) {
     *place = core::hint::select_unpredictable(condition, value, *place);
+}
+
+/// `==`, from which the type of a `Default::default()` can be inferred.
+#[inline(always)]
+pub fn equal<T: Copy + PartialEq>(left: T, right: T) -> bool {
+    left == right
 }
 
 /// When a condition ends the idleness of a state.

@@ -19,6 +19,7 @@ extern crate alloc;
 #[cfg(feature = "live")]
 extern crate std;
 
+mod asking;
 #[cfg(feature = "crowd")]
 mod crowd;
 #[doc(hidden)]
@@ -37,13 +38,14 @@ mod snapshot;
 #[cfg(feature = "trace")]
 pub mod trace;
 
+pub use asking::{Asking, AskingAll, At};
 #[cfg(feature = "crowd")]
 pub use crowd::{Columnar, Crowd};
 #[doc(hidden)]
 pub use fast::Wake;
-pub use fsm_core::{Chance, FixedAgenda as Agenda, Moment, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
-pub use fsm_core::{millis, secs};
+pub use fsm_core::{Answers, millis, remember, secs};
+pub use fsm_core::{Chance, FixedAgenda as Agenda, Moment, Queue, Timer, WideTimer, arith};
 #[doc(hidden)]
 pub use fsm_runtime_macro::expand as __expand;
 #[cfg(feature = "live")]

@@ -64,9 +64,18 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
             let it = &machine.inputs[id];
             typed("input", &it.decl, it.ty, it.default.and_then(show))
         }
+        Member::Query(id) => {
+            let it = &machine.queries[id];
+            (&it.message.decl, format!("query {}", it.signature(types)))
+        }
         Member::Var(id) => {
             let it = &machine.vars[id];
-            typed("var", &it.decl, it.ty, show(it.initial))
+            typed(
+                if it.is_public { "pub var" } else { "var" },
+                &it.decl,
+                it.ty,
+                show(it.initial),
+            )
         }
         Member::Param(id) => {
             let it = &machine.params[id];

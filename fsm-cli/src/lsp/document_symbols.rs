@@ -47,8 +47,8 @@ fn member(view: &View, member: &Member) -> Option<DocumentSymbol> {
             entry(&node.name, kind, members(view, &node.body))
         }
         MemberKind::Variable(it) => match it.kind {
-            VariableKind::Input => leaf(&it.name, SymbolKind::Property),
-            VariableKind::Var => leaf(&it.name, SymbolKind::Variable),
+            VariableKind::Input | VariableKind::Query => leaf(&it.name, SymbolKind::Property),
+            VariableKind::Var | VariableKind::PublicVar => leaf(&it.name, SymbolKind::Variable),
             VariableKind::Param => leaf(&it.name, SymbolKind::Constant),
         },
         MemberKind::Let(name, _) | MemberKind::Latch(name, _) | MemberKind::Cooldown(name, _) => {

@@ -95,7 +95,7 @@ fn of_symbol(symbol: Symbol) -> (Kind, u32) {
         Symbol::Variant(..) => (Kind::EnumMember, 0),
         Symbol::Host(_) => (Kind::Type, 0),
         Symbol::Member(_, member) => match member {
-            Member::Input(_) => (Kind::Property, 0),
+            Member::Input(_) | Member::Query(_) => (Kind::Property, 0),
             Member::Var(_) | Member::Latch(_) | Member::Cooldown(_) => (Kind::Variable, 0),
             Member::Param(_) | Member::Let(_) => (Kind::Variable, READ_ONLY),
             Member::Binding(..) => (Kind::Parameter, 0),
@@ -122,7 +122,7 @@ fn of_role(role: TokenRole) -> Kind {
         TokenRole::Event => Kind::Event,
         TokenRole::Action | TokenRole::Function => Kind::Function,
         TokenRole::Clip => Kind::Label,
-        TokenRole::Input => Kind::Property,
+        TokenRole::Input | TokenRole::Query => Kind::Property,
         TokenRole::NewName
         | TokenRole::Var
         | TokenRole::Param

@@ -59,7 +59,11 @@ pub fn link(compilation: &mut Compilation) {
 fn can_play(member: Member, role: TokenRole) -> bool {
     match member {
         Member::Input(_) => matches!(role, TokenRole::Value | TokenRole::Input),
-        Member::Var(_) => matches!(role, TokenRole::Value | TokenRole::Var),
+        Member::Query(_) => matches!(
+            role,
+            TokenRole::Value | TokenRole::Function | TokenRole::Input | TokenRole::Query
+        ),
+        Member::Var(_) => matches!(role, TokenRole::Value | TokenRole::Var | TokenRole::Input),
         Member::Param(_) => matches!(role, TokenRole::Value | TokenRole::Param),
         Member::Let(_) | Member::Latch(_) => role == TokenRole::Value,
         Member::Cooldown(_) => role == TokenRole::Cooldown,

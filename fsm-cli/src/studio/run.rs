@@ -88,6 +88,7 @@ impl Cause {
                 }
                 Happening::Played(clip) => Effect::Played(clip),
                 Happening::Noted(note) => Effect::Noted(note),
+                Happening::Asked(..) => return,
                 Happening::Raised(..) => return,
             });
         };

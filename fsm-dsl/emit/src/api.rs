@@ -53,11 +53,12 @@ pub(super) const STEP_METHODS: [StepMethod; 3] = [START, TICK, SEND];
 
 impl StepMethod {
     /// All of the inherent method but its body.
-    pub fn head(&self) -> String {
-        self.head_as("pub", self.name)
+    pub fn head(&self, module: &Module) -> String {
+        self.head_as(module, "pub", self.name)
     }
 
-    fn head_as(&self, visibility: &str, name: &str) -> String {
+    fn head_as(&self, module: &Module, visibility: &str, name: &str) -> String {
+        let (receiver, ty) = module.interface.receiver();
         let Self {
             doc,
             parameters,
@@ -65,7 +66,7 @@ impl StepMethod {
             ..
         } = self;
         format!(
-            "/// {doc}\n#[inline] {visibility} fn {name}(&mut self, {parameters}, act: impl FnMut(Action)) {result}"
+            "/// {doc}\n#[inline] {visibility} fn {name}(&mut self, {parameters}, {receiver}: {ty}) {result}"
         )
     }
 }
@@ -86,15 +87,19 @@ impl Printer<'_> {
         put!(
             out,
             "{} {{ {} }}",
-            START.head(),
+            START.head(self.module),
             self.run_step(entries.start, "0")
         );
         self.tick_method(out, idle);
-        tick_all(out, if has_tables { "tick_all" } else { "tick_each" });
+        tick_all(
+            out,
+            self.module,
+            if has_tables { "tick_all" } else { "tick_each" },
+        );
         put!(
             out,
             "{} {{ {} step.fired }}",
-            SEND.head(),
+            SEND.head(self.module),
             self.run_step(entries.send, "0")
         );
         let stop = self.run_step(entries.stop, "0");
@@ -112,23 +117,30 @@ impl Printer<'_> {
             );
             ("_", "Self::new()")
         };
-        put!(
-            out,
-            "impl rt::Seeded for super::{ty} {{ fn from_seed({seed}: u64) -> Self {{ {make} }} }}"
-        );
+        if !self.module.interface.asks() {
+            put!(
+                out,
+                "impl rt::Seeded for super::{ty} {{ fn from_seed({seed}: u64) -> Self {{ {make} }} }}"
+            );
+        }
         machine_trait(out, self.module);
     }
 
     fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>) {
-        put!(out, "{} {{ let dt = rt::arith::micros(dt);", TICK.head());
+        put!(
+            out,
+            "{} {{ let dt = rt::arith::micros(dt);",
+            TICK.head(self.module)
+        );
         if let Some(idle) = idle {
             let (if_idle, by_match) = (&self.if_idle, &self.by_match);
+            let (receiver, ty) = self.module.interface.receiver();
             put!(
                 out,
-                "!self.{if_idle}(dt, inputs) && self.{by_match}(dt, inputs, act) }}
+                "!self.{if_idle}(dt, inputs) && self.{by_match}(dt, inputs, {receiver}) }}
                 /// Out of line, so that the caller's loop keeps its registers for the idle enemies.
                 #[cold] #[inline(never)]
-                fn {by_match}(&mut self, dt: u64, inputs: &Inputs, act: impl FnMut(Action)) -> bool {{
+                fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{
                     {}
                 }}",
                 self.ordinary_tick("dt")
@@ -146,13 +158,14 @@ impl Printer<'_> {
 
     /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
     pub fn run_step(&self, entry: ProcId, dt: &str) -> String {
-        let share = if self.machine.rules.len() > MOST_RULES_TO_COPY {
-            "let act: &mut dyn FnMut(Action) = &mut { act };"
-        } else {
-            ""
+        let (receiver, _) = self.module.interface.receiver();
+        let share = match self.module.interface.asks() {
+            _ if self.machine.rules.len() <= MOST_RULES_TO_COPY => "",
+            true => "let game: &mut dyn Game = &mut { game };",
+            false => "let act: &mut dyn FnMut(Action) = &mut { act };",
         };
         let run = self.run(entry);
-        format!("{share} let mut step = Step::new(self, inputs, {dt}, act); step.{run};")
+        format!("{share} let mut step = Step::new(self, inputs, {dt}, {receiver}); step.{run};")
     }
 
     fn constructor(&self, out: &mut String) {
@@ -183,15 +196,27 @@ fn stop_name(module: &Module) -> String {
     Namespace::with(method_names(module)).claim(STOP.name.to_owned())
 }
 
+/// The `stop` that no getter can displace.
+pub(super) fn stop_of_trait(module: &Module) -> &'static str {
+    if module.interface.asks() {
+        "rt::Asking::stop"
+    } else {
+        "rt::Machine::stop"
+    }
+}
+
 /// All of that method but its body. Under another name, only the trait offers it.
 pub(super) fn stop_head(module: &Module) -> String {
     let name = stop_name(module);
-    STOP.head_as(if name == STOP.name { "pub" } else { "" }, &name)
+    STOP.head_as(module, if name == STOP.name { "pub" } else { "" }, &name)
 }
 
-/// Prints `impl Machine`, which calls the inherent methods.
+/// Prints `impl Machine` or `impl Asking`, which calls the inherent methods.
 pub(super) fn machine_trait(out: &mut String, module: &Module) {
     let (ty, stop) = (module.type_name(), stop_name(module));
+    if module.interface.asks() {
+        return put!(out, "rt::impl_asking!(super::{ty}, {stop});");
+    }
     put!(
         out,
         "impl rt::Machine for super::{ty} {{
@@ -202,18 +227,26 @@ pub(super) fn machine_trait(out: &mut String, module: &Module) {
 }
 
 /// Prints the method `tick_all`, which calls this function of `rt::fast`.
-pub(super) fn tick_all(out: &mut String, function: &str) {
+pub(super) fn tick_all(out: &mut String, module: &Module, function: &str) {
+    let (function, receiver, ty) = match module.interface.asks() {
+        true => (
+            "tick_each_asking",
+            "game",
+            "&mut (impl IndexedGame + ?Sized)",
+        ),
+        false => (function, "act", "impl FnMut(usize, Action)"),
+    };
     put!(
         out,
-        "/// Ticks every machine with the inputs at its index, which `act` is given too.
+        "/// Ticks every machine with the inputs at its index, which `{receiver}` is given too.
         ///
         /// The actions come in the same order as from ticking the machines one by one.
         ///
         /// # Panics
         /// If the slices differ in length, before any machine is touched.
         #[inline] #[track_caller]
-        pub fn tick_all(machines: &mut [Self], dt: Duration, inputs: &[Inputs], act: impl FnMut(usize, Action)) {{
-            rt::fast::{function}(machines, dt, inputs, act);
+        pub fn tick_all(machines: &mut [Self], dt: Duration, inputs: &[Inputs], {receiver}: {ty}) {{
+            rt::fast::{function}(machines, dt, inputs, {receiver});
         }}"
     );
 }

@@ -46,9 +46,15 @@ fn check_module(found: &mut Vec<Diagnostic>, module: &Module) {
     if !module.interface.clips.is_empty() {
         types.push("Clip");
     }
+    if module.interface.asks() {
+        types.extend(["Game", "IndexedGame"]);
+    }
     let mut declared_types = vec![(module.type_name(), &machine.decl)];
     let mut declared_methods: Vec<_> = (getters(machine).into_iter())
-        .map(|getter| (getter.name, getter.decl))
+        .flat_map(|getter| {
+            let names = getter.setter(machine).into_iter().chain([getter.name]);
+            names.map(move |name| (name, getter.decl))
+        })
         .collect();
 
     for holder in module.state_enums() {
@@ -83,6 +89,8 @@ fn check_module(found: &mut Vec<Diagnostic>, module: &Module) {
 fn check_interface(found: &mut Vec<Diagnostic>, interface: Interface) {
     let inputs = interface.inputs.iter().map(|input| &input.decl);
     check(found, "field", &[], named(snake, inputs));
+    let queries = interface.queries.iter().map(|query| &query.message.decl);
+    check(found, "method", &["act"], named(snake, queries));
     let clips = interface.clips.iter().map(|clip| &clip.decl);
     check(found, "variant", &[], named(camel, clips));
 

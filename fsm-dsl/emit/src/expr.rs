@@ -11,7 +11,7 @@ use super::names::snake;
 use super::ordinal::Ordinal;
 use super::printer::Printer;
 use fsm_dsl_ir::model::{Comparison, EventId, NodeId, Op, Value};
-use fsm_dsl_ir::program::{Expr, FunctionId, Place, TimerId};
+use fsm_dsl_ir::program::{Expr, FunctionId, Place, TempRole, TimerId};
 
 /// How the code being printed reaches what an expression reads.
 #[derive(Clone, Copy)]
@@ -113,6 +113,7 @@ impl Printer<'_> {
                 types.rust_value(self.program.temps[*id].ty.zero())
             }
             (Expr::Get(place), _) => self.place(*place, scope),
+            (Expr::Ask(query, arguments), _) => self.scripted_answer(*query, arguments, scope),
             (Expr::Payload(event, field), _) => self.payload(*event, *field),
             (Expr::TickDt, None) => "0".to_owned(),
             (Expr::TickDt, Some(step)) => format!("{step}tick_dt"),
@@ -135,6 +136,16 @@ impl Printer<'_> {
             (Expr::Not(operand), _) => return self.negation(operand, scope),
             (Expr::All(operands), _) => return self.logic(" && ", " & ", operands, scope),
             (Expr::Any(operands), _) => return self.logic(" || ", " | ", operands, scope),
+            (Expr::Compare(comparison, sides), _) if has_default(sides) => {
+                let equal = format!(
+                    "rt::fast::equal({})",
+                    list(sides.iter().map(|it| self.expr(it, scope)))
+                );
+                if *comparison == Comparison::NotEqual {
+                    return (format!("!{equal}"), Binding::Prefix);
+                }
+                equal
+            }
             (Expr::Compare(comparison, operands), _) => {
                 return self.infix(
                     comparison.symbol(),
@@ -172,6 +183,15 @@ impl Printer<'_> {
             .is_some_and(|replace| replace(operand).is_some());
         match operand {
             Expr::In(node) if !is_replaced => self.is_active(*node, false, scope),
+            Expr::Compare(comparison, sides) if !is_replaced && has_default(sides) => {
+                let is_equal = *comparison == Comparison::Equal;
+                let opposite = if is_equal {
+                    Comparison::NotEqual
+                } else {
+                    Comparison::Equal
+                };
+                self.bound(&Expr::Compare(opposite, sides.clone()), scope)
+            }
             Expr::Compare(comparison, sides) if !is_replaced => {
                 let opposite = match comparison {
                     Comparison::Equal => Comparison::NotEqual,
@@ -289,6 +309,9 @@ impl Printer<'_> {
             Place::Var(id) => &self.storage.vars[id],
             Place::Latch(id) => &self.storage.latches[id],
             Place::Flag(id) => &self.storage.flags[id],
+            Place::Temp(id) if matches!(self.program.temps[id].role, TempRole::Answer(..)) => {
+                return self.temps[id].clone();
+            }
             Place::Temp(id) => {
                 return format!("{}{}", scope.step.unwrap_or_default(), self.temps[id]);
             }
@@ -309,6 +332,10 @@ impl Printer<'_> {
 }
 
 const LONGEST_CHAIN: usize = 32;
+
+fn has_default(sides: &[Expr; 2]) -> bool {
+    sides.contains(&Expr::Const(Value::Host(0)))
+}
 
 fn in_run(ty: &Ordinal, subject: &str, run: Range<usize>, wanted: bool) -> (String, Binding) {
     match (run.len(), wanted) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::api::{STEP_METHODS, machine_trait, stop_head};
+use super::api::{STEP_METHODS, machine_trait, stop_head, stop_of_trait};
 use super::getters::{ACTIVE, Getter, IS_DONE, getters};
 use super::lints::Lints;
 use super::literal::{doc, list};
@@ -46,16 +46,29 @@ impl<'a> Family<'a> {
     pub fn api(&self, out: &mut String) {
         let ty = self.module.type_name();
         put!(out, "impl super::{ty} {{");
+        let (receiver, _) = self.module.interface.receiver();
         for method in STEP_METHODS {
-            let call = format!("member.{}({}, act)", method.name, method.arguments);
-            put!(out, "{} {{ {} }}", method.head(), self.dispatch(&call));
+            let call = format!("member.{}({}, {receiver})", method.name, method.arguments);
+            put!(
+                out,
+                "{} {{ {} }}",
+                method.head(self.module),
+                self.dispatch(&call)
+            );
         }
-        super::api::tick_all(out, "tick_each");
-        let stop = self.dispatch("rt::Machine::stop(member, inputs, act)");
+        super::api::tick_all(out, self.module, "tick_each");
+        let stop = self.dispatch(&format!(
+            "{}(member, inputs, {receiver})",
+            stop_of_trait(self.module)
+        ));
         put!(out, "{} {{ {stop} }}", stop_head(self.module));
         for getter in self.shared_getters() {
             let body = self.dispatch(&format!("member.{}()", getter.name));
             getter.print(out, self.module.machine, &body);
+            if let Some(setter) = getter.setter(self.module.machine) {
+                let body = self.dispatch(&format!("member.{setter}(value)"));
+                getter.print_setter(out, self.module.machine, &body);
+            }
         }
         put!(out, "{IS_DONE} {{ {} }}", self.dispatch("member.is_done()"));
         // The members' iterators differ in type, so each name is asked for by its position.

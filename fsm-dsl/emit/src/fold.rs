@@ -124,7 +124,7 @@ impl Folder<'_> {
                     None => Expr::Apply(*op, operands),
                 }
             }
-            Expr::Payload(..) => return None,
+            Expr::Payload(..) | Expr::Ask(..) => return None,
             Expr::Const(_) | Expr::Input(_) | Expr::Get(_) | Expr::TickDt => expr.clone(),
         };
         // Code that is equal is shared, and -0.0 equals 0.0 without behaving like it.
@@ -144,17 +144,23 @@ impl Folder<'_> {
         can_change: fn(&Expr) -> bool,
     ) -> Option<Expr> {
         let rule = &self.program.rules[rule];
+        // No query is asked unless the rest of its chain is true.
+        let guard = match &rule.guard {
+            Expr::All(parts) => Expr::all(parts.iter().filter(|it| !it.asks()).cloned()),
+            guard if guard.asks() => Expr::TRUE,
+            guard => guard.clone(),
+        };
         let mut is_steady = true;
         let temps = known.temps.clone();
         let written_out = self.fold(
-            &rule.guard,
+            &guard,
             &Known {
                 temps,
                 ..Known::default()
             },
         )?;
         written_out.walk(&mut |expr| is_steady &= !can_change(expr));
-        let guard = if is_steady { &rule.guard } else { &Expr::TRUE };
+        let guard = if is_steady { &guard } else { &Expr::TRUE };
         Some(Expr::all([
             self.fold(&rule.due, known)?,
             self.fold(guard, known)?,

@@ -3,7 +3,7 @@
 use super::arms::Arm;
 use super::expr::Scope;
 use super::lints::Lints;
-use super::literal::{doc, list, to_public};
+use super::literal::{doc, from_public, list, to_public};
 use super::names::{self, camel, snake};
 use super::plan::Module;
 use super::printer::Printer;
@@ -70,10 +70,14 @@ pub(super) fn method_names(module: &Module) -> impl Iterator<Item = String> {
     let of_enums = module
         .state_enums()
         .map(|it| state_enum(module.machine, it).1);
-    getters(module.machine)
-        .into_iter()
-        .map(|getter| getter.name)
-        .chain(of_enums)
+    let all = getters(module.machine).into_iter();
+    all.flat_map(|getter| {
+        getter
+            .setter(module.machine)
+            .into_iter()
+            .chain([getter.name])
+    })
+    .chain(of_enums)
 }
 
 impl Getter<'_> {
@@ -94,6 +98,23 @@ impl Getter<'_> {
             out,
             "{doc}{lints}#[inline] #[must_use] pub fn {name}(&self) -> {ty} {{ {body} }}"
         );
+    }
+
+    /// The name of the method that writes it, if it is a `pub var`.
+    pub fn setter(&self, machine: &Machine) -> Option<String> {
+        let is_public = matches!(self.reads, Reads::Var(id) if machine.vars[id].is_public);
+        is_public.then(|| format!("set_{}", names::bare(&self.name)))
+    }
+
+    /// Prints that method, if there is one, with a body that reads `value`.
+    pub fn print_setter(&self, out: &mut String, machine: &Machine, body: &str) {
+        if let Some(name) = self.setter(machine) {
+            let (var, ty) = (&self.decl.name, machine.types.public_type(self.ty));
+            put!(
+                out,
+                "/// Writes `{var}`.\n#[inline] pub fn {name}(&mut self, value: {ty}) {{ {body} }}"
+            );
+        }
     }
 
     fn value(&self, program: &Program) -> Expr {
@@ -173,7 +194,9 @@ impl Printer<'_> {
                 _ => scope,
             };
             let value = self.expr(&getter.value(program), &scope);
+            let assignment = format!("{value} = {};", from_public(getter.ty, "value".to_owned()));
             getter.print(out, machine, &to_public(getter.ty, value));
+            getter.print_setter(out, machine, &assignment);
         }
 
         let is_done = match program.is_finished() {

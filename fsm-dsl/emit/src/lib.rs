@@ -29,6 +29,7 @@ mod expr;
 mod family;
 mod features;
 mod fold;
+mod game;
 mod getters;
 #[cfg(feature = "reflect")]
 mod glue;
@@ -45,6 +46,7 @@ mod output;
 mod plan;
 mod printer;
 mod script;
+mod scripted_game;
 mod sensing;
 mod simplify;
 mod step;

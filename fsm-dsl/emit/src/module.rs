@@ -77,7 +77,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
 
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
-    let is_watched = features.trace && module.kind != ModuleKind::Tests;
+    let is_watched = !module.interface.asks() && features.trace && module.kind != ModuleKind::Tests;
     let printer = Printer::new(
         module,
         program,
@@ -87,7 +87,8 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     );
     let idle = IdleTest::derive(program);
     #[cfg(feature = "crowd")]
-    let has_crowd = features.crowd && module.kind == ModuleKind::Machine;
+    let has_crowd =
+        !module.interface.asks() && features.crowd && module.kind == ModuleKind::Machine;
     #[cfg(feature = "crowd")]
     let fast = has_crowd
         .then(|| crate::tables::FastTick::derive(program))
@@ -120,8 +121,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         printer.crowd(&mut out.text, fast.as_ref());
     }
 
-    let has_hosts = (module.interface.types()).any(|ty| matches!(ty, Type::Host(_)));
-    if has_hosts && module.kind != ModuleKind::Tests && !module.tests.is_empty() {
+    if module.has_hosts() && module.kind != ModuleKind::Tests && !module.tests.is_empty() {
         print(
             out,
             compilation,

@@ -36,11 +36,14 @@ pub(super) enum ModuleKind<'a> {
 
 impl Interface<'_> {
     /// The names of its types in Rust.
-    pub(super) fn names(self) -> &'static str {
-        match self.clips {
-            [] => "Action, Event, Inputs",
-            _ => "Action, Clip, Event, Inputs",
-        }
+    pub(super) fn names(self) -> String {
+        let clip = if self.clips.is_empty() { "" } else { "Clip, " };
+        let games = if self.asks() {
+            "Game, IndexedGame, "
+        } else {
+            ""
+        };
+        format!("Action, {clip}Event, {games}Inputs")
     }
 }
 
@@ -60,6 +63,7 @@ pub(super) fn plan(compilation: &Compiled) -> Vec<Module<'_>> {
         }
         let interface = Interface {
             inputs: &family.inputs,
+            queries: &family.queries,
             events: &family.events,
             actions: &family.actions,
             clips: &family.clips,

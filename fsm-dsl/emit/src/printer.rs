@@ -119,7 +119,10 @@ fn route_name(machine: &Machine, route: Option<Destination>) -> String {
 }
 
 fn temps(program: &Program) -> IndexVec<TempId, String> {
-    let mut names = Namespace::default();
+    // An answer is a variable, as the fields of a payload are.
+    let fields = program.machine.events.iter().flat_map(|it| &it.fields);
+    let fields = fields.filter(|_| !program.machine.queries.is_empty());
+    let mut names = Namespace::with(fields.map(|it| snake(&it.decl.name)));
     let wishes = program.temps.iter().map(|temp| match temp.role {
         TempRole::Dt => "dt".to_owned(),
         TempRole::Holding => "holding".to_owned(),
@@ -127,6 +130,11 @@ fn temps(program: &Program) -> IndexVec<TempId, String> {
         TempRole::Exited(node) => snake(&format!("exited {}", program.machine.name_of(node))),
         TempRole::ClipChanged => "clip_changed".to_owned(),
 
+        TempRole::Answer(query, _) => snake(&format!(
+            "{} answer",
+            program.machine.queries[query].message.decl.name
+        )),
+        TempRole::Verdict(_) => "verdict".to_owned(),
         TempRole::Sample(_) => "sample".to_owned(),
     });
     wishes.map(|wish| names.claim(wish)).collect()
@@ -176,7 +184,13 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
 }
 
 fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
-    let mut names = Namespace::with(["new", "watched", "offer"]);
+    let askers = program.machine.queries.iter().map(super::game::asker);
+    let mut names = Namespace::with(
+        ["new", "watched", "offer", "act"]
+            .map(String::from)
+            .into_iter()
+            .chain(askers),
+    );
     let mut all: IndexVec<ProcId, Proc> = IndexVec::new();
     for (proc, body) in program
         .procs

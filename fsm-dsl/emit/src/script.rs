@@ -1,15 +1,22 @@
 //! `test` blocks as `#[test]` functions that run the generated code.
 
+use index_vec::Idx;
+
 use super::expr::Scope;
 use super::literal::{duration, unsigned};
 use super::names::{Namespace, camel, snake};
 use super::printer::Printer;
 use super::types::{construct, default_inputs, pattern};
 use crate::literal::InRust;
-use fsm_dsl_ir::model::{Command, CommandKind, Message, OutputPattern, Rounds, Signal, Value};
+use fsm_dsl_ir::model::{
+    Command, CommandKind, Given, Message, OutputPattern, Rounds, Signal, Value,
+};
 
 /// A script need not use all that it is given, and its values and its length are its own.
-const OF_SCRIPTS: [&str; 9] = [
+const OF_SCRIPTS: [&str; 12] = [
+    "clippy::unwrap_or_default",
+    "clippy::type_complexity",
+    "clippy::unit_cmp",
     "unused_assignments",
     "unused_imports",
     "unused_mut",
@@ -43,17 +50,21 @@ impl Printer<'_> {
                 use super::{{rt, {}}};",
             module.interface.names()
         );
+        self.scripted_game(out);
         let mut names = Namespace::default();
         for test in &module.tests {
             put!(
                 out,
                 "#[test] fn {}() {{
-                    let mut machine: super::{} = rt::Seeded::from_seed({});
+                    let mut machine = super::{}::{};
                     let inputs = &mut {};
-                    let mut actions = std::vec::Vec::<Action>::new();",
+                    let mut game = Script::default();",
                 names.claim(snake(&test.name)),
                 module.type_name(),
-                unsigned(test.script.seed),
+                match self.program.uses_chance {
+                    true => format!("seeded({})", unsigned(test.script.seed)),
+                    false => "new()".to_owned(),
+                },
                 default_inputs(module.interface, &self.machine.types),
             );
             for command in &test.script.commands {
@@ -66,31 +77,29 @@ impl Printer<'_> {
 
     /// `repeats` has the count of each `repeat` around the command, outermost first.
     fn command(&self, out: &mut String, command: &Command, repeats: &[u64]) {
-        const GIVEN: &str = "inputs, |action| actions.push(action)";
+        let given = match self.module.interface.asks() {
+            true => "inputs, &mut game",
+            false => "inputs, |action| game.actions.push(action)",
+        };
         let machine = self.machine;
         match &command.kind {
-            CommandKind::Set(values) => {
-                for (id, value) in values {
-                    let input = &machine.inputs[*id];
-                    let value = machine.types.public_value(input.ty, *value);
-                    put!(out, "inputs.{} = {value};", snake(&input.decl.name));
-                }
-            }
-            CommandKind::Start => put!(out, "actions.clear(); machine.start({GIVEN});"),
+            CommandKind::Set(all) => all.iter().for_each(|given| self.give(out, given)),
+            CommandKind::Start => put!(out, "game.forget(); machine.start({given});"),
             CommandKind::Stop => put!(
                 out,
-                "actions.clear(); rt::Machine::stop(&mut machine, {GIVEN});"
+                "game.forget(); {}(&mut machine, {given});",
+                super::api::stop_of_trait(self.module)
             ),
             CommandKind::Tick { dt, count } => {
                 let tick = format!(
-                    "machine.tick(Duration::from_micros({}), {GIVEN});",
+                    "machine.tick(Duration::from_micros({}), {given});",
                     duration(*dt)
                 );
                 match count {
-                    1 => put!(out, "actions.clear(); {tick}"),
+                    1 => put!(out, "game.forget(); {tick}"),
                     _ => put!(
                         out,
-                        "actions.clear(); for _ in 0..{} {{ {tick} }}",
+                        "game.forget(); for _ in 0..{} {{ {tick} }}",
                         unsigned(*count)
                     ),
                 }
@@ -116,7 +125,7 @@ impl Printer<'_> {
                         )
                     }
                 };
-                put!(out, "actions.clear(); machine.send({event}, {GIVEN});");
+                put!(out, "game.forget(); machine.send({event}, {given});");
             }
             CommandKind::Expect(expected) => {
                 let shown = format!("machine.{}()", self.shown);
@@ -130,42 +139,67 @@ impl Printer<'_> {
                 output,
                 times,
             } => {
-                let count = format!(
-                    "actions.iter().filter(|&&action| {}).count()",
-                    self.is_output(output)
-                );
+                let (label, all, is_sought) = self.outputs(output);
+                let count = format!("{all}.iter().filter(|&&it| {is_sought}).count()");
                 let holds = match (times, negated) {
                     (None, false) => format!("{count} != 0"),
                     (None, true) => format!("{count} == 0"),
                     (Some(times), false) => format!("{count} as u64 == {times}"),
                     (Some(times), true) => format!("{count} as u64 != {times}"),
                 };
-                self.assert(out, command, repeats, &holds, ("actions", "actions"));
+                self.assert(out, command, repeats, &holds, (label, &all));
             }
         }
     }
 
-    /// Whether `action` is what an `expect` looks for.
-    fn is_output(&self, output: &OutputPattern) -> String {
-        let machine = self.machine;
-        match output {
-            OutputPattern::Called(id, Some(values)) => {
-                format!(
-                    "action == {}",
-                    self.constant("Action", &machine.actions[*id], values)
-                )
+    fn give(&self, out: &mut String, given: &Given) {
+        let (machine, types) = (self.machine, &self.machine.types);
+        match given {
+            Given::Input(id, value) => {
+                let input = &machine.inputs[*id];
+                let value = types.public_value(input.ty, *value);
+                put!(out, "inputs.{} = {value};", snake(&input.decl.name));
             }
-            OutputPattern::Called(id, None) => {
-                let pattern = pattern("Action", &machine.actions[*id], &[]);
-                format!("::core::matches!(action, {pattern})")
-            }
-            OutputPattern::Played(id) => {
-                format!(
-                    "action == Action::Play(Clip::{})",
-                    camel(&machine.clips[*id].decl.name)
-                )
+            Given::Var(id, value) => put!(
+                out,
+                "machine.{} = {};",
+                self.storage.vars[*id],
+                types.rust_value(*value)
+            ),
+            Given::Answers(id, arguments, values) => {
+                self.give_answers(out, *id, arguments.as_deref(), values)
             }
         }
+    }
+
+    /// Words for the list that an `expect` looks in, the list, and whether `it` is what it looks for.
+    fn outputs(&self, output: &OutputPattern) -> (&'static str, String, String) {
+        let machine = self.machine;
+        let is_sought = match output {
+            OutputPattern::Asked(id, arguments) => {
+                let is_sought = arguments
+                    .as_ref()
+                    .map(|values| format!("it == {}", self.question(values)));
+                return (
+                    "questions",
+                    format!("game.asked{}", id.index()),
+                    is_sought.unwrap_or("true".to_owned()),
+                );
+            }
+            OutputPattern::Called(id, Some(values)) => format!(
+                "it == {}",
+                self.constant("Action", &machine.actions[*id], values)
+            ),
+            OutputPattern::Called(id, None) => format!(
+                "::core::matches!(it, {})",
+                pattern("Action", &machine.actions[*id], &[])
+            ),
+            OutputPattern::Played(id) => format!(
+                "it == Action::Play(Clip::{})",
+                camel(&machine.clips[*id].decl.name)
+            ),
+        };
+        ("actions", "game.actions".to_owned(), is_sought)
     }
 
     fn constant(&self, ty: &str, message: &Message, values: &[Value]) -> String {

@@ -28,10 +28,13 @@ struct Converter<'a> {
     known: Known,
     sensing: Vec<SenseOp>,
     next_temp: usize,
+    /// Where each query is reached.
+    asks: Vec<Expr>,
 }
 
 /// Only the temps that are bools are computed, and all of those that the phase assigns.
-pub(super) fn without_branches(program: &Program) -> Option<Vec<SenseOp>> {
+/// Beside them comes the condition that it would ask the game, and then they are no use.
+pub(super) fn without_branches(program: &Program) -> Option<(Vec<SenseOp>, Expr)> {
     let mut converter = Converter {
         folder: Folder {
             program,
@@ -40,9 +43,14 @@ pub(super) fn without_branches(program: &Program) -> Option<Vec<SenseOp>> {
         known: Known::default(),
         sensing: Vec::new(),
         next_temp: program.temps.len(),
+        asks: Vec::new(),
     };
     converter.block(&program.procs[program.phases.sense].body, &Expr::TRUE)?;
-    Some(converter.sensing)
+    let asks = match Expr::any(std::mem::take(&mut converter.asks)) {
+        Expr::Const(always) => (!always.is_true()).then_some(Expr::FALSE)?,
+        sometimes => converter.held(sometimes),
+    };
+    Some((converter.sensing, asks))
 }
 
 impl Converter<'_> {
@@ -50,7 +58,7 @@ impl Converter<'_> {
     fn block(&mut self, block: &[Stmt], enabled: &Expr) -> Option<()> {
         let program = self.folder.program;
         let and = |condition| Expr::all([enabled.clone(), condition]);
-        for stmt in block.iter().filter(|stmt| matters(program, stmt)) {
+        for (position, stmt) in block.iter().enumerate().filter(|it| matters(program, it.1)) {
             self.folder.spend()?;
             match stmt {
                 Stmt::AdvanceTimers if *enabled == Expr::TRUE => {
@@ -58,6 +66,25 @@ impl Converter<'_> {
                 }
                 Stmt::Set(Place::Temp(temp), Expr::TickDt) if *enabled == Expr::TRUE => {
                     self.known.temps.insert(*temp, Expr::TickDt);
+                }
+                Stmt::Ask(..) if *enabled != Expr::FALSE => {
+                    self.asks.push(enabled.clone());
+                    return self.block(&block[position + 1..], &Expr::FALSE);
+                }
+                Stmt::Ask(..) | Stmt::Restart(_) if *enabled == Expr::FALSE => {}
+                // Past a query, all that is needed is that each temp has some value.
+                Stmt::Set(place, _) if *enabled == Expr::FALSE => {
+                    if let Place::Temp(temp) = *place
+                        && self.known.temps.get(&temp).is_none()
+                    {
+                        self.sensing.push(SenseOp::Set(*place, Expr::FALSE));
+                        self.known.forget(temp);
+                    }
+                }
+                Stmt::If(..) if *enabled == Expr::FALSE => {
+                    stmt.blocks()
+                        .into_iter()
+                        .try_for_each(|it| self.block(it, enabled))?;
                 }
                 Stmt::Restart(timer) => self
                     .sensing

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use fsm_dsl_ir::program::ProcId;
+use fsm_dsl_ir::program::{ProcId, TempRole};
 use index_vec::{Idx, IndexVec};
 
 use super::arms::{self, Arm, NOTHING};
@@ -23,27 +23,34 @@ impl Printer<'_> {
         }
         let ty = self.module.type_name();
         let own = self.step_fields();
-        let kinds = Vec::from_iter(own.iter().map(|(name, ty, _)| (*name, ty == "bool")));
-        let lints = Lints::of_struct("Step", &kinds);
+        let kinds = Vec::from_iter(
+            own.iter()
+                .map(|(name, ty, _)| (name.as_str(), ty == "bool")),
+        );
+        let lints = Lints::of_struct("Step", &kinds)
+            .and("clippy::type_complexity", !self.machine.queries.is_empty());
         let (mut declared, mut initial) = (String::new(), String::new());
         for (name, ty, value) in own {
             put!(declared, "{name}: {ty},");
             put!(initial, "{name}: {value},");
         }
+        let (act, _) = self.module.interface.receiver();
+        let asks = self.module.interface.asks();
+        let bound = if asks { "Game" } else { "FnMut(Action)" };
         let given =
-            format!("machine: &'a mut super::{ty}, inputs: &'a Inputs, tick_dt: u64, act: F");
-        let fields = format!("machine, inputs, tick_dt, act, {initial}");
+            format!("machine: &'a mut super::{ty}, inputs: &'a Inputs, tick_dt: u64, {act}: F");
+        let fields = format!("machine, inputs, tick_dt, {act}, {initial}");
         out.push_str(&format!("/// What lives for one step.\n{lints}"));
         if self.is_watched {
             put!(
                 out,
                 "struct Step<'a, F, W = ()> {{ {given}, watch: W, {declared} }}
 
-                impl<'a, F: FnMut(Action)> Step<'a, F> {{
-                    #[inline] fn new({given}) -> Self {{ Self::watched(machine, inputs, tick_dt, act, ()) }}
+                impl<'a, F: {bound}> Step<'a, F> {{
+                    #[inline] fn new({given}) -> Self {{ Self::watched(machine, inputs, tick_dt, {act}, ()) }}
                 }}
 
-                impl<'a, F: FnMut(Action), W: rt::trace::Watch> Step<'a, F, W> {{
+                impl<'a, F: {bound}, W: rt::trace::Watch> Step<'a, F, W> {{
                     #[inline] fn watched({given}, watch: W) -> Self {{ Self {{ {fields} watch }} }}"
             );
         } else {
@@ -51,9 +58,12 @@ impl Printer<'_> {
                 out,
                 "struct Step<'a, F> {{ {given}, {declared} }}
 
-                impl<'a, F: FnMut(Action)> Step<'a, F> {{
+                impl<'a, F: {bound}> Step<'a, F> {{
                     #[inline] fn new({given}) -> Self {{ Self {{ {fields} }} }}"
             );
+        }
+        if asks {
+            self.askers(out);
         }
         self.offer(out);
         let procs = self.procs.iter_enumerated();
@@ -67,16 +77,18 @@ impl Printer<'_> {
     }
 
     /// The name, type and first value of each field that `Step` is not given.
-    fn step_fields(&self) -> Vec<(&str, String, String)> {
+    fn step_fields(&self) -> Vec<(String, String, String)> {
         let (program, types) = (self.program, &self.machine.types);
         let flag = |name| (name, "bool".to_owned(), "false".to_owned());
         let mut fields = vec![flag("fired"), flag("moved")];
         for (name, temp) in self.temps.iter().zip(&program.temps) {
-            fields.push((
-                name,
-                types.rust_type(temp.ty),
-                types.rust_value(temp.ty.zero()),
-            ));
+            if !matches!(temp.role, TempRole::Answer(..)) {
+                fields.push((
+                    name,
+                    types.rust_type(temp.ty),
+                    types.rust_value(temp.ty.zero()),
+                ));
+            }
         }
         if !program.routes.is_empty() {
             fields.push(("route", self.routes.name.clone(), self.routes.at(0)));
@@ -93,7 +105,13 @@ impl Printer<'_> {
             let ty = format!("rt::Queue<{item}, {}>", program.queue_capacity);
             fields.push(("queue", ty, "rt::Queue::EMPTY".to_owned()));
         }
-        fields
+        let fields = fields
+            .into_iter()
+            .map(|(name, ty, value)| (name.to_owned(), ty, value));
+        let memories = self
+            .memories()
+            .map(|(name, ty)| (name, ty, "None".to_owned()));
+        fields.chain(memories).collect()
     }
 
     /// The searches that do something, each after the position of its event or clip.
@@ -173,7 +191,9 @@ impl Printer<'_> {
             agenda: Some("agenda"),
             ..Scope::between_steps("self", "inputs")
         };
-        for (method, function) in self.functions.iter().zip(&self.program.functions) {
+        let functions = self.functions.iter().zip(&self.program.functions);
+        // A `let` with a query is written out wherever it is read.
+        for (method, function) in functions.filter(|(_, it)| !it.body.asks()) {
             let inputs = if method.takes_inputs {
                 "inputs: &Inputs,"
             } else {

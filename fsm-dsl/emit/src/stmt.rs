@@ -156,6 +156,20 @@ impl Printer<'_> {
                 );
             }
 
+            Stmt::Ask(query, arguments, temp) => {
+                // The rule may have nothing to do, and still asks.
+                self.allow("unused_variables", true);
+                let arguments = list(arguments.iter().map(|it| self.expr(it, scope)));
+                let asker = super::game::asker(&self.machine.queries[*query]);
+                put!(
+                    out,
+                    "let {} = {step}{asker}({arguments});",
+                    self.temps[*temp]
+                );
+            }
+            Stmt::Call(..) | Stmt::Play(_) if self.module.interface.asks() => {
+                put!(out, "{step}act({});", self.action(stmt, scope))
+            }
             Stmt::Call(..) | Stmt::Play(_) => {
                 put!(out, "({step}act)({});", self.action(stmt, scope))
             }

@@ -1,6 +1,7 @@
 //! The public types beside a machine.
 
 use super::arms::Arm;
+use super::game;
 use super::getters::{leaves, state_enum};
 use super::lints::Lints;
 use super::literal::{doc, list};
@@ -26,7 +27,7 @@ pub(super) fn define(out: &mut String, module: &Module) {
             (Type::Enum(id), None) => define_enum(out, &types.enums[*id]),
             _ => {
                 let host = match module.kind {
-                    ModuleKind::Tests => "u8".to_owned(),
+                    ModuleKind::Tests => "u32".to_owned(),
                     _ => format!("super::{}", host_alias(module, *ty)),
                 };
                 put!(
@@ -43,7 +44,12 @@ pub(super) fn define(out: &mut String, module: &Module) {
             "{REEXPORT} super::{home}::{{{}}};",
             module.interface.names()
         ),
-        None => define_interface(out, module.interface, types),
+        None => {
+            define_interface(out, module.interface, types);
+            if module.interface.asks() {
+                game::define_traits(out, module.interface, types);
+            }
+        }
     }
     for holder in module.state_enums() {
         match holder {
@@ -160,7 +166,8 @@ fn define_variants(out: &mut String, messages: &[Message], what: &str, types: &T
     }
 }
 
-fn field_type(types: &Types, ty: Type) -> String {
+/// A type, as the machine's own module writes it.
+pub(super) fn field_type(types: &Types, ty: Type) -> String {
     match ty {
         Type::Duration => "::core::time::Duration".to_owned(),
         Type::Enum(_) | Type::Host(_) => camel(types.name(ty)),
@@ -170,6 +177,9 @@ fn field_type(types: &Types, ty: Type) -> String {
 
 /// Prints the `impl` blocks of an interface's types.
 pub(super) fn implement(out: &mut String, interface: Interface, types: &Types) {
+    if interface.asks() {
+        game::implement_traits(out, interface, types);
+    }
     if interface.inputs.iter().all(|input| input.default.is_some()) {
         let defaults = || {
             interface

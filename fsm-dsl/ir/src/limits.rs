@@ -64,3 +64,9 @@ pub const CHECK_WORK_PER_PART: u64 = 500;
 
 /// The most work that a check gets however large the machine is, which caps its memory.
 pub const CHECK_WORK_CEILING: u64 = 6_000_000;
+
+/// The queries in one expression, once each `let` in it is written out. Each may nest the next.
+pub const ASKINGS: usize = 64;
+
+/// The parameters of a query. Rust compares no longer tuple.
+pub const QUERY_PARAMETERS: usize = 12;

@@ -49,13 +49,24 @@ pub(super) fn offers(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> 
 
 fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member> {
     let inputs = || machine.inputs.indices().map(Member::Input);
+    let queries = || machine.queries.indices().map(Member::Query);
     let vars = || machine.vars.indices().map(Member::Var);
     let params = || machine.params.indices().map(Member::Param);
     let lets = || machine.lets.indices().map(Member::Let);
     let choices = || machine.choices.indices().map(Member::Choice);
     let states = || (machine.nodes.indices()).filter(|&id| machine.nodes[id].is_state());
     match role {
-        TokenRole::Input => inputs().collect(),
+        TokenRole::Input => {
+            let public = machine
+                .vars
+                .indices()
+                .filter(|&id| machine.vars[id].is_public);
+            inputs()
+                .chain(queries())
+                .chain(public.map(Member::Var))
+                .collect()
+        }
+        TokenRole::Query => queries().collect(),
         TokenRole::Var => vars().collect(),
         TokenRole::Param => params().collect(),
         TokenRole::Cooldown => machine.cooldowns.indices().map(Member::Cooldown).collect(),
@@ -77,7 +88,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
         }
         TokenRole::Value => {
             let latches = machine.latches.indices().map(Member::Latch);
-            let values = inputs().chain(latches).chain(lets());
+            let values = inputs().chain(queries()).chain(latches).chain(lets());
             values.chain(vars()).chain(params()).collect()
         }
         TokenRole::State => states().map(Member::Node).collect(),
@@ -196,7 +207,7 @@ fn kind(symbol: Symbol) -> Kind {
         Symbol::Enum(_) => Kind::Enum,
         Symbol::Variant(..) => Kind::EnumMember,
         Symbol::Host(_) => Kind::TypeParameter,
-        Symbol::Member(_, Member::Input(_)) => Kind::Property,
+        Symbol::Member(_, Member::Input(_) | Member::Query(_)) => Kind::Property,
         Symbol::Member(_, Member::Param(_)) => Kind::Constant,
         Symbol::Member(_, Member::Event(_)) => Kind::Event,
         Symbol::Member(_, Member::Action(_)) => Kind::Function,

@@ -39,7 +39,7 @@ impl<'a> Place<'a> {
 
     /// Whether an expression here must be a constant.
     pub fn is_constant(&self) -> bool {
-        self.is_in(&["input", "var", "param", "with", "enum"])
+        self.is_in(&["input", "query", "pub", "var", "param", "with", "enum"])
             || (self.around.is_script && !self.is_in(&["expect"]))
     }
 }

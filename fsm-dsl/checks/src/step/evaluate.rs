@@ -22,6 +22,7 @@ impl Executor<'_> {
         let (logic, machine) = (self.logic, &self.program.machine);
         match expr {
             Expr::Const(value) => Ok(self.constant(*value)),
+            Expr::Ask(..) => unreachable!("a machine with queries is not checked"),
             Expr::Input(id) => self.given(
                 Source::Input(*id),
                 machine.inputs[*id].ty,

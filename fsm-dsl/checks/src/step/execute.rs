@@ -354,6 +354,7 @@ impl<'a> Executor<'a> {
                 self.fork(arms, Self::run)?;
             }
             Stmt::OfferRaised(is_over) => self.offer_raised(is_over)?,
+            Stmt::Ask(..) => unreachable!("a machine with queries is not checked"),
             Stmt::Note(note) => self.note(*note)?,
             Stmt::Call(..) | Stmt::Play(_) | Stmt::Clear(_) | Stmt::Plan(_) => {}
         }

@@ -39,7 +39,7 @@ impl<'a> Glue<'a> {
             ModuleKind::Tests => return None,
         };
         let unit = &compilation.unit;
-        (features.trace || features.serde).then(|| Self {
+        ((features.trace || features.serde) && !module.interface.asks()).then(|| Self {
             features,
             compilation,
             module,

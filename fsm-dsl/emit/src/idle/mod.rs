@@ -27,6 +27,8 @@ const MOST_STATES: usize = 256;
 /// A tick is idle if, after sensing, each region keeps the limits of its active state.
 pub struct IdleTest {
     sensing: Vec<SenseOp>,
+    /// Whether sensing has a query to ask.
+    asks: Expr,
     regions: IndexVec<RegionId, Limits>,
 }
 
@@ -47,7 +49,7 @@ type Row = Option<Vec<Limit>>;
 impl IdleTest {
     /// `None` if the test would cost more than it saves.
     pub fn derive(program: &Program) -> Option<Self> {
-        let sensing = sensing::without_branches(program)?;
+        let (sensing, asks) = sensing::without_branches(program)?;
         let mut known = Known::default();
         for op in &sensing {
             if let SenseOp::Set(Place::Temp(temp), _) = op {
@@ -64,6 +66,7 @@ impl IdleTest {
             .map(|id| Limits::of(program, id, &known));
         Some(Self {
             sensing,
+            asks,
             regions: regions.collect::<Option<_>>()?,
         })
     }

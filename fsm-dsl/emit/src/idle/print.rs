@@ -68,6 +68,7 @@ impl Printer<'_> {
             self.sense_op(out, op, &scope);
         }
         let mut tests = vec![self.expr(&!Expr::Get(Place::Flag(FlagId::STOPPED)), &scope)];
+        tests.extend((idle.asks != Expr::FALSE).then(|| self.expr(&!idle.asks.clone(), &scope)));
         for table in &tables {
             let (row, cursor) = (snake(&table.ty), self.cursor(table.region, &scope));
             let mut found = format!("&{}[{cursor} as usize]", constant(&table.ty));

@@ -16,7 +16,7 @@ use fsm_dsl_ir::program::{Expr, Program};
 use self::cases::{Atoms, Case};
 use self::outcome::{Ending, Outcomes, Shape, Store};
 use self::rows::Rows;
-use self::specialise::Specialiser;
+use self::specialise::{Decision, Specialiser};
 use crate::sensing::{self, SenseOp};
 
 /// A tick as: sense, look the row and the atoms up, and finish by the outcome.
@@ -49,13 +49,16 @@ impl FastTick {
     pub fn derive(program: &Program) -> Option<Self> {
         (program.cells.len() <= MOST_CELLS).then_some(())?;
         let rows = Rows::of(program)?;
-        let sensing = sensing::without_branches(program)?;
+        let (sensing, asks) = sensing::without_branches(program)?;
         let mut specialiser = Specialiser::new(program);
         let mut atoms = Atoms::default();
         let mut outcomes = Outcomes::new(program);
         let (mut cases, mut classes) = (Vec::new(), Vec::new());
         for row in 0..rows.count {
-            let decision = specialiser.tick(rows.resting_cursors(program, row));
+            let mut decision = specialiser.tick(rows.resting_cursors(program, row));
+            if asks != Expr::FALSE && decision != Decision::Ordinary {
+                decision = Decision::Test(asks.clone(), Box::new([Decision::Ordinary, decision]));
+            }
             let own = atoms.cases(decision, &mut outcomes)?;
             let class = cases.iter().position(|other| *other == own);
             let class = class.filter(|_| rows.count > FEW_ROWS).unwrap_or_else(|| {

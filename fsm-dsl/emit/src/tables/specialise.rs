@@ -334,7 +334,10 @@ impl<'a> Specialiser<'a> {
             }
             // The queue is empty, since a path that raises gives up.
             Stmt::OfferRaised(_) | Stmt::Note(_) => {}
-            Stmt::Raise(..) | Stmt::OfferSent | Stmt::Match(Subject::Memory(_), _) => return None,
+            Stmt::Ask(..)
+            | Stmt::Raise(..)
+            | Stmt::OfferSent
+            | Stmt::Match(Subject::Memory(_), _) => return None,
         }
         Some(None)
     }

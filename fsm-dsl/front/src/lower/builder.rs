@@ -141,7 +141,9 @@ impl<'a> Builder<'a> {
     pub fn temp(&mut self, role: TempRole) -> TempId {
         let ty = match role {
             TempRole::Dt => Type::Duration,
-            TempRole::Holding
+            TempRole::Answer(query, _) => self.machine.queries[query].ty,
+            TempRole::Verdict(_)
+            | TempRole::Holding
             | TempRole::RouteIsActive
             | TempRole::Exited(_)
             | TempRole::ClipChanged
@@ -276,7 +278,7 @@ pub(super) fn branch(condition: Expr, then: Block, otherwise: Block) -> Block {
                 otherwise
             }
         }
-        _ if then.is_empty() && otherwise.is_empty() => then,
+        _ if then.is_empty() && otherwise.is_empty() && !condition.asks() => then,
         _ if then.is_empty() => vec![Stmt::If(!condition, otherwise, then)],
         _ => vec![Stmt::If(condition, then, otherwise)],
     }

@@ -95,7 +95,7 @@ impl Builder<'_> {
             return known.clone();
         }
         let mut expr = build(self);
-        if !expr.operands().is_empty() {
+        if !expr.operands().is_empty() && !expr.asks() {
             expr = Expr::Function(self.function(role, ty, expr));
         }
         self.shared_exprs.insert(role, expr.clone());

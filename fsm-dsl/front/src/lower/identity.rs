@@ -121,6 +121,15 @@ impl Printer<'_> {
         match &expr.kind {
             ExprKind::Const(value) => machine.types.show(*value),
             ExprKind::Input(id) => machine.inputs[*id].decl.name.clone(),
+            // As an input is, so that a save outlives the change from one to the other.
+            ExprKind::Ask(id, arguments) if arguments.is_empty() => {
+                machine.queries[*id].message.decl.name.clone()
+            }
+            ExprKind::Ask(id, arguments) => format!(
+                "{}({})",
+                machine.queries[*id].message.decl.name,
+                self.joined(arguments, ", ")
+            ),
             ExprKind::Var(id) => machine.vars[*id].decl.name.clone(),
             ExprKind::Param(id) => machine.params[*id].decl.name.clone(),
             ExprKind::Let(id) => machine.lets[*id].decl.name.clone(),

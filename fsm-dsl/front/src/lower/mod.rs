@@ -15,6 +15,7 @@ mod exprs;
 mod identity;
 mod moves;
 mod publish;
+mod queries;
 mod queue;
 mod reach;
 mod regions;

@@ -1,7 +1,7 @@
 //! The opening of a tick: time passes, latches update and `for` phrases are sampled.
 
 use super::builder::{Builder, Pass, branch};
-use fsm_dsl_ir::model::{Comparison, NodeId, Phrase, RuleId, Trigger};
+use fsm_dsl_ir::model::{Comparison, LatchId, NodeId, Phrase, RuleId, Trigger};
 use fsm_dsl_ir::program::{Block, Expr, Place, Stmt, TempRole, TimerId, TimerRole};
 
 impl Builder<'_> {
@@ -19,29 +19,55 @@ impl Builder<'_> {
         if !self.program.cells.is_empty() {
             block.push(Stmt::AdvanceTimers);
         }
-        for (id, latch) in self.machine.latches.iter_enumerated() {
-            let [on, off] = [
-                (TimerRole::LatchOn(id), &latch.on),
-                (TimerRole::LatchOff(id), &latch.off),
-            ]
-            .map(|(role, phrase)| {
-                let condition = self.program.expr(&phrase.condition);
-                let Some(&clock) = self.program.timer_of.get(&role) else {
-                    return condition;
-                };
-                block.extend(restart_unless(condition.clone(), clock));
-                Expr::all(
-                    self.needs_sample(phrase)
-                        .then_some(condition)
-                        .into_iter()
-                        .chain(self.has_lasted(phrase, clock)),
-                )
-            });
-            let is_kept = Expr::all([Expr::Get(Place::Latch(id)), !off]);
-            block.push(Stmt::Set(Place::Latch(id), Expr::any([on, is_kept])));
+        for id in self.machine.latches.indices() {
+            self.update_latch(id, &mut block);
         }
         block.extend(self.over_active_rules("sample", Self::sample));
         block
+    }
+
+    /// A half that holds a query is looked at last, and only if it can change the outcome.
+    fn update_latch(&mut self, id: LatchId, block: &mut Block) {
+        let (latch, is_on) = (&self.machine.latches[id], Expr::Get(Place::Latch(id)));
+        let halves = [
+            (TimerRole::LatchOn(id), &latch.on),
+            (TimerRole::LatchOff(id), &latch.off),
+        ];
+        let [on, off] = halves.map(|(role, phrase)| {
+            let asks = phrase.exprs().any(|it| self.program.expr(it).asks());
+            (!asks).then(|| self.half(role, phrase, self.program.expr(&phrase.condition), block))
+        });
+        let off = off.unwrap_or_else(|| {
+            let matters = Expr::all([is_on.clone(), !on.clone().unwrap_or(Expr::FALSE)]);
+            self.asking_half(halves[1], matters, block)
+        });
+        let is_kept = Expr::all([is_on, !off]);
+        let on = on.unwrap_or_else(|| self.asking_half(halves[0], !is_kept.clone(), block));
+        block.push(Stmt::Set(Place::Latch(id), Expr::any([on, is_kept])));
+    }
+
+    /// Whether a latch's half is true, given its condition.
+    fn half(&self, role: TimerRole, phrase: &Phrase, condition: Expr, block: &mut Block) -> Expr {
+        let Some(&clock) = self.program.timer_of.get(&role) else {
+            return condition;
+        };
+        block.extend(restart_unless(condition.clone(), clock));
+        let sample = self.needs_sample(phrase).then_some(condition);
+        Expr::all(sample.into_iter().chain(self.has_lasted(phrase, clock)))
+    }
+
+    fn asking_half(
+        &mut self,
+        (role, phrase): (TimerRole, &Phrase),
+        matters: Expr,
+        block: &mut Block,
+    ) -> Expr {
+        let condition = Expr::all([matters, self.program.expr(&phrase.condition)]);
+        let condition = self.verdict(condition, block);
+        match self.half(role, phrase, condition.clone(), block) {
+            lasted if lasted.asks() => self.verdict(Expr::all([condition, lasted]), block),
+            half => half,
+        }
     }
 
     fn sample(&mut self, rule: RuleId) -> Block {

@@ -73,6 +73,7 @@ impl Builder<'_> {
             send: self.proc("send".to_owned(), None, send),
             stop: self.proc("stop".to_owned(), None, stop),
         };
+        self.hoist_queries();
         self.program
     }
 

@@ -14,9 +14,10 @@ use super::report::declared_twice;
 use super::scope::Want;
 use crate::syntax::tree::{self, MemberKind, VariableKind};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::limits::QUERY_PARAMETERS;
 use fsm_dsl_ir::model::{
     Assertion, Claim, Cooldown, Decl, Extent, Field, Input, Latch, Let, Member, Message, Param,
-    Phrase, Type, Value, Var,
+    Phrase, Query, Type, Value, Var,
 };
 use fsm_dsl_ir::source::Span;
 
@@ -41,6 +42,7 @@ impl<'t> Builder<'_, 't> {
                     span: *span,
                     value: blank,
                     reads_input: false,
+                    asks: false,
                     is_in_constant: false,
                     extent: Extent::LEAF,
                 })),
@@ -79,17 +81,33 @@ impl<'t> Builder<'_, 't> {
 
     fn declare_variable(&mut self, decl: Decl, written: &tree::Variable) -> Member {
         let mut ty = self.types.resolve(written.ty.as_ref(), self.report);
+        let default = matches!(ty, Type::Bool | Type::Enum(_) | Type::Error).then(|| ty.zero());
+        if let Some(message) = &written.message {
+            if message.fields.len() > QUERY_PARAMETERS {
+                let title = format!("a query has at most {QUERY_PARAMETERS} parameters");
+                let error = Diagnostic::new(Code::Limit, decl.span, title);
+                self.report
+                    .error(error.help("pass several as one value of a Rust type"));
+            }
+            let message = self.message(decl, message);
+            return Member::Query(self.machine.queries.push(Query {
+                message,
+                ty,
+                default,
+            }));
+        }
         match written.kind {
-            VariableKind::Input => {
-                let default =
-                    matches!(ty, Type::Bool | Type::Enum(_) | Type::Error).then(|| ty.zero());
+            VariableKind::Input | VariableKind::Query => {
                 Member::Input(self.machine.inputs.push(Input { decl, ty, default }))
             }
-            VariableKind::Var => Member::Var(self.machine.vars.push(Var {
-                decl,
-                ty,
-                initial: ty.zero(),
-            })),
+            VariableKind::Var | VariableKind::PublicVar => {
+                Member::Var(self.machine.vars.push(Var {
+                    decl,
+                    ty,
+                    initial: ty.zero(),
+                    is_public: written.kind == VariableKind::PublicVar,
+                }))
+            }
             VariableKind::Param => {
                 let span = written.ty.as_ref().map_or(decl.span, |name| name.span);
                 if let Some(error) = self.misfit_param(&decl, ty, span) {
@@ -173,6 +191,10 @@ impl<'t> Builder<'_, 't> {
             Member::Input(id) => {
                 self.machine.inputs[id].default =
                     Some(self.constant(written, self.machine.inputs[id].ty))
+            }
+            Member::Query(id) => {
+                self.machine.queries[id].default =
+                    Some(self.constant(written, self.machine.queries[id].ty))
             }
             Member::Var(id) => {
                 self.machine.vars[id].initial = self.constant(written, self.machine.vars[id].ty)

@@ -47,32 +47,9 @@ impl TypeChecker<'_> {
 
     /// A whole expression that must have the type `ty`.
     pub fn expr(&mut self, written: &tree::Expr, ty: Type) -> Expr {
-        let span = written.span;
-        if let (tree::ExprKind::Placeholder, Site::Script) = (&written.kind, self.site) {
-            if !matches!(ty, Type::Host(_) | Type::Error) {
-                self.report.error(self.misplaced_placeholder(span, ty));
-                return stub(ty, span);
-            }
-            return Expr {
-                kind: ExprKind::Const(ty.zero()),
-                ty,
-                span,
-            };
-        }
         let expr = self.infer_expecting(written, ty);
         let expr = self.bounded(expr);
         self.coerce(expr, ty)
-    }
-
-    /// The error for a script's `_` where a value of the language's own type `ty` belongs.
-    pub fn misplaced_placeholder(&self, span: Span, ty: Type) -> Diagnostic {
-        let types = &self.machine.types;
-        let title = format!(
-            "`_` stands only for a value of a host type, not for `{}`",
-            types.name(ty)
-        );
-        let help = format!("write a value, such as `{}`", types.show(ty.zero()));
-        Diagnostic::new(Code::Type, span, title).help(help)
     }
 
     /// One of a `pick`'s weights.
@@ -102,7 +79,7 @@ impl TypeChecker<'_> {
         self.infer_expecting(written, Type::Error)
     }
 
-    /// `expected` only guides advice, and is `Type::Error` if any type may do.
+    /// `expected` guides advice and gives `default` its type. It is `Type::Error` if any type may do.
     pub(super) fn infer_expecting(&mut self, written: &tree::Expr, expected: Type) -> Expr {
         let span = written.span;
         let (kind, ty) = match &written.kind {
@@ -149,13 +126,11 @@ impl TypeChecker<'_> {
             tree::ExprKind::Duration(value) => (Value::Duration(*value), Type::Duration),
             tree::ExprKind::Variant(owner, name) => self.variant(owner, name)?,
             tree::ExprKind::Name(name) => return self.name(name, expected),
+            tree::ExprKind::Placeholder if self.site == Site::Script => {
+                return self.host_value("_", 0, expected, written.span);
+            }
             tree::ExprKind::Placeholder => {
-                let title = match self.site {
-                    Site::Script => {
-                        "`_` stands only for a whole value that is set, sent or expected in a call"
-                    }
-                    _ => "`_` stands only for a value of a host type, and only in a script",
-                };
+                let title = "`_` stands only for a value of a host type, and only in a script";
                 self.report
                     .error(Diagnostic::new(Code::Type, written.span, title));
                 return None;
@@ -194,9 +169,15 @@ impl TypeChecker<'_> {
                 _ => {}
             }
         }
+        if let Some(number) = self.host_number(&name.text) {
+            return self.host_value(&name.text, number, expected, name.span);
+        }
         let member = self.find_expecting(Want::Value, name, expected)?;
         let kind = match member {
             Member::Input(id) => ExprKind::Input(id),
+            Member::Query(id) if self.fits_payload(&machine.queries[id].message, 0, name.span) => {
+                ExprKind::Ask(id, Vec::new())
+            }
             Member::Var(id) => ExprKind::Var(id),
             Member::Param(id) => ExprKind::Param(id),
             Member::Latch(id) => ExprKind::Latch(id),
@@ -268,6 +249,17 @@ impl TypeChecker<'_> {
 
     fn call(&mut self, call: &tree::Call, span: Span) -> Expr {
         let function = call.name.text.as_str();
+        if let Some(Member::Query(id)) = self.scope.get(Space::Value, function) {
+            self.find(Want::Query, &call.name);
+            let query = &self.machine.queries[id];
+            let arguments = self.arguments(&query.message, call, Self::expr);
+            let kind = arguments.map_or(ExprKind::Error, |it| ExprKind::Ask(id, it));
+            return Expr {
+                kind,
+                ty: query.ty,
+                span,
+            };
+        }
         if !self.is_sound_call(call) {
             return stub(Type::Error, span);
         }
@@ -302,7 +294,7 @@ impl TypeChecker<'_> {
             .iter()
             .find(|(function, _)| *function == name.text)
         {
-            _ if call.has_errors => {
+            _ if call.has_errors || self.scope.is_doubtful(Space::Value, &name.text) => {
                 self.report.already_reported();
                 return false;
             }
@@ -327,7 +319,7 @@ impl TypeChecker<'_> {
                     Diagnostic {
                         fix: None,
                         ..error.help(
-                            "an action gives nothing back; let the game answer through an `input`",
+                            "an action gives nothing back; declare a `query` for the game to answer",
                         )
                     }
                 } else if name.text == "Some" {

@@ -9,7 +9,7 @@ use index_vec::{IndexVec, index_vec};
 use super::report::Report;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
-    Branch, Clip, Decl, Family, Input, Machine, MachineId, Message, Type, Types,
+    Branch, Clip, Decl, Family, Input, Machine, MachineId, Message, Query, Type, Types,
 };
 use fsm_dsl_ir::source::FileId;
 
@@ -51,6 +51,7 @@ pub fn families(machines: &Machines, roots: &[FileId], report: &mut Report) -> V
             base,
             branches: std::mem::take(&mut branches[base]),
             inputs: union.of("input", |machine| &machine.inputs.raw),
+            queries: union.of("query", |machine| &machine.queries.raw),
             events: union.of("event", |machine| &machine.events.raw),
             actions: union.of("action", |machine| &machine.actions.raw),
             clips: union.of("clip", |machine| &machine.clips.raw),
@@ -102,6 +103,20 @@ impl Shared for Message {
 
     fn types(&self) -> Vec<Type> {
         self.fields.iter().map(|field| field.ty).collect()
+    }
+}
+
+impl Shared for Query {
+    fn decl(&self) -> &Decl {
+        &self.message.decl
+    }
+
+    fn shape(&self, types: &Types) -> String {
+        format!("`{}`", self.signature(types))
+    }
+
+    fn types(&self) -> Vec<Type> {
+        [self.message.types(), vec![self.ty]].concat()
     }
 }
 
@@ -162,8 +177,9 @@ impl Union<'_> {
                         .label(format!("{shape} in `{other}`"))
                         .related(first.decl().span, format!("{first_shape} in `{one}`"))
                         .note(format!(
-                            "the heirs of `{}` share their {noun}s",
-                            self.base.decl.name
+                            "the heirs of `{}` share their {}s",
+                            self.base.decl.name,
+                            noun.replace("query", "querie")
                         ))
                         .help(help),
                 );

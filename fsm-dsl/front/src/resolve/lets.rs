@@ -34,7 +34,8 @@ impl Builder<'_, '_> {
                 Some(inherited) => checker.expr(written[id], inherited.value.ty),
                 None => checker.any_expr(written[id]),
             };
-            let mut reads_input = false;
+            let asks = askings(&value, &self.machine) > 0;
+            let mut reads_input = asks;
             value.walk(&mut |part| match part.kind {
                 ExprKind::Input(_) => reads_input = true,
                 ExprKind::Let(other) => reads_input |= self.machine.lets[other].reads_input,
@@ -42,6 +43,7 @@ impl Builder<'_, '_> {
             });
             let extent = measure(&value, &self.machine, &mut 0);
             let entry = &mut self.machine.lets[id];
+            entry.asks = asks;
             (entry.value, entry.reads_input, entry.extent) = (value, reads_input, extent);
         }
     }
@@ -86,6 +88,21 @@ fn measure(expr: &Expr, machine: &Machine, gained: &mut usize) -> Extent {
     extent
 }
 
+/// The queries in it, with each `let` written out.
+fn askings(expr: &Expr, machine: &Machine) -> usize {
+    let own = match expr.kind {
+        _ if machine.queries.is_empty() => return 0,
+        ExprKind::Let(id) if machine.lets[id].asks => askings(&machine.lets[id].value, machine),
+        ExprKind::Ask(..) => 1,
+        _ => 0,
+    };
+    own + expr
+        .operands()
+        .iter()
+        .map(|it| askings(it, machine))
+        .sum::<usize>()
+}
+
 impl TypeChecker<'_> {
     /// The expression, if later stages can walk it through its `let`s by recursion and in time.
     pub fn bounded(&mut self, expr: Expr) -> Expr {
@@ -94,6 +111,8 @@ impl TypeChecker<'_> {
             format!("nests more than {} deep", limits::EXPANDED_DEPTH)
         } else if gained > limits::EXPANDED_SIZE {
             format!("has more than {} parts", limits::EXPANDED_SIZE)
+        } else if askings(&expr, self.machine) > limits::ASKINGS {
+            format!("has more than {} queries", limits::ASKINGS)
         } else {
             return expr;
         };

@@ -24,6 +24,7 @@ fn means_nothing(word: &str) -> bool {
 fn noun(member: Member, machine: &Machine) -> &'static str {
     match member {
         Member::Input(_) => "input",
+        Member::Query(_) => "query",
         Member::Var(_) => "var",
         Member::Param(_) => "param",
         Member::Let(_) => "`let`",
@@ -128,10 +129,7 @@ impl TypeChecker<'_> {
         if is_nothing && error.help.is_none() {
             return match (expected, self.site) {
                 (Type::Host(_), Site::Script) => suggest(error, "_"),
-                (Type::Host(_), _) => error.help(
-                    "a machine cannot build a value of a host type; \
-                     a `var` of that type that is never assigned holds its `Default`",
-                ),
+                (Type::Host(_), _) => suggest(error, "default"),
                 _ => error
                     .help("a value is never missing; keep a `bool` that says whether it counts"),
             };
@@ -225,6 +223,7 @@ impl TypeChecker<'_> {
         let word = first.text.as_str();
         let is_known = self.scope.get(Space::Value, word).is_some()
             || self.scope.is_doubtful(Space::Value, word)
+            || self.host_number(word).is_some()
             || built_in_value(word).is_some()
             || self.bindings.iter().any(|bound| bound.text == word)
             || self
@@ -262,7 +261,13 @@ impl TypeChecker<'_> {
             (Want::Param, Member::Var(_)) => {
                 format!("assign it in a block: `enter {{ {text} = .. }}`")
             }
-            (Want::Input, _) => "a script plays the game's part, so it sets only inputs".to_owned(),
+            (Want::Input, _) => {
+                "a script plays the game's part, so it sets only inputs, queries and each `pub var`"
+                    .to_owned()
+            }
+            (Want::Action, Member::Query(_)) => {
+                format!("a query gives an answer; test it, as in `if {text} {{ .. }}`")
+            }
             (Want::Action, Member::Event(_)) => {
                 format!("a block sends an event with `raise {text}`")
             }

@@ -54,6 +54,7 @@ pub fn empty(
         has_errors: false,
         types,
         inputs: IndexVec::new(),
+        queries: IndexVec::new(),
         vars: IndexVec::new(),
         params: IndexVec::new(),
         lets: IndexVec::new(),

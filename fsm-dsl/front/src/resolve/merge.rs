@@ -152,7 +152,12 @@ impl<'t> Merger<'_, 't> {
             self.draft.doubtful.insert(key);
             return self.report.error(reserved(name, meaning));
         }
-        if let MemberKind::Event(message) | MemberKind::Action(message) = kind
+        if let MemberKind::Event(message)
+        | MemberKind::Action(message)
+        | MemberKind::Variable(tree::Variable {
+            message: Some(message),
+            ..
+        }) = kind
             && message.has_errors
         {
             self.draft.doubtful.insert(key);
@@ -256,7 +261,8 @@ fn keyword(kind: &MemberKind) -> &'static str {
     match kind {
         MemberKind::Variable(variable) => match variable.kind {
             VariableKind::Input => "input",
-            VariableKind::Var => "var",
+            VariableKind::Query => "query",
+            VariableKind::Var | VariableKind::PublicVar => "var",
             VariableKind::Param => "param",
         },
         MemberKind::Let(..) => "let",

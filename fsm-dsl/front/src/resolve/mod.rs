@@ -12,6 +12,7 @@ mod expr;
 mod family;
 mod globals;
 mod graph;
+mod hosts;
 mod imports;
 mod lets;
 mod lookup;

@@ -86,6 +86,10 @@ impl TypeChecker<'_> {
             return None;
         }
         let [left, right] = written;
+        if self.is_host_value(left) {
+            let right = self.infer(right);
+            return Some([self.infer_expecting(left, right.ty), right]);
+        }
         let left = match &left.kind {
             tree::ExprKind::Unary(UnaryOp::Not, operand) => {
                 let operand = self.infer(operand);
@@ -191,16 +195,10 @@ impl TypeChecker<'_> {
         let name = |ty| self.machine.types.name(ty);
         let title = match (left, right) {
             (Type::Error, _) | (_, Type::Error) => return stub(Type::Bool, span),
-            (ty @ Type::Host(_), _) | (_, ty @ Type::Host(_)) => {
-                format!(
-                    "`{}` is a host type, which the machine cannot compare",
-                    name(ty)
-                )
-            }
             _ if !fits(left, right) && !fits(right, left) => {
                 format!("cannot compare `{}` with `{}`", name(left), name(right))
             }
-            (Type::Bool | Type::Enum(_), _) if !is_equality => {
+            (Type::Bool | Type::Enum(_) | Type::Host(_), _) if !is_equality => {
                 format!("`{}` has no order, only `==` and `!=`", name(left))
             }
             _ => {
@@ -228,7 +226,7 @@ impl TypeChecker<'_> {
         }
         let has = |test: fn(Type) -> bool| operands.iter().find(|operand| test(operand.ty));
         if has(|ty| matches!(ty, Type::Host(_))).is_some() {
-            error.help("let the game look at it, and pass the answer in as an `input`")
+            error.help("let the game look at it, through a `query`")
         } else if let (Some(number), Some(_)) = (has(is_number), has(|ty| ty == Type::Duration)) {
             give_unit(error, number)
         } else {
@@ -249,7 +247,7 @@ impl TypeChecker<'_> {
                 error.note("an `f32` never narrows to an `i32`, and `/` always gives an `f32`")
             }
             (_, Type::Host(_)) => {
-                error.note("a host value comes only from the game; in a script, write `_`")
+                error.note("a host value comes from the game, or is `default`; a script also has `_1`, `_2` and so on")
             }
             _ => error,
         });

@@ -31,7 +31,9 @@ pub const STATE_HABIT: &str = "`in(Name)` says whether a state is active";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
     Value,
+    /// What a script can set.
     Input,
+    Query,
     Var,
     Param,
     Cooldown,
@@ -68,6 +70,9 @@ impl Scope {
             ..Self::default()
         };
         scope.add(Space::Value, &machine.inputs, Member::Input, |it| &it.decl);
+        scope.add(Space::Value, &machine.queries, Member::Query, |it| {
+            &it.message.decl
+        });
         scope.add(Space::Value, &machine.vars, Member::Var, |it| &it.decl);
         scope.add(Space::Value, &machine.params, Member::Param, |it| &it.decl);
         scope.add(Space::Value, &machine.lets, Member::Let, |it| &it.decl);
@@ -122,7 +127,9 @@ impl Scope {
 impl Want {
     pub fn space(self) -> Space {
         match self {
-            Want::Value | Want::Input | Want::Var | Want::Param | Want::Cooldown => Space::Value,
+            Want::Value | Want::Input | Want::Query | Want::Var | Want::Param | Want::Cooldown => {
+                Space::Value
+            }
             Want::Event => Space::Event,
             Want::Action => Space::Action,
             Want::Clip => Space::Clip,
@@ -134,6 +141,7 @@ impl Want {
         match self {
             Want::Value => "value",
             Want::Input => "input",
+            Want::Query => "query",
             Want::Var => "var",
             Want::Param => "param",
             Want::Cooldown => "cooldown",
@@ -148,13 +156,15 @@ impl Want {
         match (self, member) {
             (
                 Want::Value,
-                Member::Input(_)
+                Member::Query(_)
+                | Member::Input(_)
                 | Member::Var(_)
                 | Member::Param(_)
                 | Member::Let(_)
                 | Member::Latch(_),
             )
-            | (Want::Input, Member::Input(_))
+            | (Want::Input, Member::Input(_) | Member::Query(_))
+            | (Want::Query, Member::Query(_))
             | (Want::Var, Member::Var(_))
             | (Want::Param, Member::Param(_))
             | (Want::Cooldown, Member::Cooldown(_))
@@ -162,6 +172,7 @@ impl Want {
             | (Want::Action, Member::Action(_))
             | (Want::Clip, Member::Clip(_))
             | (Want::StateOrChoice, Member::Choice(_)) => true,
+            (Want::Input, Member::Var(id)) => machine.vars[id].is_public,
             (Want::State | Want::StateOrChoice, Member::Node(id)) => machine.nodes[id].is_state(),
             _ => false,
         }
@@ -193,7 +204,7 @@ impl Want {
             Want::Event => format!("declare it with `event {name}`"),
             Want::Action => format!("declare it with `action {name}()`"),
             Want::Clip => "a clip is declared by the `play` or `loop` that names it".to_owned(),
-            Want::Input | Want::State | Want::StateOrChoice => return None,
+            Want::Query | Want::Input | Want::State | Want::StateOrChoice => return None,
         })
     }
 }
@@ -202,6 +213,7 @@ impl Want {
 pub fn type_of(member: Member, machine: &Machine) -> Type {
     match member {
         Member::Input(id) => machine.inputs[id].ty,
+        Member::Query(id) => machine.queries[id].ty,
         Member::Var(id) => machine.vars[id].ty,
         Member::Param(id) => machine.params[id].ty,
         Member::Let(id) => machine.lets[id].value.ty,

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use super::checker::{Site, TypeChecker};
 use super::report::{Report, listed};
-use super::scope::{Scope, Want};
+use super::scope::{Scope, Want, type_of};
 use super::types::{LocalTypes, TypeScope};
 use crate::syntax::tree;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
 use fsm_dsl_ir::model::{
-    Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, InputId, Machine, Member, OutputPattern,
-    Script, Signal, Type, Value, tick_at_rate,
+    Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, Given, Machine, Member, Message,
+    OutputPattern, Script, Signal, Type, Value, tick_at_rate,
 };
 use fsm_dsl_ir::sort::sort;
 use fsm_dsl_ir::source::Span;
@@ -37,12 +37,14 @@ fn script_types(machine: &Machine) -> LocalTypes {
         .events
         .iter()
         .chain(&machine.actions)
+        .chain(machine.queries.iter().map(|it| &it.message))
         .flat_map(|it| &it.fields);
     let in_rising_priority = (enums.indices().map(Type::Enum))
         .chain(machine.lets.iter().map(|it| it.value.ty))
         .chain(machine.params.iter().map(|it| it.ty))
         .chain(machine.vars.iter().map(|it| it.ty))
         .chain(fields.map(|it| it.ty))
+        .chain(machine.queries.iter().map(|it| it.ty))
         .chain(machine.inputs.iter().map(|it| it.ty));
     in_rising_priority
         .filter_map(|ty| match ty {
@@ -54,8 +56,8 @@ fn script_types(machine: &Machine) -> LocalTypes {
 
 /// What the commands so far have done.
 struct Progress {
-    /// The inputs that have no value yet.
-    unset: HashSet<InputId>,
+    /// The inputs and queries that have no value yet.
+    unset: HashSet<Member>,
     first_step: Option<Span>,
     seed: Option<(u64, Span)>,
     /// The length of a bare `tick`.
@@ -76,8 +78,16 @@ impl Progress {
 
 impl TypeChecker<'_> {
     pub fn script(mut self, written: &tree::Script) -> Script {
-        let inputs = self.machine.inputs.iter_enumerated();
-        let unset = inputs.filter(|(_, input)| input.default.is_none() && !written.has_errors);
+        let (inputs, queries) = (&self.machine.inputs, &self.machine.queries);
+        let inputs = inputs
+            .iter_enumerated()
+            .map(|(id, it)| (Member::Input(id), it.default));
+        let queries = queries
+            .iter_enumerated()
+            .map(|(id, it)| (Member::Query(id), it.default));
+        let unset = inputs
+            .chain(queries)
+            .filter(|(_, default)| default.is_none() && !written.has_errors);
         let mut progress = Progress {
             unset: unset.map(|(id, _)| id).collect(),
             first_step: None,
@@ -242,18 +252,47 @@ impl TypeChecker<'_> {
             .error(Diagnostic::new(Code::Script, span, title).related(other, label));
     }
 
-    fn set(
-        &mut self,
-        written: &tree::Setting,
-        progress: &mut Progress,
-    ) -> Option<(InputId, Value)> {
-        let Some(Member::Input(id)) = self.find(Want::Input, &written.name) else {
+    fn set(&mut self, written: &tree::Setting, progress: &mut Progress) -> Option<Given> {
+        let Some(member) = self.find(Want::Input, &written.name) else {
             // It may have been meant for any of them.
             progress.unset.clear();
             return None;
         };
-        progress.unset.remove(&id);
-        Some((id, self.value(&written.value, self.machine.inputs[id].ty)))
+        let ty = type_of(member, self.machine);
+        let value = self.value(&written.value, ty);
+        if let Member::Query(id) = member {
+            let message = &self.machine.queries[id].message;
+            let arguments = match &written.arguments {
+                Some(arguments) => {
+                    Some(self.constant_arguments(message, &written.name, arguments)?)
+                }
+                None => None,
+            };
+            let arguments = arguments.filter(|values| !values.is_empty());
+            if arguments.is_none() {
+                progress.unset.remove(&member);
+            }
+            let later = written.later.iter().map(|it| self.value(it, ty));
+            return Some(Given::Answers(
+                id,
+                arguments,
+                [value].into_iter().chain(later).collect(),
+            ));
+        }
+        progress.unset.remove(&member);
+        if written.arguments.is_some() || !written.later.is_empty() {
+            let title = format!(
+                "`{}` is no query, so it takes one value and no arguments",
+                written.name.text
+            );
+            self.report
+                .error(Diagnostic::new(Code::Script, written.name.span, title));
+        }
+        match member {
+            Member::Input(id) => Some(Given::Input(id, value)),
+            Member::Var(id) => Some(Given::Var(id, value)),
+            _ => None,
+        }
     }
 
     fn value(&mut self, written: &tree::Expr, ty: Type) -> Value {
@@ -285,20 +324,25 @@ impl TypeChecker<'_> {
         }
     }
 
-    fn require_values(&mut self, unset: &HashSet<InputId>, subject: &str, span: Span) {
+    fn require_values(&mut self, unset: &HashSet<Member>, subject: &str, span: Span) {
         if unset.is_empty() {
             return;
         }
         let mut unset = Vec::from_iter(unset);
         sort(&mut unset);
-        let inputs = unset.iter().map(|&&id| &self.machine.inputs[id]);
-        let names = listed(inputs.clone().map(|input| input.decl.name.as_str()));
+        let machine = self.machine;
+        let name = |member: Member| match member {
+            Member::Input(id) => machine.inputs[id].decl.name.as_str(),
+            Member::Query(id) => machine.queries[id].message.decl.name.as_str(),
+            _ => unreachable!("only inputs and queries lack values"),
+        };
+        let names = listed(unset.iter().map(|&&member| name(member)));
         let verb = if unset.len() == 1 { "has" } else { "have" };
-        let settings = inputs.map(|input| {
+        let settings = unset.iter().map(|&&member| {
             format!(
                 "{} = {}",
-                input.decl.name,
-                self.machine.types.show(input.ty.zero())
+                name(member),
+                machine.types.show(type_of(member, machine).zero())
             )
         });
         let command = format!("set {}", Vec::from_iter(settings).join(", "));
@@ -337,44 +381,63 @@ impl TypeChecker<'_> {
 
     fn output(&mut self, written: &tree::Output) -> Option<OutputPattern> {
         let (want, name, arguments) = match written {
-            tree::Output::Called(name, arguments) => (Want::Action, name, arguments.clone()),
-            tree::Output::Played(name) => (Want::Clip, name, None),
+            tree::Output::Called(name, arguments) => (Want::Action, name, arguments),
+            tree::Output::Asked(name, arguments) => (Want::Query, name, arguments),
+            tree::Output::Played(name) => (Want::Clip, name, &None),
         };
-        match (self.find(want, name)?, arguments) {
-            (Member::Clip(clip), _) => Some(OutputPattern::Played(clip)),
-            (Member::Action(id), None) => Some(OutputPattern::Called(id, None)),
-            (Member::Action(id), Some(arguments)) => {
-                let fields = &self.machine.actions[id].fields;
-                let wildcard = arguments.iter().zip(fields).find(|(argument, field)| {
-                    matches!(argument.kind, tree::ExprKind::Placeholder)
-                        && !matches!(field.ty, Type::Host(_) | Type::Error)
-                });
-                if let Some((argument, field)) = wildcard {
-                    let help = format!(
-                        "write every value, or accept any with `called {}` and no parentheses",
-                        name.text
-                    );
-                    let error = self.misplaced_placeholder(argument.span, field.ty);
-                    self.report.error(error.help(help));
-                    return None;
-                }
-                let call = tree::Call {
-                    name: name.clone(),
-                    arguments,
-                    has_errors: false,
-                    span: name.span,
-                };
-                let values = self.arguments(&self.machine.actions[id], &call, Self::value)?;
-                Some(OutputPattern::Called(id, Some(values)))
-            }
+        let (machine, member) = (self.machine, self.find(want, name)?);
+        let mut values = |message| match arguments {
+            Some(arguments) => self.constant_arguments(message, name, arguments).map(Some),
+            None => Some(None),
+        };
+        match member {
+            Member::Clip(clip) => Some(OutputPattern::Played(clip)),
+            Member::Action(id) => Some(OutputPattern::Called(id, values(&machine.actions[id])?)),
+            Member::Query(id) => Some(OutputPattern::Asked(
+                id,
+                values(&machine.queries[id].message)?,
+            )),
             _ => None,
         }
     }
+
+    /// The arguments after a name that could also stand alone, for any.
+    fn constant_arguments(
+        &mut self,
+        message: &Message,
+        name: &tree::Name,
+        arguments: &[tree::Expr],
+    ) -> Option<Vec<Value>> {
+        let wildcard = arguments
+            .iter()
+            .zip(&message.fields)
+            .find(|(argument, field)| {
+                matches!(argument.kind, tree::ExprKind::Placeholder)
+                    && !matches!(field.ty, Type::Host(_) | Type::Error)
+            });
+        if let Some((argument, field)) = wildcard {
+            let help = format!(
+                "write every value, or accept any with `{}` and no parentheses",
+                name.text
+            );
+            let error = self.misplaced_host_value("_", argument.span, field.ty);
+            self.report.error(error.help(help));
+            return None;
+        }
+        let call = tree::Call {
+            name: name.clone(),
+            arguments: arguments.to_vec(),
+            has_errors: false,
+            span: name.span,
+        };
+        self.arguments(message, &call, Self::value)
+    }
 }
 
-fn inputs_read(expr: &Expr, machine: &Machine, read: &mut HashSet<InputId>) {
+fn inputs_read(expr: &Expr, machine: &Machine, read: &mut HashSet<Member>) {
     expr.walk(&mut |part| match part.kind {
-        ExprKind::Input(id) => _ = read.insert(id),
+        ExprKind::Input(id) => _ = read.insert(Member::Input(id)),
+        ExprKind::Ask(id, _) => _ = read.insert(Member::Query(id)),
         ExprKind::Let(id) => inputs_read(&machine.lets[id].value, machine, read),
         _ => {}
     });

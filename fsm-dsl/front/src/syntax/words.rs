@@ -64,6 +64,8 @@ keywords! {
     /// The words that begin a declaration in a machine.
     DECLARATIONS {
         "input" => "input name: TYPE [= DEFAULT]", "A value that the game gives at each step.";
+        "query" => "query name[(field: TYPE)]: TYPE", "A value that the machine asks the game for, only when it needs it.";
+        "pub" => "pub var name: TYPE [= VALUE]", "A var that the game may also write.";
         "var" => "var name: TYPE [= VALUE]", "Memory that the machine owns and blocks assign.";
         "param" => "param name: TYPE = VALUE", "A constant that states override with `with`.";
         "let" => "let name = EXPR", "A name for an expression, evaluated where it is used.";
@@ -132,6 +134,8 @@ keywords! {
             "Turns `called` or `played` round. A condition takes `!`.";
         "called" => "expect called action[(..)]",
             "Whether the latest `tick`, `wait` or `send` gave the game this action.";
+        "asked" => "expect asked query[(..)]", "Whether the latest `tick`, `wait` or `send` asked the game this.";
+        "then" => "set query = VALUE then VALUE", "The answer to the next asking. The last one stays.";
         "played" => "expect played clip",
             "Whether the latest `tick`, `wait` or `send` started this clip.";
         "times" => "expect called action NUMBER times", "Exactly how often.";

@@ -2,7 +2,7 @@
 
 use fsm_core::arith::Micros;
 
-use super::eval::Frame;
+use super::eval::{Answer, Frame};
 use super::instance::Instance;
 use super::step::{Happening, Step};
 use crate::model::{Signal, Value};
@@ -78,6 +78,21 @@ impl Instance {
     /// The value of an expression between steps. Before the start, the initial states count as active.
     pub fn evaluate(&self, program: &Program, expr: &Expr, inputs: &[Value]) -> Value {
         Frame::new(program, inputs).eval(&self.as_reported(program), expr)
+    }
+
+    /// The same, where queries have these answers.
+    pub fn evaluate_with(
+        &self,
+        program: &Program,
+        expr: &Expr,
+        inputs: &[Value],
+        answer: Answer,
+    ) -> Value {
+        let frame = Frame {
+            answer: Some(answer),
+            ..Frame::new(program, inputs)
+        };
+        frame.eval(&self.as_reported(program), expr)
     }
 
     /// Whether it has finished.

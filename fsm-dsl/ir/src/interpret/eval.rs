@@ -9,13 +9,18 @@ use index_vec::Idx;
 
 use super::Instance;
 use super::few::Few;
-use crate::model::{Comparison, Op, Value};
+use crate::model::{Comparison, Op, QueryId, Value};
 use crate::program::{Expr, Place, Program, RouteId, TimerRole};
+
+/// Gives a query's answer for these arguments.
+pub type Answer<'a> = &'a dyn Fn(QueryId, &[Value]) -> Value;
 
 /// What an expression can read beside the instance. It lives for one step.
 pub(super) struct Frame<'a> {
     pub program: &'a Program,
     pub inputs: &'a [Value],
+    /// What a query stands for between steps; without this, its default.
+    pub answer: Option<Answer<'a>>,
     pub dt: Micros,
     pub payload: Vec<Value>,
     pub temps: Few<Value>,
@@ -30,6 +35,7 @@ impl<'a> Frame<'a> {
         Self {
             program,
             inputs,
+            answer: None,
             dt: 0,
             payload: Vec::new(),
             temps: Few::new(
@@ -85,6 +91,12 @@ impl<'a> Frame<'a> {
             Expr::Get(Place::Var(var)) => instance.vars[*var],
             Expr::Get(Place::Temp(temp)) => self.temps[temp.index()],
             Expr::Payload(_, field) => self.payload[*field],
+            Expr::Ask(query, arguments) => {
+                let arguments = Vec::from_iter(arguments.iter().map(|it| self.eval(instance, it)));
+                let unanswered = program.machine.queries[*query].unanswered();
+                self.answer
+                    .map_or(unanswered, |answer| answer(*query, &arguments))
+            }
             Expr::TickDt => Value::Duration(self.dt),
             Expr::Function(function) => self.eval(instance, &program.functions[*function].body),
             Expr::ByState(arms, otherwise) => arms

@@ -2,14 +2,15 @@
 
 use std::slice;
 
+use fsm_core::Answers;
 use index_vec::IndexVec;
 
-use super::trace::{show_call, show_states, trace_line};
+use super::trace::{show_call, show_question, show_states, trace_line};
 use super::{Happening, Instance};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
-    ActionId, ClipId, Command, CommandKind, Expr, ExprKind, InputId, OutputPattern, Script, Value,
-    unroll,
+    ActionId, ClipId, Command, CommandKind, Expr, ExprKind, Given, InputId, OutputPattern, QueryId,
+    Script, Value, unroll,
 };
 use crate::program::Program;
 
@@ -25,12 +26,14 @@ pub struct Player<'a> {
     pub instance: Instance,
     /// The inputs. One that has no value yet holds zero, which a checked script never reads.
     pub inputs: IndexVec<InputId, Value>,
+    answers: IndexVec<QueryId, Vec<Answers<Vec<Value>, Vec<Value>>>>,
     outputs: Vec<Output>,
 }
 
 #[derive(Clone, Debug)]
 enum Output {
     Called(ActionId, Vec<Value>),
+    Asked(QueryId, Vec<Value>),
     Played(ClipId),
 }
 
@@ -46,6 +49,7 @@ impl<'a> Player<'a> {
             program,
             instance: Instance::new(program, seed),
             inputs: inputs.collect(),
+            answers: program.machine.queries.iter().map(|_| Vec::new()).collect(),
             outputs: Vec::new(),
         }
     }
@@ -63,6 +67,7 @@ impl<'a> Player<'a> {
             program,
             instance,
             inputs,
+            answers,
             outputs,
         } = self;
         if command.kind.is_step() {
@@ -74,15 +79,20 @@ impl<'a> Player<'a> {
                     outputs.push(Output::Called(action, arguments.to_vec()))
                 }
                 Happening::Played(clip) => outputs.push(Output::Played(clip)),
+                Happening::Asked(query, arguments, answer) => {
+                    let arguments = arguments.to_vec();
+                    answer.set(
+                        Answers::give(&mut answers[query], &arguments).unwrap_or(answer.get()),
+                    );
+                    outputs.push(Output::Asked(query, arguments));
+                }
                 _ => {}
             }
             observe(happening);
         };
         let failure = match &command.kind {
-            CommandKind::Set(values) => {
-                values
-                    .iter()
-                    .for_each(|&(input, value)| inputs[input] = value);
+            CommandKind::Set(all) => {
+                all.iter().for_each(|given| self.give(given));
                 None
             }
             CommandKind::Start => {
@@ -126,8 +136,25 @@ impl<'a> Player<'a> {
 
     /// The value of one of the machine's or the script's expressions, now.
     pub fn evaluate(&self, expr: &Expr) -> Value {
-        self.instance
-            .evaluate(self.program, &self.program.expr(expr), &self.inputs.raw)
+        let program = self.program;
+        let answer = |query: QueryId, arguments: &[Value]| {
+            Answers::peek(&self.answers[query], &arguments.to_vec())
+                .unwrap_or(program.machine.queries[query].unanswered())
+        };
+        (self.instance).evaluate_with(program, &program.expr(expr), &self.inputs.raw, &answer)
+    }
+
+    /// Does one part of a `set`.
+    pub fn give(&mut self, given: &Given) {
+        match given {
+            Given::Input(input, value) => self.inputs[*input] = *value,
+            Given::Var(var, value) => self.instance.vars[*var] = *value,
+            Given::Answers(query, arguments, values) => {
+                let new = Answers::new(arguments.clone(), values.clone());
+                self.answers[*query].retain(|earlier| !new.hides(earlier));
+                self.answers[*query].push(new);
+            }
+        }
     }
 
     /// Why a claim is false, if it is: the values of the names in it.
@@ -140,6 +167,7 @@ impl<'a> Player<'a> {
         claim.walk(&mut |expr| {
             let decl = match expr.kind {
                 ExprKind::Input(id) => &machine.inputs[id].decl,
+                ExprKind::Ask(id, _) => &machine.queries[id].message.decl,
                 ExprKind::Var(id) => &machine.vars[id].decl,
                 ExprKind::Param(id) => &machine.params[id].decl,
                 ExprKind::Let(id) => &machine.lets[id].decl,
@@ -168,35 +196,38 @@ impl<'a> Player<'a> {
         pattern: &OutputPattern,
         times: Option<u64>,
     ) -> Option<String> {
-        let count = self
-            .outputs
-            .iter()
-            .filter(|output| output.matches(pattern))
-            .count() as u64;
+        let is_question = matches!(pattern, OutputPattern::Asked(..));
+        let outputs = self.outputs.iter();
+        let outputs =
+            Vec::from_iter(outputs.filter(|it| matches!(it, Output::Asked(..)) == is_question));
+        let count = outputs.iter().filter(|it| it.matches(pattern)).count() as u64;
         if times.map_or(count > 0, |times| count == times) != negated {
             return None;
         }
         let machine = &self.program.machine;
-        let shown = self
-            .outputs
+        let verb = if is_question { "was asked" } else { "got" };
+        let shown = outputs
             .iter()
             .take(LISTED_OUTPUTS)
             .map(|output| match output {
                 Output::Called(action, arguments) => {
                     format!("`{}`", show_call(machine, *action, arguments))
                 }
+                Output::Asked(query, arguments) => {
+                    format!("`{}`", show_question(machine, *query, arguments))
+                }
                 Output::Played(clip) => format!("`play {}`", machine.clips[*clip].decl.name),
             });
         let mut got = shown.collect::<Vec<_>>().join(", ");
-        match self.outputs.len() {
-            0 => return Some("the game got nothing".to_owned()),
+        match outputs.len() {
+            0 => return Some(format!("the game {verb} nothing")),
             all if all > LISTED_OUTPUTS => got += &format!(" and {} more", all - LISTED_OUTPUTS),
             _ => {}
         }
         Some(match count {
-            0 => format!("the game got only {got}"),
-            1 => format!("it happened once: the game got {got}"),
-            _ => format!("it happened {count} times: the game got {got}"),
+            0 => format!("the game {verb} only {got}"),
+            1 => format!("it happened once: the game {verb} {got}"),
+            _ => format!("it happened {count} times: the game {verb} {got}"),
         })
     }
 }
@@ -205,13 +236,11 @@ impl Output {
     fn matches(&self, pattern: &OutputPattern) -> bool {
         match (self, pattern) {
             (Output::Played(clip), OutputPattern::Played(wanted)) => clip == wanted,
-            (
-                Output::Called(action, arguments),
-                OutputPattern::Called(wanted, wanted_arguments),
-            ) => {
-                let mut pairs = arguments.iter().zip(wanted_arguments.iter().flatten());
-                action == wanted
-                    && pairs.all(|(got, wanted)| got == wanted || matches!(wanted, Value::Host(_)))
+            (Output::Called(action, got), OutputPattern::Called(wanted, arguments)) => {
+                action == wanted && arguments.as_ref().is_none_or(|it| it == got)
+            }
+            (Output::Asked(query, got), OutputPattern::Asked(wanted, arguments)) => {
+                query == wanted && arguments.as_ref().is_none_or(|it| it == got)
             }
             _ => false,
         }

@@ -1,5 +1,6 @@
 //! Executes statements.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
@@ -10,7 +11,7 @@ use index_vec::Idx;
 use super::Instance;
 use super::eval::Frame;
 use super::few::Few;
-use crate::model::{ActionId, ClipId, EventId, NodeId, Signal, Value};
+use crate::model::{ActionId, ClipId, EventId, NodeId, QueryId, Signal, Value};
 use crate::program::{Expr, Note, Place, ProcId, RegionId, Stmt, Subject, Wait};
 
 /// Something that a step does, reported as it happens.
@@ -24,6 +25,8 @@ pub enum Happening<'a> {
     Called(ActionId, &'a [Value]),
     /// The game gets `Action::Play`.
     Played(ClipId),
+    /// The game is asked. The observer answers in the cell, which holds the default until then.
+    Asked(QueryId, &'a [Value], &'a Cell<Value>),
     /// An event joins the queue.
     Raised(EventId, &'a [Value]),
     /// A rule fires or holds, a choice is made, or a move ends.
@@ -35,6 +38,8 @@ pub(super) struct Step<'a> {
     pub frame: Frame<'a>,
     pub observe: &'a mut dyn FnMut(Happening),
     queue: VecDeque<(EventId, Vec<Value>, Moment)>,
+    /// The last arguments and answer of each query that has been asked since the last action.
+    answers: Vec<(QueryId, Few<Value>, Value)>,
     pub sent: Option<&'a Signal>,
     pub has_fired: bool,
     pub has_moved: bool,
@@ -52,6 +57,7 @@ impl<'a> Step<'a> {
             frame,
             observe,
             queue: VecDeque::new(),
+            answers: Vec::new(),
             sent: None,
             has_fired: false,
             has_moved: false,
@@ -130,9 +136,12 @@ impl<'a> Step<'a> {
             Stmt::Clear(cell) => self.instance.cells[*cell] = 0,
             Stmt::Call(action, arguments) => {
                 let arguments = self.eval_all(arguments);
-                (self.observe)(Happening::Called(*action, &arguments));
+                self.act(Happening::Called(*action, &arguments));
             }
-            Stmt::Play(clip) => (self.observe)(Happening::Played(*clip)),
+            Stmt::Play(clip) => self.act(Happening::Played(*clip)),
+            Stmt::Ask(query, arguments, temp) => {
+                self.frame.temps[temp.index()] = self.ask(*query, arguments)
+            }
             Stmt::Raise(event, payload) => {
                 let payload = self.eval_all(payload);
                 (self.observe)(Happening::Raised(*event, &payload));
@@ -171,6 +180,25 @@ impl<'a> Step<'a> {
                 unreachable!("`block` takes these")
             }
         }
+    }
+
+    fn act(&mut self, action: Happening) {
+        self.answers.clear();
+        (self.observe)(action);
+    }
+
+    fn ask(&mut self, query: QueryId, arguments: &[Expr]) -> Value {
+        let arguments = self.eval_all(arguments);
+        if let Some(at) = self.answers.iter().position(|last| last.0 == query) {
+            if *self.answers[at].1 == *arguments {
+                return self.answers[at].2;
+            }
+            self.answers.swap_remove(at);
+        }
+        let answer = Cell::new(self.frame.program.machine.queries[query].unanswered());
+        (self.observe)(Happening::Asked(query, &arguments, &answer));
+        self.answers.push((query, arguments, answer.get()));
+        answer.get()
     }
 
     fn matching_arm<'b>(&self, subject: Subject, arms: &'b [(NodeId, Vec<Stmt>)]) -> &'b [Stmt] {

@@ -1,7 +1,7 @@
 //! The lines that `fsm run` prints.
 
 use super::{Happening, Instance};
-use crate::model::{ActionId, Machine, Value};
+use crate::model::{ActionId, Machine, QueryId, Value};
 use crate::program::Program;
 
 /// The line for a happening, if it has one.
@@ -13,21 +13,34 @@ pub fn trace_line(machine: &Machine, happening: Happening) -> Option<String> {
             Some(format!("call {}", show_call(machine, action, arguments)))
         }
         Happening::Played(clip) => Some(format!("play {}", machine.clips[clip].decl.name)),
+        Happening::Asked(query, arguments, answer) => {
+            let answer = machine.types.show(answer.get());
+            Some(format!(
+                "ask {} = {answer}",
+                show_question(machine, query, arguments)
+            ))
+        }
         Happening::Raised(..) | Happening::Noted(_) => None,
     }
 }
 
 /// An action as it would be written: `fire(2.0)`.
 pub fn show_call(machine: &Machine, action: ActionId, arguments: &[Value]) -> String {
-    let arguments: Vec<_> = arguments
-        .iter()
-        .map(|&argument| machine.types.show(argument))
-        .collect();
-    format!(
-        "{}({})",
-        machine.actions[action].decl.name,
-        arguments.join(", ")
-    )
+    show_applied(machine, &machine.actions[action].decl.name, arguments)
+}
+
+/// A query as it would be written: `sight(_1)`, or `visible`.
+pub fn show_question(machine: &Machine, query: QueryId, arguments: &[Value]) -> String {
+    let name = &machine.queries[query].message.decl.name;
+    match arguments {
+        [] => name.clone(),
+        _ => show_applied(machine, name, arguments),
+    }
+}
+
+fn show_applied(machine: &Machine, name: &str, arguments: &[Value]) -> String {
+    let arguments = Vec::from_iter(arguments.iter().map(|&it| machine.types.show(it)));
+    format!("{name}({})", arguments.join(", "))
 }
 
 pub(super) fn show_states(program: &Program, instance: &Instance) -> String {

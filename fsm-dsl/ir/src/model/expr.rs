@@ -1,8 +1,8 @@
 //! Typed expressions and statements.
 
 use super::{
-    ActionId, Comparison, CooldownId, EventId, InputId, LatchId, LetId, NodeId, Op, ParamId, Type,
-    Value, VarId,
+    ActionId, Comparison, CooldownId, EventId, InputId, LatchId, LetId, NodeId, Op, ParamId,
+    QueryId, Type, Value, VarId,
 };
 use crate::source::Span;
 
@@ -17,13 +17,15 @@ pub struct Expr {
     pub span: Span,
 }
 
-/// What an [`Expr`] computes. Nothing here has an effect.
+/// What an [`Expr`] computes. Only a query can have an effect.
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     /// A literal, or an operation on literals.
     Const(Value),
     /// An input.
     Input(InputId),
+    /// A query, with its arguments.
+    Ask(QueryId, Vec<Expr>),
     /// A var.
     Var(VarId),
     /// A param, as the active states set it.
@@ -64,9 +66,10 @@ impl Expr {
         match &self.kind {
             ExprKind::Not(operand) => std::slice::from_ref(operand),
             ExprKind::Compare(_, operands) => &operands[..],
-            ExprKind::All(operands) | ExprKind::Any(operands) | ExprKind::Apply(_, operands) => {
-                operands
-            }
+            ExprKind::All(operands)
+            | ExprKind::Any(operands)
+            | ExprKind::Ask(_, operands)
+            | ExprKind::Apply(_, operands) => operands,
             _ => &[],
         }
     }

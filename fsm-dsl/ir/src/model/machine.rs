@@ -13,6 +13,8 @@ ids! {
     MachineId,
     /// An input of a [`Machine`].
     InputId,
+    /// A query of a [`Machine`].
+    QueryId,
     /// A var of a [`Machine`].
     VarId,
     /// A param of a [`Machine`].
@@ -50,6 +52,8 @@ pub struct Machine {
     pub types: Arc<Types>,
     /// The inputs.
     pub inputs: IndexVec<InputId, Input>,
+    /// The queries.
+    pub queries: IndexVec<QueryId, Query>,
     /// The vars.
     pub vars: IndexVec<VarId, Var>,
     /// The params.
@@ -121,6 +125,30 @@ pub struct Input {
     pub default: Option<Value>,
 }
 
+/// `query sight(of: Id): bool`.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Its name, place and parameters.
+    pub message: Message,
+    /// The type of its answer.
+    pub ty: Type,
+    /// What a script answers until told otherwise, as for an [`Input`].
+    pub default: Option<Value>,
+}
+
+impl Query {
+    /// Its default, or else zero.
+    pub fn unanswered(&self) -> Value {
+        self.default.unwrap_or(self.ty.zero())
+    }
+
+    /// As it is declared: `sight(of: Id): bool`.
+    pub fn signature(&self, types: &Types) -> String {
+        let head = self.message.signature(types);
+        format!("{}: {}", head.trim_end_matches("()"), types.name(self.ty))
+    }
+}
+
 /// `var hits: i32 = 0`.
 #[derive(Clone, Debug)]
 pub struct Var {
@@ -130,6 +158,8 @@ pub struct Var {
     pub ty: Type,
     /// The value written, or else [`Type::zero`].
     pub initial: Value,
+    /// Whether the game may write it too.
+    pub is_public: bool,
 }
 
 /// `param speed: f32 = 2.0`.
@@ -152,8 +182,10 @@ pub struct Let {
     pub span: Span,
     /// The expression, which names no `elapsed`, `done` or payload.
     pub value: Expr,
-    /// Whether it reads an input, itself or through another `let`. If so it has no getter.
+    /// Whether it reads an input or a query, itself or through another `let`. If so it has no getter.
     pub reads_input: bool,
+    /// Whether it reads a query, likewise.
+    pub asks: bool,
     /// Whether a constant names it. That is a use, of which only the value is left.
     pub is_in_constant: bool,
     /// How large it is with each `let` in it written out.

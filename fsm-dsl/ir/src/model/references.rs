@@ -2,7 +2,7 @@
 
 use super::{
     ActionId, ChoiceId, ClipId, CooldownId, EnumId, EventId, HostId, InputId, LatchId, LetId,
-    MachineId, NodeId, ParamId, VarId, VariantId,
+    MachineId, NodeId, ParamId, QueryId, VarId, VariantId,
 };
 use crate::sort::sort;
 use crate::source::{FileId, Span};
@@ -27,6 +27,8 @@ pub enum Symbol {
 pub enum Member {
     /// An input.
     Input(InputId),
+    /// A query.
+    Query(QueryId),
     /// A var.
     Var(VarId),
     /// A param.

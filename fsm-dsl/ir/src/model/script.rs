@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use fsm_core::arith::Micros;
 
-use super::{ActionId, ClipId, EventId, Expr, InputId, MachineId, Value};
+use super::{ActionId, ClipId, EventId, Expr, InputId, MachineId, QueryId, Value, VarId};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -45,7 +45,7 @@ pub struct Command {
 #[derive(Clone, Debug)]
 pub enum CommandKind {
     /// `set`.
-    Set(Vec<(InputId, Value)>),
+    Set(Vec<Given>),
     /// `start`.
     Start,
     /// `stop`.
@@ -79,6 +79,17 @@ pub enum CommandKind {
     },
 }
 
+/// One part of a `set`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Given {
+    /// An input's value.
+    Input(InputId, Value),
+    /// A `pub var`'s.
+    Var(VarId, Value),
+    /// A query's successive answers, for these arguments or for any. The last one stays.
+    Answers(QueryId, Option<Vec<Value>>, Vec<Value>),
+}
+
 /// Something that the game sends.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
@@ -91,8 +102,10 @@ pub enum Signal {
 /// What an `expect called` or `expect played` looks for.
 #[derive(Clone, Debug)]
 pub enum OutputPattern {
-    /// An action, with these arguments if any are written. A host value matches any.
+    /// An action, with these arguments if any are written.
     Called(ActionId, Option<Vec<Value>>),
+    /// A query, likewise.
+    Asked(QueryId, Option<Vec<Value>>),
     /// A clip.
     Played(ClipId),
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::{Clip, Input, Machine, MachineId, Message, References, Test, Types};
+use super::{Clip, Input, Machine, MachineId, Message, Query, References, Test, Types};
 
 /// The machines, tests and types of a compilation.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,8 @@ pub struct Family {
     pub branches: Vec<Branch>,
     /// The union of the inputs.
     pub inputs: Vec<Input>,
+    /// The union of the queries.
+    pub queries: Vec<Query>,
     /// The union of the events.
     pub events: Vec<Message>,
     /// The union of the actions.

@@ -48,7 +48,7 @@ pub enum Value {
     Duration(Micros),
     /// A variant of an enum.
     Enum(EnumId, VariantId),
-    /// A handle that only the host can look into. Zero is the type's default, and a script's `_`.
+    /// A handle, equal for equal values: zero is the type's default, and `n` a script's `_n`.
     Host(u32),
 }
 
@@ -146,7 +146,8 @@ impl Types {
                     declared.decl.name, declared.variants[variant].decl.name
                 )
             }
-            Value::Host(_) => "_".to_owned(),
+            Value::Host(0) => "_".to_owned(),
+            Value::Host(number) => format!("_{number}"),
         }
     }
 }

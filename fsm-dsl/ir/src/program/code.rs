@@ -6,8 +6,8 @@ use super::{
     CellId, FlagId, FunctionId, MemoryId, ProcId, RegionId, RouteId, Routes, TempId, TimerId,
 };
 use crate::model::{
-    ActionId, ChoiceId, ClipId, Comparison, EventId, InputId, LatchId, NodeId, Op, RuleId, Value,
-    VarId,
+    ActionId, ChoiceId, ClipId, Comparison, EventId, InputId, LatchId, NodeId, Op, QueryId, RuleId,
+    Value, VarId,
 };
 
 /// Statements, run in order.
@@ -54,6 +54,9 @@ pub enum Stmt {
     /// Zeroes a cell whose timers, if any was in use, have just lost their owner.
     Clear(CellId),
 
+    /// Puts a query's answer in a temp, which only this statement's block reads. The game is not
+    /// asked if the query last had these arguments, in this step and since the last action.
+    Ask(QueryId, Vec<Expr>, TempId),
     /// Gives the game an action.
     Call(ActionId, Vec<Expr>),
     /// Gives the game `Action::Play`.
@@ -160,6 +163,8 @@ pub enum Expr {
     Const(Value),
     /// An input.
     Input(InputId),
+    /// A query. It stands only in what is published: in code, a [`Stmt::Ask`] has taken its place.
+    Ask(QueryId, Vec<Expr>),
     /// A var, latch, flag or temp.
     Get(Place),
     /// A field, by position, of the event being offered.
@@ -243,9 +248,17 @@ impl Expr {
         match self {
             Expr::Not(operand) => std::slice::from_ref(operand),
             Expr::Compare(_, operands) => &operands[..],
-            Expr::All(operands) | Expr::Any(operands) | Expr::Apply(_, operands) => operands,
+            Expr::All(operands)
+            | Expr::Any(operands)
+            | Expr::Ask(_, operands)
+            | Expr::Apply(_, operands) => operands,
             _ => &[],
         }
+    }
+
+    /// Whether it holds a query. No function that code calls does.
+    pub fn asks(&self) -> bool {
+        matches!(self, Expr::Ask(..)) || self.operands().iter().any(Expr::asks)
     }
 
     /// Visits this expression and all those inside it, outermost first.
@@ -294,7 +307,9 @@ impl Stmt {
             ) => vec![value],
             Stmt::Arm(_, wait) => wait.exprs(),
             Stmt::Pick(arms, _) => arms.iter().map(|(weight, _)| weight).collect(),
-            Stmt::Call(_, values) | Stmt::Raise(_, values) => values.iter().collect(),
+            Stmt::Ask(_, values, _) | Stmt::Call(_, values) | Stmt::Raise(_, values) => {
+                values.iter().collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -15,6 +15,11 @@ impl Program {
             ExprKind::Var(var) => Expr::Get(Place::Var(*var)),
             ExprKind::Latch(latch) => Expr::Get(Place::Latch(*latch)),
             ExprKind::Param(param) => Expr::Function(self.params[*param]),
+            ExprKind::Ask(query, arguments) => Expr::Ask(*query, self.exprs(arguments)),
+            // Written out, so that its parts without a query can go first.
+            ExprKind::Let(named) if self.machine.lets[*named].asks => {
+                self.expr(&self.machine.lets[*named].value)
+            }
             ExprKind::Let(named) => Expr::Function(self.lets[*named]),
             ExprKind::Payload(event, field) => Expr::Payload(*event, *field),
             ExprKind::In(node) => Expr::In(*node),

@@ -14,7 +14,7 @@ pub use self::code::{Block, Expr, Note, Place, Plan, Stmt, Subject, Turn, Wait, 
 pub use self::rule::{Identity, Occasion, Rule, Timing, TimingKind};
 use crate::model::Destination;
 use crate::model::{
-    ClipId, CooldownId, EventId, LatchId, LetId, Machine, NodeId, ParamId, RuleId, Type,
+    ClipId, CooldownId, EventId, LatchId, LetId, Machine, NodeId, ParamId, QueryId, RuleId, Type,
 };
 use crate::sorted::Map;
 
@@ -243,6 +243,10 @@ pub enum TempRole {
     ClipChanged,
     /// The condition of the `for` phrase whose clock is in this cell, as sampled in this tick.
     Sample(CellId),
+    /// An answer to a query, numbered among those that one statement needs.
+    Answer(QueryId, usize),
+    /// A condition that holds a query, as it was found. Each is used in one place.
+    Verdict(usize),
 }
 
 /// A shared expression.

@@ -74,6 +74,7 @@ impl Printer<'_> {
             | Stmt::MatchRoute(_)
             | Stmt::Return
             | Stmt::SetRoute(_)
+            | Stmt::Ask(..)
             | Stmt::Call(..)
             | Stmt::Play(_)
             | Stmt::Raise(..)

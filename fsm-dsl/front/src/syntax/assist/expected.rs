@@ -125,6 +125,7 @@ impl Expected {
             // These are keywords only before what must follow them.
             let attempt: &[&str] = match keyword {
                 "not" => &[keyword, "called", NAME],
+                "pub" => &[keyword, "var", NAME],
                 _ => &[keyword, NAME],
             };
             let probe = Probe::new(lead, attempt, file);

@@ -41,6 +41,8 @@ pub enum TokenRole {
     Event,
     /// An action, or `start`.
     Action,
+    /// The query after `asked`.
+    Query,
     /// A clip.
     Clip,
     /// What a script sets.
@@ -132,6 +134,7 @@ pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
         Rule::on | Rule::when | Rule::after | Rule::every | Rule::otherwise => TokenRole::Target,
         Rule::arm | Rule::odds => TokenRole::Target,
         Rule::call | Rule::called => TokenRole::Action,
+        Rule::asked => TokenRole::Query,
         Rule::assignment => TokenRole::Var,
         Rule::path => TokenRole::Variant,
         Rule::expr if precedes("(") => TokenRole::Function,

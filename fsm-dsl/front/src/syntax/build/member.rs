@@ -164,12 +164,19 @@ impl<'a> Builder<'a> {
     fn variable(&mut self, at: At<'a>, keyword: &str) -> Option<Variable> {
         let kind = match keyword {
             "input" => VariableKind::Input,
+            "query" => VariableKind::Query,
             "var" => VariableKind::Var,
+            "pub" => VariableKind::PublicVar,
             _ => VariableKind::Param,
         };
         Some(Variable {
             kind,
             name: self.name_in(at)?,
+            message: if kind == VariableKind::Query {
+                self.message(at)
+            } else {
+                None
+            },
             ty: self.type_in(at),
             value: match kind {
                 VariableKind::Param => Some(self.needed_expr(at)),
@@ -202,10 +209,23 @@ impl<'a> Builder<'a> {
 
     /// What a `with` or a `set` sets.
     pub(super) fn settings(&mut self, at: At<'a>) -> Vec<Setting> {
-        let setting = |setting| {
-            let name = self.name_in(setting)?;
-            let value = self.needed_expr(setting);
-            Some(Setting { name, value })
+        let setting = |setting: At<'a>| {
+            let call = self.call_in(setting)?;
+            let extra = setting.child(Rule::arguments).or(setting.child(Rule::then));
+            if let Some(extra) = extra.filter(|_| at.rule() == Rule::with) {
+                let (place, help) = (self.span(extra).range(), "write `with name = VALUE`");
+                self.report
+                    .advise(place, "a param takes one value, and no arguments", help);
+            }
+            Some(Setting {
+                name: call.name,
+                arguments: setting.child(Rule::arguments).map(|_| call.arguments),
+                value: self.needed_expr(setting),
+                later: setting
+                    .all(Rule::then)
+                    .map(|it| self.needed_expr(it))
+                    .collect(),
+            })
         };
         at.all(Rule::setting).filter_map(setting).collect()
     }

@@ -183,7 +183,7 @@ impl<'a> Builder<'a> {
         match entry.rule() {
             Rule::machine | Rule::node | Rule::latch | Rule::variant => true,
             Rule::variable | Rule::definition => {
-                self.first_token(entry).is_any(&["var", "cooldown"])
+                self.first_token(entry).is_any(&["var", "pub", "cooldown"])
             }
             _ => false,
         }

@@ -82,11 +82,14 @@ impl<'a> Builder<'a> {
     }
 
     fn output(&mut self, at: At<'a>) -> Option<Output> {
-        let Some(called) = at.child(Rule::called) else {
+        let Some(called) = at.child(Rule::called).or(at.child(Rule::asked)) else {
             return Some(Output::Played(self.name_in(at.child(Rule::played)?)?));
         };
         let call = self.call_in(called)?;
         let arguments = called.child(Rule::arguments).map(|_| call.arguments);
-        Some(Output::Called(call.name, arguments))
+        Some(match called.rule() {
+            Rule::asked => Output::Asked(call.name, arguments),
+            _ => Output::Called(call.name, arguments),
+        })
     }
 }

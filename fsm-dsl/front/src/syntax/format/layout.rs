@@ -227,7 +227,9 @@ impl<'a> Formatter<'a> {
 
     /// Without its `;`, `expect called; tick` would look for a call of `tick`.
     fn needed_semicolon(&mut self, at: usize) {
-        if self.tokens[at].is(";") && self.tokens[at - 1].is_any(&["called", "played", "raise"]) {
+        if self.tokens[at].is(";")
+            && self.tokens[at - 1].is_any(&["called", "asked", "played", "raise"])
+        {
             self.tokens(at..at + 1);
         }
     }

@@ -111,7 +111,9 @@ fn word(previous: Option<&Token<'_>>, tokens: &[Token<'_>]) -> Option<Habit> {
     let meant = match tokens[0].text {
         "and" | "AND" if ends_operand(previous) => Meant::Symbol("&&"),
         "or" | "OR" if ends_operand(previous) => Meant::Symbol("||"),
-        "not" | "NOT" if !ends_operand(previous) && !next.is_any(&["called", "played"]) => {
+        "not" | "NOT"
+            if !ends_operand(previous) && !next.is_any(&["called", "asked", "played"]) =>
+        {
             Meant::Symbol("!")
         }
         "elif" | "elsif" | "elseif" if previous.is("}") => Meant::ElseIf,

@@ -26,7 +26,7 @@ pub struct Member {
 /// What a [`Member`] is.
 #[derive(Clone, Debug)]
 pub enum MemberKind {
-    /// An `input`, `var` or `param`.
+    /// An `input`, `query`, `var` or `param`.
     Variable(Variable),
     /// `let sees = distance < 10`.
     Let(Name, Expr),
@@ -66,13 +66,15 @@ pub enum MemberKind {
     Error,
 }
 
-/// `input distance: f32 = 99.0`, and likewise `var` and `param`.
+/// `input distance: f32 = 99.0`, and likewise `query`, `var` and `param`.
 #[derive(Clone, Debug)]
 pub struct Variable {
     /// Its keyword.
     pub kind: VariableKind,
     /// Its name.
     pub name: Name,
+    /// The name again with the parameters, for a query.
+    pub message: Option<Message>,
     /// Its type; `None` after a syntax error.
     pub ty: Option<Name>,
     /// What follows `=`. A `param` always has it.
@@ -84,8 +86,12 @@ pub struct Variable {
 pub enum VariableKind {
     /// `input`.
     Input,
+    /// `query`.
+    Query,
     /// `var`.
     Var,
+    /// `pub var`.
+    PublicVar,
     /// `param`.
     Param,
 }
@@ -191,8 +197,12 @@ pub enum Hook {
 pub struct Setting {
     /// What is set.
     pub name: Name,
+    /// The arguments of a query, if there are parentheses.
+    pub arguments: Option<Vec<Expr>>,
     /// Its value.
     pub value: Expr,
+    /// What follows each `then`.
+    pub later: Vec<Expr>,
 }
 
 /// `C [for D]`.

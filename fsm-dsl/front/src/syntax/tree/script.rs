@@ -69,6 +69,8 @@ pub enum CommandKind {
 pub enum Output {
     /// An action, with arguments if there are parentheses.
     Called(Name, Option<Vec<Expr>>),
+    /// A query, likewise.
+    Asked(Name, Option<Vec<Expr>>),
     /// A clip.
     Played(Name),
 }
