@@ -51,6 +51,10 @@ pub struct Layout<T: Text = &'static str> {
     pub latches: Table<T>,
     /// The vars.
     pub vars: Table<Slot<T>>,
+    /// Those that are `pub`.
+    pub public_vars: Table<usize>,
+    /// Its own queries in its [`Ports`] that have no default.
+    pub needs_answer: Table<usize>,
     /// Each name in a `#[was(..)]`, after what has it.
     pub former_names: Table<(Renamed<T>, T)>,
     /// Whether it draws on chance.
@@ -68,6 +72,8 @@ pub struct Ports<T: Text = &'static str> {
     pub events: Table<Message<T>>,
     /// The actions.
     pub actions: Table<Message<T>>,
+    /// The queries.
+    pub queries: Table<Query<T>>,
     /// The clips, each with whether it loops.
     pub clips: Table<(T, bool)>,
 }
@@ -77,6 +83,9 @@ pub type Slot<T = &'static str> = (T, Type<T>);
 
 /// The name and payload of an event or an action.
 pub type Message<T = &'static str> = (T, Table<Slot<T>>);
+
+/// The name of a query, then its parameters and the type of its answer.
+pub type Query<T = &'static str> = (T, (Table<Slot<T>>, Type<T>));
 
 /// A type of the language.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! How the optional features look into a machine. Only generated code implements any of this.
 //!
 //! Values cross as words, so that the code behind the features is compiled once, and not once for
-//! each machine. A word stands for a value of a host type as its position in a list of such values.
+//! each machine. A word stands for a value of a host type as its position, from 1, in a list of such
+//! values. Zero is the type's default.
 
 pub use alloc::string::String;
 pub use alloc::vec::Vec;
@@ -11,12 +12,41 @@ use core::time::Duration;
 pub use fsm_layout as layout;
 use fsm_layout::Layout;
 
-use crate::{Chance, Machine, Timer, WideTimer, arith};
+#[cfg(feature = "trace")]
+pub use crate::trace::relay::{Asks, Relay, Relayed};
+use crate::{Chance, Machine, Seeded, Timer, WideTimer, arith};
+
+/// A [`Described`] machine that has no queries.
+pub trait Reflect:
+    Machine<Inputs: Interface<Event = Self::Event, Action = Self::Action>>
+    + Described<Interface = <Self as Machine>::Inputs>
+{
+}
+
+impl<M> Reflect for M
+where
+    M: Described<Interface = <M as Machine>::Inputs>,
+    M: Machine<Inputs: Interface<Event = <M as Machine>::Event, Action = <M as Machine>::Action>>,
+{
+}
+
+/// One machine, with queries or without, and not the enum of a family.
+pub trait Single {
+    /// A machine that has not started.
+    fn single(seed: u64) -> Self;
+}
+
+impl<M: Seeded> Single for M {
+    fn single(seed: u64) -> Self {
+        Self::from_seed(seed)
+    }
+}
 
 /// A machine, or the enum of a family, whose storage can be read and written.
-pub trait Reflect:
-    Machine<Inputs: Interface<Event = Self::Event, Action = Self::Action>> + Copy + 'static
-{
+pub trait Described: Copy + 'static {
+    /// Its `Inputs`.
+    type Interface: Interface;
+
     /// The machines that it can be.
     const KINDS: &'static [&'static Layout];
 
@@ -29,17 +59,25 @@ pub trait Reflect:
     /// Its storage, as its [`Layout`] has it.
     fn words(&self, hosts: &mut Vec<HostOf<Self>>) -> Vec<u64>;
 
+    /// Its own `is_done`.
+    #[cfg(feature = "trace")]
+    fn has_finished(&self) -> bool;
+
+    /// Its own `active`.
+    #[cfg(feature = "trace")]
+    fn active_states(&self) -> Vec<&'static str>;
+
     /// The machine that has this storage, which must be valid.
     #[cfg(feature = "serde")]
     fn from_words(kind: usize, words: &[u64], hosts: &[HostOf<Self>]) -> Self;
 }
 
 /// The `Inputs` of a machine or a family, standing for its `Event` and `Action` too.
-pub trait Interface {
+pub trait Interface: Copy + Debug + PartialEq {
     /// What the game sends.
-    type Event;
+    type Event: Copy + Debug + PartialEq;
     /// What the game is asked to do.
-    type Action;
+    type Action: Copy + Debug + PartialEq;
     /// A value of any of the host types.
     type Host: Host;
 
@@ -65,33 +103,56 @@ pub trait Interface {
 }
 
 /// A value of any host type of a machine.
-pub type HostOf<M> = <<M as Machine>::Inputs as Interface>::Host;
+pub type HostOf<M> = <<M as Described>::Interface as Interface>::Host;
+
+/// A machine's `Event`.
+pub type EventOf<M> = <<M as Described>::Interface as Interface>::Event;
 
 /// An enum with a variant for each host type.
-pub trait Host: Copy + Debug + 'static {
-    /// The default of the type that is written as `rust`, if a compiled var has that type.
+pub trait Host: Copy + Debug + PartialEq + 'static {
+    /// The default of the type that is written as `rust`, if the compiled text shows it to have one.
     fn default(rust: &str) -> Option<Self>;
+
+    /// Whether it is one of those defaults.
+    fn is_default(&self) -> bool;
 }
 
 /// For the machines that have no host type.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NoHost {}
 
 impl Host for NoHost {
     fn default(_: &str) -> Option<Self> {
         None
     }
+
+    fn is_default(&self) -> bool {
+        false
+    }
 }
 
 /// Adds a value to the list, and gives its word.
 pub fn keep<H>(hosts: &mut Vec<H>, value: H) -> u64 {
     hosts.push(value);
-    hosts.len() as u64 - 1
+    hosts.len() as u64
 }
 
-/// The value that [`keep`] gave this word for.
-pub fn kept<H: Copy>(hosts: &[H], word: u64) -> H {
-    hosts[word as usize]
+/// The value that has this word, of the type that is written as `rust`.
+pub fn kept<H: Host>(hosts: &[H], word: u64, rust: &str) -> H {
+    match word.checked_sub(1) {
+        Some(position) => hosts[position as usize],
+        None => H::default(rust).expect("a text that needs any other default is refused"),
+    }
+}
+
+/// The first word of a value that is equal to this one. Such words compare as their values do.
+#[cfg(feature = "trace")]
+pub(crate) fn find<H: Host>(hosts: &[H], value: H) -> Option<u64> {
+    if value.is_default() {
+        return Some(0);
+    }
+    let position = hosts.iter().position(|it| *it == value)?;
+    Some(position as u64 + 1)
 }
 
 /// What `fsm!` read for a machine or a family.

@@ -5,6 +5,7 @@ mod edits;
 mod migration;
 mod mods;
 mod patches;
+mod queries;
 mod random_patches;
 mod recording;
 mod reloading;

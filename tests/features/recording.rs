@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fsm_dsl::interpret::run_script;
-use fsm_dsl::model::{CommandKind, Value};
+use fsm_dsl::model::{CommandKind, Given, Value};
 use fsm_examples::{Fighter, Squad, squad};
 use fsm_runtime::trace::Recorder;
 
@@ -54,7 +54,10 @@ fn any_value_reads_back() {
             Value::Int(count),
             Value::Duration(micros),
         ];
-        let read = Vec::from_iter(set.iter().map(|(_, value)| value));
+        let read = Vec::from_iter(set.iter().map(|given| match given {
+            Given::Input(_, value) => value,
+            other => panic!("{other:?}"),
+        }));
         assert_eq!((format!("{read:?}"), *dt), (format!("{given:?}"), micros));
     }
 }

@@ -202,3 +202,25 @@ fn all_enemies_of_a_kind_share_one_blueprint() {
         ["Rusted"; 2]
     );
 }
+
+#[test]
+fn generic_code_needs_no_bound_but_reloadable_and_seeded() {
+    use fsm_examples::{Grunt, grunt};
+    use fsm_runtime::{Seeded, live::Reloadable, trace::Recorder};
+
+    fn first_actions<M: Reloadable + Seeded>(inputs: &M::Inputs) -> [Vec<M::Action>; 2] {
+        let (mut live, mut recorded) = (Vec::new(), Vec::new());
+        Live::<M>::seeded(0).start(inputs, |action| live.push(action));
+        Recorder::<M>::seeded(0).start(inputs, |action| recorded.push(action));
+        [live, recorded]
+    }
+
+    let inputs = grunt::Inputs {
+        sees: false,
+        distance: 9.0,
+    };
+    let mut compiled = Vec::new();
+    Grunt::new().start(&inputs, |action| compiled.push(action));
+    assert!(!compiled.is_empty());
+    assert_eq!(first_actions::<Grunt>(&inputs), [&compiled[..]; 2]);
+}

@@ -32,7 +32,7 @@ fn each_feature_adds_its_own_code() {
         ("crowd", "rt::crowd!"),
         ("serde", "Serialize"),
         ("trace", "Traced"),
-        ("live", "Reloadable"),
+        ("live", "Linked"),
     ];
     let plain = expanded(DOOR, &[]);
     for (feature, mark) in marks {

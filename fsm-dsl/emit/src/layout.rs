@@ -85,6 +85,10 @@ impl<T: Text> Describer<'_, T> {
                 .iter()
                 .map(|it| self.slot(&it.decl, it.ty))
                 .collect(),
+            public_vars: (0..machine.vars.len())
+                .filter(|&at| machine.vars.raw[at].is_public)
+                .collect(),
+            needs_answer: needs_answer(machine, interface),
             former_names: self.former_names(machine),
             uses_chance: program.uses_chance,
             foreign: [
@@ -102,6 +106,15 @@ impl<T: Text> Describer<'_, T> {
             inputs: inputs.map(|it| self.slot(&it.decl, it.ty)).collect(),
             events: self.messages(interface.events),
             actions: self.messages(interface.actions),
+            queries: (interface.queries.iter())
+                .map(|query| {
+                    let (name, parameters) = self.message(&query.message);
+                    (
+                        name,
+                        (parameters, self.slot(&query.message.decl, query.ty).1),
+                    )
+                })
+                .collect(),
             clips: clips
                 .map(|it| (self.name(&it.decl), it.is_looping))
                 .collect(),
@@ -136,11 +149,12 @@ impl<T: Text> Describer<'_, T> {
     }
 
     fn messages(&self, messages: &[Message]) -> Table<layout::Message<T>> {
-        let messages = messages.iter().map(|message| {
-            let fields = message.fields.iter().map(|it| self.slot(&it.decl, it.ty));
-            (self.name(&message.decl), fields.collect())
-        });
-        messages.collect()
+        messages.iter().map(|it| self.message(it)).collect()
+    }
+
+    fn message(&self, message: &Message) -> layout::Message<T> {
+        let fields = message.fields.iter().map(|it| self.slot(&it.decl, it.ty));
+        (self.name(&message.decl), fields.collect())
     }
 
     fn rule(&self, program: &Program, id: RuleId, files: &mut Vec<FileId>) -> layout::Rule<T> {
@@ -241,6 +255,15 @@ fn timer_row<T>(program: &Program, id: TimerId, key: Key<T>) -> layout::Timer<T>
             timer.horizon
         },
     }
+}
+
+/// The positions in the interface of the machine's queries that have no default.
+fn needs_answer(machine: &Machine, interface: Interface) -> Table<usize> {
+    let bare = machine.queries.iter().filter(|it| it.default.is_none());
+    let names = bare.map(|it| &it.message.decl.name);
+    names
+        .filter_map(|name| (interface.queries.iter()).position(|it| it.message.decl.name == *name))
+        .collect()
 }
 
 /// The positions in `all` of what `own` lacks.

@@ -77,7 +77,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
 
     let program = compilation.programs[module.id].as_ref();
     let program = program.expect("a machine without errors has been lowered");
-    let is_watched = !module.interface.asks() && features.trace && module.kind != ModuleKind::Tests;
+    let is_watched = features.trace && module.kind != ModuleKind::Tests;
     let printer = Printer::new(
         module,
         program,

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::link::Compiled;
 use super::shared::Shared;
-use super::{Error, Live, Reloadable, Running};
-use crate::Seeded;
-use crate::reflect::{Host, HostOf, Interface};
+use super::{Error, Linked, Live, Running};
+
+use crate::reflect::{Host, HostOf, Interface, Single};
 
 /// The text that enemies of one kind are run from, compiled once for all of them.
 ///
@@ -18,7 +18,7 @@ use crate::reflect::{Host, HostOf, Interface};
 /// the same blueprint, and its files are watched for as long as a handle or an enemy is left.
 pub struct Blueprint<M>(pub(super) Arc<Shared>, PhantomData<fn() -> M>);
 
-impl<M: Reloadable> Blueprint<M> {
+impl<M: Linked> Blueprint<M> {
     /// The one that follows the files that `fsm!` compiled `M` from, and that [`Live::new`] uses.
     ///
     /// While those are broken or missing, it has the text that was compiled. It also prints each
@@ -26,7 +26,7 @@ impl<M: Reloadable> Blueprint<M> {
     #[must_use]
     pub fn shared() -> Self
     where
-        M: Seeded,
+        M: Single,
     {
         Self::of_kind(0)
     }
@@ -95,8 +95,8 @@ impl<M: Reloadable> Blueprint<M> {
     fn compiled() -> Compiled {
         Compiled {
             kinds: M::KINDS,
-            ports: M::Inputs::PORTS,
-            origin: M::Inputs::ORIGIN,
+            ports: M::Interface::PORTS,
+            origin: M::Interface::ORIGIN,
             values: M::VALUES,
             states: M::STATES,
             has_default: |rust| <HostOf<M> as Host>::default(rust).is_some(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use fsm_dsl::interpret::{Happening, Instance};
-use fsm_dsl::model::{ClipId, Signal, Value};
+use fsm_dsl::model::{ClipId, Signal, Type, Value};
 use fsm_dsl::program::{Expr, Note};
 use fsm_layout::Layout;
 use index_vec::Idx;
@@ -20,10 +20,13 @@ use crate::arith;
 use crate::snapshot::{Change, Mismatch, capture, restore};
 use crate::trace::{Move, Step, Watching};
 
-/// Takes the position of a compiled action, and its payload.
-type Act<'a> = &'a mut dyn FnMut(usize, &[u64]);
-/// Keeps the default of the host type that is written so, and gives its word.
-type Defaults<'a> = &'a mut dyn FnMut(&str) -> u64;
+/// The game. Actions and queries go by their positions among those compiled.
+pub(super) trait Outside {
+    fn act(&mut self, action: usize, payload: &[u64]);
+    fn ask(&mut self, query: usize, arguments: &[u64]) -> u64;
+    /// The one word for all values of a host type that are equal to this one from the game.
+    fn first_equal(&self, word: u64) -> u64;
+}
 
 #[derive(Clone)]
 pub(super) struct Enemy {
@@ -35,9 +38,9 @@ pub(super) struct Enemy {
 }
 
 impl Enemy {
-    pub fn new(shared: Arc<Shared>, seed: u64, defaults: Defaults) -> Self {
+    pub fn new(shared: Arc<Shared>, seed: u64) -> Self {
         let revision = shared.revision();
-        let instance = revision.instance(&revision.new_words(seed, defaults));
+        let instance = revision.instance(&revision.new_words(seed));
         Self {
             shared,
             revision,
@@ -48,8 +51,8 @@ impl Enemy {
     }
 
     /// Takes on the state that another version of the machine was in, or else starts again.
-    pub fn adopt(&mut self, layout: &Layout, words: &[u64], defaults: Defaults) {
-        let mut new = self.revision.new_words(0, defaults);
+    pub fn adopt(&mut self, layout: &Layout, words: &[u64]) {
+        let mut new = self.revision.new_words(0);
         let [.., chance] = self.revision.layout.offsets();
         new[chance] = self.instance.chance.state();
 
@@ -76,10 +79,10 @@ impl Enemy {
 
     /// Moves to the latest revision. Gives the clip to play, if the edit has changed the current one.
     #[cold]
-    pub fn catch_up(&mut self, defaults: Defaults) -> Option<usize> {
+    pub fn catch_up(&mut self) -> Option<usize> {
         let (clip, words) = (self.clip(), self.revision.words(&self.instance));
         let old = std::mem::replace(&mut self.revision, self.shared.revision());
-        self.adopt(&old.layout, &words, defaults);
+        self.adopt(&old.layout, &words);
         self.clip().filter(|&now| Some(now) != clip)
     }
 
@@ -110,7 +113,7 @@ impl Enemy {
         &mut self,
         step: Step<(usize, Vec<u64>)>,
         inputs: &[u64],
-        act: Act,
+        outside: &mut dyn Outside,
         observe: Option<&mut dyn FnMut(Move)>,
     ) -> bool {
         let (revision, instance) = (&*self.revision, &mut self.instance);
@@ -120,8 +123,12 @@ impl Enemy {
             wiring
                 .inputs
                 .iter()
-                .map(|&(position, ty)| value(ty, inputs[position])),
+                .map(|&(position, ty)| revision.admit(ty, inputs[position], outside)),
         );
+        let signal = match &step {
+            Step::Send((event, payload)) => revision.signal(*event, payload, outside),
+            _ => None,
+        };
         let play = self.shared.compiled.ports.actions.len();
         let mut follower = observe.map(|observe| Follower {
             layout: &revision.layout,
@@ -130,11 +137,13 @@ impl Enemy {
         });
         let observe = &mut |happening: Happening| match (happening, &mut follower) {
             (Happening::Called(action, payload), _) => {
-                let mut words = SmallVec::<[u64; 8]>::new();
-                payload.iter().for_each(|value| words.push(word(*value)));
-                act(wiring.actions[action], &words);
+                outside.act(wiring.actions[action], &words(payload));
             }
-            (Happening::Played(clip), _) => act(play, &[wiring.clips[clip] as u64]),
+            (Happening::Asked(query, arguments, answer), _) => {
+                let word = outside.ask(wiring.queries[query], &words(arguments));
+                answer.set(revision.admit(program.machine.queries[query].ty, word, outside));
+            }
+            (Happening::Played(clip), _) => outside.act(play, &[wiring.clips[clip] as u64]),
             (_, Some(follower)) => follower.follow(happening),
             (_, None) => {}
         };
@@ -149,7 +158,7 @@ impl Enemy {
                 false
             }
             Step::Tick(dt) => instance.tick(program, arith::micros(dt), &values, observe),
-            Step::Send((event, payload)) => match revision.signal(event, &payload) {
+            Step::Send(_) => match signal {
                 Some(signal) => instance.send(program, &signal, &values, observe),
                 None => instance.send_unknown(program, &values, observe),
             },
@@ -157,8 +166,26 @@ impl Enemy {
     }
 }
 
+#[inline]
+fn words(values: &[Value]) -> SmallVec<[u64; 8]> {
+    let mut words = SmallVec::new();
+    values.iter().for_each(|value| words.push(word(*value)));
+    words
+}
+
 impl Revision {
-    fn signal(&self, event: usize, payload: &[u64]) -> Option<Signal> {
+    /// A value from the game. The interpreter compares handles, so equal values must share one.
+    #[inline]
+    fn admit(&self, ty: Type, word: u64, outside: &dyn Outside) -> Value {
+        match ty {
+            Type::Host(_) if self.wiring.compared.contains(&ty) => {
+                value(ty, outside.first_equal(word))
+            }
+            _ => value(ty, word),
+        }
+    }
+
+    fn signal(&self, event: usize, payload: &[u64], outside: &dyn Outside) -> Option<Signal> {
         let Some(&event) = self.wiring.events.get(event) else {
             return self.wiring.clip_ends[payload[0] as usize].map(Signal::AnimEnd);
         };
@@ -166,7 +193,7 @@ impl Revision {
             .fields
             .iter()
             .zip(payload);
-        let values = fields.map(|(field, &word)| value(field.ty, word));
+        let values = fields.map(|(field, &word)| self.admit(field.ty, word, outside));
         Some(Signal::Event(event?, values.collect()))
     }
 }

@@ -6,10 +6,12 @@ use std::vec::Vec;
 
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::model::{
-    ActionId, ClipId, Decl, EventId, Input, Machine, NodeId, StmtKind, Type, Value, Variant,
+    ActionId, ClipId, Decl, EventId, Input, Machine, NodeId, QueryId, StmtKind, Type, Value,
+    Variant,
 };
 use fsm_dsl::program::{Expr, Place, Program};
 use fsm_dsl::rust::{Describer, Interface};
+use fsm_dsl::source::Span;
 use fsm_layout::{self as layout, Layout, Ports, Slot};
 use index_vec::IndexVec;
 
@@ -23,7 +25,7 @@ pub(super) struct Compiled {
     pub origin: &'static Origin,
     pub values: &'static [Slot],
     pub states: &'static [&'static str],
-    /// Whether a var can have the host type that is written so.
+    /// Whether the host type that is written so is known to be `Default`.
     pub has_default: fn(&str) -> bool,
 }
 
@@ -34,11 +36,14 @@ impl Compiled {
             return;
         };
         let messages = self.ports.events.iter().chain(&*self.ports.actions);
+        let queries = self.ports.queries.iter().map(|(_, signature)| signature);
         let slots = messages
             .flat_map(|it| &*it.1)
+            .chain(queries.clone().flat_map(|it| &*it.0))
             .chain(&*self.ports.inputs)
             .chain(self.values);
-        let built = slots.filter_map(|(_, ty)| match ty {
+        let types = slots.map(|(_, ty)| ty).chain(queries.map(|it| &it.1));
+        let built = types.filter_map(|ty| match ty {
             layout::Type::Enum(other, variants) if other == name => Some(variants),
             _ => None,
         });
@@ -70,12 +75,15 @@ pub(super) struct Wiring {
     /// Where each of the program's inputs comes from.
     pub inputs: Vec<(usize, Type)>,
     pub actions: IndexVec<ActionId, usize>,
+    pub queries: IndexVec<QueryId, usize>,
     pub clips: IndexVec<ClipId, usize>,
     /// What has become of each compiled event, clip, value and state.
     pub events: Vec<Option<EventId>>,
     pub clip_ends: Vec<Option<ClipId>>,
     pub values: Vec<Option<Expr>>,
     pub states: Vec<Option<NodeId>>,
+    /// The host types whose values the program compares.
+    pub compared: Vec<Type>,
 }
 
 impl Wiring {
@@ -93,6 +101,12 @@ impl Wiring {
         for (_, ty) in fields.chain(own.inputs.to_mut()) {
             compiled.restore_variant_names(ty, machine);
         }
+        for (_, (parameters, answer)) in own.queries.to_mut() {
+            let types = parameters.to_mut().iter_mut().map(|(_, ty)| ty);
+            types
+                .chain([answer])
+                .for_each(|ty| compiled.restore_variant_names(ty, machine));
+        }
         let mut lacks = Lacks(Vec::new());
 
         let inputs = machine.inputs.iter().zip(&*own.inputs);
@@ -107,6 +121,10 @@ impl Wiring {
         let actions = machine.actions.iter().zip(&*own.actions);
         let actions = actions.map(|(it, own)| lacks.need("action", &it.decl, own, &ports.actions));
         let actions = actions.collect();
+        let queries = machine.queries.iter().zip(&*own.queries);
+        let queries =
+            queries.map(|(it, own)| lacks.need("query", &it.message.decl, own, &ports.queries));
+        let queries = queries.collect();
         let clips = machine.clips.iter().zip(&*own.clips);
         let clips = clips.map(|(it, own)| lacks.need("clip", &it.decl, own, &ports.clips));
         let clips: IndexVec<ClipId, _> = clips.collect();
@@ -135,6 +153,19 @@ impl Wiring {
             }
         }
 
+        for (host, span) in machine.host_defaults() {
+            let host = &machine.types.hosts[host];
+            if !(compiled.has_default)(&host.key) {
+                let title = format!(
+                    "the game was built with no `default` of `{}`",
+                    host.decl.name
+                );
+                lacks
+                    .0
+                    .push(rebuild(Code::Type, span, &title).label("this needs new Rust"));
+            }
+        }
+
         if !lacks.0.is_empty() {
             lacks.0.sort_by_key(|error| error.primary.span);
             return Err(lacks.0);
@@ -153,8 +184,10 @@ impl Wiring {
                 .iter()
                 .map(|name| states.get(name).copied())
                 .collect(),
+            compared: machine.compared_hosts(),
             inputs,
             actions,
+            queries,
             clips,
             events,
             values,
@@ -203,7 +236,8 @@ impl Lacks {
                 "the {what} `{}` {title} than the game was built with",
                 decl.name
             );
-            self.0.push(rebuild(Code::Type, decl, &title).label(label));
+            self.0
+                .push(rebuild(Code::Type, decl.span, &title).label(label));
         }
         Some(position)
     }
@@ -246,18 +280,18 @@ impl Lacks {
         };
         let label = "a default is compiled into `Inputs::default()`, so this needs new Rust";
         self.0
-            .push(rebuild(Code::Type, &input.decl, &title).label(label));
+            .push(rebuild(Code::Type, input.decl.span, &title).label(label));
     }
 
     fn missing(&mut self, what: &str, decl: &Decl) {
         let title = format!("the game was built with no {what} `{}`", decl.name);
         self.0
-            .push(rebuild(Code::Name, decl, &title).label("this needs new Rust"));
+            .push(rebuild(Code::Name, decl.span, &title).label("this needs new Rust"));
     }
 }
 
-fn rebuild(code: Code, decl: &Decl, title: &str) -> Diagnostic {
-    Diagnostic::new(code, decl.span, title).help("undo this, or build the game again")
+fn rebuild(code: Code, span: Span, title: &str) -> Diagnostic {
+    Diagnostic::new(code, span, title).help("undo this, or build the game again")
 }
 
 fn raised_events(machine: &Machine) -> HashSet<EventId> {

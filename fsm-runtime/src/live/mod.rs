@@ -17,7 +17,7 @@ mod watcher;
 mod words;
 
 use core::fmt;
-use core::ops::Deref;
+use core::ops::{Deref, DerefMut};
 use core::time::Duration;
 use std::vec::Vec;
 
@@ -27,19 +27,27 @@ use fsm_layout::Slot;
 #[doc(hidden)]
 pub use running::Running;
 
-use crate::reflect::Reflect;
+use self::running::Acts;
+use crate::reflect::{Described, EventOf, Reflect, Relay, Relayed, Single};
 pub use crate::snapshot::{Change, Item, Mismatch};
+use crate::trace::relay::relay_steps;
 use crate::trace::{Move, Step, Traced};
 use crate::{Machine, Seeded};
 
 /// The machine `M`, run from its text as that is now.
 ///
 /// It has the constructors, steps and getters of `M`, so a type alias can put it in its place. It
-/// is `Clone` but not `Copy`. An edit takes effect at its next step.
-pub struct Live<M: Reloadable>(M::Getters);
+/// is `Clone` but not `Copy`. An edit takes effect at its next step. If `M` has queries, the steps
+/// are those of [`Asking`](crate::Asking) and [`AskingAll`](crate::AskingAll).
+pub struct Live<M: Linked>(M::Getters);
+
+/// A [`Linked`] machine that has no queries, and so is a [`Machine`].
+pub trait Reloadable: Linked + Reflect {}
+
+impl<M: Linked + Reflect> Reloadable for M {}
 
 /// A machine, or the enum of a family, that [`Live`] can stand in for. `fsm!` implements it.
-pub trait Reloadable: Reflect {
+pub trait Linked: Described {
     /// The getters of `Self`, as [`Live`] has them.
     type Getters;
 
@@ -61,14 +69,14 @@ pub trait Reloadable: Reflect {
     fn running_mut(getters: &mut Self::Getters) -> &mut Running<Self>;
 }
 
-impl<M: Reloadable> Live<M> {
+impl<M: Linked> Live<M> {
     /// A machine of [`Blueprint::shared`] that has not started.
     ///
     /// Should an edit bring in chance, each draws its own.
     #[must_use]
     pub fn new() -> Self
     where
-        M: Seeded + Default,
+        M: Single + Default,
     {
         let blueprint = Blueprint::shared();
         blueprint.spawn(blueprint.0.next_seed())
@@ -78,7 +86,7 @@ impl<M: Reloadable> Live<M> {
     #[must_use]
     pub fn seeded(seed: u64) -> Self
     where
-        M: Seeded,
+        M: Single,
     {
         Blueprint::shared().spawn(seed)
     }
@@ -99,47 +107,6 @@ impl<M: Reloadable> Live<M> {
         core::mem::take(&mut M::running_mut(&mut self.0).enemy.changes)
     }
 
-    /// [`Machine::start`].
-    pub fn start(&mut self, inputs: &M::Inputs, mut act: impl FnMut(M::Action)) {
-        M::running_mut(&mut self.0).step(Step::Start, inputs, &mut act, None);
-    }
-
-    /// [`Machine::stop`].
-    pub fn stop(&mut self, inputs: &M::Inputs, mut act: impl FnMut(M::Action)) {
-        M::running_mut(&mut self.0).step(Step::Stop, inputs, &mut act, None);
-    }
-
-    /// [`Machine::tick`].
-    pub fn tick(
-        &mut self,
-        dt: Duration,
-        inputs: &M::Inputs,
-        mut act: impl FnMut(M::Action),
-    ) -> bool {
-        M::running_mut(&mut self.0).step(Step::Tick(dt), inputs, &mut act, None)
-    }
-
-    /// [`Machine::send`].
-    pub fn send(
-        &mut self,
-        event: M::Event,
-        inputs: &M::Inputs,
-        mut act: impl FnMut(M::Action),
-    ) -> bool {
-        M::running_mut(&mut self.0).step(Step::Send(event), inputs, &mut act, None)
-    }
-
-    /// [`Machine::tick_all`].
-    #[track_caller]
-    pub fn tick_all(
-        machines: &mut [Self],
-        dt: Duration,
-        inputs: &[M::Inputs],
-        act: impl FnMut(usize, M::Action),
-    ) {
-        <Self as Machine>::tick_all(machines, dt, inputs, act);
-    }
-
     /// [`Machine::is_done`].
     #[must_use]
     pub fn is_done(&self) -> bool {
@@ -156,15 +123,53 @@ impl<M: Reloadable> Live<M> {
     }
 }
 
+impl<M: Reloadable> Live<M> {
+    /// [`Machine::start`].
+    pub fn start(&mut self, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
+        M::running_mut(&mut self.0).step(Step::Start, inputs, &mut Acts(act), None);
+    }
+
+    /// [`Machine::stop`].
+    pub fn stop(&mut self, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
+        M::running_mut(&mut self.0).step(Step::Stop, inputs, &mut Acts(act), None);
+    }
+
+    /// [`Machine::tick`].
+    pub fn tick(&mut self, dt: Duration, inputs: &M::Inputs, act: impl FnMut(M::Action)) -> bool {
+        M::running_mut(&mut self.0).step(Step::Tick(dt), inputs, &mut Acts(act), None)
+    }
+
+    /// [`Machine::send`].
+    pub fn send(
+        &mut self,
+        event: M::Event,
+        inputs: &M::Inputs,
+        act: impl FnMut(M::Action),
+    ) -> bool {
+        M::running_mut(&mut self.0).step(Step::Send(event), inputs, &mut Acts(act), None)
+    }
+
+    /// [`Machine::tick_all`].
+    #[track_caller]
+    pub fn tick_all(
+        machines: &mut [Self],
+        dt: Duration,
+        inputs: &[M::Inputs],
+        act: impl FnMut(usize, M::Action),
+    ) {
+        <Self as Machine>::tick_all(machines, dt, inputs, act);
+    }
+}
+
 /// Carries on from where a compiled machine is.
-impl<M: Reloadable> From<M> for Live<M> {
+impl<M: Linked> From<M> for Live<M> {
     fn from(machine: M) -> Self {
         let blueprint = Blueprint::<M>::of_kind(machine.kind());
         Self(M::wrap(Running::taking_over(blueprint.0, &machine)))
     }
 }
 
-impl<M: Reloadable> Deref for Live<M> {
+impl<M: Linked> Deref for Live<M> {
     type Target = M::Getters;
 
     fn deref(&self) -> &M::Getters {
@@ -172,13 +177,20 @@ impl<M: Reloadable> Deref for Live<M> {
     }
 }
 
-impl<M: Reloadable> Clone for Live<M> {
+/// For the setters of `pub var`s.
+impl<M: Linked> DerefMut for Live<M> {
+    fn deref_mut(&mut self) -> &mut M::Getters {
+        &mut self.0
+    }
+}
+
+impl<M: Linked> Clone for Live<M> {
     fn clone(&self) -> Self {
         Self(M::wrap(self.running().clone()))
     }
 }
 
-impl<M: Reloadable> fmt::Debug for Live<M> {
+impl<M: Linked> fmt::Debug for Live<M> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Live"))
             .field("machine", &self.running().shared().name)
@@ -187,7 +199,7 @@ impl<M: Reloadable> fmt::Debug for Live<M> {
     }
 }
 
-impl<M: Reloadable + Seeded + Default> Default for Live<M> {
+impl<M: Linked + Single + Default> Default for Live<M> {
     fn default() -> Self {
         Self::new()
     }
@@ -219,6 +231,20 @@ impl<M: Reloadable> Traced for Live<M> {
         act: &mut dyn FnMut(M::Action),
         observe: &mut dyn FnMut(Move),
     ) -> bool {
-        M::running_mut(&mut self.0).step(step, inputs, act, Some(observe))
+        M::running_mut(&mut self.0).step(step, inputs, &mut Acts(act), Some(observe))
     }
 }
+
+impl<M: Linked> Relayed<M::Interface> for Live<M> {
+    fn step_relayed(
+        &mut self,
+        step: Step<EventOf<M>>,
+        inputs: &M::Interface,
+        game: &mut dyn Relay<M::Interface>,
+        observe: Option<&mut dyn FnMut(Move)>,
+    ) -> bool {
+        M::running_mut(&mut self.0).step(step, inputs, game, observe)
+    }
+}
+
+relay_steps!(Live: Linked);

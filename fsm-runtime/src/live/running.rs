@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use fsm_dsl::model::{NodeId, Value};
-use fsm_dsl::program::Expr;
+use fsm_dsl::program::{Expr, Place};
 use smallvec::{SmallVec, smallvec};
 
-use super::enemy::Enemy;
+use super::enemy::{Enemy, Outside};
 use super::shared::Shared;
-use super::words::word;
-use super::{Mismatch, Reloadable};
-use crate::reflect::{Host, HostOf, Interface, Reflect, keep, kept};
+use super::words::{value, word};
+use super::{Linked, Mismatch};
+use crate::reflect::{Described, EventOf, HostOf, Interface, Relay, find, keep};
 use crate::trace::{Move, Step};
 
 /// What the generated getters of a [`Live`](super::Live) read.
 #[derive(Clone)]
-pub struct Running<M: Reflect> {
+pub struct Running<M: Described> {
     pub(super) enemy: Enemy,
     pub(super) hosts: Vec<HostOf<M>>,
     /// For each enum of states, the variant that was last active before a step.
@@ -25,11 +25,24 @@ pub struct Running<M: Reflect> {
     last_cursors: SmallVec<[Option<NodeId>; 4]>,
 }
 
-impl<M: Reloadable> Running<M> {
+impl<M: Linked> Running<M> {
     /// The word of a compiled getter's value, unless the text has lost it.
     pub fn value(&self, position: usize) -> Option<(u64, &[HostOf<M>])> {
         let value = self.enemy.revision.wiring.values[position].as_ref()?;
         Some((word(self.enemy.evaluate(value)), &self.hosts))
+    }
+
+    /// Writes a compiled getter's value, if the text has it as a `pub var`.
+    pub fn set(&mut self, position: usize, word: impl FnOnce(&mut Vec<HostOf<M>>) -> u64) {
+        let revision = &self.enemy.revision;
+        let Some(Expr::Get(Place::Var(id))) = revision.wiring.values[position] else {
+            return;
+        };
+        let var = &revision.program.machine.vars[id];
+        if var.is_public {
+            self.enemy.instance.vars[id] = value(var.ty, word(&mut self.hosts));
+            self.settle_hosts();
+        }
     }
 
     /// Whether a compiled state is active.
@@ -72,11 +85,9 @@ impl<M: Reloadable> Running<M> {
     }
 
     pub(super) fn new(shared: Arc<Shared>, seed: u64) -> Self {
-        let mut hosts = Vec::new();
-        let enemy = Enemy::new(shared, seed, &mut defaults(&mut hosts));
         Self {
-            enemy,
-            hosts,
+            enemy: Enemy::new(shared, seed),
+            hosts: Vec::new(),
             last_leaves: smallvec![None; M::LEAVES.len()],
             last_cursors: SmallVec::new(),
         }
@@ -87,55 +98,54 @@ impl<M: Reloadable> Running<M> {
         let mut running = Self::new(shared, seed);
         let Self { enemy, hosts, .. } = &mut running;
         let words = machine.words(hosts);
-        enemy.adopt(M::KINDS[machine.kind()], &words, &mut defaults(hosts));
+        enemy.adopt(M::KINDS[machine.kind()], &words);
+        running.settle_hosts();
         running
     }
 
     pub(super) fn step(
         &mut self,
-        step: Step<M::Event>,
-        inputs: &M::Inputs,
-        act: &mut dyn FnMut(M::Action),
+        step: Step<EventOf<M>>,
+        inputs: &M::Interface,
+        game: &mut dyn Relay<M::Interface>,
         observe: Option<&mut dyn FnMut(Move)>,
     ) -> bool {
         self.remember_leaves();
-        let Self { enemy, hosts, .. } = self;
-        if enemy.is_behind() {
+        if self.enemy.is_behind() {
             self.last_cursors.clear();
-            let clip = enemy.catch_up(&mut defaults(hosts));
-            let play = M::Inputs::PORTS.actions.len();
-            if let Some(play) = clip.and_then(|clip| M::Inputs::action(play, &[clip as u64], hosts))
-            {
-                act(play);
+            let clip = self.enemy.catch_up();
+            self.settle_hosts();
+            if let Some(clip) = clip {
+                let (hosts, play) = (&mut self.hosts, M::Interface::PORTS.actions.len());
+                Joined { game, hosts }.act(play, &[clip as u64]);
             }
         }
+        let Self { enemy, hosts, .. } = self;
         let inputs = inputs.words(hosts);
         let step = match step {
             Step::Start => Step::Start,
             Step::Stop => Step::Stop,
             Step::Tick(dt) => Step::Tick(dt),
-            Step::Send(event) => Step::Send(M::Inputs::event(event, hosts)),
+            Step::Send(event) => Step::Send(M::Interface::event(event, hosts)),
         };
-        let mut act = |action, payload: &[u64]| {
-            if let Some(action) = M::Inputs::action(action, payload, hosts) {
-                act(action);
-            }
-        };
-        let result = enemy.step(step, inputs.as_ref(), &mut act, observe);
+        let result = enemy.step(step, inputs.as_ref(), &mut Joined { game, hosts }, observe);
         if !hosts.is_empty() {
-            self.drop_loose_hosts();
+            self.settle_hosts();
         }
         result
     }
 
-    /// Keeps only the values that vars hold.
-    fn drop_loose_hosts(&mut self) {
-        let hosts = &mut self.hosts;
+    /// Keeps only the values that vars hold, and gives equal ones one handle if the text compares them.
+    pub(super) fn settle_hosts(&mut self) {
+        let (hosts, revision) = (&mut self.hosts, &self.enemy.revision);
         let loose = hosts.len();
-        for var in &mut self.enemy.instance.vars {
-            if let Value::Host(handle) = var {
-                let held = kept(hosts, (*handle).into());
-                *handle = (keep(hosts, held) - loose as u64) as u32;
+        let declared = &revision.program.machine.vars;
+        for (var, declared) in self.enemy.instance.vars.iter_mut().zip(declared) {
+            if let Value::Host(handle @ 1..) = var {
+                let held = hosts[*handle as usize - 1];
+                let is_compared = revision.wiring.compared.contains(&declared.ty);
+                let equal = is_compared.then(|| find(&hosts[loose..], held)).flatten();
+                *handle = equal.unwrap_or_else(|| keep(hosts, held) - loose as u64) as u32;
             }
         }
         hosts.drain(..loose);
@@ -158,11 +168,37 @@ impl<M: Reloadable> Running<M> {
     }
 }
 
-pub(super) fn defaults<H: Host>(hosts: &mut Vec<H>) -> impl FnMut(&str) -> u64 {
-    |rust| {
-        keep(
-            hosts,
-            H::default(rust).expect("a text with any other var is refused"),
-        )
+/// The game, and the values of host types that pass between it and an enemy.
+struct Joined<'a, I: Interface> {
+    game: &'a mut dyn Relay<I>,
+    hosts: &'a mut Vec<I::Host>,
+}
+
+impl<I: Interface> Outside for Joined<'_, I> {
+    fn act(&mut self, action: usize, payload: &[u64]) {
+        if let Some(action) = I::action(action, payload, self.hosts) {
+            self.game.act(action);
+        }
+    }
+
+    fn ask(&mut self, query: usize, arguments: &[u64]) -> u64 {
+        self.game.ask(query, arguments, self.hosts)
+    }
+
+    fn first_equal(&self, word: u64) -> u64 {
+        find(self.hosts, self.hosts[word as usize - 1]).unwrap_or(word)
+    }
+}
+
+/// The closure that is all the game of a machine without queries.
+pub(super) struct Acts<F>(pub F);
+
+impl<I: Interface, F: FnMut(I::Action)> Relay<I> for Acts<F> {
+    fn act(&mut self, action: I::Action) {
+        self.0(action);
+    }
+
+    fn ask(&mut self, _: usize, _: &[u64], _: &mut Vec<I::Host>) -> u64 {
+        unreachable!("a text with a query that was not compiled is refused")
     }
 }

@@ -4,12 +4,11 @@ use std::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::running::defaults;
-use super::{Blueprint, Live, Reloadable};
+use super::{Blueprint, Linked, Live};
 use crate::save::support::{self, HostText};
 use crate::save::{Change, Error, Save, Saved};
 
-impl<M: Reloadable + HostText> Blueprint<M> {
+impl<M: Linked + HostText> Blueprint<M> {
     /// An enemy of this blueprint, in the state that was saved.
     ///
     /// # Errors
@@ -35,15 +34,16 @@ impl<M: Reloadable + HostText> Blueprint<M> {
         let running = M::running_mut(&mut live.0);
         let (revision, hosts) = (&running.enemy.revision, &mut running.hosts);
         save.kind(&[&revision.layout])?;
-        let new = revision.new_words(seed, &mut defaults(hosts));
+        let new = revision.new_words(seed);
         let (words, changes) = save.restore::<M>(&revision.layout, new, hosts)?;
         running.enemy.instance = revision.instance(&words);
+        running.settle_hosts();
         Ok((live, changes))
     }
 }
 
 /// Loading gives an enemy of [`Blueprint::shared`]; for another, use [`Blueprint::load`].
-impl<M: Reloadable + HostText> Saved for Live<M> {
+impl<M: Linked + HostText> Saved for Live<M> {
     fn save(&self) -> Result<Save, Error> {
         let running = self.running();
         let revision = &running.enemy.revision;
@@ -64,13 +64,13 @@ impl<M: Reloadable + HostText> Saved for Live<M> {
     }
 }
 
-impl<M: Reloadable + HostText> Serialize for Live<M> {
+impl<M: Linked + HostText> Serialize for Live<M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         support::serialize(self, serializer)
     }
 }
 
-impl<'de, M: Reloadable + HostText> Deserialize<'de> for Live<M> {
+impl<'de, M: Linked + HostText> Deserialize<'de> for Live<M> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         support::deserialize(deserializer)
     }

@@ -74,15 +74,8 @@ impl Revision {
         }
     }
 
-    /// The words of a machine that has not started. `default` gives that of a host type's default.
-    pub fn new_words(&self, seed: u64, default: &mut dyn FnMut(&str) -> u64) -> Vec<u64> {
-        let mut words = self.words(&Instance::new(&self.program, seed));
-        let [.., vars, _] = self.layout.offsets();
-        for ((_, ty), word) in self.layout.vars.iter().zip(&mut words[vars..]) {
-            if let fsm_layout::Type::Host(rust) = ty {
-                *word = default(rust);
-            }
-        }
-        words
+    /// The words of a machine that has not started.
+    pub fn new_words(&self, seed: u64) -> Vec<u64> {
+        self.words(&Instance::new(&self.program, seed))
     }
 }

@@ -106,7 +106,9 @@ impl Save {
         words: &[u64],
         hosts: &[HostOf<M>],
     ) -> Result<Self, Error> {
-        let entries = capture(layout, words, &|_, word| M::write_host(kept(hosts, word)))?;
+        let entries = capture(layout, words, &|rust, word| {
+            M::write_host(kept(hosts, word, rust))
+        })?;
         let mut save = Self {
             machine: layout.name.to_string(),
             contents: Contents::Format2(entries),
@@ -204,10 +206,10 @@ pub mod support {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Save, Saved};
-    use crate::reflect::{HostOf, Reflect};
+    use crate::reflect::{Described, HostOf};
 
     /// A machine whose vars' host types can be saved.
-    pub trait HostText: Reflect {
+    pub trait HostText: Described {
         fn write_host(_value: HostOf<Self>) -> Result<String, String> {
             Err(unknown())
         }

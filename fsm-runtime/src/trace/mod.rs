@@ -1,12 +1,15 @@
 //! Why did it do that? Each move of a machine with its rule, and recordings that `fsm run` replays.
 
+mod asking;
 mod recorder;
+pub(crate) mod relay;
 mod script;
 mod watch;
 
 use core::fmt;
 use core::time::Duration;
 
+pub use asking::{TracedAsking, TracedAskingAll};
 pub use recorder::Recorder;
 #[doc(hidden)]
 pub use watch::{Watch, Watching};

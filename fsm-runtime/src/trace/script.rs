@@ -20,6 +20,8 @@ pub(super) struct Script {
     text: String,
     /// The inputs of the latest step; empty before the first.
     inputs: Vec<u64>,
+    /// What each query is answered with from now on, once that is set.
+    answers: Vec<Option<u64>>,
 }
 
 impl Script {
@@ -29,6 +31,7 @@ impl Script {
             ports,
             text: String::new(),
             inputs: Vec::new(),
+            answers: alloc::vec![None; ports.queries.len()],
         };
         if layout.uses_chance {
             script.write(Command::Seed(seed));
@@ -52,18 +55,48 @@ impl Script {
         .to_string()
     }
 
-    /// Sets the inputs that have changed.
-    pub fn set(&mut self, inputs: &[u64]) {
+    /// Sets the inputs that have changed, and the next step's answers, each after its query.
+    pub fn set(&mut self, inputs: &[u64], answers: &[(usize, u64)]) {
         let [foreign, ..] = &self.layout.foreign;
         let slots = self.ports.inputs.iter().zip(inputs).enumerate();
         let changed = slots
             .filter(|&(at, (_, word))| self.inputs.get(at) != Some(word) && !foreign.contains(&at));
         let settings = changed.map(|(_, ((name, ty), &word))| (*name, literal(ty, word)));
-        let settings: Vec<_> = settings.collect();
-        if !settings.is_empty() {
-            self.write(Command::Set(&settings));
+        let mut settings: Vec<_> = settings.collect();
+        for (query, (name, (_, ty))) in self.ports.queries.iter().enumerate() {
+            let given = answers.iter().filter(|it| it.0 == query);
+            let mut words: Vec<_> = given.map(|it| it.1).collect();
+            let standing = &mut self.answers[query];
+            // A script must have an answer ready, though this one is replaced before it is read.
+            if words.is_empty() && standing.is_none() && self.layout.needs_answer.contains(&query) {
+                words.push(0);
+            }
+            while matches!(words[..], [.., before, last] if before == last) {
+                words.pop();
+            }
+            if words.iter().any(|&word| Some(word) != *standing) {
+                *standing = words.last().copied();
+                let values: Vec<_> = words.iter().map(|&word| literal(ty, word)).collect();
+                settings.push((name, values.join(" then ")));
+            }
         }
+        self.write_settings(&settings);
         inputs.clone_into(&mut self.inputs);
+    }
+
+    /// Sets the vars at these positions.
+    pub fn set_vars(&mut self, changes: &[(usize, u64)]) {
+        let settings = changes.iter().map(|&(var, word)| {
+            let (name, ty) = &self.layout.vars[var];
+            (*name, literal(ty, word))
+        });
+        self.write_settings(&Vec::from_iter(settings));
+    }
+
+    fn write_settings(&mut self, settings: &[(&str, String)]) {
+        if !settings.is_empty() {
+            self.write(Command::Set(settings));
+        }
     }
 
     /// What only others of the family have rules for can do no more than start the machine.
@@ -98,6 +131,7 @@ fn literal(ty: &Type, word: u64) -> String {
         Type::Float => literal::Float(f32::from_word(word)).to_string(),
         Type::Duration => literal::Time(word).to_string(),
         Type::Enum(name, variants) => format!("{name}::{}", variants[word as usize].0),
-        Type::Host(_) => "_".into(),
+        Type::Host(_) if word == 0 => "_".into(),
+        Type::Host(_) => format!("_{word}"),
     }
 }

@@ -5,17 +5,17 @@ use alloc::vec::Vec;
 use fsm_layout::Layout;
 
 use super::Move;
-use crate::reflect::Reflect;
+use crate::reflect::Described;
 
 /// The observer of a step. The plain steps have `()`, which compiles to nothing.
 pub trait Watch {
     /// A rule with a target fires.
     #[inline(always)]
-    fn fired(&mut self, _machine: &impl Reflect, _rule: usize) {}
+    fn fired(&mut self, _machine: &impl Described, _rule: usize) {}
 
     /// Its move has entered the target and all below it.
     #[inline(always)]
-    fn arrived(&mut self, _machine: &impl Reflect, _target: usize) {}
+    fn arrived(&mut self, _machine: &impl Described, _target: usize) {}
 }
 
 impl Watch for () {}
@@ -67,11 +67,11 @@ impl<'a> Watching<'a> {
 }
 
 impl Watch for Watching<'_> {
-    fn fired(&mut self, machine: &impl Reflect, rule: usize) {
+    fn fired(&mut self, machine: &impl Described, rule: usize) {
         self.leave(rule, machine.words(&mut Vec::new()));
     }
 
-    fn arrived(&mut self, machine: &impl Reflect, target: usize) {
+    fn arrived(&mut self, machine: &impl Described, target: usize) {
         self.arrive(target, &machine.words(&mut Vec::new()));
     }
 }

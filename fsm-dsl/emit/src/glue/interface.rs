@@ -20,8 +20,10 @@ pub(super) struct Hosted {
     pub path: String,
     /// What the runtime knows it by.
     pub rust: String,
-    /// Whether a var has it, and so it is known to be `Default`.
+    /// Whether a var has it.
     pub is_stored: bool,
+    /// Whether the text shows it to be `Default`.
+    pub has_default: bool,
 }
 
 impl Glue<'_> {
@@ -54,12 +56,15 @@ impl Glue<'_> {
             self.make_action(out);
         }
         out.push_str("}\n");
+        if self.features.trace && interface.asks() {
+            self.relays(out);
+        }
     }
 
     /// The host types of the module's machines, each once.
     pub(super) fn hosted(&self) -> Vec<Hosted> {
         let mut all = BTreeMap::new();
-        let mut add = |machine: &Machine, ty, is_stored| {
+        let mut add = |machine: &Machine, ty, is_stored, has_default| {
             let Type::Host(id) = ty else { return };
             let alias = camel(machine.types.name(ty));
             let path = match self.module.kind {
@@ -75,17 +80,26 @@ impl Glue<'_> {
                 path,
                 rust,
                 is_stored,
+                has_default,
             };
-            all.entry(variant).or_insert(hosted).is_stored |= is_stored;
+            let hosted = all.entry(variant).or_insert(hosted);
+            hosted.is_stored |= is_stored;
+            hosted.has_default |= has_default;
         };
         for machine in &self.machines {
             Interface::of(machine)
                 .types()
-                .for_each(|ty| add(machine, ty, false));
+                .for_each(|ty| add(machine, ty, false, false));
             machine
                 .vars
                 .iter()
-                .for_each(|var| add(machine, var.ty, true));
+                .for_each(|var| add(machine, var.ty, true, true));
+            for input in machine.inputs.iter().filter(|it| it.default.is_some()) {
+                add(machine, input.ty, false, true);
+            }
+            for (host, _) in machine.host_defaults() {
+                add(machine, Type::Host(host), false, true);
+            }
         }
         all.into_values().collect()
     }
@@ -95,12 +109,13 @@ impl Glue<'_> {
         if hosted.is_empty() {
             return put!(out, "type Host = rt::reflect::NoHost;");
         }
-        let [mut variants, mut getters, mut defaults] = [const { String::new() }; 3];
+        let [mut variants, mut getters, mut defaults, mut tests] = [const { String::new() }; 4];
         for Hosted {
             variant,
             path,
             rust,
-            is_stored,
+            has_default,
+            ..
         } in &hosted
         {
             put!(variants, "{variant}({path}),");
@@ -111,7 +126,11 @@ impl Glue<'_> {
                 }}",
                 variant.to_lowercase()
             );
-            if *is_stored {
+            if *has_default {
+                put!(
+                    tests,
+                    "Self::{variant}(_) => Self::default({rust:?}) == Some(*self),"
+                );
                 put!(
                     defaults,
                     "{rust:?} => Some(Self::{variant}(Default::default())),"
@@ -121,10 +140,11 @@ impl Glue<'_> {
         put!(
             out,
             "/// A value of any of the host types.
-            #[derive(Clone, Copy, Debug)] pub enum Host {{ {variants} }}
+            #[derive(Clone, Copy, Debug, PartialEq)] pub enum Host {{ {variants} }}
             impl Host {{ {getters} }}
             impl rt::reflect::Host for Host {{
                 fn default(rust: &str) -> Option<Self> {{ match rust {{ {defaults} _ => None }} }}
+                fn is_default(&self) -> bool {{ match self {{ {tests} _ => false }} }}
             }}"
         );
     }

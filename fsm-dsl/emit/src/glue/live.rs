@@ -11,11 +11,12 @@ use super::super::names::camel;
 use super::Glue;
 use super::tables::Constant;
 use crate::Whereabouts;
+
 use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::source::{FileId, tidy_path};
 
 impl Glue<'_> {
-    /// Prints `Getters` and `impl Reloadable`.
+    /// Prints `Getters` and `impl Linked`.
     pub(super) fn reloadable(&self, out: &mut String, getters: &[Getter]) {
         let (machine, ty) = (self.module.machine, self.module.type_name());
         let (mut values, mut states, mut positions) = (Vec::new(), Vec::new(), HashMap::new());
@@ -40,6 +41,14 @@ impl Glue<'_> {
                 )
             };
             getter.print(out, machine, &body);
+            if getter.setter(machine).is_some() {
+                let (position, word) = (values.len() - 1, self.to_word(getter.ty, "value"));
+                getter.print_setter(
+                    out,
+                    machine,
+                    &format!("self.0.set({position}, |hosts| {word});"),
+                );
+            }
         }
         let mut variants = Vec::new();
         for (number, holder) in self.module.state_enums().enumerate() {
@@ -53,7 +62,7 @@ impl Glue<'_> {
         put!(
             out,
             "}}
-            impl rt::live::Reloadable for super::{ty} {{
+            impl rt::live::Linked for super::{ty} {{
                 type Getters = Getters;
                 const VALUES: &'static [layout::Slot] = &{};
                 const STATES: &'static [&'static str] = &{};

@@ -5,6 +5,7 @@
 
 mod interface;
 mod live;
+mod queries;
 mod reflect;
 mod save;
 mod tables;
@@ -39,7 +40,7 @@ impl<'a> Glue<'a> {
             ModuleKind::Tests => return None,
         };
         let unit = &compilation.unit;
-        ((features.trace || features.serde) && !module.interface.asks()).then(|| Self {
+        (features.trace || features.serde).then(|| Self {
             features,
             compilation,
             module,
@@ -67,7 +68,7 @@ impl<'a> Glue<'a> {
     fn common(&self, out: &mut String) {
         put!(
             out,
-            "#[allow(unused_imports)] use rt::reflect::{{Listed, Reflect, Vec, Word, layout, layout::Cow::Borrowed}};"
+            "#[allow(unused_imports)] use rt::reflect::{{Described, Listed, Vec, Word, layout, layout::Cow::Borrowed}};"
         );
         self.listed_enums(out);
         match self.module.interface_home {

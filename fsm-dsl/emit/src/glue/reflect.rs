@@ -1,4 +1,4 @@
-//! `impl Reflect` and `impl Traced`.
+//! `impl Described` and `impl Traced`.
 
 use super::super::family::{Family, member_type};
 use super::super::getters::getters;
@@ -12,10 +12,15 @@ use fsm_dsl_ir::model::Type;
 
 const STEP_TRACED: &str = "#[inline] fn step_traced(
     &mut self, step: rt::trace::Step<Event>, inputs: &Inputs,
-    act: &mut dyn FnMut(Action), observe: &mut dyn FnMut(rt::trace::Move),
+    game: &mut dyn FnMut(Action), observe: &mut dyn FnMut(rt::trace::Move),
 ) -> bool";
 
-/// The body of each item of `Reflect`.
+const STEP_RELAYED: &str = "#[inline] fn step_relayed(
+    &mut self, step: rt::trace::Step<Event>, inputs: &Inputs,
+    game: &mut dyn rt::reflect::Relay<Inputs>, observe: Option<&mut dyn FnMut(rt::trace::Move)>,
+) -> bool";
+
+/// The body of each item of `Described`.
 struct Bodies {
     kinds: String,
     kind: String,
@@ -35,13 +40,25 @@ impl Glue<'_> {
             layout.rules.to_mut().clear();
         }
         put!(out, "static LAYOUT: layout::Layout = {};", layout.rust());
+        if self.module.interface.asks() {
+            let (seed, make) = if printer.program.uses_chance {
+                ("seed", "seeded(seed)")
+            } else {
+                ("_", "new()")
+            };
+            put!(
+                out,
+                "impl rt::reflect::Single for super::{} {{ fn single({seed}: u64) -> Self {{ Self::{make} }} }}",
+                self.module.type_name()
+            );
+        }
         let (words, from_words) = self.storage(out, printer);
         self.reflect(
             out,
             &Bodies {
                 kinds: "&LAYOUT".to_owned(),
                 kind: "0".to_owned(),
-                fresh: "rt::Seeded::from_seed(seed)".to_owned(),
+                fresh: "rt::reflect::Single::single(seed)".to_owned(),
                 words,
                 from_words,
             },
@@ -66,7 +83,7 @@ impl Glue<'_> {
                     "_".to_owned()
                 };
                 format!(
-                    "{pattern} => Self::{}(Reflect::{call})",
+                    "{pattern} => Self::{}(Described::{call})",
                     camel(&member.decl.name)
                 )
             });
@@ -78,22 +95,26 @@ impl Glue<'_> {
             out,
             &Bodies {
                 kinds: list(
-                    members().map(|(_, it)| format!("<{} as Reflect>::KINDS[0]", member_type(it))),
+                    members()
+                        .map(|(_, it)| format!("<{} as Described>::KINDS[0]", member_type(it))),
                 ),
                 kind: format!("match self {{ {} }}", list(kinds)),
                 fresh: by_kind("fresh(0, seed)"),
-                words: family.dispatch("Reflect::words(member, hosts)"),
+                words: family.dispatch("Described::words(member, hosts)"),
                 from_words: by_kind("from_words(0, words, hosts)"),
             },
         );
 
         let ty = self.module.type_name();
         if self.features.trace {
-            let step = family
-                .dispatch("rt::trace::Traced::step_traced(member, step, inputs, act, observe)");
-            put!(
+            let method = if self.module.interface.asks() {
+                "rt::reflect::Relayed::step_relayed"
+            } else {
+                "rt::trace::Traced::step_traced"
+            };
+            self.any_step(
                 out,
-                "impl rt::trace::Traced for super::{ty} {{ {STEP_TRACED} {{ {step} }} }}"
+                &family.dispatch(&format!("{method}(member, step, inputs, game, observe)")),
             );
         }
         if self.features.live.is_some() {
@@ -119,13 +140,21 @@ impl Glue<'_> {
         } = bodies;
         put!(
             out,
-            "#[allow(unused_variables)] impl Reflect for super::{} {{
+            "#[allow(unused_variables)] impl Described for super::{} {{
+                type Interface = Inputs;
                 const KINDS: &'static [&'static layout::Layout] = &[{kinds}];
                 #[inline] fn kind(&self) -> usize {{ {kind} }}
                 #[inline] fn fresh(kind: usize, seed: u64) -> Self {{ {fresh} }}
                 #[inline] fn words(&self, hosts: &mut Vec<Host>) -> Vec<u64> {{ {words} }}",
             self.module.type_name()
         );
+        if self.features.trace {
+            put!(
+                out,
+                "fn has_finished(&self) -> bool {{ Self::is_done(self) }}
+                fn active_states(&self) -> Vec<&'static str> {{ Self::active(self).collect() }}"
+            );
+        }
         if self.features.serde {
             put!(
                 out,
@@ -180,20 +209,34 @@ impl Glue<'_> {
         let entries = printer.program.entries;
         let [start, tick, send, stop] =
             [entries.start, entries.tick, entries.send, entries.stop].map(|it| printer.run(it));
-        put!(
-            out,
-            "impl rt::trace::Traced for super::{} {{ {STEP_TRACED} {{
-                let mut watched = Step::watched(self, inputs, 0, act, rt::trace::Watching::new(&LAYOUT, observe));
-                match step {{
-                    rt::trace::Step::Start => {{ watched.{start}; false }}
-                    rt::trace::Step::Stop => {{ watched.{stop}; false }}
-                    rt::trace::Step::Tick(dt) => {{
-                        watched.tick_dt = rt::arith::micros(dt); watched.{tick}; watched.moved
-                    }}
-                    rt::trace::Step::Send(event) => {{ watched.{send}; watched.fired }}
+        let observer = if self.module.interface.asks() {
+            "let mut observer = observe; let observe = &mut |moved| if let Some(observe) = &mut observer { observe(moved); };"
+        } else {
+            ""
+        };
+        let body = format!(
+            "{observer}
+            let mut watched = Step::watched(self, inputs, 0, game, rt::trace::Watching::new(&LAYOUT, observe));
+            match step {{
+                rt::trace::Step::Start => {{ watched.{start}; false }}
+                rt::trace::Step::Stop => {{ watched.{stop}; false }}
+                rt::trace::Step::Tick(dt) => {{
+                    watched.tick_dt = rt::arith::micros(dt); watched.{tick}; watched.moved
                 }}
-            }} }}",
-            self.module.type_name()
+                rt::trace::Step::Send(event) => {{ watched.{send}; watched.fired }}
+            }}"
         );
+        self.any_step(out, &body);
+    }
+
+    /// Prints `Traced`, or for a machine with queries `Relayed`, whose one method has this body.
+    fn any_step(&self, out: &mut String, body: &str) {
+        let (name, head) = if self.module.interface.asks() {
+            ("rt::reflect::Relayed<Inputs>", STEP_RELAYED)
+        } else {
+            ("rt::trace::Traced", STEP_TRACED)
+        };
+        let ty = self.module.type_name();
+        put!(out, "impl {name} for super::{ty} {{ {head} {{ {body} }} }}");
     }
 }

@@ -38,9 +38,9 @@ macro_rules! by_fields {
 by_fields! {
     Layout {
         name, files, nodes, regions, rules, timed_rules, memories, timers, cells, flags, bits,
-        latches, vars, former_names, uses_chance, foreign
+        latches, vars, public_vars, needs_answer, former_names, uses_chance, foreign
     }
-    Ports { inputs, events, actions, clips }
+    Ports { inputs, events, actions, queries, clips }
     Node { name, is_state, parent, initial, region }
     Rule { node, text, file, line }
     TimedRule { owner, keyword, wait, condition, effect, subjects, usual_wait, source }

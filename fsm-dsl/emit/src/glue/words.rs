@@ -24,7 +24,10 @@ impl Glue<'_> {
         match ty {
             Type::Host(id) => {
                 let getter = self.variant(id).to_lowercase();
-                format!("rt::reflect::kept(hosts, {word}).{getter}()")
+                format!(
+                    "rt::reflect::kept(hosts, {word}, {:?}).{getter}()",
+                    self.rust(id)
+                )
             }
             _ => format!("Word::from_word({word})"),
         }

@@ -2,6 +2,7 @@
 
 mod constant;
 mod expr;
+mod hosts;
 mod machine;
 mod op;
 mod references;
