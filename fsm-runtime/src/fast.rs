@@ -3,8 +3,9 @@
 pub use crate::asking::tick_each_asking;
 #[cfg(feature = "crowd")]
 pub use crate::crowd::{
-    Case, FastTick, LANES, Level, PLANE, Scratch, Sensing, ShapeTask, fall_back, tick_all,
-    tick_all_at, tick_crowd_at, tick_crowd_in_turn, tick_crowd_in_vectors,
+    Case, Decides, FastTick, LANES, Level, PLANE, Scratch, Sensing, ShapeTask, Sifted,
+    ask_crowd_in_turn, ask_crowd_in_vectors, fall_back, tick_all, tick_all_at, tick_crowd_at,
+    tick_crowd_in_turn, tick_crowd_in_vectors,
 };
 pub use crate::machine::tick_each;
 

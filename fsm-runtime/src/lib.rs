@@ -40,7 +40,7 @@ pub mod trace;
 
 pub use asking::{Asking, AskingAll, At};
 #[cfg(feature = "crowd")]
-pub use crowd::{Columnar, Crowd};
+pub use crowd::{AskingCrowd, Columnar, Crowd, Stored};
 #[doc(hidden)]
 pub use fast::Wake;
 #[doc(hidden)]

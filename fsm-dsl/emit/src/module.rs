@@ -87,11 +87,13 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     );
     let idle = IdleTest::derive(program);
     #[cfg(feature = "crowd")]
-    let has_crowd =
-        !module.interface.asks() && features.crowd && module.kind == ModuleKind::Machine;
+    let has_crowd = features.crowd && module.kind == ModuleKind::Machine;
     #[cfg(feature = "crowd")]
     let fast = has_crowd
-        .then(|| crate::tables::FastTick::derive(program))
+        .then(|| match module.interface.asks() {
+            true => crate::tables::FastTick::without_shapes(program),
+            false => crate::tables::FastTick::derive(program),
+        })
         .flatten();
     #[cfg(not(feature = "crowd"))]
     let fast = None::<()>;

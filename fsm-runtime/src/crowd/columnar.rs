@@ -6,8 +6,23 @@ use crate::Machine;
 /// How many machines a block holds.
 pub const LANES: usize = 256;
 
-/// A machine that a [`Crowd`] can hold. `fsm!` implements it; only `Columns` is for games to use.
-pub trait Columnar: Machine + Copy {
+/// A [`Machine`] that a [`Crowd`] can hold and step. `fsm!` implements it.
+pub trait Columnar: Machine + Stored<Row = <Self as Machine>::Inputs> {
+    #[doc(hidden)]
+    fn tick_crowd(
+        crowd: &mut Crowd<Self>,
+        dt: Duration,
+        columns: Self::Columns<'_>,
+        act: impl FnMut(usize, Self::Action),
+    );
+}
+
+/// A machine, with queries or without, that can be kept in columns. `fsm!` implements it; only
+/// `Columns` is for games to use.
+pub trait Stored: Copy {
+    /// Its `Inputs`.
+    #[doc(hidden)]
+    type Row: Copy;
     /// A slice for each input.
     type Columns<'a>: Copy;
     /// An array of [`LANES`] for each field.
@@ -31,33 +46,25 @@ pub trait Columnar: Machine + Copy {
     #[doc(hidden)]
     fn window<'a>(columns: &Self::Columns<'a>, first: usize, len: usize) -> Self::Columns<'a>;
     #[doc(hidden)]
-    fn inputs_at(columns: &Self::Columns<'_>, index: usize) -> Self::Inputs;
-
-    #[doc(hidden)]
-    fn tick_crowd(
-        crowd: &mut Crowd<Self>,
-        dt: Duration,
-        columns: Self::Columns<'_>,
-        act: impl FnMut(usize, Self::Action),
-    );
+    fn inputs_at(columns: &Self::Columns<'_>, index: usize) -> Self::Row;
 }
 
 /// Defines `Crowd` and `Columns` in a machine's module, from its fields and inputs.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! crowd {
-    ($machine:ident $fields:tt Inputs {} $($sensed:tt)*) => {
-        $crate::crowd! { @choose $machine [$($sensed)*] $fields [] {} }
+    ($kind:ident $machine:ident $fields:tt Inputs {} $($sensed:tt)*) => {
+        $crate::crowd! { @choose $kind $machine [$($sensed)*] $fields [] {} }
     };
-    ($machine:ident $fields:tt Inputs $inputs:tt $($sensed:tt)*) => {
-        $crate::crowd! { @choose $machine [$($sensed)*] $fields ['a] $inputs }
+    ($kind:ident $machine:ident $fields:tt Inputs $inputs:tt $($sensed:tt)*) => {
+        $crate::crowd! { @choose $kind $machine [$($sensed)*] $fields ['a] $inputs }
     };
-    (@choose $machine:ident [] $($rest:tt)*) => {
-        $crate::crowd! { @define tick_crowd_in_turn (), {} $machine $($rest)* }
+    (@choose $kind:ident $machine:ident [] $($rest:tt)*) => {
+        $crate::crowd! { @define $kind tick_crowd_in_turn ask_crowd_in_turn (), {} $machine $($rest)* }
     };
-    (@choose $machine:ident [Sensed { $($field:ident: $ty:ty),* } $written:expr] $($rest:tt)*) => {
+    (@choose $kind:ident $machine:ident [Sensed { $($field:ident: $ty:ty),* } $written:expr] $($rest:tt)*) => {
         $crate::crowd! {
-            @define tick_crowd_in_vectors $crate::fast::Scratch<Self>, {
+            @define $kind tick_crowd_in_vectors ask_crowd_in_vectors $crate::fast::Scratch<Self>, {
                 pub struct Sensed {
                     $($field: [$ty; $crate::fast::PLANE],)*
                 }
@@ -88,17 +95,17 @@ macro_rules! crowd {
         }
     };
     (
-        @define $tick:ident $scratch:ty, { $($sensing:tt)* }
+        @define $kind:ident $tick:ident $ask:ident $scratch:ty, { $($sensing:tt)* }
         $machine:ident { $($field:ident: $field_type:ty),* }
         [$($life:lifetime)?] { $($input:ident: $input_type:ty),* }
     ) => {
         pub use self::crowd::Columns;
 
-        /// Many of these machines, stored in columns and ticked with vector instructions.
-        pub type Crowd = $crate::Crowd<$machine>;
+        $crate::crowd! { @$kind $machine $tick $ask }
 
         #[allow(unused_assignments, unused_variables, clippy::inline_always, clippy::precedence)]
         mod crowd {
+            #[allow(unused_imports)]
             use ::core::time::Duration;
             use $crate::fast::LANES;
 
@@ -119,7 +126,8 @@ macro_rules! crowd {
 
             $($sensing)*
 
-            impl $crate::Columnar for super::$machine {
+            impl $crate::Stored for super::$machine {
+                type Row = super::Inputs;
                 type Columns<'a> = Columns<$($life)?>;
                 type Block = Block;
                 type Scratch = $scratch;
@@ -157,16 +165,38 @@ macro_rules! crowd {
                 fn inputs_at(columns: &Self::Columns<'_>, index: usize) -> super::Inputs {
                     super::Inputs { $($input: columns.$input[index],)* }
                 }
+            }
+        }
+    };
+    (@acting $machine:ident $tick:ident $ask:ident) => {
+        /// Many of these machines, stored in columns and ticked with vector instructions.
+        pub type Crowd = $crate::Crowd<$machine>;
 
-                #[inline]
-                fn tick_crowd(
-                    crowd: &mut super::Crowd,
-                    dt: Duration,
-                    columns: Self::Columns<'_>,
-                    act: impl FnMut(usize, super::Action),
-                ) {
-                    $crate::fast::$tick(crowd, dt, columns, act);
-                }
+        impl $crate::Columnar for $machine {
+            #[inline]
+            fn tick_crowd(
+                crowd: &mut Crowd,
+                dt: ::core::time::Duration,
+                columns: Self::Columns<'_>,
+                act: impl ::core::ops::FnMut(usize, Action),
+            ) {
+                $crate::fast::$tick(crowd, dt, columns, act);
+            }
+        }
+    };
+    (@asking $machine:ident $tick:ident $ask:ident) => {
+        /// Many of these machines, stored in columns and ticked with vector instructions.
+        pub type Crowd = $crate::AskingCrowd<$machine>;
+
+        impl $crate::fast::Sifted for $machine {
+            #[inline]
+            fn tick_crowd(
+                crowd: &mut $crate::Crowd<Self>,
+                dt: ::core::time::Duration,
+                columns: Self::Columns<'_>,
+                tick: impl ::core::ops::FnMut(usize, &mut Self, &Inputs),
+            ) {
+                $crate::fast::$ask(crowd, dt, columns, tick);
             }
         }
     };

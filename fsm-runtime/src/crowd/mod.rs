@@ -1,5 +1,6 @@
 //! Many machines of one type, stored field by field.
 
+mod asking;
 mod columnar;
 mod groups;
 mod passes;
@@ -12,11 +13,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-pub use columnar::{Columnar, LANES};
+pub use asking::{AskingCrowd, Sifted, ask_crowd_in_turn, ask_crowd_in_vectors};
+pub use columnar::{Columnar, LANES, Stored};
 pub use fearless_simd::Level;
 pub use passes::{Scratch, Sensing, tick_crowd_at, tick_crowd_in_vectors};
 pub use structs::{tick_all, tick_all_at};
-pub use tables::{Case, FastTick, ShapeTask, fall_back};
+pub use tables::{Case, Decides, FastTick, ShapeTask, fall_back};
 pub use vectors::PLANE;
 
 /// Every field, for [`Columnar::store`].
@@ -28,7 +30,7 @@ const FEWEST_FOR_VECTORS: usize = 32;
 ///
 /// Each machine's module names its own as `Crowd`. A tick gives exactly what ticking each machine
 /// would. Only [`push`](Self::push) allocates.
-pub struct Crowd<M: Columnar> {
+pub struct Crowd<M: Stored> {
     /// The lanes of the last one beyond `len` are never read.
     blocks: Vec<M::Block>,
     /// There once the crowd has been large enough for vectors.
@@ -36,7 +38,7 @@ pub struct Crowd<M: Columnar> {
     len: usize,
 }
 
-impl<M: Columnar> Crowd<M> {
+impl<M: Stored> Crowd<M> {
     /// A crowd of none.
     #[must_use]
     pub const fn new() -> Self {
@@ -112,6 +114,36 @@ impl<M: Columnar> Crowd<M> {
         (0..self.len).map(|index| self.get(index))
     }
 
+    #[inline]
+    #[track_caller]
+    fn check_index(&self, index: usize) {
+        if index >= self.len {
+            out_of_bounds(self.len, index);
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn check_lengths(&self, columns: &M::Columns<'_>) {
+        for length in M::lengths(columns) {
+            crate::machine::check_lengths(self.len, length);
+        }
+    }
+
+    /// Runs a step on one machine.
+    #[inline]
+    #[track_caller]
+    fn step<T>(&mut self, index: usize, step: impl FnOnce(&mut M) -> T) -> T {
+        self.check_index(index);
+        let block = &mut self.blocks[index / LANES];
+        let mut machine = M::load(block, index % LANES);
+        let result = step(&mut machine);
+        machine.store(block, index % LANES, ALL);
+        result
+    }
+}
+
+impl<M: Columnar> Crowd<M> {
     /// Sends one machine an event. True if any rule fired.
     ///
     /// # Panics
@@ -125,12 +157,7 @@ impl<M: Columnar> Crowd<M> {
         inputs: &M::Inputs,
         act: impl FnMut(M::Action),
     ) -> bool {
-        self.check_index(index);
-        let block = &mut self.blocks[index / LANES];
-        let mut machine = M::load(block, index % LANES);
-        let fired = machine.send(event, inputs, act);
-        machine.store(block, index % LANES, ALL);
-        fired
+        self.step(index, |machine| machine.send(event, inputs, act))
     }
 
     /// [Stops](crate::Machine::stop) one machine, which stays in the crowd until it is removed.
@@ -139,9 +166,7 @@ impl<M: Columnar> Crowd<M> {
     /// If `index` is out of bounds.
     #[track_caller]
     pub fn stop(&mut self, index: usize, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
-        let mut machine = self.get(index);
-        machine.stop(inputs, act);
-        self.set(index, machine);
+        self.step(index, |machine| machine.stop(inputs, act));
     }
 
     /// Ticks every machine with the inputs at its index, which `act` is given too.
@@ -158,18 +183,8 @@ impl<M: Columnar> Crowd<M> {
         columns: M::Columns<'_>,
         act: impl FnMut(usize, M::Action),
     ) {
-        for length in M::lengths(&columns) {
-            crate::machine::check_lengths(self.len, length);
-        }
+        self.check_lengths(&columns);
         M::tick_crowd(self, dt, columns, act);
-    }
-
-    #[inline]
-    #[track_caller]
-    fn check_index(&self, index: usize) {
-        if index >= self.len {
-            out_of_bounds(self.len, index);
-        }
     }
 }
 
@@ -187,48 +202,43 @@ pub fn tick_crowd_in_turn<M: Columnar>(
     columns: M::Columns<'_>,
     mut act: impl FnMut(usize, M::Action),
 ) {
-    let columns = M::window(&columns, 0, crowd.len);
-    for index in 0..crowd.len {
-        let (block, act) = (&mut crowd.blocks[index / LANES], &mut act);
-        let mut machine = M::load(block, index % LANES);
-        machine.tick(dt, &M::inputs_at(&columns, index), move |action| {
-            act(index, action)
-        });
-        machine.store(block, index % LANES, ALL);
-    }
+    ask_crowd_in_turn(crowd, dt, columns, |index, machine, inputs| {
+        let act = &mut act;
+        machine.tick(dt, inputs, move |action| act(index, action));
+    });
 }
 
-impl<M: Columnar> Default for Crowd<M> {
+impl<M: Stored> Default for Crowd<M> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<M: Columnar> Clone for Crowd<M> {
+impl<M: Stored> Clone for Crowd<M> {
     fn clone(&self) -> Self {
         self.iter().collect()
     }
 }
 
-impl<M: Columnar + fmt::Debug> fmt::Debug for Crowd<M> {
+impl<M: Stored + fmt::Debug> fmt::Debug for Crowd<M> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_list().entries(self.iter()).finish()
     }
 }
 
-impl<M: Columnar + PartialEq> PartialEq for Crowd<M> {
+impl<M: Stored + PartialEq> PartialEq for Crowd<M> {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())
     }
 }
 
-impl<M: Columnar> Extend<M> for Crowd<M> {
+impl<M: Stored> Extend<M> for Crowd<M> {
     fn extend<I: IntoIterator<Item = M>>(&mut self, machines: I) {
         machines.into_iter().for_each(|machine| self.push(machine));
     }
 }
 
-impl<M: Columnar> FromIterator<M> for Crowd<M> {
+impl<M: Stored> FromIterator<M> for Crowd<M> {
     fn from_iter<I: IntoIterator<Item = M>>(machines: I) -> Self {
         let mut crowd = Self::new();
         crowd.extend(machines);

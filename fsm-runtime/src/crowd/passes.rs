@@ -12,11 +12,11 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::groups::{CHUNK, Finisher, Groups};
 use super::tables::look_up;
 use super::vectors::{BYTES, Decider, PLANE, Situations};
-use super::{ALL, Columnar, Crowd, FEWEST_FOR_VECTORS, FastTick, LANES};
+use super::{ALL, Crowd, Decides, FEWEST_FOR_VECTORS, FastTick, LANES, Stored};
 use crate::arith::{Micros, micros};
 
 /// A machine with a fast tick, and columns for the fields that its sensing changes.
-pub trait Sensing: Columnar<Scratch = Scratch<Self>> + FastTick {
+pub trait Sensing: Stored<Scratch = Scratch<Self>> + Decides {
     /// An array of [`PLANE`] for each of those fields.
     type Sensed: Default + Send + Sync;
     /// The fields that sensing may change, and then each shape, as [`Columnar::store`] takes them.
@@ -54,7 +54,17 @@ impl<M: Sensing> Default for Scratch<M> {
 impl<M: Sensing> Scratch<M> {
     /// Makes the lists for the first `len` enemies.
     #[inline]
-    pub(super) fn group(&mut self, level: Level, len: usize) {
+    pub(super) fn group(&mut self, level: Level, len: usize)
+    where
+        M: FastTick,
+    {
+        let count = self.list_busy(level, len);
+        self.groups.link::<M>(count);
+    }
+
+    /// Lists those of them that are not quiet, and gives their number.
+    #[inline]
+    pub(super) fn list_busy(&mut self, level: Level, len: usize) -> usize {
         let Self {
             situations, groups, ..
         } = self;
@@ -65,14 +75,13 @@ impl<M: Sensing> Scratch<M> {
                 *outcome = look_up::<M>(situations.rows[enemy], u32::from_le_bytes(atoms));
             }
         }
-        let count = super::vectors::list_busy(level, decider.as_ref(), situations, len, groups);
-        groups.link::<M>(count);
+        super::vectors::list_busy(level, decider.as_ref(), situations, len, groups)
     }
 }
 
 /// [`Crowd::tick`] for a machine that has a fast tick.
 #[inline]
-pub fn tick_crowd_in_vectors<M: Sensing>(
+pub fn tick_crowd_in_vectors<M: Sensing + FastTick>(
     crowd: &mut Crowd<M>,
     dt: Duration,
     columns: M::Columns<'_>,
@@ -83,7 +92,7 @@ pub fn tick_crowd_in_vectors<M: Sensing>(
 
 /// [`tick_crowd_in_vectors`] with a chosen instruction set, which is asked for only if needed.
 #[inline]
-pub fn tick_crowd_at<M: Sensing>(
+pub fn tick_crowd_at<M: Sensing + FastTick>(
     level: impl FnOnce() -> Level,
     crowd: &mut Crowd<M>,
     dt: Duration,
@@ -113,7 +122,7 @@ pub fn tick_crowd_at<M: Sensing>(
 }
 
 #[inline(never)]
-fn tick_blocks<M: Sensing>(
+fn tick_blocks<M: Sensing + FastTick>(
     level: Level,
     blocks: &mut [M::Block],
     len: usize,
@@ -126,9 +135,7 @@ fn tick_blocks<M: Sensing>(
         let first = chunk * CHUNK;
         let len = CHUNK.min(len - first);
         let columns = M::window(columns, first, len);
-        for (block, first) in blocks.iter_mut().zip((0..len).step_by(LANES)) {
-            sense_block(level, block, dt, &{ columns }, first..len, scratch);
-        }
+        sense_chunk(level, blocks, len, dt, columns, scratch);
         scratch.group(level, len);
         let before = &scratch.before;
         let finisher = Blocks::<M> {
@@ -138,6 +145,20 @@ fn tick_blocks<M: Sensing>(
             before,
         };
         scratch.groups.drain(&finisher, blocks, first, &mut act);
+    }
+}
+
+#[inline]
+pub(super) fn sense_chunk<M: Sensing>(
+    level: Level,
+    blocks: &mut [M::Block],
+    len: usize,
+    dt: Micros,
+    columns: M::Columns<'_>,
+    scratch: &mut Scratch<M>,
+) {
+    for (block, first) in blocks.iter_mut().zip((0..len).step_by(LANES)) {
+        sense_block(level, block, dt, &{ columns }, first..len, scratch);
     }
 }
 
@@ -186,7 +207,7 @@ struct Blocks<'a, 'c, M: Sensing> {
     before: &'a M::Sensed,
 }
 
-impl<M: Sensing> Finisher for Blocks<'_, '_, M> {
+impl<M: Sensing + FastTick> Finisher for Blocks<'_, '_, M> {
     type Machine = M;
     type Store = [M::Block];
 

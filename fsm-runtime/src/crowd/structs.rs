@@ -23,7 +23,7 @@ const FEWEST_FOR_PASSES: usize = 256;
 /// If the slices differ in length.
 #[inline]
 #[track_caller]
-pub fn tick_all<M: Sensing>(
+pub fn tick_all<M: Sensing + FastTick>(
     machines: &mut [M],
     dt: Duration,
     inputs: &[M::Inputs],
@@ -38,7 +38,7 @@ pub fn tick_all<M: Sensing>(
 /// If the slices differ in length.
 #[inline]
 #[track_caller]
-pub fn tick_all_at<M: Sensing>(
+pub fn tick_all_at<M: Sensing + FastTick>(
     level: impl FnOnce() -> Level,
     machines: &mut [M],
     dt: Duration,
@@ -59,7 +59,7 @@ pub fn tick_all_at<M: Sensing>(
 }
 
 #[inline(never)]
-fn with_room<M: Sensing>(
+fn with_room<M: Sensing + FastTick>(
     level: Level,
     first: usize,
     machines: &mut [M],
@@ -88,7 +88,7 @@ fn with_room<M: Sensing>(
 
 /// Gives the index at which it stopped for want of room, or else the length.
 #[inline(never)]
-fn tick_chunks<M: Sensing>(
+fn tick_chunks<M: Sensing + FastTick>(
     level: Level,
     first: usize,
     machines: &mut [M],
@@ -126,7 +126,7 @@ fn tick_chunks<M: Sensing>(
 
 /// The instruction set for the loops over structs.
 #[inline]
-fn for_structs<M: Sensing>(level: Level) -> Level {
+fn for_structs<M: Sensing + FastTick>(level: Level) -> Level {
     // With AVX-512, the fields of a long struct are fetched by gathers, which are slower than loads.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if size_of::<M>().max(size_of::<M::Inputs>()) > 32 {
@@ -142,7 +142,7 @@ const fn fits_words<M>() -> bool {
 
 /// Whether [`sense_words`] is the quicker loop: for several words, only with the widest vectors.
 #[inline]
-fn is_in_words<M: Sensing>(level: Level) -> bool {
+fn is_in_words<M: Sensing + FastTick>(level: Level) -> bool {
     #[inline(always)]
     fn is_widest<S: Simd>(_: S) -> bool {
         size_of::<S::u8s>() >= 64
@@ -154,7 +154,7 @@ fn is_in_words<M: Sensing>(level: Level) -> bool {
 
 /// Senses and groups the first chunk of the machines: in words, unless there is an `after`.
 #[inline(never)]
-fn prepare<M: Sensing>(
+fn prepare<M: Sensing + FastTick>(
     level: Level,
     machines: &mut [M],
     dt: Micros,
@@ -177,7 +177,7 @@ fn prepare<M: Sensing>(
 
 /// For machines that can be loaded and stored as a few whole words.
 #[inline]
-fn sense_words<S: Simd, M: Sensing>(
+fn sense_words<S: Simd, M: Sensing + FastTick>(
     _: S,
     machines: &mut [M],
     dt: Micros,
@@ -197,7 +197,7 @@ fn sense_words<S: Simd, M: Sensing>(
 }
 
 #[inline]
-fn sense_structs<S: Simd, M: Sensing>(
+fn sense_structs<S: Simd, M: Sensing + FastTick>(
     _: S,
     machines: &[M],
     dt: Micros,
@@ -250,13 +250,13 @@ fn tick_from<M: Machine>(
 }
 
 /// Finishes a slice of machines that have sensed.
-struct Slices<'a, M: Sensing> {
+struct Slices<'a, M: Sensing + FastTick> {
     dt: Micros,
     inputs: &'a [M::Inputs],
     before: &'a M::Sensed,
 }
 
-impl<M: Sensing> Finisher for Slices<'_, M> {
+impl<M: Sensing + FastTick> Finisher for Slices<'_, M> {
     type Machine = M;
     type Store = [M];
 

@@ -1,6 +1,6 @@
 //! The tables that `fsm!` prints for `tick_all` and `Crowd`.
 
-use crate::Machine;
+use super::{Columnar, Stored};
 use crate::arith::Micros;
 
 /// The outcome of a tick in which nothing happens but sensing.
@@ -9,8 +9,8 @@ pub(crate) const QUIET: u8 = 0;
 /// `(care, want, outcome)`: gives the outcome if `atoms & care == want`.
 pub type Case = (u32, u32, u8);
 
-/// A tick that does not jump on the state: it senses, looks up an outcome, and finishes by that.
-pub trait FastTick: Machine + Copy + 'static {
+/// The opening of a tick that does not jump on the state: it senses, and looks up an outcome.
+pub trait Decides: Stored + 'static {
     /// How many conditions decide the outcome.
     const ATOMS: u32;
     /// How many cases each class has.
@@ -19,6 +19,13 @@ pub trait FastTick: Machine + Copy + 'static {
     const CLASSES: &'static [u8];
     /// Class after class. The first case that matches decides, and the last matches anything.
     const CASES: &'static [Case];
+
+    /// Advances timers and latches, and gives the row of the active states and the atoms.
+    fn sense(&mut self, dt: Micros, inputs: &Self::Row) -> (u8, u32);
+}
+
+/// The rest of such a tick, which goes by the outcome.
+pub trait FastTick: Decides + Columnar {
     /// For each outcome, its shape: which of at most 64 pieces of code finishes it.
     const SHAPES: &'static [u8];
     /// A bit for each shape whose actions are not known from the outcome alone.
@@ -35,9 +42,6 @@ pub trait FastTick: Machine + Copy + 'static {
     fn idle(&mut self, _dt: Micros, _inputs: &Self::Inputs) -> bool {
         false
     }
-
-    /// Advances timers and latches, and gives the row of the active states and the atoms.
-    fn sense(&mut self, dt: Micros, inputs: &Self::Inputs) -> (u8, u32);
 
     /// Runs the task for the shape of an outcome that is not quiet.
     fn by_shape(outcome: u8, task: impl ShapeTask) -> bool;
@@ -93,7 +97,7 @@ fn out_of_line<M: FastTick>(
 }
 
 #[inline(always)]
-pub(crate) fn look_up<M: FastTick>(row: u8, atoms: u32) -> u8 {
+pub(crate) fn look_up<M: Decides>(row: u8, atoms: u32) -> u8 {
     let class = usize::from(if const { M::CLASSES.is_empty() } {
         row
     } else {

@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch, u8x64};
 
 use super::groups::{CHUNK, Groups};
 
-use super::tables::{FastTick, QUIET};
+use super::tables::{Decides, QUIET};
 
 /// How many enemies are looked up at once.
 pub(super) const VECTOR: usize = 64;
@@ -33,7 +33,7 @@ pub(super) struct Situations {
 
 impl Situations {
     #[inline(always)]
-    pub fn set<M: FastTick>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
+    pub fn set<M: Decides>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
         self.rows[enemy] = row;
         for byte in 0..M::ATOMS.div_ceil(8) as usize {
             self.atoms[byte][enemy] = (atoms >> (8 * byte)) as u8;
@@ -63,7 +63,7 @@ struct CasePlanes {
 
 impl Decider {
     /// `None` if the machine has too many classes or cases.
-    pub const fn of<M: FastTick>() -> Option<Self> {
+    pub const fn of<M: Decides>() -> Option<Self> {
         let count = M::CASES.len() / M::WIDTH;
         if count > VECTOR || M::WIDTH > MOST_CASES {
             return None;

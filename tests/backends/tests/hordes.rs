@@ -292,7 +292,7 @@ mod instruction_sets {
         [Level::baseline(), Level::new()].into_iter().chain(avx2)
     }
 
-    fn compare<M: Sensing + Default>(
+    fn compare<M: Sensing + FastTick + Default>(
         inputs: fn(bool, f32) -> M::Inputs,
         columns: impl for<'a> Fn(&'a [bool], &'a [f32]) -> M::Columns<'a>,
     ) {

@@ -47,6 +47,15 @@ const FEW_ROWS: usize = 16;
 impl FastTick {
     /// `None` if the machine is too large for a table to pay.
     pub fn derive(program: &Program) -> Option<Self> {
+        Self::of_decisions(program, |decision| decision)
+    }
+
+    /// One that only tells the quiet ticks from the ordinary ones, for steps that take a `Game`.
+    pub fn without_shapes(program: &Program) -> Option<Self> {
+        Self::of_decisions(program, Decision::quiet_or_ordinary)
+    }
+
+    fn of_decisions(program: &Program, simplify: fn(Decision) -> Decision) -> Option<Self> {
         (program.cells.len() <= MOST_CELLS).then_some(())?;
         let rows = Rows::of(program)?;
         let (sensing, asks) = sensing::without_branches(program)?;
@@ -55,7 +64,7 @@ impl FastTick {
         let mut outcomes = Outcomes::new(program);
         let (mut cases, mut classes) = (Vec::new(), Vec::new());
         for row in 0..rows.count {
-            let mut decision = specialiser.tick(rows.resting_cursors(program, row));
+            let mut decision = simplify(specialiser.tick(rows.resting_cursors(program, row)));
             if asks != Expr::FALSE && decision != Decision::Ordinary {
                 decision = Decision::Test(asks.clone(), Box::new([Decision::Ordinary, decision]));
             }

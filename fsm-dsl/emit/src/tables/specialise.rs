@@ -40,6 +40,20 @@ pub(super) struct Rest {
     pub cursors: Option<Cursors>,
 }
 
+impl Decision {
+    /// The same, with the ordinary tick for all that is not quiet.
+    pub fn quiet_or_ordinary(self) -> Self {
+        match self {
+            Decision::Test(condition, arms) => match arms.map(Self::quiet_or_ordinary) {
+                [then, otherwise] if then == otherwise => then,
+                arms => Decision::Test(condition, Box::new(arms)),
+            },
+            Decision::Finish(rest) if rest.is_quiet() => Decision::Finish(rest),
+            _ => Decision::Ordinary,
+        }
+    }
+}
+
 impl Rest {
     /// Whether sensing was all.
     pub fn is_quiet(&self) -> bool {

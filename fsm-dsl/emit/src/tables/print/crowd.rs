@@ -23,7 +23,12 @@ impl Printer<'_> {
         });
         put!(
             out,
-            "rt::crowd! {{ {} {{ {fields} }} Inputs {{ {} }} {} }}",
+            "rt::crowd! {{ {} {} {{ {fields} }} Inputs {{ {} }} {} }}",
+            if self.module.interface.asks() {
+                "asking"
+            } else {
+                "acting"
+            },
             self.module.type_name(),
             list(inputs),
             sensed.unwrap_or_default(),

@@ -10,23 +10,25 @@ use super::{Case, FastTick};
 use crate::literal::list;
 use crate::printer::Printer;
 
-impl Printer<'_> {
-    /// Prints `impl FastTick`.
-    pub fn fast_tick(&self, out: &mut String, fast: &FastTick, has_idle_test: bool) {
-        put!(
-            out,
-            "#[allow(
+const LINTS: &str = "#[allow(
             unused_mut, unused_variables, clippy::inline_always, clippy::match_single_binding,
             clippy::single_match_else, clippy::too_many_lines, clippy::collapsible_if,
             clippy::if_not_else, clippy::if_same_then_else, clippy::needless_ifs, unknown_lints,
-        )]"
-        );
-        put!(
-            out,
-            "impl rt::fast::FastTick for super::{} {{",
-            self.module.type_name()
-        );
-        tables(out, fast);
+        )]";
+
+impl Printer<'_> {
+    /// Prints `impl Decides`, and `impl FastTick` unless the steps take a `Game`.
+    pub fn fast_tick(&self, out: &mut String, fast: &FastTick, has_idle_test: bool) {
+        let ty = self.module.type_name();
+        put!(out, "{LINTS} impl rt::fast::Decides for super::{ty} {{");
+        cases(out, fast);
+        self.sense(out, fast);
+        out.push_str("}\n");
+        if self.module.interface.asks() {
+            return;
+        }
+        put!(out, "{LINTS} impl rt::fast::FastTick for super::{ty} {{");
+        shapes(out, fast);
         self.constant_actions(out, fast);
         if has_idle_test {
             put!(
@@ -38,7 +40,6 @@ impl Printer<'_> {
                 self.if_idle
             );
         }
-        self.sense(out, fast);
         self.finish(out, fast);
         put!(
             out,
@@ -48,7 +49,7 @@ impl Printer<'_> {
     }
 }
 
-fn tables(out: &mut String, fast: &FastTick) {
+fn cases(out: &mut String, fast: &FastTick) {
     let atoms = fast.atoms.len();
     let width = fast.cases.iter().map(Vec::len).max().unwrap_or(1);
     let padded = fast.cases.iter().flat_map(|row| {
@@ -62,23 +63,28 @@ fn tables(out: &mut String, fast: &FastTick) {
              outcome,
          }| format!("({care}, {want}, {outcome})"),
     ));
-    let mut shapes = vec![0];
-    for (number, shape) in (1..).zip(&fast.shapes) {
-        shapes.extend(shape.endings.iter().map(|_| number));
-    }
-    shapes.push(fast.shapes.len() as u8 + 1);
-    let first_to_rewind = 1 + fast.shapes.iter().filter(|it| !it.rewinds).count();
     let is_classed = fast.cases.len() < fast.classes.len();
     put!(
         out,
         "const ATOMS: u32 = {atoms};
         const WIDTH: usize = {width};
         const CLASSES: &'static [u8] = {};
-        const CASES: &'static [rt::fast::Case] = &[{cases}];
-        
-        const SHAPES: &'static [u8] = {};
-        const FIRST_TO_REWIND: u8 = {first_to_rewind};",
+        const CASES: &'static [rt::fast::Case] = &[{cases}];",
         byte_string(if is_classed { &fast.classes } else { &[] }),
+    );
+}
+
+fn shapes(out: &mut String, fast: &FastTick) {
+    let mut shapes = vec![0];
+    for (number, shape) in (1..).zip(&fast.shapes) {
+        shapes.extend(shape.endings.iter().map(|_| number));
+    }
+    shapes.push(fast.shapes.len() as u8 + 1);
+    let first_to_rewind = 1 + fast.shapes.iter().filter(|it| !it.rewinds).count();
+    put!(
+        out,
+        "const SHAPES: &'static [u8] = {};
+        const FIRST_TO_REWIND: u8 = {first_to_rewind};",
         byte_string(&shapes),
     );
 }

@@ -1,4 +1,4 @@
-//! `FastTick::sense`.
+//! `Decides::sense`.
 
 use crate::printer::Printer;
 use crate::sensing;
