@@ -4,6 +4,7 @@ mod claims;
 mod examples;
 mod exhaustive;
 mod graph;
+mod queries;
 mod soundness;
 mod support;
 mod thresholds;

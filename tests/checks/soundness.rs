@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::interpret::{Happening, Player};
-use fsm_dsl::model::{Claim, CommandKind, DEFAULT_TICK, NodeId, Rule, Value};
+use fsm_dsl::model::{
+    Claim, Command, CommandKind, DEFAULT_TICK, Given, NodeId, Rule, Supplied, Value,
+};
 use fsm_dsl::program::Note;
 use fsm_random::{RandomMachine, Shape};
 
@@ -190,15 +192,9 @@ fn hold_to_its_claim(checked: &Checked, finding: &Diagnostic, afterwards: &str) 
 
 /// Whether the script's last inputs, or its last two in turn, go on changing the states.
 fn keeps_moving(checked: &Checked, finding: &Diagnostic, player: Player) -> bool {
-    let Player {
-        program,
-        instance,
-        inputs,
-        ..
-    } = player;
-    let mut rounds = [inputs.raw.clone(), inputs.raw];
+    let commands = script(&checked.compilation, finding.evidence.as_ref().unwrap()).commands;
+    let mut rounds = Vec::new();
     if finding.code == Code::Flicker {
-        let commands = script(&checked.compilation, finding.evidence.as_ref().unwrap()).commands;
         let sets = commands
             .iter()
             .rev()
@@ -207,37 +203,50 @@ fn keeps_moving(checked: &Checked, finding: &Diagnostic, player: Player) -> bool
                 _ => None,
             });
         let sets: Vec<_> = sets.take(2).collect();
-        let [(input, Value::Float(last))] = sets[0][..] else {
+        let [latest] = &sets[0][..] else {
             return false;
         };
-        let (_, Value::Float(before)) = *sets[1].iter().find(|set| set.0 == input).unwrap() else {
-            return false;
-        };
-        if (last - before).abs() > 0.021 + last.abs() * 1e-4 {
+        let (supplied, last) = as_float(latest).unwrap();
+        let is_same = |given: &&Given| as_float(given).is_some_and(|it| it.0 == supplied);
+        let earlier = sets[1].iter().find(is_same).unwrap();
+        if (last - as_float(earlier).unwrap().1).abs() > 0.021 + last.abs() * 1e-4 {
             return false;
         }
-        rounds[0][program
-            .machine
-            .inputs
-            .indices()
-            .position(|each| each == input)
-            .unwrap()] = Value::Float(before);
+        rounds = vec![earlier, latest];
     }
     // A wait of `dt` that the script's last tick began runs out only in another such tick.
     [0, DEFAULT_TICK].into_iter().any(|dt| {
-        let (mut instance, mut last_change) = (instance.clone(), 0);
+        let (mut player, mut last_change) = (player.clone(), 0);
         for tick in 0..60 {
-            let (before, mut entries) = (instance.cursors.clone(), 0);
-            instance.tick(
-                program,
-                if tick == 0 { dt } else { 0 },
-                &rounds[tick % 2],
-                &mut |happening| entries += u32::from(matches!(happening, Happening::Entered(_))),
-            );
-            if instance.cursors != before || entries >= fsm_core::MOST_MOMENTS {
+            let (before, mut entries) = (player.instance.cursors.clone(), 0);
+            if let Some(given) = rounds.get(tick % 2) {
+                player.give(given);
+            }
+            let dt = if tick == 0 { dt } else { 0 };
+            let command = Command {
+                kind: CommandKind::Tick { dt, count: 1 },
+                span: commands[0].span,
+            };
+            let mut count = |happening: Happening| {
+                entries += u32::from(matches!(happening, Happening::Entered(_)))
+            };
+            player.run(&command, &mut count).unwrap();
+            if player.instance.cursors != before || entries >= fsm_core::MOST_MOMENTS {
                 last_change = tick;
             }
         }
         last_change >= 45
     })
+}
+
+/// What a part of a `set` is for and its value, if that is one `f32` for an input or a query.
+fn as_float(given: &Given) -> Option<(Supplied, f32)> {
+    match *given {
+        Given::Input(input, Value::Float(value)) => Some((Supplied::Input(input), value)),
+        Given::Answers(query, None, ref answers) => match answers[..] {
+            [Value::Float(value)] => Some((Supplied::Answer(query), value)),
+            _ => None,
+        },
+        _ => None,
+    }
 }

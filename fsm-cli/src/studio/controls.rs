@@ -1,18 +1,23 @@
-//! Chooses a widget, a range and a first value for each input and each field of a payload.
+//! Chooses a widget, a range and a first value for each input, query, `pub var` and field of a payload.
 
 use fsm_dsl::interpret::Instance;
-use fsm_dsl::model::{Decl, Type, Types, Value};
+use fsm_dsl::model::{Decl, ExprKind, Supplied, Type, Types, Value};
 use fsm_dsl::program::Program;
 
 use super::protocol::{Control, Event, Mark, Widget};
 use super::situation::{Knob, Situation, from_number, to_number};
 use super::thresholds::Thresholds;
 
+/// How many values besides `default` are offered for a Rust type that the machine compares.
+const RUST_VALUES: u32 = 4;
+
 /// The controls of a machine, and where they stand at first.
 #[derive(Default)]
 pub struct Controls {
+    /// One for each of [`Supplied::all`].
     pub inputs: Vec<Control>,
     pub events: Vec<Event>,
+    /// One for each of [`Supplied::held`].
     pub first_inputs: Vec<Value>,
     pub first_payloads: Vec<Vec<Value>>,
 }
@@ -21,8 +26,8 @@ impl Controls {
     /// Fits the controls to the thresholds of a machine that has not started.
     pub fn new(program: &Program, thresholds: &Thresholds) -> Self {
         let machine = &program.machine;
-        let inputs: Vec<Value> = (machine.inputs.iter())
-            .map(|input| input.default.unwrap_or(input.ty.zero()))
+        let inputs: Vec<Value> = Supplied::held(machine)
+            .map(|each| each.default(machine).unwrap_or(each.ty(machine).zero()))
             .collect();
         let payloads: Vec<Vec<Value>> = (machine.events.iter())
             .map(|event| event.fields.iter().map(|field| field.ty.zero()).collect())
@@ -33,9 +38,21 @@ impl Controls {
             inputs: &inputs,
             payloads: &payloads,
         });
+        let mut compared = Vec::new();
+        machine.walk_exprs(&mut |expr| {
+            expr.walk(&mut |part| match &part.kind {
+                ExprKind::Compare(_, sides) if !compared.contains(&sides[0].ty) => {
+                    compared.push(sides[0].ty)
+                }
+                _ => {}
+            });
+        });
         let fit = |knob, decl: &Decl, ty, default: Option<Value>| {
             let marks = marks.get(&knob).map_or(&[][..], Vec::as_slice);
-            let widget = widget(ty, &machine.types, marks, default.map_or(0.0, to_number));
+            let widget = match ty {
+                Type::Host(_) if compared.contains(&ty) => rust_values(),
+                _ => widget(ty, &machine.types, marks, default.map_or(0.0, to_number)),
+            };
             // The far end is the calm one for most numbers: a distant player, full health.
             let first = default.unwrap_or(match widget {
                 Widget::Slider { max, .. } => from_number(max, ty, &machine.types),
@@ -46,9 +63,13 @@ impl Controls {
         };
 
         let mut controls = Self::default();
-        (controls.inputs, controls.first_inputs) = (machine.inputs.iter_enumerated())
-            .map(|(id, input)| fit(Knob::Input(id), &input.decl, input.ty, input.default))
+        (controls.inputs, controls.first_inputs) = Supplied::all(machine)
+            .map(|each| {
+                let (decl, ty) = (each.decl(machine), each.ty(machine));
+                fit(Knob::Supplied(each), decl, ty, each.default(machine))
+            })
             .unzip();
+        controls.first_inputs.truncate(inputs.len());
         for (id, event) in machine.events.iter_enumerated() {
             let (fields, payload) = (event.fields.iter().enumerate())
                 .map(|(at, field)| fit(Knob::Field(id, at), &field.decl, field.ty, None))
@@ -59,6 +80,13 @@ impl Controls {
         }
         controls
     }
+}
+
+/// The values of a Rust type, as a script tells them apart.
+fn rust_values() -> Widget {
+    let numbered = (1..=RUST_VALUES).map(|number| format!("_{number}"));
+    let options = ["default".to_owned()].into_iter().chain(numbered).collect();
+    Widget::Menu { options }
 }
 
 fn widget(ty: Type, types: &Types, marks: &[Mark], default: f64) -> Widget {

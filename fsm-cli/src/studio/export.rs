@@ -16,11 +16,12 @@ pub fn as_test(run: &Run) -> String {
     let mut active = BTreeSet::<NodeId>::new();
     let mut stretches = run.past().chunk_by(can_share_a_wait).peekable();
     while let Some(stretch) = stretches.next() {
-        script.set(&stretch[0].inputs);
+        script.set(&stretch[0].inputs, &stretch[0].answers);
         match &stretch[0].cause {
             Cause::Start => script.write(ScriptLine::Start),
             Cause::Stop => script.write(ScriptLine::Stop),
             Cause::Send(signal) => script.send(signal),
+            Cause::Write(var, value) => script.set_var(*var, *value),
             Cause::Tick(dt) => script.ticks(*dt, stretch.len() as u64),
         }
 
@@ -30,7 +31,7 @@ pub fn as_test(run: &Run) -> String {
                 Effect::Entered(state) => _ = active.insert(*state),
                 Effect::Exited(state) => _ = active.remove(state),
                 Effect::Called(action, _) => *calls.entry(*action).or_default() += 1,
-                Effect::Played(_) | Effect::Noted(_) => {}
+                Effect::Asked(..) | Effect::Played(_) | Effect::Noted(_) => {}
             }
         }
         if stretch.iter().any(Step::has_moved) || stretches.peek().is_none() {
@@ -54,5 +55,6 @@ pub fn as_test(run: &Run) -> String {
 
 fn can_share_a_wait(step: &Step, next: &Step) -> bool {
     let are_ticks = step.cause == Cause::TICK && next.cause == Cause::TICK;
-    are_ticks && step.inputs == next.inputs && !step.has_moved()
+    let are_steady = step.answers.0.is_empty() && next.answers.0.is_empty();
+    are_ticks && are_steady && step.inputs == next.inputs && !step.has_moved()
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use fsm_dsl::model::{Machine, Signal, Type, Value};
+use fsm_dsl::model::{Machine, Sequences, Signal, Supplied, Type, Value};
 use fsm_dsl::program::Program;
 use index_vec::Idx;
 
@@ -29,7 +29,7 @@ pub fn migrate(old: &Run, program: Arc<Program>, controls: &Controls) -> Run {
             migrated = Some(&step.inputs);
         }
         if let Some(cause) = migration.cause(&step.cause) {
-            run.push(cause);
+            run.push_answered(cause, migration.answers(&step.answers));
             position += usize::from(index < old.position);
         }
     }
@@ -46,22 +46,41 @@ struct Migration<'a> {
 
 impl Migration<'_> {
     fn inputs(&self, values: &[Value]) -> Rc<[Value]> {
-        let inputs = self.new.inputs.iter().zip(&self.controls.first_inputs);
+        let inputs = Supplied::held(self.new).zip(&self.controls.first_inputs);
         inputs
             .map(|(input, &first)| {
-                let old = self
-                    .old
-                    .inputs
-                    .position(|old| old.decl.name == input.decl.name);
-                old.and_then(|old| self.value(values[old.index()], input.ty))
+                let name = &input.decl(self.new).name;
+                let old = Supplied::held(self.old).position(|old| old.decl(self.old).name == *name);
+                old.and_then(|old| self.value(values[old], input.ty(self.new)))
                     .unwrap_or(first)
             })
             .collect()
     }
 
+    fn answers(&self, old: &Sequences) -> Sequences {
+        let migrated = old.0.iter().filter_map(|(query, answers)| {
+            let new = self.successor(Supplied::Answer(*query))?;
+            let Supplied::Answer(query) = new else {
+                return None;
+            };
+            let answers = answers.iter().map(|&old| self.value(old, new.ty(self.new)));
+            Some((query, answers.collect::<Option<_>>()?))
+        });
+        Sequences(migrated.collect())
+    }
+
+    /// What now goes by the same name.
+    fn successor(&self, old: Supplied) -> Option<Supplied> {
+        Supplied::all(self.new).find(|new| new.decl(self.new).name == old.decl(self.old).name)
+    }
+
     fn cause(&self, cause: &Cause) -> Option<Cause> {
         Some(match cause {
             Cause::Start | Cause::Stop | Cause::Tick(_) => cause.clone(),
+            Cause::Write(var, value) => match self.successor(Supplied::Var(*var))? {
+                Supplied::Var(var) => Cause::Write(var, self.value(*value, self.new.vars[var].ty)?),
+                _ => return None,
+            },
             Cause::Send(Signal::AnimEnd(clip)) => {
                 let name = &self.old.clips[*clip].decl.name;
                 Cause::Send(Signal::AnimEnd(

@@ -108,6 +108,7 @@ pub struct Problem {
 pub struct Outline {
     pub name: String,
     pub uses_chance: bool,
+    /// The inputs, then the queries, then the `pub var`s.
     pub inputs: Vec<Control>,
     pub events: Vec<Event>,
     /// The clips that have an end.
@@ -140,7 +141,7 @@ pub struct State {
     pub row: usize,
 }
 
-/// What sets an input or a field of a payload.
+/// What sets an input, an answer, a `pub var` or a field of a payload.
 #[derive(Clone, Serialize)]
 pub struct Control {
     pub name: String,
@@ -261,9 +262,9 @@ pub struct Entry {
 /// Something that happened.
 #[derive(Serialize)]
 pub struct Line {
-    /// `send`, `move`, `call` or `play`.
+    /// `send`, `set`, `ask`, `move`, `call` or `play`.
     pub kind: &'static str,
     pub text: String,
-    /// The rule behind a move, or how often an action was called; may be empty.
+    /// The rule behind a move, or how often it happened; may be empty.
     pub remark: String,
 }

@@ -4,7 +4,7 @@
 //! then looked for, in the rule's clock, its guard and the rules before it.
 
 use fsm_dsl::diagram::{Subject, statements};
-use fsm_dsl::model::{DEFAULT_TICK, Expr, ExprKind, NodeId, RuleId, Signal, Value};
+use fsm_dsl::model::{DEFAULT_TICK, Expr, ExprKind, NodeId, RuleId, Sequences, Signal, Value};
 use fsm_dsl::program::{self, Note, Occasion, Program, Rule, TimingKind, Wait};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
@@ -17,14 +17,15 @@ use super::situation::{Situation, show_time};
 pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<StateRules> {
     let machine = &now.program.machine;
     let mut started = now.instance.clone();
-    started.start(now.program, now.inputs, &mut |_| {});
+    let steady = Sequences::default();
+    Cause::Start.apply(now.program, &mut started, now.inputs, &steady);
     let now = Situation {
         instance: &started,
         ..now
     };
 
     let mut ticked = started.clone();
-    let on_tick = Cause::TICK.apply(now.program, &mut ticked, now.inputs);
+    let on_tick = Cause::TICK.apply(now.program, &mut ticked, now.inputs, &steady);
     // A tick updates the latches before it tries the rules.
     let mut sensed = started.clone();
     sensed.latches = ticked.latches;
@@ -102,7 +103,12 @@ impl Judge<'_> {
             inputs,
             ..
         } = self.now;
-        let effects = Cause::Send(signal).apply(program, &mut instance.clone(), inputs);
+        let effects = Cause::Send(signal).apply(
+            program,
+            &mut instance.clone(),
+            inputs,
+            &Sequences::default(),
+        );
         let why = if notes(&effects).any(|note| note == Note::Fired(self.id)) {
             format!("waits for {name}")
         } else {
@@ -229,7 +235,8 @@ impl Judge<'_> {
     fn readings(&self, condition: &Expr) -> String {
         let mut readings = Vec::new();
         let mut read = |expr: &Expr| {
-            if expr.operands().is_empty() && !matches!(expr.kind, ExprKind::Const(_)) {
+            let is_name = expr.operands().is_empty() && !matches!(expr.kind, ExprKind::Const(_));
+            if is_name || matches!(expr.kind, ExprKind::Ask(..)) {
                 let (name, value) = (self.sources.one_line(expr.span), self.now.value(expr));
                 let reading = format!("{name} = {}", self.now.show(value));
                 if !readings.contains(&reading) {

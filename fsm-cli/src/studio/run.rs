@@ -6,7 +6,8 @@ use std::sync::Arc;
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::{Happening, Instance, Player, show_call};
 use fsm_dsl::model::{
-    ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, NodeId, Script, Signal, Value, unroll,
+    ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, Given, NodeId, QueryId, Script,
+    Sequences, Signal, Supplied, Value, VarId, unroll,
 };
 use fsm_dsl::program::{Note, Program};
 
@@ -24,7 +25,7 @@ pub struct Run {
     /// How many of the steps `instance` has taken.
     pub position: usize,
     pub instance: Instance,
-    /// What the controls show, and a new step gets.
+    /// What the controls show, and a new step gets: a value for each of [`Supplied::held`].
     pub inputs: Rc<[Value]>,
     checkpoints: Vec<Instance>,
 }
@@ -33,6 +34,8 @@ pub struct Run {
 pub struct Step {
     pub cause: Cause,
     pub inputs: Rc<[Value]>,
+    /// What a script answered, where one answer for the whole step would not do.
+    pub answers: Sequences,
     /// The microseconds from the start of the run to the end of this step.
     pub time: u64,
     pub effects: Vec<Effect>,
@@ -47,6 +50,7 @@ pub enum Cause {
     Stop,
     Tick(u64),
     Send(Signal),
+    Write(VarId, Value),
 }
 
 /// A [`Happening`] that can be kept.
@@ -55,6 +59,8 @@ pub enum Effect {
     Exited(NodeId),
     /// An action, and the call as it would be written.
     Called(ActionId, String),
+    /// A query, its arguments and the answer.
+    Asked(QueryId, Vec<Value>, Value),
     Played(ClipId),
     Noted(Note),
 }
@@ -67,7 +73,7 @@ impl Cause {
     pub fn dt(&self) -> u64 {
         match self {
             Cause::Tick(dt) => *dt,
-            Cause::Start | Cause::Stop | Cause::Send(_) => 0,
+            Cause::Start | Cause::Stop | Cause::Send(_) | Cause::Write(..) => 0,
         }
     }
 
@@ -77,8 +83,9 @@ impl Cause {
         program: &Program,
         instance: &mut Instance,
         inputs: &[Value],
+        answers: &Sequences,
     ) -> Vec<Effect> {
-        let mut effects = Vec::new();
+        let (mut effects, mut given) = (Vec::new(), Sequences::default());
         let mut observe = |happening: Happening| {
             effects.push(match happening {
                 Happening::Entered(state) => Effect::Entered(state),
@@ -86,9 +93,14 @@ impl Cause {
                 Happening::Called(action, arguments) => {
                     Effect::Called(action, show_call(&program.machine, action, arguments))
                 }
+                Happening::Asked(query, arguments, answer) => {
+                    let nth = given.of(query).len();
+                    answer.set(answers.nth(&program.machine, query, nth, inputs));
+                    given.push(query, answer.get());
+                    Effect::Asked(query, arguments.to_vec(), answer.get())
+                }
                 Happening::Played(clip) => Effect::Played(clip),
                 Happening::Noted(note) => Effect::Noted(note),
-                Happening::Asked(..) => return,
                 Happening::Raised(..) => return,
             });
         };
@@ -97,6 +109,7 @@ impl Cause {
             Cause::Stop => instance.stop(program, inputs, &mut observe),
             Cause::Tick(dt) => _ = instance.tick(program, *dt, inputs, &mut observe),
             Cause::Send(signal) => _ = instance.send(program, signal, inputs, &mut observe),
+            Cause::Write(var, value) => instance.vars[*var] = *value,
         }
         effects
     }
@@ -123,19 +136,39 @@ impl Run {
         script: &Script,
     ) -> (Self, Option<(usize, Diagnostic)>) {
         let mut player = Player::new(program, script.seed);
-        let mut run = Self::new(program.clone(), script.seed, player.inputs.raw[..].into());
+        // It takes a `wait` tick by tick, to see what each is told. An `expect` needs them together.
+        let mut ahead = player.clone();
+        let machine = &program.machine;
+        let first = |each: Supplied| each.default(machine).unwrap_or(each.ty(machine).zero());
+        let inputs = Supplied::held(machine).map(first).collect();
+        let mut run = Self::new(program.clone(), script.seed, inputs);
         let mut first_failure = None;
         // A run that is full ends the script early.
         _ = unroll(
             &script.commands,
             |command @ Command { kind, .. }, rounds| {
-                let is_kept = match kind {
-                    CommandKind::Tick { dt, count } => {
-                        (0..*count).all(|_| run.push(Cause::Tick(*dt)))
+                let mut step = |cause, kind| {
+                    run.follow(
+                        &mut ahead,
+                        cause,
+                        &Command {
+                            kind,
+                            span: command.span,
+                        },
+                    )
+                };
+                let is_kept = match *kind {
+                    CommandKind::Tick { dt, count } => (0..count)
+                        .all(|_| step(Cause::Tick(dt), CommandKind::Tick { dt, count: 1 })),
+                    CommandKind::Start => step(Cause::Start, kind.clone()),
+                    CommandKind::Stop => step(Cause::Stop, kind.clone()),
+                    CommandKind::Send(ref signal) => {
+                        step(Cause::Send(signal.clone()), kind.clone())
                     }
-                    CommandKind::Start => run.push(Cause::Start),
-                    CommandKind::Stop => run.push(Cause::Stop),
-                    CommandKind::Send(signal) => run.push(Cause::Send(signal.clone())),
+                    CommandKind::Set(ref settings) => {
+                        _ = ahead.run(command, &mut |_| {});
+                        settings.iter().all(|given| run.give(given))
+                    }
                     _ => true,
                 };
                 if !is_kept {
@@ -144,14 +177,63 @@ impl Run {
                 if let Err(failure) = player.run(command, &mut |_| {}) {
                     first_failure.get_or_insert_with(|| (run.position, rounds.locate(failure)));
                 }
-                if let CommandKind::Set(_) = kind {
-                    run.inputs = player.inputs.raw[..].into();
-                }
                 Ok(())
             },
         );
         run.seek(0);
         (run, first_failure)
+    }
+
+    /// Takes a step with the answers that a player gives in it. False if the run is full.
+    fn follow(&mut self, player: &mut Player, cause: Cause, command: &Command) -> bool {
+        let mut answers = Sequences::default();
+        _ = player.run(command, &mut |happening| {
+            if let Happening::Asked(query, _, answer) = happening {
+                answers.push(query, answer.get());
+            }
+        });
+        for (query, answers) in &answers.0 {
+            let (supplied, last) = (Supplied::Answer(*query), answers[answers.len() - 1]);
+            // Steps share their inputs for as long as they can.
+            if self.inputs[supplied.index(&self.program.machine)] != last {
+                self.supply(supplied, last);
+            }
+        }
+        answers.drop_steady(&self.program.machine, &self.inputs);
+        self.push_answered(cause, answers)
+    }
+
+    /// Does a part of a `set`. False if the run is full.
+    fn give(&mut self, given: &Given) -> bool {
+        match given {
+            Given::Input(input, value) => self.supply(Supplied::Input(*input), *value),
+            Given::Var(var, value) => self.supply(Supplied::Var(*var), *value),
+            Given::Answers(query, None, answers) => {
+                self.supply(Supplied::Answer(*query), answers[0])
+            }
+            Given::Answers(..) => true,
+        }
+    }
+
+    /// Moves a control. Writing a var is a step, and gives false if the run is full.
+    pub fn supply(&mut self, supplied: Supplied, value: Value) -> bool {
+        let Supplied::Var(var) = supplied else {
+            Rc::make_mut(&mut self.inputs)[supplied.index(&self.program.machine)] = value;
+            return true;
+        };
+        let last = self.past().last().map(|step| &step.cause);
+        if matches!(last, Some(Cause::Write(written, _)) if *written == var) {
+            // Dragging a slider while paused is one step.
+            let inputs = self.inputs.clone();
+            self.seek(self.position - 1);
+            self.inputs = inputs;
+        }
+        self.push(Cause::Write(var, value))
+    }
+
+    /// The index of the step that starts the machine.
+    pub fn start(&self) -> Option<usize> {
+        (self.steps.iter()).position(|step| !matches!(step.cause, Cause::Write(..)))
     }
 
     /// The steps up to the place that is shown.
@@ -189,11 +271,16 @@ impl Run {
 
     /// Takes a new step in place of any that followed. False if the run is full.
     pub fn push(&mut self, cause: Cause) -> bool {
+        self.push_answered(cause, Sequences::default())
+    }
+
+    /// Like [`push`](Self::push), with answers that vary within the step.
+    pub fn push_answered(&mut self, cause: Cause, answers: Sequences) -> bool {
         if self.position >= MOST_STEPS {
             return false;
         }
         self.branch();
-        let effects = cause.apply(&self.program, &mut self.instance, &self.inputs);
+        let effects = cause.apply(&self.program, &mut self.instance, &self.inputs, &answers);
         let time = self.time().saturating_add(cause.dt());
         let played = effects.iter().rev().find_map(|effect| match effect {
             Effect::Played(clip) => Some((*clip, time)),
@@ -205,6 +292,7 @@ impl Run {
         self.steps.push(Step {
             effects,
             inputs: self.inputs.clone(),
+            answers,
             time,
             clip,
             cause,
@@ -234,7 +322,12 @@ impl Run {
             self.instance = self.checkpoints[checkpoint].clone();
         }
         for step in &self.steps[self.position..position] {
-            (step.cause).apply(&self.program, &mut self.instance, &step.inputs);
+            (step.cause).apply(
+                &self.program,
+                &mut self.instance,
+                &step.inputs,
+                &step.answers,
+            );
         }
         self.position = position;
         if let Some(step) = self.steps.get(position.saturating_sub(1)) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fsm_dsl::compile::Compilation;
 use fsm_dsl::compile_script;
-use fsm_dsl::model::{Script, Signal, Test, Value};
+use fsm_dsl::model::{Script, Signal, Supplied, Test, Value};
 use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Sources;
@@ -46,7 +46,7 @@ impl Simulation {
         };
         let notice = match earlier.map_or(0, |earlier| earlier.steps.len() - run.steps.len()) {
             0 => String::new(),
-            _ => "The run has lost the sends of events and clips that are gone.".to_owned(),
+            _ => "The run has lost the sends of events and clips, or the writes to vars, that are gone.".to_owned(),
         };
         Self {
             compilation,
@@ -133,12 +133,13 @@ impl Simulation {
         self.notice.clear();
     }
 
-    /// Changes an input, if there is such a one, and so forgets the steps ahead.
+    /// Changes an input, an answer or a var, if there is such a one, and so forgets the steps ahead.
     pub fn set(&mut self, input: usize, number: f64) -> Option<()> {
         let machine = &self.run.program.machine;
-        let value = from_number(number, machine.inputs.raw.get(input)?.ty, &machine.types);
-        Rc::make_mut(&mut self.run.inputs)[input] = value;
+        let supplied = Supplied::all(machine).nth(input)?;
+        let value = from_number(number, supplied.ty(machine), &machine.types);
         self.branch();
+        self.run.supply(supplied, value);
         Some(())
     }
 

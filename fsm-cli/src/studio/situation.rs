@@ -1,14 +1,14 @@
 //! Evaluates a machine's expressions between steps, and turns values into numbers and back.
 
 use fsm_dsl::interpret::Instance;
-use fsm_dsl::model::{self, EventId, InputId, Type, Types, Value, VariantId};
+use fsm_dsl::model::{self, EventId, Supplied, Type, Types, Value, VariantId};
 use fsm_dsl::program::{Expr, Program};
 use index_vec::Idx;
 
 /// What a control sets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Knob {
-    Input(InputId),
+    Supplied(Supplied),
     Field(EventId, usize),
 }
 
@@ -17,6 +17,7 @@ pub enum Knob {
 pub struct Situation<'a> {
     pub program: &'a Program,
     pub instance: &'a Instance,
+    /// A value for each of [`Supplied::held`].
     pub inputs: &'a [Value],
     /// For each event, what its button would send.
     pub payloads: &'a [Vec<Value>],
@@ -32,7 +33,16 @@ impl Situation<'_> {
 
     /// The value of a lowered expression that reads no payload.
     pub fn evaluate(&self, expr: &Expr) -> Value {
-        self.instance.evaluate(self.program, expr, self.inputs)
+        let answer = |query, _: &[Value]| self.supplied(Supplied::Answer(query));
+        (self.instance).evaluate_with(self.program, expr, self.inputs, &answer)
+    }
+
+    /// Where a control stands.
+    pub fn supplied(&self, supplied: Supplied) -> Value {
+        match supplied {
+            Supplied::Var(var) => self.instance.vars[var],
+            _ => self.inputs[supplied.index(&self.program.machine)],
+        }
     }
 
     /// A value for people: durations in hundredths of a second.
@@ -59,7 +69,10 @@ impl Situation<'_> {
             }
             Expr::Not(operand) => std::slice::from_mut(&mut **operand),
             Expr::Compare(_, sides) => &mut sides[..],
-            Expr::All(operands) | Expr::Any(operands) | Expr::Apply(_, operands) => operands,
+            Expr::All(operands)
+            | Expr::Any(operands)
+            | Expr::Apply(_, operands)
+            | Expr::Ask(_, operands) => operands,
             _ => return,
         };
         for operand in operands {
@@ -87,7 +100,7 @@ pub fn to_number(value: Value) -> f64 {
         Value::Float(value) => value.to_string().parse().unwrap_or(f64::NAN),
         Value::Duration(micros) => seconds(micros),
         Value::Enum(_, variant) => variant.index() as f64,
-        Value::Host(_) => 0.0,
+        Value::Host(number) => f64::from(number),
     }
 }
 
@@ -102,6 +115,7 @@ pub fn from_number(number: f64, ty: Type, types: &Types) -> Value {
             let last = types.enums[id].variants.len() - 1;
             Value::Enum(id, VariantId::from_usize(last.min(number as usize)))
         }
-        Type::Host(_) | Type::Error => ty.zero(),
+        Type::Host(_) => Value::Host(number as u32),
+        Type::Error => ty.zero(),
     }
 }

@@ -82,6 +82,71 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
     assert!(tried >= 15, "only {tried} machines compiled");
 }
 
+const ASKER: &str =
+    "type Id = u32;  query sight(of: Id): bool  input foe: Id  pub var range: f32 = 2.0
+    query distance: f32  action shout()
+    state A { when foe != default && sight(foe) && distance < range -> B }
+    state B { enter { shout()  if !sight(foe) { shout() } } }";
+
+#[test]
+fn queries_and_public_vars_have_controls_and_show_in_the_log() {
+    let mut simulation = after(ASKER, "");
+    let controls = simulation.outline().inputs;
+    let names = Vec::from_iter(controls.iter().map(|control| &control.name));
+    assert_eq!(names, ["foe", "sight", "distance", "range"]);
+    assert!(matches!(controls[0].widget, Widget::Menu { .. }));
+    for (control, number) in [(0, 1.0), (1, 1.0), (2, 3.0)] {
+        simulation.set(control, number).unwrap();
+    }
+    simulation.run.advance();
+    simulation.set(3, 2.5).unwrap();
+    simulation.set(3, 4.0).unwrap();
+    assert_eq!(simulation.view().inputs[2].marks[0].at, 4.0);
+    simulation.run.advance();
+
+    let log = simulation.view().log;
+    let lines = log[..2].iter().rev().flat_map(|entry| &entry.lines);
+    let lines = Vec::from_iter(lines.map(|line| format!("{} {}", line.kind, line.text)));
+    let sight = "ask sight(_1) = true";
+    let expected = [
+        "set range = 4.0",
+        sight,
+        "ask distance = 3.0",
+        "move B",
+        "call shout()",
+        sight,
+    ];
+    assert_eq!(lines, expected);
+    let expected = r#"test "a run from the studio" for M {
+    set foe = _1, sight = true, distance = 3.0
+    tick
+    expect in(A)
+    set range = 4.0
+    tick
+    expect in(B)
+    expect called shout
+}
+"#;
+    assert_eq!(as_test(&simulation.run), expected);
+}
+
+#[test]
+fn answers_that_vary_within_a_step_survive_seeking_reloading_and_export() {
+    let script = "set foe = _2, distance = 1.0, sight = true  set sight(_2) = false then true then false  tick  tick";
+    let mut simulation = after(ASKER, script);
+    let test = as_test(&simulation.run);
+    assert!(test.contains("set sight = true then false\n"), "{test}");
+    assert!(test.contains("expect called shout 2 times"), "{test}");
+    let end = simulation.run.instance.clone();
+    simulation.run.seek(0);
+    simulation.run.seek(2);
+    assert_eq!(simulation.run.instance, end);
+    let reloaded = try_bench(&format!("machine M {{ {ASKER} }}"), Some(&simulation.run));
+    assert_eq!(as_test(&reloaded.unwrap().run), test);
+    simulation.load(&test).unwrap();
+    assert!(!simulation.notice.contains("does not hold"), "{test}");
+}
+
 #[test]
 fn an_exported_test_expects_each_move_and_action() {
     let machine = "input d: f32  event hit(n: i32)  action shoot()

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Type, walk_block};
+use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Supplied, Type, walk_block};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
@@ -88,8 +88,9 @@ fn solutions([left, right]: &[Expr; 2], now: Situation) -> Vec<(Knob, f64)> {
         let Some((expr, wanted)) = pending.pop() else {
             break;
         };
+        let supplied = Supplied::named_by(&now.program.machine, &expr.kind);
+        found.extend(supplied.map(|supplied| (Knob::Supplied(supplied), wanted)));
         match &expr.kind {
-            ExprKind::Input(input) => found.push((Knob::Input(*input), wanted)),
             ExprKind::Payload(event, field) => found.push((Knob::Field(*event, *field), wanted)),
             ExprKind::Let(named) => pending.push((&now.program.machine.lets[*named].value, wanted)),
             ExprKind::Apply(op, operands) => pending.extend(match (op, &operands[..]) {
@@ -122,8 +123,9 @@ fn solutions([left, right]: &[Expr; 2], now: Situation) -> Vec<(Knob, f64)> {
 fn is_crossing([left, right]: [&Expr; 2], knob: Knob, at: f64, now: Situation) -> bool {
     let machine = &now.program.machine;
     let (mut inputs, mut payloads) = (now.inputs.to_vec(), now.payloads.to_vec());
+    let mut instance = now.instance.clone();
     let ty = match knob {
-        Knob::Input(input) => machine.inputs[input].ty,
+        Knob::Supplied(supplied) => supplied.ty(machine),
         Knob::Field(event, field) => machine.events[event].fields[field].ty,
     };
     let margin = if ty == Type::Int {
@@ -134,11 +136,13 @@ fn is_crossing([left, right]: [&Expr; 2], knob: Knob, at: f64, now: Situation) -
     let [below, above] = [at - margin, at + margin].map(|number| {
         let value = from_number(number, ty, &machine.types);
         match knob {
-            Knob::Input(input) => inputs[input.index()] = value,
+            Knob::Supplied(Supplied::Var(var)) => instance.vars[var] = value,
+            Knob::Supplied(held) => inputs[held.index(machine)] = value,
             Knob::Field(event, field) => payloads[event.index()][field] = value,
         }
         let (inputs, payloads) = (&inputs[..], &payloads[..]);
         let tried = Situation {
+            instance: &instance,
             inputs,
             payloads,
             ..now

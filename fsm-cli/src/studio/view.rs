@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fsm_dsl::diagram::{End, Subject};
-use fsm_dsl::model::{Decl, NodeId, Value};
+use fsm_dsl::model::{Decl, NodeId, Supplied, Value};
 use fsm_dsl::program::{Expr, Note};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
@@ -39,11 +39,10 @@ pub fn view(
     let active = Vec::from_iter(BTreeSet::from_iter(nodes.chain([NodeId::ROOT])));
 
     let mut marks = thresholds.marks(now);
-    let mut read = |knob, &value| Reading {
+    let mut read = |knob, value| Reading {
         value: to_number(value),
         marks: marks.remove(&knob).unwrap_or_default(),
     };
-    let inputs = machine.inputs.indices().zip(now.inputs);
     View {
         step: run.position,
         steps: run.steps.len(),
@@ -56,14 +55,14 @@ pub fn view(
             .collect(),
         fired: fired(run),
         clip: run.clip().map(|(clip, _)| clip.index()),
-        inputs: inputs
-            .map(|(id, value)| read(Knob::Input(id), value))
+        inputs: Supplied::all(machine)
+            .map(|each| read(Knob::Supplied(each), now.supplied(each)))
             .collect(),
         payloads: (machine.events.indices().zip(payloads))
             .map(|(id, values)| {
                 let fields = values.iter().enumerate();
                 fields
-                    .map(|(at, value)| read(Knob::Field(id, at), value))
+                    .map(|(at, &value)| read(Knob::Field(id, at), value))
                     .collect()
             })
             .collect(),
@@ -121,7 +120,11 @@ fn clocks(run: &Run, states: &[NodeId]) -> Vec<(NodeId, u64)> {
             .rposition(|step| step.effects.iter().any(is_entry))
         {
             // Starting comes before the first tick's time passes, and a move after it.
-            Some(0) if !is_entered_by_a_move(&past[0], state) => 0,
+            Some(step)
+                if Some(step) == run.start() && !is_entered_by_a_move(&past[step], state) =>
+            {
+                0
+            }
             Some(step) => past[step].time,
             None => 0,
         }

@@ -42,13 +42,7 @@ pub fn find_design_bugs_within(
     budget: u64,
 ) -> Vec<Diagnostic> {
     let findings = Findings::new(compilation, program);
-    let machine = &program.machine;
-    let mut compares_hosts = false;
-    machine.walk_exprs(&mut |expr| expr.walk(&mut |it| compares_hosts |= matches!(&it.kind, ExprKind::Compare(_, sides) if matches!(sides[0].ty, Type::Host(_)))));
-    if machine.queries.is_empty() && !compares_hosts && !machine.vars.iter().any(|it| it.is_public)
-    {
-        checks::run(&with_dt_for_assumptions(program), &findings, budget);
-    }
+    checks::run(&with_dt_for_assumptions(program), &findings, budget);
     findings.finish()
 }
 

@@ -1,6 +1,7 @@
 //! What a rule's text says, for the checks that point into it.
 
-use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Rule, TargetKind};
+use fsm_dsl_ir::model::{Claim, Expr, ExprKind, Machine, Rule, StmtKind, TargetKind, VarId};
+use fsm_dsl_ir::program::Program;
 use fsm_dsl_ir::sorted::Set;
 
 /// A rule's condition, and those of the choices that it leads through.
@@ -57,4 +58,41 @@ pub fn as_ordering(expr: &Expr) -> Option<(bool, &[Expr; 2])> {
     };
     let is_less = comparison.holds(0, 1);
     (is_less != comparison.holds(1, 0)).then_some((is_less, sides))
+}
+
+/// The vars that the machine itself assigns.
+pub fn assigned_vars(machine: &Machine) -> Set<VarId> {
+    let mut assigned = Set::default();
+    machine.walk_stmts(&mut |stmt| {
+        if let StmtKind::Assign(var, _) = stmt.kind {
+            assigned.insert(var);
+        }
+    });
+    assigned
+}
+
+/// Whether each query in these expressions has the same arguments wherever the machine names it.
+pub fn asks_alike(program: &Program, exprs: &[&Expr]) -> bool {
+    let (machine, mut is_alike) = (&*program.machine, true);
+    for part in parts_of(machine, exprs, Through::Lets) {
+        let ExprKind::Ask(query, arguments) = &part.kind else {
+            continue;
+        };
+        let arguments = program.exprs(arguments);
+        let mut compare = |expr: &Expr| {
+            expr.walk(&mut |other| {
+                if let ExprKind::Ask(asked, others) = &other.kind {
+                    is_alike &= asked != query || program.exprs(others) == arguments;
+                }
+            });
+        };
+        machine.walk_exprs(&mut compare);
+        machine.assumptions.iter().for_each(&mut compare);
+        for assertion in &machine.assertions {
+            if let Claim::Never(claim) = &assertion.claim {
+                compare(claim);
+            }
+        }
+    }
+    is_alike
 }

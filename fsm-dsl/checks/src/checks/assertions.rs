@@ -108,7 +108,7 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
         else {
             return Ok(false);
         };
-        run.expect(analysis.findings.text(expr.span));
+        run.expect_claim(analysis.findings.text(expr.span));
         let mut error =
             Diagnostic::new(Code::Assertion, assertion.span, "this can happen after all")
                 .label("true at the end of the script below");

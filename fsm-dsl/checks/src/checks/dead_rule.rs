@@ -6,9 +6,7 @@ use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, parts_of};
 use crate::step::{Moment, soonest};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{
-    Choice, ChoiceId, Expr, ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, VarId,
-};
+use fsm_dsl_ir::model::{Choice, ChoiceId, Expr, ExprKind, Machine, NodeId, Rule, RuleId, VarId};
 use fsm_dsl_ir::program::{self, Occasion, Program};
 use fsm_dsl_ir::sorted::Set;
 use fsm_dsl_ir::source::Span;
@@ -28,7 +26,6 @@ enum Cause {
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let (seen, machine) = (&analysis.step.seen, analysis.machine);
-    let mut assigned = None;
     for (id, rule) in machine.rules.iter_enumerated() {
         let is_impossible = |condition| analysis.is_impossible(rule.node, condition);
         if rule.origin.allowed.contains(&Code::DeadRule)
@@ -42,11 +39,9 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
             let mut warning = explain(analysis.step.program, rule, &cause);
             if matches!(cause, Cause::Untimely) {
-                warning.notes.extend(constant_var(
-                    machine,
-                    rule,
-                    assigned.get_or_insert_with(|| assigned_vars(machine)),
-                ));
+                warning
+                    .notes
+                    .extend(constant_var(machine, rule, &analysis.step.storage.assigned));
             }
             analysis.findings.add(&rule.origin, warning);
         }
@@ -212,7 +207,7 @@ fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
     let conditions: Vec<_> = rules.iter().filter_map(|rule| rule.condition()).collect();
     let is_fixed = |part: &&Expr| match part.kind {
         ExprKind::Let(named) => machine.lets[named].decl.origin.inherited_from == *base,
-        ExprKind::Const(_) | ExprKind::Input(_) | ExprKind::Payload(..) => true,
+        ExprKind::Const(_) | ExprKind::Input(_) | ExprKind::Ask(..) | ExprKind::Payload(..) => true,
         _ => !part.operands().is_empty(),
     };
     let is_literal = |wait: &Expr| matches!(wait.kind, ExprKind::Const(_));
@@ -290,22 +285,11 @@ fn how_to_win(program: &Program, rule: &Rule, winners: &[RuleId]) -> String {
     }
 }
 
-fn assigned_vars(machine: &Machine) -> Set<VarId> {
-    let mut assigned = Set::default();
-    machine.walk_stmts(&mut |stmt| {
-        if let StmtKind::Assign(var, _) = stmt.kind {
-            assigned.insert(var);
-        }
-    });
-
-    assigned
-}
-
 /// A note on a var in the rule's condition that never changes.
 fn constant_var(machine: &Machine, rule: &Rule, assigned: &Set<VarId>) -> Option<String> {
     let parts = parts_of(machine, &[rule.condition()?], Through::LetsAndLatches);
     parts.iter().find_map(|part| match part.kind {
-        ExprKind::Var(var) if !assigned.contains(&var) => {
+        ExprKind::Var(var) if !assigned.contains(&var) && !machine.vars[var].is_public => {
             let var = &machine.vars[var];
             Some(format!(
                 "nothing assigns `{}`, so it is always {}",

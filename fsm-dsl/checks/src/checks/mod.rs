@@ -14,7 +14,7 @@ mod unused;
 
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Logic};
-use crate::step::{Kinds, Step, Storage};
+use crate::step::{Game, Kinds, Step, Storage};
 use analysis::Analysis;
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::program::Program;
@@ -26,51 +26,77 @@ const FIRST: [(Check, &[Code]); 2] = [
     (assertions::check_assumptions, &[]),
     (no_band::check, &[Code::NoBand]),
 ];
-const REST: [(Check, &[Code]); 7] = [
+const REST: [(Check, &[Code]); 6] = [
     (unreachable::check, &[Code::Unreachable]),
     (dead_rule::check, &[Code::DeadRule]),
     (dead_end::check, &[Code::DeadEnd]),
     (backward::check, &[Code::Backward]),
     (assertions::check, &[]),
     (gap::check, &[Code::Gap]),
-    (cycles::check, &[Code::Oscillation, Code::Flicker]),
 ];
+
+/// These are about what goes on though nothing changes, so they take the game to be steady.
+const CYCLES: [(Check, &[Code]); 1] = [(cycles::check, &[Code::Oscillation, Code::Flicker])];
 
 pub fn run(program: &Program, findings: &Findings, budget: u64) {
     unused::check(findings);
     endless_clip::check(findings);
-    if run_on_step(program, findings, budget).is_err() {
-        let codes = FIRST.iter().chain(&REST).flat_map(|check| check.1);
+    let give_up = |checks: &[(Check, &[Code])]| {
+        let codes = checks.iter().flat_map(|check| check.1);
         codes.for_each(|&code| findings.give_up(code));
+    };
+    let run_cycles = |analysis: &Analysis| run_each(analysis, &CYCLES, budget);
+    let outcome = analyse(program, findings, budget, Game::Any, &|analysis| {
+        run_each(analysis, &FIRST, budget);
+        if findings.has_errors() {
+            return;
+        }
+        run_each(analysis, &REST, budget);
+        if is_always_steady(analysis.step) {
+            run_cycles(analysis);
+        } else if analyse(program, findings, budget, Game::Steady, &run_cycles).is_err() {
+            give_up(&CYCLES);
+        }
+    });
+    if outcome.is_err() {
+        give_up(&[&FIRST[..], &REST, &CYCLES].concat());
         assertions::give_up(findings);
     }
 }
 
-fn run_on_step(program: &Program, findings: &Findings, budget: u64) -> Budgeted<()> {
+fn is_always_steady(step: &Step) -> bool {
+    let mut assigned = step.storage.assigned.iter();
+    step.machine.queries.is_empty() && assigned.all(|&var| !step.machine.vars[var].is_public)
+}
+
+fn analyse(
+    program: &Program,
+    findings: &Findings,
+    budget: u64,
+    game: Game,
+    job: &dyn Fn(&Analysis),
+) -> Budgeted<()> {
     let logic = &Logic::new();
     logic.allow(2 * budget);
-    let (kinds, storage) = (Kinds::new(program, logic)?, Storage::new(program, logic)?);
+    let (kinds, storage) = (
+        Kinds::new(program, logic)?,
+        Storage::new(program, logic, game)?,
+    );
     let step = &Step::new(logic, &storage, &kinds)?;
-    let analysis = Analysis::new(step, findings)?;
-    let is_silenced = |codes: &[Code]| {
-        !codes.is_empty()
-            && codes
-                .iter()
-                .all(|&code| findings.is_allowed_throughout(code))
-    };
-    for checks in [&FIRST[..], &REST] {
-        for (check, codes) in checks {
-            if is_silenced(codes) {
-                continue;
-            }
-            logic.allow(budget);
-            if check(&analysis).is_err() {
-                codes.iter().for_each(|&code| findings.give_up(code));
-            }
+    job(&Analysis::new(step, findings)?);
+    Ok(())
+}
+
+fn run_each(analysis: &Analysis, checks: &[(Check, &[Code])], budget: u64) {
+    let findings = analysis.findings;
+    for (check, codes) in checks {
+        let is_allowed = |&code: &Code| findings.is_allowed_throughout(code);
+        if !codes.is_empty() && codes.iter().all(is_allowed) {
+            continue;
         }
-        if findings.has_errors() {
-            break;
+        analysis.logic.allow(budget);
+        if check(analysis).is_err() {
+            codes.iter().for_each(|&code| findings.give_up(code));
         }
     }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd, VariableKind};
-use crate::reading::as_ordering;
+use crate::reading::{as_ordering, asks_alike};
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::Latch;
@@ -12,6 +12,10 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let (logic, step) = (analysis.logic, analysis.step);
     for latch in &analysis.machine.latches {
         if latch.on.lasting.is_some() || latch.off.lasting.is_some() {
+            continue;
+        }
+        if !asks_alike(step.program, &[&latch.on.condition, &latch.off.condition]) {
+            // An asking with other arguments may come between two that look the same.
             continue;
         }
         let on = step.eval(Moment::Before, &latch.on.condition)?;

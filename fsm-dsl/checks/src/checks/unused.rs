@@ -7,12 +7,13 @@ use crate::reading::{Through, parts_of};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{
     ActionId, Claim, CooldownId, Decl, EventId, Expr, ExprKind, InputId, Let, LetId, Machine,
-    StmtKind,
+    QueryId, StmtKind,
 };
 use fsm_dsl_ir::program::{Occasion, Program};
 
 struct Uses {
     inputs: IndexVec<InputId, bool>,
+    queries: IndexVec<QueryId, bool>,
     lets: IndexVec<LetId, bool>,
     events: IndexVec<EventId, bool>,
     actions: IndexVec<ActionId, bool>,
@@ -35,6 +36,15 @@ pub fn check(findings: &Findings) {
             uses.inputs[id],
             &input.decl,
             "nothing reads the input `NAME`",
+            "the enemy ignores it",
+            "use it in a rule",
+        );
+    }
+    for (id, query) in machine.queries.iter_enumerated() {
+        warn(
+            uses.queries[id],
+            &query.message.decl,
+            "nothing asks the query `NAME`",
             "the enemy ignores it",
             "use it in a rule",
         );
@@ -110,6 +120,7 @@ impl Uses {
         let machine = &program.machine;
         let mut uses = Self {
             inputs: index_vec![false; machine.inputs.len()],
+            queries: index_vec![false; machine.queries.len()],
             lets: index_vec![false; machine.lets.len()],
             events: index_vec![false; machine.events.len()],
             actions: index_vec![false; machine.actions.len()],
@@ -139,6 +150,7 @@ impl Uses {
     fn read(&mut self, expr: &Expr) {
         expr.walk(&mut |part| match part.kind {
             ExprKind::Input(input) => self.inputs[input] = true,
+            ExprKind::Ask(query, _) => self.queries[query] = true,
             ExprKind::Let(named) => self.lets[named] = true,
             ExprKind::Ready(cooldown) => self.asked[cooldown] = true,
             _ => {}

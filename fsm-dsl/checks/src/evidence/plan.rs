@@ -5,9 +5,9 @@ use fsm_core::arith::Micros;
 use index_vec::Idx;
 
 use super::run::{Act, Move, Run, any_value};
-use crate::logic::{Budgeted, Constraint, Dd, Meaning, Source, VariableKind, key_of};
+use crate::logic::{Budgeted, Constraint, Dd, Meaning, NAN_KEY, Source, VariableKind, key_of};
 use crate::step::Kinds;
-use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, Signal, Value};
+use fsm_dsl_ir::model::{ClipId, DEFAULT_TICK, EventId, Machine, QueryId, Signal, Supplied, Value};
 use fsm_dsl_ir::sorted::Set;
 
 /// For waits whose length the text does not give.
@@ -25,7 +25,12 @@ impl Run<'_> {
         let (step, logic) = (self.step, self.step.logic);
         let mut next = Move::new(self.inputs.clone(), Act::Tick(DEFAULT_TICK));
         let mut options = Dd::TRUE;
-        for &condition in step.assumptions.iter().chain([&wanted]) {
+        for &condition in step
+            .assumptions
+            .iter()
+            .chain(&step.precautions)
+            .chain([&wanted])
+        {
             options = logic.and(
                 options,
                 logic.restrict(condition, &|variable| self.stored_key(variable))?,
@@ -55,7 +60,9 @@ impl Run<'_> {
         {
             next.act = Act::Send(signal(step.machine, number as usize));
         }
-        let has_default = |source| matches!(source, Source::Input(input) if step.machine.inputs[input].default.is_some());
+        let has_default = |source| matches!(source, Source::Input(input) if input.default(step.machine).is_some());
+        let mut answers = Vec::new();
+        let before = next.clone();
         for (source, value) in logic.solve(
             &path,
             &|source| self.value_in(&next, source),
@@ -63,7 +70,10 @@ impl Run<'_> {
             &mut chance,
         )? {
             match (source, &mut next.act) {
-                (Source::Input(input), _) => next.inputs[input.index()] = value,
+                // A script cannot write NaN.
+                _ if key_of(value) == NAN_KEY && matches!(value, Value::Float(_)) => {}
+                (Source::Input(input), _) => next.inputs[input.index(step.machine)] = value,
+                (Source::Answer(query, nth), _) => answers.push((query, nth, value)),
                 (Source::Dt, Act::Tick(dt)) => *dt = key_of(value),
                 (Source::Payload(event, field), Act::Send(Signal::Event(sent, payload)))
                     if event == *sent =>
@@ -72,6 +82,16 @@ impl Run<'_> {
                 }
                 _ => {}
             }
+        }
+        for query in step.machine.queries.indices() {
+            for nth in 0..step.most_askings(query) {
+                let changed = answers.iter().find(|it| (it.0, it.1) == (query, nth));
+                let kept = before.answer(step.machine, query, nth);
+                next.answers.push(query, changed.map_or(kept, |it| it.2));
+            }
+        }
+        for query in step.machine.queries.indices() {
+            next = self.steadied(&next, query, &path).unwrap_or(next);
         }
         let Act::Tick(planned) = next.act else {
             return Ok(vec![next]);
@@ -99,6 +119,27 @@ impl Run<'_> {
             });
         }
         Ok(moves)
+    }
+
+    /// The move with one answer to a query throughout, if that does as well.
+    fn steadied(&self, next: &Move, query: QueryId, path: &[Constraint]) -> Option<Move> {
+        let at = Supplied::Answer(query).index(self.step.machine);
+        let meets = |next: &Move, each: &Constraint| {
+            let key = self.key_in(next, each.variable);
+            key.is_some_and(|key| each.keys.contains(&key))
+        };
+        let answers = next.answers.of(query).iter().chain([&next.inputs[at]]);
+        let mut moves = answers.map(|&answer| {
+            let mut steady = next.clone();
+            steady.answers.0.retain(|sequence| sequence.0 != query);
+            steady.inputs[at] = answer;
+            steady
+        });
+        let does_as_well = |steady: &Move| {
+            path.iter()
+                .all(|each| meets(steady, each) || !meets(next, each))
+        };
+        moves.find(does_as_well)
     }
 
     /// Moves that change no input.

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use fsm_core::arith::Micros;
 use index_vec::Idx;
 
-use crate::logic::{Budgeted, Dd, Range, Source, Variable, plain_value};
+use crate::logic::{Budgeted, Dd, Range, Source, Variable, key_of, plain_value};
 use crate::slice::Cone;
 use crate::step::{Kinds, Step, is_in_one_way};
 use fsm_dsl_ir::interpret::{Happening, Instance};
 use fsm_dsl_ir::model::{
-    Expr, Machine, NodeId, RuleId, ScriptLine, ScriptWriter, Signal, Type, Value,
+    Expr, Machine, NodeId, QueryId, RuleId, ScriptLine, ScriptWriter, Sequences, Signal, Supplied,
+    Type, Value, VarId,
 };
 use fsm_dsl_ir::program::Note;
 use fsm_dsl_ir::sorted::Set;
@@ -30,7 +31,9 @@ pub enum Act {
 /// One step of a script.
 #[derive(Clone, PartialEq)]
 pub struct Move {
+    /// A value for each of [`Supplied::all`].
     pub inputs: Vec<Value>,
+    pub answers: Sequences,
     pub act: Act,
     /// How often the step is taken again, for as long as the situation stays the same.
     pub repeats: u64,
@@ -40,14 +43,23 @@ impl Move {
     pub fn new(inputs: Vec<Value>, act: Act) -> Self {
         Self {
             inputs,
+            answers: Sequences::default(),
             act,
             repeats: 0,
         }
     }
+
+    pub fn answer(&self, machine: &Machine, query: QueryId, nth: usize) -> Value {
+        self.answers.nth(machine, query, nth, &self.inputs)
+    }
 }
 
 enum Line {
+    /// With the answers that were really asked for.
     Move(Move),
+    Set(Vec<Value>),
+    Write(VarId, Value),
+    Start,
     Expect(String),
 }
 
@@ -57,7 +69,11 @@ impl Line {
         let (Line::Move(one), Line::Move(other)) = (self, next) else {
             return false;
         };
-        matches!(one.act, Act::Tick(_)) && one.act == other.act && one.inputs == other.inputs
+        matches!(one.act, Act::Tick(_))
+            && one.act == other.act
+            && one.inputs == other.inputs
+            && one.answers.0.is_empty()
+            && other.answers.0.is_empty()
     }
 }
 
@@ -79,13 +95,25 @@ pub struct Run<'a> {
     pub first_backward: Option<RuleId>,
     visited: Set<NodeId>,
     seed: u64,
+    /// What the last step was told.
+    answers: Sequences,
     lines: Vec<Rc<Line>>,
 }
 
 /// The value that a script gives to something that does not matter.
 pub fn any_value(machine: &Machine, ty: Type) -> Value {
+    if let Type::Host(_) = ty {
+        return ty.zero();
+    }
     let range = Range::of_type(ty, &machine.types);
     plain_value(ty, &(range.low..=range.high))
+}
+
+/// The vars that the game writes, each with its position among a move's inputs.
+fn written_vars<'a>(step: &'a Step) -> impl Iterator<Item = (VarId, usize)> + 'a {
+    let vars = step.machine.vars.indices();
+    vars.filter(|&var| step.storage.is_written_by_game(var))
+        .map(|var| (var, Supplied::Var(var).index(step.machine)))
 }
 
 impl<'a> Run<'a> {
@@ -94,7 +122,8 @@ impl<'a> Run<'a> {
         let mut run = Self {
             step,
             instance: Instance::new(step.program, seed),
-            inputs,
+            inputs: Vec::new(),
+            answers: Sequences::default(),
             numbers: Vec::new(),
             notes: Vec::new(),
             entered: Vec::new(),
@@ -104,19 +133,16 @@ impl<'a> Run<'a> {
             seed,
             lines: Vec::new(),
         };
+        run.supply(&inputs);
         run.play(None);
+        run.lines.clear();
         run
     }
 
     pub fn default_inputs(machine: &Machine) -> Vec<Value> {
-        let inputs = machine.inputs.iter();
-        inputs
-            .map(|input| {
-                input
-                    .default
-                    .unwrap_or_else(|| any_value(machine, input.ty))
-            })
-            .collect()
+        let any = |each: Supplied| any_value(machine, each.ty(machine));
+        let first = |each: Supplied| each.default(machine).unwrap_or_else(|| any(each));
+        Supplied::all(machine).map(first).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -150,7 +176,7 @@ impl<'a> Run<'a> {
             true => Self::new(step, self.seed, next.inputs.clone()),
             false => self.clone(),
         };
-        for &assumption in assumptions {
+        for &assumption in assumptions.iter().chain(&step.precautions) {
             if step
                 .logic
                 .restrict(assumption, &|variable| run.key_in(next, variable))?
@@ -162,18 +188,43 @@ impl<'a> Run<'a> {
         if self.is_empty() {
             run.instance = Instance::new(step.program, self.seed);
             run.visited = Set::default();
+            // What starting asks or assigns must not take the place of what the move supplies.
+            let is_assigned = |&var: &VarId| step.storage.is_written_by_game(var);
+            if !run.answers.0.is_empty() || step.storage.assigned.iter().any(is_assigned) {
+                run.supply(&next.inputs);
+                run.play(None);
+                run.lines
+                    .extend([Line::Set(next.inputs.clone()), Line::Start].map(Rc::new));
+            }
         }
-        run.inputs.clone_from(&next.inputs);
-        run.play(Some(&next.act));
-        run.lines.push(Rc::new(Line::Move(next.clone())));
+        run.supply(&next.inputs);
+        run.play(Some(next));
+        let mut answers = run.answers.clone();
+        answers.drop_steady(step.machine, &next.inputs);
+        run.lines.push(Rc::new(Line::Move(Move {
+            answers,
+            ..next.clone()
+        })));
         Ok(Some(run))
     }
 
+    /// Takes these values for the next step, and writes the vars among them.
+    fn supply(&mut self, inputs: &[Value]) {
+        self.inputs = inputs.to_vec();
+        for (var, at) in written_vars(self.step) {
+            if key_of(self.instance.vars[var]) != key_of(inputs[at]) {
+                self.instance.vars[var] = inputs[at];
+                self.lines.push(Rc::new(Line::Write(var, inputs[at])));
+            }
+        }
+    }
+
     /// Takes a step, or only starts.
-    fn play(&mut self, act: Option<&Act>) {
+    fn play(&mut self, next: Option<&Move>) {
         let (program, machine) = (self.step.program, self.step.machine);
         let (mut notes, mut entered, mut again, mut last_fired) =
             (Vec::new(), Vec::new(), Vec::new(), None);
+        let (inputs, mut answers) = (&self.inputs, Sequences::default());
         let observe: &mut dyn FnMut(Happening) = &mut |happening| match happening {
             Happening::Noted(note) => {
                 if let Note::Fired(rule) = note {
@@ -187,14 +238,26 @@ impl<'a> Run<'a> {
                     again.extend(last_fired.map(|rule| (rule, state)));
                 }
             }
+            Happening::Asked(query, _, answer) => {
+                let nth = answers.of(query).len();
+                answer.set(match next {
+                    Some(next) => next.answer(machine, query, nth),
+                    None => inputs[Supplied::Answer(query).index(machine)],
+                });
+                answers.push(query, answer.get());
+            }
             _ => {}
         };
-        match act {
+        match next.map(|next| &next.act) {
             None => self.instance.start(program, &self.inputs, observe),
             Some(Act::Tick(dt)) => _ = self.instance.tick(program, *dt, &self.inputs, observe),
             Some(Act::Send(signal)) => {
                 _ = self.instance.send(program, signal, &self.inputs, observe)
             }
+        }
+        self.answers = answers;
+        for (var, at) in written_vars(self.step) {
+            self.inputs[at] = self.instance.vars[var];
         }
         self.first_backward = self.first_backward.or(again.first().map(|again| again.0));
         (self.notes, self.entered, self.entered_again) = (notes, entered, again);
@@ -229,7 +292,9 @@ impl<'a> Run<'a> {
 
     pub fn eval(&self, expr: &Expr, inputs: &[Value]) -> Value {
         let program = self.step.program;
-        self.instance.evaluate(program, &program.expr(expr), inputs)
+        let answer = |query, _: &[Value]| inputs[Supplied::Answer(query).index(&program.machine)];
+        self.instance
+            .evaluate_with(program, &program.expr(expr), inputs, &answer)
     }
 
     /// The value of a variable for storage.
@@ -255,7 +320,8 @@ impl<'a> Run<'a> {
     pub fn value_in(&self, next: &Move, source: Source) -> Option<Value> {
         let machine = self.step.machine;
         match (source, &next.act) {
-            (Source::Input(input), _) => Some(next.inputs[input.index()]),
+            (Source::Input(input), _) => Some(next.inputs[input.index(machine)]),
+            (Source::Answer(query, nth), _) => Some(next.answer(machine, query, nth)),
             (Source::Var(var, _), _) => Some(self.instance.vars[var]),
             (Source::Dt, Act::Tick(dt)) => Some(Value::Duration(*dt)),
             (Source::Dt, Act::Send(_)) => Some(Value::Duration(0)),
@@ -292,8 +358,14 @@ impl<'a> Run<'a> {
     }
 
     /// Ends the script so far with an `expect`, which the caller has seen to hold.
-    pub fn expect(&mut self, condition: impl Into<String>) {
+    fn expect(&mut self, condition: impl Into<String>) {
         self.lines.push(Rc::new(Line::Expect(condition.into())));
+    }
+
+    /// The same for a condition that may name a query, and so needs the answers that stay.
+    pub fn expect_claim(&mut self, condition: &str) {
+        self.lines.push(Rc::new(Line::Set(self.inputs.clone())));
+        self.expect(condition);
     }
 
     pub fn expect_in(&mut self, state: NodeId) {
@@ -317,8 +389,16 @@ impl<'a> Run<'a> {
             for line in lines {
                 match &**line {
                     Line::Expect(condition) => script.write(ScriptLine::Expect(condition)),
-                    Line::Move(Move { inputs, act, .. }) => {
-                        script.set(inputs);
+                    Line::Set(inputs) => script.set(inputs, &Sequences::default()),
+                    Line::Write(var, value) => script.set_var(*var, *value),
+                    Line::Start => script.write(ScriptLine::Start),
+                    Line::Move(Move {
+                        inputs,
+                        answers,
+                        act,
+                        ..
+                    }) => {
+                        script.set(inputs, answers);
                         match act {
                             Act::Tick(dt) => script.ticks(*dt, ticks),
                             Act::Send(signal) => script.send(signal),

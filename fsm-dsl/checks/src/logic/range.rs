@@ -17,7 +17,7 @@ pub fn key_of(value: Value) -> u64 {
         Value::Float(value) => (value.to_bits() | SIGN).into(),
         Value::Duration(micros) => micros,
         Value::Enum(_, variant) => variant.index() as u64,
-        Value::Host(_) => 0,
+        Value::Host(number) => number.into(),
     }
 }
 
@@ -31,7 +31,8 @@ pub fn value_at(ty: Type, key: u64) -> Value {
         Type::Float => Value::Float(f32::from_bits(bits ^ SIGN)),
         Type::Duration => Value::Duration(key),
         Type::Enum(id) => Value::Enum(id, VariantId::from_usize(key as usize)),
-        Type::Host(_) | Type::Error => ty.zero(),
+        Type::Host(_) => Value::Host(key as _),
+        Type::Error => ty.zero(),
     }
 }
 
@@ -82,7 +83,8 @@ impl Range {
     /// Whatever arithmetic can give.
     pub fn anything(ty: Type) -> Self {
         match ty {
-            Type::Int => Self::new(0, u32::MAX.into()),
+            // A Rust value is a number, as in a script, and `default` is zero.
+            Type::Int | Type::Host(_) => Self::new(0, u32::MAX.into()),
             Type::Duration => Self::new(0, u64::MAX),
             Type::Float => Self {
                 low: key_of(Value::Float(f32::NEG_INFINITY)),

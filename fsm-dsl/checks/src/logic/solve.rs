@@ -51,7 +51,7 @@ impl Logic {
             let source = self.source(*unknown);
             matches!(
                 source,
-                Some(Source::Input(_) | Source::Payload(..) | Source::Dt)
+                Some(Source::Input(_) | Source::Answer(..) | Source::Payload(..) | Source::Dt)
             )
         };
         let mut changes = Changes::default();
@@ -208,6 +208,7 @@ fn from_number(ty: Type, number: f64) -> Value {
         // Adding zero turns a negative zero into the plain one.
         Type::Float => Value::Float(number as f32 + 0.0),
         Type::Duration => Value::Duration((number * 1e6).round() as u64),
+        Type::Host(_) => Value::Host(number as _),
         _ => ty.zero(),
     }
 }

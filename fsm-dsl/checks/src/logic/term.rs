@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use std::ops::{Deref, RangeInclusive};
 use std::rc::Rc;
 
+use index_vec::Idx;
+
 use super::diagram::{Budgeted, Dd, Diagrams};
 use super::range::{NAN_KEY, Range, key_of, value_at};
 use super::variable::{Variable, VariableKind};
-use fsm_dsl_ir::model::{EventId, InputId, Op, Type, Value, VarId};
+use fsm_dsl_ir::model::{EventId, Op, QueryId, Supplied, Type, Value, VarId};
 use fsm_dsl_ir::program::TimerId;
 use fsm_dsl_ir::sorted::{Map, Set};
 
@@ -22,7 +24,10 @@ pub struct Term(pub u64);
 /// Where an unknown comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
-    Input(InputId),
+    /// For a query, the answer that stays when the step is over.
+    Input(Supplied),
+    /// What a query answers when it has been asked afresh so often in this step.
+    Answer(QueryId, usize),
     Payload(EventId, usize),
     Dt,
     /// A var before the step, if it is in the band of values that starts at this key.
@@ -126,7 +131,9 @@ impl Logic {
 
     pub fn constant(&self, value: Value) -> Term {
         let ty = match value {
-            Value::Bool(_) | Value::Host(_) => Type::Bool,
+            Value::Bool(_) => Type::Bool,
+            // Which Rust type it is of makes no difference.
+            Value::Host(_) => Type::Host(Idx::from_usize(0)),
             Value::Int(_) => Type::Int,
             Value::Float(_) => Type::Float,
             Value::Duration(_) => Type::Duration,

@@ -7,7 +7,7 @@ use super::placement::Placed;
 use super::slot::Slot;
 use super::storage::node_leaf;
 use crate::logic::{Budgeted, Cases, Dd, Range, Source, Term};
-use fsm_dsl_ir::model::{NodeId, Type, Value};
+use fsm_dsl_ir::model::{NodeId, Supplied, Type, Value};
 use fsm_dsl_ir::program::Expr;
 
 /// What making or comparing a term costs, in steps of a diagram.
@@ -22,9 +22,8 @@ impl Executor<'_> {
         let (logic, machine) = (self.logic, &self.program.machine);
         match expr {
             Expr::Const(value) => Ok(self.constant(*value)),
-            Expr::Ask(..) => unreachable!("a machine with queries is not checked"),
             Expr::Input(id) => self.given(
-                Source::Input(*id),
+                Source::Input(Supplied::Input(*id)),
                 machine.inputs[*id].ty,
                 Placed::Input(*id),
             ),
@@ -35,6 +34,7 @@ impl Executor<'_> {
                     self.given(Source::Payload(*event, *field), ty, Placed::Payload(*event))
                 }
             },
+            Expr::Ask(query, arguments) => self.named_answer(*query, arguments),
             Expr::TickDt => Ok(logic.leaf(self.kinds.dt.0)),
             Expr::Get(place) => self.read_here(self.index_of(*place)),
             Expr::Function(function) => {
@@ -85,8 +85,16 @@ impl Executor<'_> {
     }
 
     /// A value that the game gives.
-    fn given(&self, source: Source, ty: Type, placed: Placed) -> Budgeted<Dd> {
-        let range = Range::of_type(ty, &self.program.machine.types);
+    pub fn given(&self, source: Source, ty: Type, placed: Placed) -> Budgeted<Dd> {
+        let range = match source {
+            // The machine may have left NaN in it.
+            Source::Input(Supplied::Var(var))
+                if ty == Type::Float && self.storage.assigned.contains(&var) =>
+            {
+                Range::anything(ty)
+            }
+            _ => Range::of_type(ty, &self.program.machine.types),
+        };
         let term = self
             .logic
             .unknown(source, ty, range, self.storage.placement.position(placed));
@@ -106,7 +114,15 @@ impl Executor<'_> {
         for operand in operands {
             values.push(self.eval(operand)?);
         }
-        self.combine_from(&values, Dd::TRUE, &mut Vec::new(), apply)
+        self.combine_values(&values, apply)
+    }
+
+    pub fn combine_values(
+        &self,
+        values: &[Dd],
+        apply: &dyn Fn(&[Term]) -> Budgeted<Dd>,
+    ) -> Budgeted<Dd> {
+        self.combine_from(values, Dd::TRUE, &mut Vec::new(), apply)
     }
 
     /// The first operands have the `chosen` terms where `given` holds. A combination that cannot

@@ -6,10 +6,14 @@ use index_vec::{Idx, IndexVec, index_vec};
 
 use super::kinds::Kinds;
 use super::paths::{Held, Joins, Path};
+use super::placement::Placed;
+use super::queries::Queries;
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
-use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Term, VariableKind};
-use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Value};
+use crate::logic::{
+    Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Source, Term, VariableKind,
+};
+use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Supplied, Value};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
@@ -42,8 +46,9 @@ pub struct Executor<'a> {
     pub storage: &'a Storage<'a>,
     pub program: &'a Program,
     pub kinds: &'a Kinds,
-    /// Its values are the slots, then the temps, then the route.
+    /// Its values are the slots, then the temps, then the queries' memos, then the route.
     pub path: Path,
+    pub queries: Queries,
     pub seen: Seen,
     /// The values as the rules of a tick first see them.
     pub sensed: Option<Vec<Held>>,
@@ -68,7 +73,7 @@ pub struct Executor<'a> {
 }
 
 impl<'a> Executor<'a> {
-    pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Self {
+    pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Budgeted<Self> {
         let (program, machine) = (storage.program, &storage.program.machine);
         let zeros = program
             .temps
@@ -79,14 +84,18 @@ impl<'a> Executor<'a> {
             .iter()
             .map(|stored| stored.before)
             .chain(zeros);
+        let mut values = Vec::from_iter(values);
+        let queries = Queries::new(machine, storage.game, &mut values);
+        values.push(logic.leaf(0));
         let mut executor = Self {
+            queries,
             logic,
             storage,
             program,
             kinds,
             path: Path {
                 condition: Dd::TRUE,
-                values: values.chain([logic.leaf(0)]).map(Held::Known).collect(),
+                values: values.into_iter().map(Held::Known).collect(),
             },
             seen: Seen {
                 fired: index_vec![Dd::FALSE; machine.rules.len()],
@@ -114,7 +123,14 @@ impl<'a> Executor<'a> {
             let is_inert = proc.body.iter().all(|stmt| executor.is_inert(stmt));
             executor.is_inert.push(is_inert);
         }
-        executor
+        for (id, var) in machine.vars.iter_enumerated() {
+            if storage.is_written_by_game(id) {
+                let (slot, source) = (Slot::Var(id), Source::Input(Supplied::Var(id)));
+                let value = executor.given(source, var.ty, Placed::Stored(slot))?;
+                executor.write(storage.index(slot), value);
+            }
+        }
+        Ok(executor)
     }
 
     /// Runs each kind of step under the condition that it is the one taken.
@@ -139,6 +155,7 @@ impl<'a> Executor<'a> {
         for (index, stored) in self.storage.stored.iter().enumerate() {
             let leaf = match stored.slot {
                 Slot::Memory(memory) => node_leaf(Some(program.memories[memory].initial)),
+                Slot::Var(var) if self.storage.is_written_by_game(var) => continue,
                 Slot::Var(var) => logic.constant(program.machine.vars[var].initial).0,
                 Slot::Timer(..) => stored
                     .timers
@@ -215,7 +232,7 @@ impl<'a> Executor<'a> {
         )
     }
 
-    /// Whether it only gives the game actions, or prepares to.
+    /// Whether it only gives the game actions, or prepares to, and no query would notice.
     fn is_inert(&self, stmt: &Stmt) -> bool {
         match stmt {
             Stmt::If(..) | Stmt::Match(..) | Stmt::MatchRoute(_) => stmt
@@ -226,10 +243,11 @@ impl<'a> Executor<'a> {
             Stmt::Run(proc) => self.is_inert[*proc],
             Stmt::Set(Place::Temp(temp), _) => {
                 matches!(self.program.temps[*temp].role, TempRole::ClipChanged)
+                    && !self.queries.has_memos()
             }
             // A timer's slot is zeroed at the end of the step instead.
-            Stmt::Clear(_) | Stmt::Plan(_) => true,
-            Stmt::Call(..) | Stmt::Play(_) | Stmt::Note(Note::Arrived(_)) => true,
+            Stmt::Clear(_) | Stmt::Plan(_) | Stmt::Note(Note::Arrived(_)) => true,
+            Stmt::Call(..) | Stmt::Play(_) => !self.queries.has_memos(),
             _ => false,
         }
     }
@@ -354,9 +372,13 @@ impl<'a> Executor<'a> {
                 self.fork(arms, Self::run)?;
             }
             Stmt::OfferRaised(is_over) => self.offer_raised(is_over)?,
-            Stmt::Ask(..) => unreachable!("a machine with queries is not checked"),
             Stmt::Note(note) => self.note(*note)?,
-            Stmt::Call(..) | Stmt::Play(_) | Stmt::Clear(_) | Stmt::Plan(_) => {}
+            Stmt::Ask(query, arguments, temp) => {
+                let answer = self.ask(*query, arguments)?;
+                self.write(self.index_of(Place::Temp(*temp)), answer);
+            }
+            Stmt::Call(..) | Stmt::Play(_) => self.forget_answers(),
+            Stmt::Clear(_) | Stmt::Plan(_) => {}
         }
         Ok(())
     }

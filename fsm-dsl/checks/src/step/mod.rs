@@ -8,6 +8,7 @@ mod moments;
 mod paths;
 mod placement;
 mod precedence;
+mod queries;
 mod slot;
 mod storage;
 mod time;
@@ -16,6 +17,7 @@ use std::cell::RefCell;
 
 pub use kinds::Kinds;
 pub use precedence::soonest;
+pub use queries::Game;
 pub use slot::Slot;
 pub use storage::{Storage, is_in_one_way};
 
@@ -23,11 +25,13 @@ use super::logic::{
     Budgeted, Dd, Logic, Meaning, OrderFacts, Source, Term, Variable, VariableKind, key_of,
 };
 
+use crate::reading::asks_alike;
 use execute::{Executor, Seen};
-use fsm_dsl_ir::model::{Claim, Expr, Machine, NodeId, Type};
+use fsm_dsl_ir::model::{Claim, Expr, Machine, NodeId, QueryId, Supplied, Type};
 use fsm_dsl_ir::program::{self, Place, Program, TempRole};
 use paths::{Held, Path};
 use placement::Placed;
+use queries::Meant;
 use storage::{Stored, band_of};
 
 /// A point in a step at which an expression can be evaluated.
@@ -51,6 +55,8 @@ pub struct Step<'a> {
     pub assumptions: Vec<Dd>,
     /// The same, except that those about `dt` let a tick take no time, as the search for cycles needs.
     pub lenient_assumptions: Vec<Dd>,
+    /// What scripts keep to besides, since an `assume` may speak of it. Nothing is proved from it.
+    pub precautions: Vec<Dd>,
     pub order: OrderFacts,
     /// That the rest of a tick is taken just when one is under way.
     sequence: Dd,
@@ -62,7 +68,7 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     pub fn new(logic: &'a Logic, storage: &'a Storage<'a>, kinds: &'a Kinds) -> Budgeted<Self> {
         let program = storage.program;
-        let mut executor = Executor::new(logic, storage, kinds);
+        let mut executor = Executor::new(logic, storage, kinds)?;
         let mut before = executor.path.values.clone();
         executor.run_all()?;
         let mut after = executor.path.values.clone();
@@ -82,6 +88,7 @@ impl<'a> Step<'a> {
             seen: std::mem::take(&mut executor.seen),
             assumptions: Vec::new(),
             lenient_assumptions: Vec::new(),
+            precautions: Vec::new(),
             order: OrderFacts::default(),
             sequence: logic.choose(
                 storage.mid_tick(),
@@ -106,7 +113,7 @@ impl<'a> Step<'a> {
     }
 
     fn assume(&mut self, expr: &Expr) -> Budgeted<()> {
-        let (logic, holds) = (self.logic, self.eval(Moment::Before, expr)?);
+        let (logic, holds) = (self.logic, self.for_every_answer(expr)?);
         let support = logic.support(&[holds])?;
         let reads_dt = support
             .iter()
@@ -129,18 +136,40 @@ impl<'a> Step<'a> {
         } else {
             Dd::TRUE
         };
-        self.assumptions.push(strict);
-        self.lenient_assumptions
-            .push(logic.implies(applies, strict)?);
+        let mut forms = [strict, logic.implies(applies, strict)?];
+        if self.storage.game == Game::Any && !asks_alike(self.program, &[expr]) {
+            // Which of the answers it speaks of is not followed.
+            self.precautions.push(forms[1]);
+            forms = [Dd::TRUE; 2];
+        }
+        self.assumptions.push(forms[0]);
+        self.lenient_assumptions.push(forms[1]);
         Ok(())
     }
 
+    /// That a condition holds before the step, whichever answer is put for each query in it.
+    fn for_every_answer(&self, expr: &Expr) -> Budgeted<Dd> {
+        let logic = self.logic;
+        let holds = self.at(Moment::Before, |executor| {
+            let choices = executor.queries.most.iter();
+            let choices = choices.map(|most| executor.luck(most + 1)).collect();
+            executor.queries.mean(Meant::Chosen(choices));
+            executor.eval(&self.program.expr(expr))
+        })?;
+        let is_choice = |variable: Variable| variable.is(VariableKind::Arbitrary);
+        logic.not(logic.exists(logic.not(holds)?, &is_choice)?)
+    }
+
+    /// The most that a query is asked afresh in a step.
+    pub fn most_askings(&self, query: QueryId) -> usize {
+        self.executor.borrow().queries.most[query]
+    }
+
     fn speaks_of_storage(&self, variable: Variable) -> bool {
-        let is_stored = |&term: &Term| {
-            matches!(
-                self.logic.source(term),
-                Some(Source::Var(..) | Source::Timer(..) | Source::Lost)
-            )
+        let is_stored = |&term: &Term| match self.logic.source(term) {
+            Some(Source::Input(Supplied::Var(var))) => self.storage.assigned.contains(&var),
+            Some(Source::Var(..) | Source::Timer(..) | Source::Lost) => true,
+            _ => false,
         };
         variable.is(VariableKind::Before) || self.logic.unknowns(variable).iter().any(is_stored)
     }
@@ -165,6 +194,10 @@ impl<'a> Step<'a> {
         executor.go_to(Path {
             condition: Dd::TRUE,
             values,
+        });
+        executor.queries.mean(match moment {
+            Moment::Before | Moment::Sensed => Meant::First,
+            Moment::After => Meant::AfterTheStep,
         });
         job(&mut executor)
     }
@@ -266,7 +299,7 @@ impl<'a> Step<'a> {
         let is_given = |&term: &Term| {
             matches!(
                 self.logic.source(term),
-                Some(Source::Input(_) | Source::Payload(..))
+                Some(Source::Input(_) | Source::Answer(..) | Source::Payload(..))
             )
         };
         !unknowns.iter().any(is_given) && unknowns.iter().any(|&term| term != self.kinds.dt)

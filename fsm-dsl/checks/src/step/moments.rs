@@ -42,7 +42,12 @@ impl Executor<'_> {
                 let is_tried = self.is_tried(rule)?;
                 self.run_if(is_tried, block)
             }
-            Turn::Review => Ok(()),
+            Turn::Review => {
+                if self.queries.has_memos() {
+                    self.skip(block);
+                }
+                Ok(())
+            }
         }
     }
 

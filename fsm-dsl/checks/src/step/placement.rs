@@ -5,7 +5,9 @@
 
 use super::slot::Slot;
 use crate::reading::conditions_of;
-use fsm_dsl_ir::model::{EventId, Expr, ExprKind, InputId, Stmt, StmtKind, VarId, walk_block};
+use fsm_dsl_ir::model::{
+    EventId, Expr, ExprKind, InputId, QueryId, Stmt, StmtKind, VarId, walk_block,
+};
 use fsm_dsl_ir::program::{Program, RegionId, TimerRole};
 use fsm_dsl_ir::sorted::{Map, Set};
 use fsm_dsl_ir::source::Span;
@@ -18,6 +20,7 @@ pub const FIRST: u32 = 0;
 pub enum Placed {
     Stored(Slot),
     Input(InputId),
+    Query(QueryId),
     Payload(EventId),
     /// What is asked of a var's value within its band. Each assignment adds such questions, and
     /// only one of them matters on any path, so they follow all that decides which.
@@ -156,6 +159,7 @@ impl<'a> Placement<'a> {
             pending.extend(expr.operands().iter().rev());
             match expr.kind {
                 ExprKind::Input(input) => self.place(Placed::Input(input)),
+                ExprKind::Ask(query, _) => self.place(Placed::Query(query)),
                 ExprKind::Payload(event, _) => self.place(Placed::Payload(event)),
                 ExprKind::Var(var) => self.place(Placed::Stored(Slot::Var(var))),
                 ExprKind::Ready(cooldown) => self.place_timer(TimerRole::Cooldown(cooldown)),

@@ -72,13 +72,16 @@ pub fn soonest(program: &Program, rule: RuleId) -> Micros {
     limits(program, rule).map_or(0, |[soonest, _]| soonest)
 }
 
-/// Whether a rule's wait reads a timer, and so differs from moment to moment.
+/// Whether a rule's wait reads a timer or a query, and so differs from moment to moment.
 pub fn has_moving_wait(machine: &Machine, rule: RuleId) -> bool {
     let waits = machine.rules[rule].wait();
     let waits = Vec::from_iter(waits.into_iter().flat_map(|wait| wait.exprs()));
-    parts_of(machine, &waits, Through::Lets)
-        .iter()
-        .any(|part| matches!(part.kind, ExprKind::Elapsed(_) | ExprKind::Ready(_)))
+    parts_of(machine, &waits, Through::Lets).iter().any(|part| {
+        matches!(
+            part.kind,
+            ExprKind::Elapsed(_) | ExprKind::Ready(_) | ExprKind::Ask(..)
+        )
+    })
 }
 
 /// The shortest and the longest wait, if they are constants.

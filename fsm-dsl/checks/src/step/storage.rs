@@ -5,12 +5,14 @@ use index_vec::{Idx, IndexVec, index_vec};
 use super::bands::AllBands;
 use super::placement::{Placed, Placement};
 use super::precedence::Precedence;
+use super::queries::Game;
 use super::slot::Slot;
 use crate::logic::{
     Budgeted, Dd, Digits, Logic, Meaning, NAN_KEY, Range, Source, VariableKind, key_of,
 };
+use crate::reading::assigned_vars;
 use fsm_dsl_ir::interpret::Instance;
-use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Value};
+use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Value, VarId};
 use fsm_dsl_ir::program::{FlagId, Program, RegionId, TimerId};
 use fsm_dsl_ir::sorted::{Map, Set};
 
@@ -34,6 +36,9 @@ pub struct Storage<'a> {
     pub bands: AllBands,
     pub placement: Placement<'a>,
     pub precedence: Precedence<'a>,
+    pub game: Game,
+    /// The vars that the machine itself assigns.
+    pub assigned: Set<VarId>,
     timers_of: IndexVec<NodeId, Vec<TimerId>>,
 }
 
@@ -48,7 +53,7 @@ pub fn is_in_one_way(machine: &Machine, state: NodeId) -> bool {
 }
 
 impl<'a> Storage<'a> {
-    pub fn new(program: &'a Program, logic: &Logic) -> Budgeted<Self> {
+    pub fn new(program: &'a Program, logic: &Logic, game: Game) -> Budgeted<Self> {
         let machine = &program.machine;
         let mut storage = Self {
             program,
@@ -56,6 +61,8 @@ impl<'a> Storage<'a> {
             bands: AllBands::new(program),
             placement: Placement::new(program),
             precedence: Precedence::new(program),
+            game,
+            assigned: assigned_vars(machine),
             timers_of: index_vec![Vec::new(); machine.nodes.len()],
         };
         let mut slots: Map<Slot, Vec<TimerId>> = Map::default();
@@ -154,6 +161,12 @@ impl<'a> Storage<'a> {
                 starts.iter().zip(ends).map(|band| term(band).0).collect()
             }
         }
+    }
+
+    /// Whether a step finds in a var whatever the game likes, and not what the last one left.
+    pub fn is_written_by_game(&self, var: VarId) -> bool {
+        self.program.machine.vars[var].is_public
+            && (self.game == Game::Any || !self.assigned.contains(&var))
     }
 
     /// Where a slot is in [`stored`](Self::stored).

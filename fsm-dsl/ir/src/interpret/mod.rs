@@ -16,4 +16,4 @@ pub use instance::Instance;
 pub use player::{Player, run_script};
 pub use step::Happening;
 #[cfg(feature = "tools")]
-pub use trace::{show_call, trace_line};
+pub use trace::{show_call, show_question, trace_line};

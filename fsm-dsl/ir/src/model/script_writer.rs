@@ -3,15 +3,15 @@
 use fsm_core::arith::Micros;
 use fsm_core::script::{self, Command, DEFAULT_TICK, Test};
 
-use super::{Machine, Signal, Value};
+use super::{Machine, Sequences, Signal, Supplied, Value, VarId};
 
 /// A script so far, one command to a line.
 #[derive(Debug)]
 pub struct ScriptWriter<'a> {
     machine: &'a Machine,
     text: String,
-    /// What each input holds by now.
-    inputs: Vec<Option<Value>>,
+    /// What each input and query holds by now.
+    held: Vec<Option<Value>>,
 }
 
 impl<'a> ScriptWriter<'a> {
@@ -20,7 +20,7 @@ impl<'a> ScriptWriter<'a> {
         Self {
             machine,
             text: String::new(),
-            inputs: machine.inputs.iter().map(|input| input.default).collect(),
+            held: Vec::from_iter(Supplied::held(machine).map(|each| each.default(machine))),
         }
     }
 
@@ -29,17 +29,33 @@ impl<'a> ScriptWriter<'a> {
         self.text += &format!("{command}\n");
     }
 
-    /// Sets the inputs that hold something else.
-    pub fn set(&mut self, inputs: &[Value]) {
-        let mut changes = Vec::new();
-        for (at, input) in self.machine.inputs.iter().enumerate() {
-            if self.inputs[at].replace(inputs[at]) != Some(inputs[at]) {
-                changes.push((&*input.decl.name, self.machine.types.show(inputs[at])));
+    /// Sets the inputs and answers that hold something else. `values` are in the order of
+    /// [`Supplied::held`], and the next step must use up the `sequences`.
+    pub fn set(&mut self, values: &[Value], sequences: &Sequences) {
+        let (machine, mut changes) = (self.machine, Vec::new());
+        for (at, supplied) in Supplied::held(machine).enumerate() {
+            let mut values = match supplied {
+                Supplied::Answer(query) if !sequences.of(query).is_empty() => sequences.of(query),
+                _ => &values[at..=at],
+            };
+            while matches!(values, [.., one, other] if one == other) {
+                values = &values[..values.len() - 1];
+            }
+            let last = values.last().copied();
+            if std::mem::replace(&mut self.held[at], last) != last || values.len() > 1 {
+                let shown = Vec::from_iter(values.iter().map(|&value| machine.types.show(value)));
+                changes.push((&*supplied.decl(machine).name, shown.join(" then ")));
             }
         }
         if !changes.is_empty() {
             self.write(Command::Set(&changes));
         }
+    }
+
+    /// Writes a `pub var`.
+    pub fn set_var(&mut self, var: VarId, value: Value) {
+        let name = &*self.machine.vars[var].decl.name;
+        self.write(Command::Set(&[(name, self.machine.types.show(value))]));
     }
 
     /// Adds ticks of one length.

@@ -1,7 +1,5 @@
 //! Finds the two values of an input, one on each side of a threshold, that set off a cycle.
 
-use index_vec::Idx;
-
 use super::replay::Cycle;
 use super::threshold::Threshold;
 use super::zero_time::ZeroTimeTicks;
@@ -17,14 +15,15 @@ pub fn find_cycle(
     inputs: &[Value],
 ) -> Budgeted<Option<Cycle>> {
     for &input in &threshold.inputs {
+        let at = input.index(run.step.machine);
         let with = |value: f32| {
             let mut inputs = inputs.to_vec();
-            inputs[input.index()] = Value::Float(value);
+            inputs[at] = Value::Float(value);
             inputs
         };
         let key_at = |value| run.key_in(&Move::new(with(value), Act::Tick(0)), threshold.variable);
         zero_time.analysis.logic.spend(400)?;
-        let Some((centre, least)) = threshold.straddle(inputs[input.index()], &key_at) else {
+        let Some((centre, least)) = threshold.straddle(inputs[at], &key_at) else {
             continue;
         };
         if let Some(mut cycle) = Cycle::find(zero_time, run, &least.map(with))? {

@@ -4,7 +4,7 @@ use super::replay::Cycle;
 use crate::findings::Findings;
 use crate::reading::{Through, as_ordering, parts_of};
 use fsm_dsl_ir::diagnostic::Diagnostic;
-use fsm_dsl_ir::model::{Decl, Expr, ExprKind, InputId, Let, Machine, Type, Value};
+use fsm_dsl_ir::model::{Decl, Expr, ExprKind, Let, Machine, Supplied, Type, Value};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::Span;
 
@@ -22,7 +22,7 @@ struct Limit<'a> {
 pub fn offer(
     findings: &Findings,
     cycle: &Cycle,
-    input: InputId,
+    input: Supplied,
     warning: Diagnostic,
 ) -> Diagnostic {
     let machine = findings.machine;
@@ -43,7 +43,7 @@ pub fn offer(
         let moved = off.moved(findings, !off.is_upper);
         let help =
             format!("`{name}` lets go right where it takes hold: move that limit to `{moved}`");
-        let has_inputs = matches!(off.limit.kind, ExprKind::Input(_));
+        let has_inputs = Supplied::named_by(machine, &off.limit.kind).is_some();
         return match has_inputs {
             true => warning.help(format!("`{name}` has no band at these inputs: if the game keeps its limits apart, say so with `assume`")),
             false => warning.help(help).fix(format!("Widen `{name}`"), vec![(off.limit.span, moved)]),
@@ -70,7 +70,7 @@ pub fn offer(
         .find(|named| named.value.span == on.span);
     let name = match whole_let {
         Some(named) => named.decl.name.clone(),
-        None => fresh_name(findings, &machine.inputs[input].decl.name, limit.is_upper),
+        None => fresh_name(findings, &input.decl(machine).name, limit.is_upper),
     };
     let latch = format!("latch {name} = {}{until}", findings.text(on.span));
     let warning = warning.help(match whole_let {
@@ -133,7 +133,7 @@ pub fn declaration_around<'a>(machine: &'a Machine, expr: &Expr) -> Option<&'a D
 
 impl<'a> Limit<'a> {
     /// `None` if a latch could not say the same.
-    fn of(machine: &'a Machine, comparison: &'a Expr, input: InputId) -> Option<Self> {
+    fn of(machine: &'a Machine, comparison: &'a Expr, input: Supplied) -> Option<Self> {
         let (is_less, [left, right]) = as_ordering(comparison)?;
         let has = |expr, test: &dyn Fn(&ExprKind) -> bool| {
             parts_of(machine, &[expr], Through::Lets)
@@ -146,10 +146,9 @@ impl<'a> Limit<'a> {
             return None;
         }
         Some(
-            match has(
-                left,
-                &|kind| matches!(kind, ExprKind::Input(read) if *read == input),
-            ) {
+            match has(left, &|kind| {
+                Supplied::named_by(machine, kind) == Some(input)
+            }) {
                 true => Self {
                     subject: left,
                     is_upper: is_less,

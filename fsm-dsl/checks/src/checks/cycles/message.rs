@@ -1,7 +1,6 @@
 //! Words a cycle.
 
 use fsm_core::MOST_MOMENTS;
-use index_vec::Idx;
 
 use super::latch;
 use super::replay::Cycle;
@@ -10,7 +9,7 @@ use crate::findings::{MAX_LISTED, list};
 use crate::reading::{Through, as_ordering, conditions_of, parts_of};
 use crate::step::is_in_one_way;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Origin};
+use fsm_dsl_ir::model::{Expr, Machine, Origin, Supplied};
 
 pub fn report(analysis: &Analysis, cycle: &Cycle) {
     let machine = analysis.machine;
@@ -48,7 +47,7 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
     let title = match cycle.jittering {
         Some(input) => format!(
             "the enemy flickers between {states} when `{}` trembles",
-            machine.inputs[input].decl.name
+            input.decl(machine).name
         ),
         None if cycle.is_instant => {
             format!("the enemy enters {states} over and over, with no wait")
@@ -66,7 +65,7 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
     }
     let warning = match cycle.jittering {
         Some(input) => {
-            let [one, other] = [0, 1].map(|side| machine.types.show(cycle.inputs[side][input.index()]));
+            let [one, other] = [0, 1].map(|side| machine.types.show(cycle.inputs[side][input.index(machine)]));
             let note = format!("it need only waver between {one} and {other}, and the player sees the enemy twitch as its states restart");
             latch::offer(analysis.findings, cycle, input, warning.note(note))
         }
@@ -116,7 +115,7 @@ fn compares_inputs(machine: &Machine, cycle: &Cycle) -> bool {
         conditions.append(&mut conditions_of(machine, &machine.rules[rule]));
     }
     let parts = parts_of(machine, &conditions, Through::LetsAndLatches);
-    let is_input = |side: &Expr| matches!(side.kind, ExprKind::Input(_));
+    let is_input = |side: &Expr| Supplied::named_by(machine, &side.kind).is_some();
     parts
         .into_iter()
         .filter_map(as_ordering)

@@ -6,7 +6,7 @@ use super::zero_time::ZeroTimeTicks;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Budgeted, key_of};
 use crate::step::Slot;
-use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, InputId, NodeId, RuleId, Value};
+use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, NodeId, RuleId, Supplied, Value};
 use fsm_dsl_ir::program::{Note, Occasion};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::{Map, Set};
@@ -22,7 +22,7 @@ pub struct Cycle {
     /// The inputs of successive ticks, which repeat.
     pub inputs: Vec<Vec<Value>>,
     /// The input that differs between them.
-    pub jittering: Option<InputId>,
+    pub jittering: Option<Supplied>,
     /// The rules that move in it, each once.
     pub rules: Vec<RuleId>,
     /// Their targets, each once.

@@ -3,7 +3,7 @@
 use crate::checks::analysis::Analysis;
 
 use crate::logic::{Budgeted, Dd, Logic, Meaning, NAN_KEY, Source, Variable, key_of, value_at};
-use fsm_dsl_ir::model::{InputId, Type, Value};
+use fsm_dsl_ir::model::{Supplied, Type, Value};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::Map;
 
@@ -16,14 +16,14 @@ pub struct Threshold {
     pub sides: [u64; 2],
     /// The states in which a tick tests it.
     pub tested_in: Dd,
-    /// The `f32` inputs that the variable follows from, the likeliest to jitter first.
-    pub inputs: Vec<InputId>,
+    /// The `f32` inputs and queries that the variable follows from, the likeliest to jitter first.
+    pub inputs: Vec<Supplied>,
 }
 
 impl Threshold {
     /// From each cut, and the states that test it.
     pub fn among(analysis: &Analysis, cuts: &Map<(Variable, u64), Dd>) -> Budgeted<Vec<Self>> {
-        let (logic, declared) = (analysis.logic, &analysis.machine.inputs);
+        let (logic, machine) = (analysis.logic, analysis.machine);
         let mut thresholds: Vec<Self> = Vec::new();
         for &((variable, cut), tested_in) in cuts.iter() {
             let sides = match logic.meaning(variable) {
@@ -43,13 +43,14 @@ impl Threshold {
             for unknown in logic.unknowns(variable) {
                 if let (Some(Source::Input(input)), Type::Float) =
                     (logic.source(unknown), logic.type_of(unknown))
+                    && !matches!(input, Supplied::Var(_))
                 {
                     inputs.push(input);
                 }
             }
             // One that has a default is more often tuning than a measurement.
             sort_by_key(&mut inputs, |&input| {
-                (declared[input].default.is_some(), input)
+                (input.default(machine).is_some(), input)
             });
             if !inputs.is_empty() {
                 thresholds.push(Self {
