@@ -5,7 +5,13 @@ use fsm_dsl::diagnostic::Code;
 
 #[test]
 fn a_name_that_rust_would_resolve_to_something_else_is_refused() {
-    for text in ["machine FsmRuntime {}", "machine M { var into: bool }"] {
+    for text in [
+        "machine FsmRuntime {}",
+        "machine M { var into: bool }",
+        "machine M { query act: bool }",
+        "machine M { pub var pace: f32  var set_pace: f32 }",
+        "machine Game { query sees: bool }",
+    ] {
         let found = compile_text("a.fsm", text).compiled.diagnostics;
         let codes = Vec::from_iter(found.iter().map(|it| it.code));
         assert_eq!(codes, [Code::NameClash], "{text}");

@@ -212,6 +212,7 @@ mod tests {
         for (rule, group) in [
             ("reserved ", RESERVED),
             ("modifier ", MODIFIERS),
+            ("command_word ", COMMANDS),
             ("operator ", OPERATORS),
             ("assignment ", ASSIGNMENTS),
         ] {

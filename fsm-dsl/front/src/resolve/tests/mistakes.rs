@@ -107,7 +107,7 @@ fn types() {
         "when sees + 1 > 2 && !sees -> Chase",
         "when sees < true -> Chase",
         "when Facing::Up == 1 -> Chase",
-        "when target == target -> Chase",
+        "when target < target -> Chase",
         "when min(distance) > 1 -> Chase",
         "when in(1) -> Chase",
         "let back = -dt",
@@ -165,7 +165,7 @@ fn advice_in_a_script_suits_a_script() {
     let errors = errors_in_a_test(&[
         "expect state == Chase",
         "set target = None",
-        "set distance = 1, target = _  expect target == _",
+        "set distance = 1, target = _  expect distance == _",
         "set distance = 1, target = _  tick  expect called fire(_)",
     ]);
     let two_blanks =

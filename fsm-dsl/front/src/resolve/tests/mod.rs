@@ -1,6 +1,7 @@
 mod inheritance;
 mod limits;
 mod mistakes;
+mod queries;
 mod references;
 mod values;
 

@@ -6,7 +6,7 @@ use fsm_random::{RandomMachine, Shape};
 use super::{accepted, compiled, machine, shown};
 use fsm_dsl::compile_script;
 use fsm_dsl_ir::diagnostic::Code;
-use fsm_dsl_ir::model::{CommandKind, DEFAULT_TICK, ExprKind, Machine, Op, StmtKind, Value};
+use fsm_dsl_ir::model::{CommandKind, DEFAULT_TICK, ExprKind, Given, Machine, Op, StmtKind, Value};
 use fsm_dsl_ir::source::Sources;
 
 fn commands(machine: &Machine, script: &str) -> Vec<CommandKind> {
@@ -151,7 +151,10 @@ fn every_value_reads_back_as_it_is_shown() {
         let [CommandKind::Set(read)] = &commands(&machine, &script)[..] else {
             panic!("{script}")
         };
-        assert_eq!(format!("{:?}", read[0].1), format!("{value:?}"), "{script}");
+        let [Given::Input(_, read)] = read[..] else {
+            panic!("{script}")
+        };
+        assert_eq!(format!("{read:?}"), format!("{value:?}"), "{script}");
     }
 }
 

@@ -65,7 +65,7 @@ impl<'a> Formatter<'a> {
                 });
             }
             Rule::expr => self.expr(&at.children().collect::<Vec<_>>(), JOINTS),
-            Rule::arguments | Rule::names => {
+            Rule::arguments | Rule::names | Rule::fields => {
                 self.is_glued = true;
                 self.list(at, None);
             }
@@ -227,9 +227,7 @@ impl<'a> Formatter<'a> {
 
     /// Without its `;`, `expect called; tick` would look for a call of `tick`.
     fn needed_semicolon(&mut self, at: usize) {
-        if self.tokens[at].is(";")
-            && self.tokens[at - 1].is_any(&["called", "asked", "played", "raise"])
-        {
+        if self.tokens[at].is(";") && self.tokens[at - 1].is_any(&["called", "played", "raise"]) {
             self.tokens(at..at + 1);
         }
     }
