@@ -145,16 +145,6 @@ pub fn kept<H: Host>(hosts: &[H], word: u64, rust: &str) -> H {
     }
 }
 
-/// The first word of a value that is equal to this one. Such words compare as their values do.
-#[cfg(feature = "trace")]
-pub(crate) fn find<H: Host>(hosts: &[H], value: H) -> Option<u64> {
-    if value.is_default() {
-        return Some(0);
-    }
-    let position = hosts.iter().position(|it| *it == value)?;
-    Some(position as u64 + 1)
-}
-
 /// What `fsm!` read for a machine or a family.
 #[cfg(feature = "live")]
 #[derive(Debug)]

@@ -339,3 +339,41 @@ fn a_family_asks_by_index_whether_live_recorded_or_traced() {
         ["ask visible = true", "call shout()"]
     );
 }
+
+/// Two are equal if they are of one creature, wherever it was.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sighting {
+    who: u8,
+    x: i32,
+}
+
+impl PartialEq for Sighting {
+    fn eq(&self, other: &Self) -> bool {
+        self.who == other.who
+    }
+}
+
+fsm_runtime::fsm! {
+    machine Tracker {
+        type Seen = crate::queries::Sighting
+        input seen: Seen
+        action compare(old: Seen, new: Seen)
+        pub var last: Seen
+        state Tracking { when seen == last { compare(last, seen) } }
+    }
+}
+
+#[test]
+fn a_live_machine_keeps_equal_values_apart() {
+    let mut tracker = Live::<Tracker>::new();
+    let mut places = Vec::new();
+    for (last, seen) in [(0, 0), (1, 1), (1, 2)] {
+        tracker.set_last(Sighting { who: last, x: 10 });
+        let seen = Sighting { who: seen, x: 20 };
+        tracker.tick(FRAME, &tracker::Inputs { seen }, |action| {
+            let tracker::Action::Compare { old, new } = action;
+            places.push((old.x, new.x));
+        });
+    }
+    assert_eq!(places, [(10, 20); 2]);
+}

@@ -1,14 +1,15 @@
 //! One enemy on the interpreter. It sees only words, so it is compiled once for all machines.
 
 use std::boxed::Box;
+use std::cell::RefCell;
 use std::format;
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use fsm_dsl::interpret::{Happening, Instance};
-use fsm_dsl::model::{ClipId, Signal, Type, Value};
-use fsm_dsl::program::{Expr, Note};
+use fsm_dsl::interpret::{Entry, Happening, Instance};
+use fsm_dsl::model::{ClipId, Signal, Value};
+use fsm_dsl::program::Note;
 use fsm_layout::Layout;
 use index_vec::Idx;
 use smallvec::SmallVec;
@@ -24,8 +25,8 @@ use crate::trace::{Move, Step, Watching};
 pub(super) trait Outside {
     fn act(&mut self, action: usize, payload: &[u64]);
     fn ask(&mut self, query: usize, arguments: &[u64]) -> u64;
-    /// The one word for all values of a host type that are equal to this one from the game.
-    fn first_equal(&self, word: u64) -> u64;
+    /// Whether the values of a host type that have these handles are equal.
+    fn same_host(&self, left: u32, right: u32) -> bool;
 }
 
 #[derive(Clone)]
@@ -86,10 +87,6 @@ impl Enemy {
         self.clip().filter(|&now| Some(now) != clip)
     }
 
-    pub fn evaluate(&self, expr: &Expr) -> Value {
-        self.instance.evaluate(&self.revision.program, expr, &[])
-    }
-
     pub fn active(&self) -> Vec<&'static str> {
         let states = self.instance.active(&self.revision.program).into_iter();
         states
@@ -123,12 +120,13 @@ impl Enemy {
             wiring
                 .inputs
                 .iter()
-                .map(|&(position, ty)| revision.admit(ty, inputs[position], outside)),
+                .map(|&(position, ty)| value(ty, inputs[position])),
         );
         let signal = match &step {
-            Step::Send((event, payload)) => revision.signal(*event, payload, outside),
+            Step::Send((event, payload)) => revision.signal(*event, payload),
             _ => None,
         };
+        let outside = RefCell::new(outside);
         let play = self.shared.compiled.ports.actions.len();
         let mut follower = observe.map(|observe| Follower {
             layout: &revision.layout,
@@ -137,32 +135,31 @@ impl Enemy {
         });
         let observe = &mut |happening: Happening| match (happening, &mut follower) {
             (Happening::Called(action, payload), _) => {
-                outside.act(wiring.actions[action], &words(payload));
+                outside
+                    .borrow_mut()
+                    .act(wiring.actions[action], &words(payload));
             }
             (Happening::Asked(query, arguments, answer), _) => {
-                let word = outside.ask(wiring.queries[query], &words(arguments));
-                answer.set(revision.admit(program.machine.queries[query].ty, word, outside));
+                let word = outside
+                    .borrow_mut()
+                    .ask(wiring.queries[query], &words(arguments));
+                answer.set(value(program.machine.queries[query].ty, word));
             }
-            (Happening::Played(clip), _) => outside.act(play, &[wiring.clips[clip] as u64]),
+            (Happening::Played(clip), _) => {
+                outside.borrow_mut().act(play, &[wiring.clips[clip] as u64])
+            }
             (_, Some(follower)) => follower.follow(happening),
             (_, None) => {}
         };
 
-        match step {
-            Step::Start => {
-                instance.start(program, &values, observe);
-                false
-            }
-            Step::Stop => {
-                instance.stop(program, &values, observe);
-                false
-            }
-            Step::Tick(dt) => instance.tick(program, arith::micros(dt), &values, observe),
-            Step::Send(_) => match signal {
-                Some(signal) => instance.send(program, &signal, &values, observe),
-                None => instance.send_unknown(program, &values, observe),
-            },
-        }
+        let entry = match step {
+            Step::Start => Entry::Start,
+            Step::Stop => Entry::Stop,
+            Step::Tick(dt) => Entry::Tick(arith::micros(dt)),
+            Step::Send(_) => Entry::Send(signal.as_ref()),
+        };
+        let same_host = &|left, right| outside.borrow().same_host(left, right);
+        instance.step(program, entry, &values, same_host, observe)
     }
 }
 
@@ -174,18 +171,7 @@ fn words(values: &[Value]) -> SmallVec<[u64; 8]> {
 }
 
 impl Revision {
-    /// A value from the game. The interpreter compares handles, so equal values must share one.
-    #[inline]
-    fn admit(&self, ty: Type, word: u64, outside: &dyn Outside) -> Value {
-        match ty {
-            Type::Host(_) if self.wiring.compared.contains(&ty) => {
-                value(ty, outside.first_equal(word))
-            }
-            _ => value(ty, word),
-        }
-    }
-
-    fn signal(&self, event: usize, payload: &[u64], outside: &dyn Outside) -> Option<Signal> {
+    fn signal(&self, event: usize, payload: &[u64]) -> Option<Signal> {
         let Some(&event) = self.wiring.events.get(event) else {
             return self.wiring.clip_ends[payload[0] as usize].map(Signal::AnimEnd);
         };
@@ -193,7 +179,7 @@ impl Revision {
             .fields
             .iter()
             .zip(payload);
-        let values = fields.map(|(field, &word)| self.admit(field.ty, word, outside));
+        let values = fields.map(|(field, &word)| value(field.ty, word));
         Some(Signal::Event(event?, values.collect()))
     }
 }

@@ -82,8 +82,6 @@ pub(super) struct Wiring {
     pub clip_ends: Vec<Option<ClipId>>,
     pub values: Vec<Option<Expr>>,
     pub states: Vec<Option<NodeId>>,
-    /// The host types whose values the program compares.
-    pub compared: Vec<Type>,
 }
 
 impl Wiring {
@@ -184,7 +182,7 @@ impl Wiring {
                 .iter()
                 .map(|name| states.get(name).copied())
                 .collect(),
-            compared: machine.compared_hosts(),
+
             inputs,
             actions,
             queries,

@@ -11,7 +11,7 @@ use super::enemy::{Enemy, Outside};
 use super::shared::Shared;
 use super::words::{value, word};
 use super::{Linked, Mismatch};
-use crate::reflect::{Described, EventOf, HostOf, Interface, Relay, find, keep};
+use crate::reflect::{Described, EventOf, Host, HostOf, Interface, Relay, keep};
 use crate::trace::{Move, Step};
 
 /// What the generated getters of a [`Live`](super::Live) read.
@@ -29,7 +29,7 @@ impl<M: Linked> Running<M> {
     /// The word of a compiled getter's value, unless the text has lost it.
     pub fn value(&self, position: usize) -> Option<(u64, &[HostOf<M>])> {
         let value = self.enemy.revision.wiring.values[position].as_ref()?;
-        Some((word(self.enemy.evaluate(value)), &self.hosts))
+        Some((word(self.evaluate(value)), &self.hosts))
     }
 
     /// Writes a compiled getter's value, if the text has it as a `pub var`.
@@ -41,14 +41,14 @@ impl<M: Linked> Running<M> {
         let var = &revision.program.machine.vars[id];
         if var.is_public {
             self.enemy.instance.vars[id] = value(var.ty, word(&mut self.hosts));
-            self.settle_hosts();
+            self.drop_loose_hosts();
         }
     }
 
     /// Whether a compiled state is active.
     pub fn is_in(&self, position: usize) -> bool {
         let state = self.enemy.revision.wiring.states[position];
-        state.is_some_and(|state| self.enemy.evaluate(&Expr::In(state)).is_true())
+        state.is_some_and(|state| self.evaluate(&Expr::In(state)).is_true())
     }
 
     /// The active variant of an enum of states, if the active state was compiled.
@@ -61,6 +61,15 @@ impl<M: Linked> Running<M> {
     /// The variant that was last active, if any ever was.
     pub fn last_leaf(&self, state_enum: usize) -> Option<usize> {
         self.last_leaves[state_enum]
+    }
+
+    fn evaluate(&self, expr: &Expr) -> Value {
+        let Enemy {
+            instance, revision, ..
+        } = &self.enemy;
+        instance.evaluate_comparing(&revision.program, expr, &|left, right| {
+            same_host(&self.hosts, left, right)
+        })
     }
 
     fn remember_leaves(&mut self) {
@@ -99,7 +108,7 @@ impl<M: Linked> Running<M> {
         let Self { enemy, hosts, .. } = &mut running;
         let words = machine.words(hosts);
         enemy.adopt(M::KINDS[machine.kind()], &words);
-        running.settle_hosts();
+
         running
     }
 
@@ -114,7 +123,6 @@ impl<M: Linked> Running<M> {
         if self.enemy.is_behind() {
             self.last_cursors.clear();
             let clip = self.enemy.catch_up();
-            self.settle_hosts();
             if let Some(clip) = clip {
                 let (hosts, play) = (&mut self.hosts, M::Interface::PORTS.actions.len());
                 Joined { game, hosts }.act(play, &[clip as u64]);
@@ -130,22 +138,19 @@ impl<M: Linked> Running<M> {
         };
         let result = enemy.step(step, inputs.as_ref(), &mut Joined { game, hosts }, observe);
         if !hosts.is_empty() {
-            self.settle_hosts();
+            self.drop_loose_hosts();
         }
         result
     }
 
-    /// Keeps only the values that vars hold, and gives equal ones one handle if the text compares them.
-    pub(super) fn settle_hosts(&mut self) {
-        let (hosts, revision) = (&mut self.hosts, &self.enemy.revision);
+    /// Keeps only the values that vars hold.
+    fn drop_loose_hosts(&mut self) {
+        let hosts = &mut self.hosts;
         let loose = hosts.len();
-        let declared = &revision.program.machine.vars;
-        for (var, declared) in self.enemy.instance.vars.iter_mut().zip(declared) {
+        for var in &mut self.enemy.instance.vars {
             if let Value::Host(handle @ 1..) = var {
                 let held = hosts[*handle as usize - 1];
-                let is_compared = revision.wiring.compared.contains(&declared.ty);
-                let equal = is_compared.then(|| find(&hosts[loose..], held)).flatten();
-                *handle = equal.unwrap_or_else(|| keep(hosts, held) - loose as u64) as u32;
+                *handle = (keep(hosts, held) - loose as u64) as u32;
             }
         }
         hosts.drain(..loose);
@@ -185,8 +190,18 @@ impl<I: Interface> Outside for Joined<'_, I> {
         self.game.ask(query, arguments, self.hosts)
     }
 
-    fn first_equal(&self, word: u64) -> u64 {
-        find(self.hosts, self.hosts[word as usize - 1]).unwrap_or(word)
+    fn same_host(&self, left: u32, right: u32) -> bool {
+        same_host(self.hosts, left, right)
+    }
+}
+
+/// Zero is the default, which is not in the list.
+fn same_host<H: Host>(hosts: &[H], left: u32, right: u32) -> bool {
+    let held = |handle: u32| Some(&hosts[handle.checked_sub(1)? as usize]);
+    match (held(left), held(right)) {
+        (Some(left), Some(right)) => left == right,
+        (Some(value), None) | (None, Some(value)) => value.is_default(),
+        (None, None) => true,
     }
 }
 

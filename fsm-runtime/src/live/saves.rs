@@ -37,7 +37,7 @@ impl<M: Linked + HostText> Blueprint<M> {
         let new = revision.new_words(seed);
         let (words, changes) = save.restore::<M>(&revision.layout, new, hosts)?;
         running.enemy.instance = revision.instance(&words);
-        running.settle_hosts();
+
         Ok((live, changes))
     }
 }

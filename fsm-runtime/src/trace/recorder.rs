@@ -11,7 +11,7 @@ use fsm_layout::{Slot, Type};
 use super::relay::{Relay, Relayed, relay_steps};
 use super::script::Script;
 use super::{Move, Step, Traced};
-use crate::reflect::{Described, EventOf, HostOf, Interface, Reflect, Single, find, keep, kept};
+use crate::reflect::{Described, EventOf, Host, HostOf, Interface, Reflect, Single, keep, kept};
 use crate::{Machine, Seeded, arith};
 
 /// A machine, and the script of every step that it has taken.
@@ -259,7 +259,14 @@ impl<M: Described> Recording<M> {
     fn number(&mut self, ty: &Type, word: u64, hosts: &[HostOf<M>]) -> u64 {
         let Type::Host(rust) = ty else { return word };
         let value = kept(hosts, word, rust);
-        find(&self.numbered, value).unwrap_or_else(|| keep(&mut self.numbered, value))
+        if value.is_default() {
+            return 0;
+        }
+        // A value is most likely a recent one.
+        match self.numbered.iter().rposition(|it| *it == value) {
+            Some(position) => position as u64 + 1,
+            None => keep(&mut self.numbered, value),
+        }
     }
 }
 

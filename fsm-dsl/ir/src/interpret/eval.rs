@@ -15,12 +15,19 @@ use crate::program::{Expr, Place, Program, RouteId, TimerRole};
 /// Gives a query's answer for these arguments.
 pub type Answer<'a> = &'a dyn Fn(QueryId, &[Value]) -> Value;
 
+/// Says whether the values that two handles of one host type stand for are equal.
+pub type SameHost<'a> = &'a dyn Fn(u32, u32) -> bool;
+
+/// Where a handle is all there is to a value, as in a script.
+pub(super) const BY_HANDLE: SameHost = &|left, right| left == right;
+
 /// What an expression can read beside the instance. It lives for one step.
 pub(super) struct Frame<'a> {
     pub program: &'a Program,
     pub inputs: &'a [Value],
     /// What a query stands for between steps; without this, its default.
     pub answer: Option<Answer<'a>>,
+    pub same_host: SameHost<'a>,
     pub dt: Micros,
     pub payload: Vec<Value>,
     pub temps: Few<Value>,
@@ -36,6 +43,7 @@ impl<'a> Frame<'a> {
             program,
             inputs,
             answer: None,
+            same_host: BY_HANDLE,
             dt: 0,
             payload: Vec::new(),
             temps: Few::new(
@@ -73,7 +81,7 @@ impl<'a> Frame<'a> {
             Expr::Any(operands) => operands.iter().any(|it| self.holds(instance, it)),
             Expr::Compare(comparison, sides) => {
                 let [left, right] = &**sides;
-                compare(
+                self.compare(
                     *comparison,
                     self.eval(instance, left),
                     self.eval(instance, right),
@@ -134,14 +142,17 @@ impl<'a> Frame<'a> {
         }
         op.apply(&values[..operands.len()])
     }
-}
 
-/// The usual types are taken apart first, which spares the jump on the type.
-#[inline]
-fn compare(comparison: Comparison, left: Value, right: Value) -> bool {
-    match (left, right) {
-        (Value::Float(left), Value::Float(right)) => comparison.holds(left, right),
-        (Value::Duration(left), Value::Duration(right)) => comparison.holds(left, right),
-        _ => comparison.holds(left, right),
+    /// The usual types are taken apart first, which spares the jump on the type.
+    #[inline]
+    pub fn compare(&self, comparison: Comparison, left: Value, right: Value) -> bool {
+        match (left, right) {
+            (Value::Float(left), Value::Float(right)) => comparison.holds(left, right),
+            (Value::Duration(left), Value::Duration(right)) => comparison.holds(left, right),
+            (Value::Host(left), Value::Host(right)) => {
+                (self.same_host)(left, right) == (comparison == Comparison::Equal)
+            }
+            _ => comparison.holds(left, right),
+        }
     }
 }

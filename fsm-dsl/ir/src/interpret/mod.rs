@@ -11,6 +11,7 @@ mod step;
 #[cfg(feature = "tools")]
 mod trace;
 
+pub use entries::Entry;
 pub use instance::Instance;
 #[cfg(feature = "tools")]
 pub use player::{Player, run_script};

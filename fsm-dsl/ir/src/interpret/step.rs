@@ -11,7 +11,7 @@ use index_vec::Idx;
 use super::Instance;
 use super::eval::Frame;
 use super::few::Few;
-use crate::model::{ActionId, ClipId, EventId, NodeId, QueryId, Signal, Value};
+use crate::model::{ActionId, ClipId, Comparison, EventId, NodeId, QueryId, Signal, Value};
 use crate::program::{Expr, Note, Place, ProcId, RegionId, Stmt, Subject, Wait};
 
 /// Something that a step does, reported as it happens.
@@ -190,7 +190,8 @@ impl<'a> Step<'a> {
     fn ask(&mut self, query: QueryId, arguments: &[Expr]) -> Value {
         let arguments = self.eval_all(arguments);
         if let Some(at) = self.answers.iter().position(|last| last.0 == query) {
-            if *self.answers[at].1 == *arguments {
+            let mut pairs = self.answers[at].1.iter().zip(&*arguments);
+            if pairs.all(|(last, now)| self.frame.compare(Comparison::Equal, *last, *now)) {
                 return self.answers[at].2;
             }
             self.answers.swap_remove(at);

@@ -21,21 +21,4 @@ impl Machine {
         });
         found
     }
-
-    /// The host types whose values it compares: by `==` or `!=`, or as the arguments of a query.
-    pub fn compared_hosts(&self) -> Vec<Type> {
-        let mut found = Vec::new();
-        self.walk_exprs(&mut |expr| {
-            expr.walk(&mut |expr| {
-                if let ExprKind::Compare(..) | ExprKind::Ask(..) = expr.kind {
-                    for operand in expr.operands() {
-                        if matches!(operand.ty, Type::Host(_)) && !found.contains(&operand.ty) {
-                            found.push(operand.ty);
-                        }
-                    }
-                }
-            });
-        });
-        found
-    }
 }

@@ -48,7 +48,7 @@ pub enum Value {
     Duration(Micros),
     /// A variant of an enum.
     Enum(EnumId, VariantId),
-    /// A handle, equal for equal values: zero is the type's default, and `n` a script's `_n`.
+    /// A handle on a value of a host type: zero is the type's default, and `n` a script's `_n`.
     Host(u32),
 }
 
