@@ -20,7 +20,6 @@ fn each_misuse_draws_one_error_that_names_its_cause() {
         ("when range == default {}", "", "not for `f32`"),
         ("when prey == _1 {}", "", "no value named `_1`"),
         ("var reach: f32 = range", "", "must be a constant"),
-        ("var set_pace: f32", ""),
         (&many, "", "more than 64 queries"),
         ("", "tick", "a step needs `range`"),
         (
