@@ -28,6 +28,7 @@ fn random_machine(rng: &mut Rng) -> String {
         states: rng.usize(2..7),
         time: rng.bool(),
         arithmetic: rng.bool(),
+        queries: rng.bool(),
     };
     RandomMachine::new(rng.u64(..), shape).text()
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use fsm_dsl::compile::compile_text_without_checks;
-use fsm_dsl::model::{Field, Machine};
+use fsm_dsl::model::{Field, Machine, Type};
 use fsm_dsl::rust::tables::FastTick;
 use fsm_dsl::rust::{self, Features};
 use fsm_random::{RandomMachine, Shape, THOROUGH, sample_size};
@@ -22,6 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed={THOROUGH}");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("random.rs"), random(&out)?)?;
+    fs::write(out.join("asking.rs"), asking(&out)?)?;
     fs::write(out.join("shared_clocks.rs"), shared_clocks()?)?;
     let (scenarios, tests) = scenarios()?;
     fs::write(out.join("scenarios.rs"), scenarios)?;
@@ -84,6 +85,37 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
     ))
 }
 
+fn asking(out: &Path) -> Result<String, Box<dyn Error>> {
+    let (mut rust, mut visits) = (String::new(), Vec::new());
+    let (machines, hordes): (usize, usize) = sample_size((12, 6), (80, 30));
+    let compiled = (0..machines as u64 * 10).filter_map(|seed| {
+        let mut random = RandomMachine::often_timed(seed, Shape::ASKING);
+        random.own.insert_str(0, NO_WARNINGS);
+        let compilation = fsm_dsl::compile_text("random.fsm", &random.text());
+        let program = compilation.root_programs().next()?.1.clone();
+        (!compilation.has_errors()).then_some((seed, random, program))
+    });
+    for (seed, random, program) in compiled.take(machines) {
+        let path = out.join(format!("asking{seed}.fsm"));
+        fs::write(&path, random.text())?;
+        let glue = glue(&program.machine, program.uses_chance).concat();
+        writeln!(
+            rust,
+            "pub mod s{seed} {{\nfsm_runtime::fsm!({path:?});\n{glue}}}"
+        )?;
+        visits.push(format!(
+            "visitor.visit::<s{seed}::M{seed}>(&crate::Case::asking({seed}));\n"
+        ));
+    }
+    let (all, some) = (visits.concat(), visits[..hordes].concat());
+    Ok(format!(
+        "{rust}/// How many machines there are.\npub const MACHINES: usize = {machines};\n\
+         /// Visits each machine.\npub fn visit_all(visitor: &mut impl crate::AskerVisitor) {{\n{all}}}\n\
+         /// Visits some of them.\n\
+         pub fn visit_hordes(visitor: &mut impl crate::AskerVisitor) {{\n{some}}}\n"
+    ))
+}
+
 fn shared_clocks() -> Result<String, Box<dyn Error>> {
     let (mut rust, mut visits) = (String::new(), String::new());
     let machines: usize = sample_size(8, 50);
@@ -128,6 +160,8 @@ fn scenarios() -> Result<(String, String), Box<dyn Error>> {
             // The loops over many enemies take too long to compile for every scenario.
             let follow = if path.ends_with("moments.fsm") {
                 "follow_everywhere"
+            } else if path.ends_with("queries.fsm") {
+                "follow_asker"
             } else {
                 "follow"
             };
@@ -141,7 +175,8 @@ fn scenarios() -> Result<(String, String), Box<dyn Error>> {
     Ok((rust, tests))
 }
 
-/// `impl Plain` and `impl Subject`, which join the generated types to the interpreter's values.
+/// `impl Plain` and `impl Subject`, or with queries `impl Asker` and `impl Game`. They join
+/// the generated types to the interpreter's values.
 fn glue(machine: &Machine, uses_chance: bool) -> [String; 2] {
     let name = &machine.decl.name;
     let module = name.to_snake_case();
@@ -207,11 +242,52 @@ fn glue(machine: &Machine, uses_chance: bool) -> [String; 2] {
     } else {
         format!("|_| {name}::new()")
     };
-    let plain = format!(
-        "plain! {{ {module}::{name}, create: {create}, enums: [{enums}], inputs: [{inputs}], \
-         events: [{events}], actions: [{actions}], getters: [{getters}], {clips} }}\n"
+    let parts = format!(
+        "{module}::{name}, create: {create}, enums: [{enums}], inputs: [{inputs}], \
+         events: [{events}], actions: [{actions}], getters: [{getters}], {clips}"
     );
+    if !machine.queries.is_empty() {
+        let public = machine
+            .vars
+            .iter()
+            .enumerate()
+            .filter(|(_, var)| var.is_public);
+        let setters = list(&mut public.map(|(id, var)| format!("{id} => set_{}", var.decl.name)));
+        let more = format!("asker! {{ {module}, inputs: [{inputs}], setters: [{setters}] }}");
+        return [
+            format!("plain! {{ Asker for {parts} {{ {more} }} }}\n"),
+            game(machine),
+        ];
+    }
+    let plain = format!("plain! {{ Plain for {parts} }}\n");
     let subject =
         format!("subject! {{ {module}::{name}, inputs: [{inputs}], getters: [{getters}] }}\n");
     [plain, subject]
+}
+
+fn game(machine: &Machine) -> String {
+    let name = &machine.decl.name;
+    let module = name.to_snake_case();
+    let rust = |ty: Type| match ty {
+        Type::Duration => "Duration".to_owned(),
+        Type::Enum(id) => format!("{module}::{}", machine.types.enums[id].decl.name),
+        Type::Host(_) => "Option<u8>".to_owned(),
+        Type::Bool => "bool".to_owned(),
+        Type::Int => "i32".to_owned(),
+        _ => "f32".to_owned(),
+    };
+    let queries = machine.queries.iter().enumerate().map(|(id, query)| {
+        let fields = query.message.fields.iter();
+        let fields = Vec::from_iter(fields.map(|it| format!("{}: {}", it.decl.name, rust(it.ty))));
+        let name = &query.message.decl.name;
+        format!(
+            "{id} => {name}({}) -> {};",
+            fields.join(", "),
+            rust(query.ty)
+        )
+    });
+    format!(
+        "game! {{ {module}::{name}, {} }}\n",
+        String::from_iter(queries)
+    )
 }

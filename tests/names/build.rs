@@ -13,10 +13,11 @@ use fsm_dsl::compile_text;
 use fsm_dsl::rust;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-const TEMPLATES: [&str; 3] = [
+const TEMPLATES: [&str; 4] = [
     include_str!("flat.template"),
     include_str!("nested.template"),
     include_str!("family.template"),
+    include_str!("asking.template"),
 ];
 
 /// A declaration that is also tried with every word at once.
@@ -27,12 +28,15 @@ const CROWDS: [&str; 4] = [
     "enum $ { A }",
 ];
 
+/// The same for the template with queries.
+const ASKING_CROWDS: [&str; 3] = ["query $: bool", "query $($: bool): i32", "pub var $: bool"];
+
 /// The name in each slot. One that is left out has its own name.
 type Names<'a> = BTreeMap<&'a str, String>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=FSM_NAMES");
-    let seeds = env::var("FSM_NAMES").unwrap_or("0..30".to_owned());
+    let seeds = env::var("FSM_NAMES").unwrap_or("0..40".to_owned());
     let (first, end) = seeds.split_once("..").ok_or("FSM_NAMES is not a range")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let words = TEMPLATES.map(words_for);
@@ -46,6 +50,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (template, words) in TEMPLATES.iter().zip(&words) {
         texts.extend(CROWDS.map(|declaration| crowded(template, declaration, words)));
     }
+    let [.., template] = TEMPLATES;
+    let [.., words] = &words;
+    texts.extend(ASKING_CROWDS.map(|declaration| crowded(template, declaration, words)));
 
     let mut rust = String::new();
     for (index, text) in texts.iter().enumerate() {

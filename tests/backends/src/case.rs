@@ -7,7 +7,7 @@ use fsm_core::arith::Micros;
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::Code;
 use fsm_dsl::interpret::{Happening, Instance, Player};
-use fsm_dsl::model::{CommandKind, Signal, Value};
+use fsm_dsl::model::{CommandKind, Given, Signal, Value, VarId};
 use fsm_dsl::program::{Expr, Place, Program};
 use fsm_dsl::render::{Style, render};
 use fsm_dsl::source::Sources;
@@ -40,6 +40,8 @@ pub struct Step {
     pub input: Input,
     /// A value for each of the machine's inputs.
     pub values: Vec<Value>,
+    /// What the game writes to `pub var`s first.
+    pub writes: Vec<(VarId, Value)>,
 }
 
 /// What a [`Step`] gives the machine.
@@ -57,6 +59,11 @@ impl Case {
     /// The machine for a seed that is known to give one.
     pub fn random(seed: u64) -> Self {
         Self::of_shape(seed, Shape::FULL).expect("the build script took this seed")
+    }
+
+    /// The same, of a machine with queries.
+    pub fn asking(seed: u64) -> Self {
+        Self::of_shape(seed, Shape::ASKING).expect("the build script took this seed")
     }
 
     /// The machine for a seed, unless its raised events form a cycle.
@@ -95,18 +102,30 @@ impl Case {
         let script = script.unwrap_or_else(|errors| panic!("{errors:?}\n{text}"));
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut values = Player::new(&self.program, 0).inputs.raw;
-        let mut steps = Vec::new();
+        let (mut steps, mut writes) = (Vec::new(), Vec::new());
         for command in script.commands {
             let input = match command.kind {
                 CommandKind::Tick { dt, .. } => Input::Tick(dt),
-                CommandKind::Send(signal) => Input::Send(signal),
+                CommandKind::Send(mut signal) => {
+                    if let (Signal::Event(_, payload), false) =
+                        (&mut signal, self.program.machine.queries.is_empty())
+                    {
+                        payload
+                            .iter_mut()
+                            .for_each(|value| *value = stirred(*value, &mut rng));
+                    }
+                    Input::Send(signal)
+                }
                 CommandKind::Set(set) => {
-                    for (input, value) in set {
-                        values[input.index()] = match value {
-                            Value::Float(_) if rng.u8(..20) == 0 => Value::Float(f32::NAN),
-                            Value::Host(_) => Value::Host(rng.u32(..4)),
-                            _ => value,
-                        };
+                    for given in set {
+                        match given {
+                            Given::Input(input, value) => {
+                                values[input.index()] = stirred(value, &mut rng)
+                            }
+                            Given::Var(var, value) => writes.push((var, stirred(value, &mut rng))),
+                            // A `World` answers instead.
+                            Given::Answers(..) => {}
+                        }
                     }
                     continue;
                 }
@@ -115,6 +134,7 @@ impl Case {
             steps.push(Step {
                 input,
                 values: values.clone(),
+                writes: std::mem::take(&mut writes),
             });
         }
         if rng.bool() {
@@ -124,6 +144,15 @@ impl Case {
             seed: script.seed,
             steps,
         }
+    }
+}
+
+/// Now and then NaN for a number, and any host value for one.
+pub(crate) fn stirred(value: Value, rng: &mut fastrand::Rng) -> Value {
+    match value {
+        Value::Float(_) if rng.u8(..20) == 0 => Value::Float(f32::NAN),
+        Value::Host(_) => Value::Host(rng.u32(..4)),
+        _ => value,
     }
 }
 
@@ -163,6 +192,9 @@ impl Step {
         instance: &mut Instance,
         observe: &mut dyn FnMut(Happening),
     ) -> bool {
+        for &(var, value) in &self.writes {
+            instance.vars[var] = value;
+        }
         match &self.input {
             Input::Tick(dt) => instance.tick(program, *dt, &self.values, observe),
             Input::Send(signal) => instance.send(program, signal, &self.values, observe),

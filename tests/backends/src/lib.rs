@@ -2,10 +2,15 @@
 
 #[macro_use]
 mod subject;
+#[macro_use]
+mod asker;
 mod case;
+mod world;
 
+pub use asker::Asker;
 pub use case::{Case, Input, Step, Steps, getters};
 pub use subject::{Native, Output, Plain, Subject};
+pub use world::World;
 
 /// Something to do with each compiled machine.
 pub trait Visitor {
@@ -17,6 +22,17 @@ pub trait Visitor {
 pub trait PlainVisitor {
     /// As [`Visitor::visit`].
     fn visit<M: Plain>(&mut self, case: &Case);
+}
+
+/// Something to do with each compiled machine that has queries.
+pub trait AskerVisitor {
+    /// As [`Visitor::visit`].
+    fn visit<M: Asker>(&mut self, case: &Case);
+}
+
+/// Seeded random machines with queries.
+pub mod asking {
+    include!(concat!(env!("OUT_DIR"), "/asking.rs"));
 }
 
 /// Seeded random machines.

@@ -1,10 +1,11 @@
 //! Drives a compiled machine with the interpreter's values.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::time::Duration;
 
 use fsm_dsl::interpret::{Happening, trace_line};
-use fsm_dsl::model::{ActionId, ClipId, EnumId, Machine, Signal, Value};
+use fsm_dsl::model::{ActionId, ClipId, EnumId, Machine, QueryId, Signal, Value};
 use fsm_runtime::live::Reloadable;
 use fsm_runtime::save::support::HostText;
 use fsm_runtime::trace::Traced;
@@ -42,6 +43,8 @@ pub enum Output {
     Called(ActionId, Vec<Value>),
     /// `Action::Play`.
     Played(ClipId),
+    /// A question, with the answer that it gave.
+    Asked(QueryId, Vec<Value>, Value),
 }
 
 impl Output {
@@ -50,8 +53,16 @@ impl Output {
         match happening {
             Happening::Called(action, values) => Some(Self::Called(action, values.to_vec())),
             Happening::Played(clip) => Some(Self::Played(clip)),
+            Happening::Asked(query, values, answer) => {
+                Some(Self::Asked(query, values.to_vec(), answer.get()))
+            }
             _ => None,
         }
+    }
+
+    /// Whether it came through `act`.
+    pub fn is_action(&self) -> bool {
+        !matches!(self, Self::Asked(..))
     }
 
     /// Its line in a trace.
@@ -59,6 +70,10 @@ impl Output {
         match self {
             Self::Called(action, values) => trace_line(machine, Happening::Called(*action, values)),
             Self::Played(clip) => trace_line(machine, Happening::Played(*clip)),
+            Self::Asked(query, values, answer) => trace_line(
+                machine,
+                Happening::Asked(*query, values, &Cell::new(*answer)),
+            ),
         }
     }
 }
@@ -118,13 +133,14 @@ pub(crate) fn only_enum() -> EnumId {
 
 macro_rules! plain {
     (
-        $module:ident::$machine:ident, create: $create:expr,
+        $trait:ident for $module:ident::$machine:ident, create: $create:expr,
         enums: [$($enum:ident { $($variant:ident),* })?],
         inputs: [$($input:ident),*],
         events: [$($event:ident { $($event_field:ident),* }),*],
         actions: [$($action:ident { $($action_field:ident),* }),*],
         getters: [$($getter:ident),*],
         $(clips: [$($clip:ident),+],)?
+        $({ $($more:item)* })?
     ) => {
         #[allow(unused, reason = "not every machine has every part")]
         const _: () = {
@@ -144,7 +160,9 @@ macro_rules! plain {
                 }
             })?
 
-            impl $crate::Plain for $machine {
+            impl $crate::$trait for $machine {
+                $($($more)*)?
+
                 fn create(seed: u64) -> Self {
                     let create: fn(u64) -> Self = $create;
                     create(seed)

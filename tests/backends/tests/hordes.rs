@@ -13,7 +13,7 @@ use fsm_runtime::Crowd;
 use crate::compiled::{OTHER_WORDS, RULE_WORDS};
 
 /// Around every length at which the loops change: a vector, a block, a chunk and their thresholds.
-const SIZES: [usize; 20] = [
+pub const SIZES: [usize; 20] = [
     0, 1, 31, 32, 33, 63, 64, 65, 255, 256, 257, 511, 512, 513, 700, 1023, 1024, 1025, 1100, 2049,
 ];
 const TICKS: usize = 6;
@@ -237,12 +237,12 @@ fn actions<M: Subject>(steps: &mut dyn FnMut(Act<M>)) -> Vec<(usize, M::Action)>
     actions
 }
 
-fn draw<T: Copy>(pool: &[T], rng: &mut Rng) -> T {
+pub fn draw<T: Copy>(pool: &[T], rng: &mut Rng) -> T {
     pool[rng.usize(..pool.len())]
 }
 
 #[track_caller]
-fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T], place: &str) {
+pub fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T], place: &str) {
     for (position, (found, expected)) in found.iter().zip(expected).enumerate() {
         // As printed, NaN equals NaN.
         if found != expected {

@@ -1,6 +1,6 @@
 //! On random machines, the step program does what the manual says.
 
-use fsm_backends::{Case, Input};
+use fsm_backends::{Case, Input, World};
 use fsm_dsl::interpret::{Instance, trace_line};
 use fsm_dsl::program::{FlagId, Program};
 use fsm_random::{Shape, sample_size};
@@ -26,8 +26,8 @@ fn the_step_program_follows_the_manual() {
     let (mut moves, mut moments) = (Vec::new(), Vec::new());
     for case in cases {
         let [first, second] = [0, 1].map(|run| follow(&case, run));
-        moves.push(first.0 + second.0);
-        moments.push(first.1.max(second.1));
+        moves.push(first.moves + second.moves);
+        moments.push(first.moments.max(second.moments));
     }
 
     let lively = moves.iter().filter(|&&moves| moves >= 10).count();
@@ -45,19 +45,55 @@ fn the_step_program_follows_the_manual() {
     }
 }
 
-/// Gives the number of steps that moved, and the most moments in a tick.
-fn follow(case: &Case, run: u64) -> (usize, usize) {
+#[test]
+fn the_step_program_asks_what_the_manual_says() {
+    let small = Shape {
+        queries: true,
+        ..Shape::SMALL
+    };
+    let seeds = sample_size(200, 1200);
+    let shapes = [Shape::ASKING, Shape::ASKING, small];
+    let cases =
+        (0..seeds).filter_map(|seed| Case::of_shape(seed, shapes[seed as usize % shapes.len()]));
+    let tallies = Vec::from_iter(cases.map(|case| follow(&case, 0)));
+
+    let share =
+        |test: fn(&&Tally) -> bool| tallies.iter().filter(test).count() as u64 * 100 / seeds;
+    let shares = [
+        share(|tally| tally.questions >= 20),
+        share(|tally| tally.remembered >= 5),
+        share(|tally| tally.moves >= 10),
+    ];
+    assert!(shares.iter().all(|&percent| percent >= 30), "{shares:?}");
+}
+
+struct Tally {
+    /// The steps that moved.
+    moves: usize,
+    /// The most moments in a tick.
+    moments: usize,
+    questions: usize,
+    /// The answers that were used again.
+    remembered: usize,
+}
+
+fn follow(case: &Case, run: u64) -> Tally {
     let (program, text) = (&case.program, case.random.text());
     let steps = case.steps(run, 50);
     let mut instance = Instance::new(program, steps.seed);
-    let mut literal = Literal::new(&program.machine, steps.seed);
+    let [mut world, twin] = [(); 2].map(|()| World::fickle(program, steps.seed));
+    let mut literal = Literal::new(&program.machine, steps.seed, twin);
     let mut moves = 0;
     for (index, step) in steps.steps.iter().enumerate() {
         let mut lines = Vec::new();
         let result = step.interpret(program, &mut instance, &mut |happening| {
+            world.observe(happening);
             lines.extend(trace_line(&program.machine, happening));
         });
         literal.inputs.clone_from(&step.values);
+        for &(var, value) in &step.writes {
+            literal.vars[var] = value;
+        }
         let expected = match &step.input {
             Input::Tick(dt) => {
                 literal.tick(*dt);
@@ -96,7 +132,12 @@ fn follow(case: &Case, run: u64) -> (usize, usize) {
         assert!(literal.most_raised <= program.queue_capacity, "{}", place());
         assert!(idle_storage_is_zero(program, &instance), "{}", place());
     }
-    (moves, literal.most_moments)
+    Tally {
+        moves,
+        moments: literal.most_moments,
+        questions: world.log.iter().filter(|(_, it)| !it.is_action()).count(),
+        remembered: literal.remembered,
+    }
 }
 
 fn idle_storage_is_zero(program: &Program, instance: &Instance) -> bool {

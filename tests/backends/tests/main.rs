@@ -1,5 +1,6 @@
 //! Generated code, the interpreter and the manual, held against one another.
 
+mod asking;
 mod chance;
 mod compiled;
 mod features;
@@ -7,4 +8,5 @@ mod frame_rate;
 mod hordes;
 mod literal;
 mod lowered;
+mod squad;
 mod transcripts;

@@ -1,13 +1,14 @@
 //! Each machine in `scenarios/` is followed by a comment with a script (`> tick`) and the trace
 //! that the manual says it gives. Both back ends must give that trace.
 
+use std::collections::VecDeque;
 use std::fs;
 use std::sync::Arc;
 
-use fsm_backends::{Input, Output, Step, Steps, Subject, scenarios};
+use fsm_backends::{Asker, Input, Output, Step, Steps, Subject, World, scenarios};
 use fsm_dsl::compile::compile_text_without_checks;
-use fsm_dsl::interpret::{Player, run_script};
-use fsm_dsl::model::{CommandKind, Value};
+use fsm_dsl::interpret::{Happening, Player, run_script};
+use fsm_dsl::model::{CommandKind, Given, Value};
 use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render, render_all};
 
@@ -16,8 +17,10 @@ use crate::hordes;
 
 include!(concat!(env!("OUT_DIR"), "/scenario_tests.rs"));
 
-/// Takes a step; gives what the game got, the active states and the getters.
-type Compiled<'a> = &'a mut dyn FnMut(&Step) -> (Vec<Output>, Vec<&'static str>, Vec<Value>);
+/// Takes a step, in a world that answers as the script does; gives what the game got, the active
+/// states and the getters.
+type Compiled<'a> =
+    &'a mut dyn FnMut(&Step, &mut World) -> (Vec<Output>, Vec<&'static str>, Vec<Value>);
 
 /// Also holds `tick_all`, `Crowd`, `Live`, saves and a recording against the compiled machine.
 fn follow_everywhere<M: Subject>(path: &str, name: &str) {
@@ -31,13 +34,26 @@ fn follow_everywhere<M: Subject>(path: &str, name: &str) {
 
 fn follow<M: Subject>(path: &str, name: &str) -> (Arc<Program>, Steps) {
     let mut machine = M::create(0);
-    follow_both(path, name, &mut |step| {
+    follow_both(path, name, &mut |step, _| {
         (
             step.run(&mut machine).1,
             machine.active().collect(),
             machine.getters(),
         )
     })
+}
+
+fn follow_asker<M: Asker>(path: &str, name: &str) {
+    let mut machine = M::create(0);
+    follow_both(path, name, &mut |step, world| {
+        machine.take(step, world);
+        let outputs = world.log.drain(..).map(|(_, output)| output);
+        (
+            outputs.collect(),
+            machine.active().collect(),
+            machine.getters(),
+        )
+    });
 }
 
 fn follow_both(path: &str, name: &str, compiled: Compiled) -> (Arc<Program>, Steps) {
@@ -69,22 +85,38 @@ fn follow_both(path: &str, name: &str, compiled: Compiled) -> (Arc<Program>, Ste
 
     // The `expect`s held on the interpreter, so they hold on code whose getters agree with it.
     let mut player = Player::new(&program, 0);
-    let (mut lines, mut steps) = (Vec::new(), Vec::new());
+    let (mut lines, mut steps, mut writes) = (Vec::new(), Vec::new(), Vec::new());
     for command in &script.commands {
-        player.run(command, &mut |_| {}).unwrap();
+        let mut answers = VecDeque::new();
+        let mut observe = |happening: Happening| {
+            if let Happening::Asked(.., answer) = happening {
+                answers.push_back(answer.get());
+            }
+        };
+        player.run(command, &mut observe).unwrap();
+        let mut world = World::new(move |_, _, _| answers.pop_front().expect("no more questions"));
         let (input, count) = match &command.kind {
             CommandKind::Tick { dt, count } => (Input::Tick(*dt), *count),
             CommandKind::Send(signal) => (Input::Send(signal.clone()), 1),
             CommandKind::Stop => (Input::Stop, 1),
+            CommandKind::Set(set) => {
+                writes.extend(set.iter().filter_map(|given| match given {
+                    Given::Var(var, value) => Some((*var, *value)),
+                    _ => None,
+                }));
+                continue;
+            }
             _ => continue,
         };
-        let step = Step {
+        let mut step = Step {
             input,
             values: player.inputs.raw.clone(),
+            writes: std::mem::take(&mut writes),
         };
         for remaining in (0..count).rev() {
             steps.push(step.clone());
-            let (outputs, active, getters) = compiled(&step);
+            let (outputs, active, getters) = compiled(&step, &mut world);
+            step.writes.clear();
             lines.extend(
                 outputs
                     .iter()

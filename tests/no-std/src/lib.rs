@@ -30,6 +30,7 @@ pub mod hostile {
     }
     take!(Some None Ok Default Clone Copy Debug PartialEq FnMut From Iterator Duration Step Cursor);
     take!(Inputs Event Action rt core std bool f32 i32 u64 usize str inputs dt act step seed);
+    take!(Game IndexedGame Sized game index value);
 
     macro_rules! matches {
         () => {};
@@ -38,7 +39,11 @@ pub mod hostile {
         () => {};
     }
 
-    fsm_runtime::fsm!("awkward/names.fsm", "awkward/shapes.fsm");
+    fsm_runtime::fsm!(
+        "awkward/names.fsm",
+        "awkward/queries.fsm",
+        "awkward/shapes.fsm"
+    );
 }
 
 #[cfg(bare)]

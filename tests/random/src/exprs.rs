@@ -1,5 +1,7 @@
 //! Typed expressions and statements over a machine's declarations.
 
+use std::borrow::Borrow;
+
 use fastrand::Rng;
 
 use crate::{Mix, Shape, one_of};
@@ -53,10 +55,28 @@ impl Type {
 
 pub type Named = (String, Type);
 
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub name: String,
+    pub fields: Vec<Type>,
+    pub ty: Type,
+}
+
+/// A query or an event with its arguments, and with no brackets if it has none.
+pub fn applied(name: &str, arguments: &[impl Borrow<str>]) -> String {
+    if arguments.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{name}({})", arguments.join(", "))
+    }
+}
+
 /// What a game, or a script, sees of a machine.
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
     pub inputs: Vec<Named>,
+    pub queries: Vec<Query>,
+    pub public_vars: Vec<Named>,
     pub events: Vec<(String, Vec<Type>)>,
     pub clips: Vec<&'static str>,
 }
@@ -68,6 +88,7 @@ pub struct Scope {
     pub mix: Mix,
     pub values: Vec<Named>,
     pub vars: Vec<Named>,
+    pub queries: Vec<Query>,
     pub states: Vec<String>,
     pub cooldowns: Vec<String>,
     pub actions: Vec<(String, Vec<Type>)>,
@@ -98,14 +119,39 @@ impl Scope {
         rng.choice(names).map(|(name, _)| name.clone())
     }
 
+    /// Now and then, one of the queries whose type is wanted.
+    fn asking(&self, rng: &mut Rng, is_wanted: impl Fn(Type) -> bool) -> Option<Named> {
+        let queries = Vec::from_iter(self.queries.iter().filter(|query| is_wanted(query.ty)));
+        if queries.is_empty() || rng.u8(..3) > 0 {
+            return None;
+        }
+        let query = one_of(rng, &queries);
+        // Only earlier queries, so that the nesting ends.
+        let mut inner = self.clone();
+        inner.queries.retain(|other| other.name < query.name);
+        let arguments = Vec::from_iter(query.fields.iter().map(|&ty| inner.expr(rng, ty, 0)));
+        Some((applied(&query.name, &arguments), query.ty))
+    }
+
     pub fn guard(&self, rng: &mut Rng) -> String {
-        let depth = one_of(rng, &[0, 0, 0, 1, 1, 2]);
+        let depths = if self.shape.queries {
+            [0, 0, 1, 1, 2, 2]
+        } else {
+            [0, 0, 0, 1, 1, 2]
+        };
+        let depth = one_of(rng, &depths);
         self.expr(rng, Type::Bool, depth)
     }
 
     pub fn expr(&self, rng: &mut Rng, ty: Type, depth: u8) -> String {
         if ty == Type::Bool {
             return self.condition(rng, depth);
+        }
+        if let Some((asking, _)) = self.asking(rng, |other| other == ty) {
+            return asking;
+        }
+        if ty == Type::Target && self.shape.queries && rng.u8(..5) == 0 {
+            return "default".to_owned();
         }
         let forms: &[(&str, &[Type])] = match ty {
             _ if depth == 0 || !self.shape.arithmetic || rng.bool() => &[],
@@ -148,23 +194,27 @@ impl Scope {
             1 if !self.cooldowns.is_empty() => {
                 return format!("{sign}ready({})", one_of(rng, &self.cooldowns));
             }
+            2 if self.shape.queries && rng.u8(..3) == 0 => {
+                return Type::Bool.literal(rng).to_owned();
+            }
             _ => {}
         }
         let comparable: Vec<_> = self
             .values
             .iter()
-            .filter(|(_, ty)| *ty != Type::Target)
+            .filter(|(_, ty)| *ty != Type::Target || self.shape.queries)
             .collect();
-        let Some((name, ty)) = rng.choice(comparable) else {
+        let asking = self.asking(rng, |_| true);
+        let Some((name, ty)) = asking.as_ref().or_else(|| rng.choice(comparable)) else {
             return Type::Bool.literal(rng).to_owned();
         };
         let operators: &[_] = match ty {
             Type::Bool => return format!("{sign}{name}"),
-            Type::Mood => &["==", "!="],
+            Type::Mood | Type::Target => &["==", "!="],
             _ => &["<", "<", "<=", ">", ">", ">=", "==", "!="],
         };
         let is_computed = self.shape.arithmetic && rng.u8(..3) == 0;
-        let other = if is_computed {
+        let other = if is_computed || *ty == Type::Target {
             self.expr(rng, *ty, 2)
         } else {
             ty.literal(rng).to_owned()

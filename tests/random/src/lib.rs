@@ -31,20 +31,29 @@ pub struct Shape {
     pub time: bool,
     /// Whether numbers are computed and stored, and not only compared with small constants.
     pub arithmetic: bool,
+    /// Whether it has queries and `pub var`s, and compares Rust values.
+    pub queries: bool,
 }
 
 impl Shape {
-    /// Every construct of the language.
+    /// Every construct of a machine that asks nothing.
     pub const FULL: Shape = Shape {
         states: 8,
         time: true,
         arithmetic: true,
+        queries: false,
+    };
+    /// Every construct of the language.
+    pub const ASKING: Shape = Shape {
+        queries: true,
+        ..Shape::FULL
     };
     /// Few enough situations to search them all.
     pub const SMALL: Shape = Shape {
         states: 5,
         time: false,
         arithmetic: false,
+        queries: false,
     };
 }
 

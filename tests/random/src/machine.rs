@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::exprs::{Interface, Named, Scope, Type};
+use crate::exprs::{Interface, Named, Query, Scope, Type, applied};
 use crate::rules::Rules;
 use crate::tree::{Kind, Tree};
 use crate::{Mix, RandomMachine, Shape, one_of};
@@ -14,6 +14,7 @@ pub fn generate(name: String, mut rng: Rng, shape: Shape, mix: Mix) -> RandomMac
         mix,
         values: Vec::new(),
         vars: Vec::new(),
+        queries: Vec::new(),
         states: tree
             .states()
             .into_iter()
@@ -116,23 +117,20 @@ impl Writer {
             )
             .to_owned(),
         );
-        let has_host_type = self.scope.shape.arithmetic && self.rng.u8(..4) == 0;
+        let shape = self.scope.shape;
+        let has_host_type =
+            shape.arithmetic && self.rng.u8(..4) < if shape.queries { 3 } else { 1 };
         if has_host_type {
             self.lines.push("type Target = Option<u8>".to_owned());
             self.lines.push("input seen: Target".to_owned());
-            self.lines.push("var chased: Target".to_owned());
+            self.declare_var("chased".to_owned(), Type::Target, "");
             self.interface
                 .inputs
                 .push(("seen".to_owned(), Type::Target));
-            self.scope.vars.push(("chased".to_owned(), Type::Target));
         }
         for index in 0..one_of(&mut self.rng, &[0, 1, 2, 2, 3, 3, 3, 4]) {
             let ty = self.any_type();
-            let default = if self.rng.u8(..4) == 0 {
-                format!(" = {}", ty.literal(&mut self.rng))
-            } else {
-                String::new()
-            };
+            let default = self.default(ty);
             self.lines
                 .push(format!("input i{index}: {}{default}", ty.name()));
             self.interface.inputs.push((format!("i{index}"), ty));
@@ -142,6 +140,45 @@ impl Writer {
         if self.rng.bool() {
             self.scope.raisable.clone_from(&self.interface.events);
         }
+        if shape.queries {
+            self.declare_queries(has_host_type);
+        }
+    }
+
+    fn default(&mut self, ty: Type) -> String {
+        if ty != Type::Target && self.rng.u8(..4) == 0 {
+            format!(" = {}", ty.literal(&mut self.rng))
+        } else {
+            String::new()
+        }
+    }
+
+    fn declare_queries(&mut self, has_host_type: bool) {
+        let mut types = vec![Type::Bool, self.any_type(), Type::Int, Type::Bool];
+        types.extend(self.scope.shape.time.then_some(Type::Duration));
+        types.extend((has_host_type && self.rng.bool()).then_some(Type::Target));
+        for (index, ty) in types.into_iter().enumerate() {
+            let count = one_of(&mut self.rng, &[0, 0, 0, 1, 1, 2]);
+            let mut fields = Vec::from_iter((0..count).map(|_| self.any_type()));
+            fields.extend((has_host_type && self.rng.u8(..3) == 0).then_some(Type::Target));
+            let (name, default) = (format!("q{index}"), self.default(ty));
+            let head = applied(&name, &declared(&fields));
+            self.lines
+                .push(format!("query {head}: {}{default}", ty.name()));
+            self.scope.queries.push(Query { name, fields, ty });
+        }
+        self.interface.queries.clone_from(&self.scope.queries);
+    }
+
+    fn declare_var(&mut self, name: String, ty: Type, initial: &str) {
+        let is_public = self.scope.shape.queries && self.rng.bool();
+        let keyword = if is_public { "pub var" } else { "var" };
+        self.lines
+            .push(format!("{keyword} {name}: {}{initial}", ty.name()));
+        self.interface
+            .public_vars
+            .extend(is_public.then(|| (name.clone(), ty)));
+        self.scope.vars.push((name, ty));
     }
 
     fn messages(&mut self, keyword: &str, has_host_type: bool) -> Vec<(String, Vec<Type>)> {
@@ -151,17 +188,12 @@ impl Writer {
                 .map(|_| self.any_type())
                 .collect();
             fields.extend((has_host_type && self.rng.bool()).then_some(Type::Target));
-            let written: Vec<_> = fields
-                .iter()
-                .enumerate()
-                .map(|(field, ty)| format!("f{field}: {}", ty.name()))
-                .collect();
             let name = format!("{}{index}", &keyword[..1]);
             let is_bare = fields.is_empty() && keyword == "event";
             self.lines.push(if is_bare {
                 format!("event {name}")
             } else {
-                format!("{keyword} {name}({})", written.join(", "))
+                format!("{keyword} {name}({})", declared(&fields).join(", "))
             });
             (name, fields)
         };
@@ -182,9 +214,7 @@ impl Writer {
             } else {
                 String::new()
             };
-            self.lines
-                .push(format!("var v{index}: {}{initial}", ty.name()));
-            self.scope.vars.push((format!("v{index}"), ty));
+            self.declare_var(format!("v{index}"), ty, &initial);
         }
         for index in 0..self.rng.usize(..=2) {
             let ty = self.any_type();
@@ -342,6 +372,11 @@ impl Writer {
         lines.extend((1..=count).map(|position| rules.rule(rng, id, position == count)));
         lines
     }
+}
+
+fn declared(fields: &[Type]) -> Vec<String> {
+    let numbered = fields.iter().enumerate();
+    Vec::from_iter(numbered.map(|(field, ty)| format!("f{field}: {}", ty.name())))
 }
 
 fn braced(head: &str, members: Vec<String>) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::exprs::{Interface, Type};
+use crate::exprs::{Interface, Query, Type, applied};
 use crate::one_of;
 
 pub fn generate(interface: &Interface, rng: &mut Rng, steps: usize) -> String {
@@ -13,15 +13,21 @@ pub fn generate(interface: &Interface, rng: &mut Rng, steps: usize) -> String {
                 lines.push(format!("set {name} = {}", ty.wild_literal(rng)));
             }
         }
+        for query in &interface.queries {
+            if step == 0 || rng.u8(..4) == 0 {
+                lines.push(answers(query, step > 0 && rng.bool(), rng));
+            }
+        }
+        for (name, ty) in &interface.public_vars {
+            if rng.u8(..8) == 0 {
+                lines.push(format!("set {name} = {}", value(*ty, rng)));
+            }
+        }
         lines.push(match rng.u8(..10) {
             0..3 if !interface.events.is_empty() => {
                 let (name, fields) = one_of(rng, &interface.events);
                 let payload: Vec<_> = fields.iter().map(|ty| ty.wild_literal(rng)).collect();
-                if payload.is_empty() {
-                    format!("send {name}")
-                } else {
-                    format!("send {name}({})", payload.join(", "))
-                }
+                format!("send {}", applied(&name, &payload))
             }
             3 if !interface.clips.is_empty() => {
                 format!("send anim_end({})", one_of(rng, &interface.clips))
@@ -33,4 +39,22 @@ pub fn generate(interface: &Interface, rng: &mut Rng, steps: usize) -> String {
         });
     }
     lines.join("\n") + "\n"
+}
+
+fn answers(query: &Query, names_arguments: bool, rng: &mut Rng) -> String {
+    let fields = query.fields.iter().filter(|_| names_arguments);
+    let arguments = Vec::from_iter(fields.map(|&ty| value(ty, rng)));
+    let answers = Vec::from_iter((0..rng.u8(1..4)).map(|_| value(query.ty, rng)));
+    format!(
+        "set {} = {}",
+        applied(&query.name, &arguments),
+        answers.join(" then ")
+    )
+}
+
+fn value(ty: Type, rng: &mut Rng) -> &'static str {
+    match ty {
+        Type::Target => one_of(rng, &["_", "_1", "_2"]),
+        _ => ty.wild_literal(rng),
+    }
 }

@@ -1,16 +1,18 @@
 //! The manual's "A step", followed word for word on the checked machine: a set of active states
 //! and a full-width clock for everything. It shares nothing with `lower`, whose shortcuts it checks.
 
+mod queries;
 mod time;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use fsm_backends::{Output, World};
 use fsm_core::Chance;
 use fsm_core::arith::Micros;
 use fsm_dsl::interpret::{Happening, trace_line};
 use fsm_dsl::model::{
-    CooldownId, Destination, Expr, ExprKind, History, LatchId, Machine, NodeId, Phrase, RuleId,
-    Signal, Stmt, StmtKind, Target, TargetKind, Trigger, Value, VarId, Wait,
+    CooldownId, Destination, Expr, ExprKind, History, LatchId, Machine, NodeId, Phrase, QueryId,
+    RuleId, Signal, Stmt, StmtKind, Target, TargetKind, Trigger, Value, VarId, Wait,
 };
 use index_vec::{Idx, IndexVec};
 
@@ -23,6 +25,11 @@ pub struct Literal<'a> {
     pub latches: IndexVec<LatchId, bool>,
     pub chance: Chance,
     pub lines: Vec<String>,
+    pub world: World,
+    /// The arguments and answer that each query last had.
+    answers: BTreeMap<QueryId, (Vec<Value>, Value)>,
+    /// How often an answer was used again.
+    pub remembered: usize,
     pub has_moved: bool,
     pub has_fired: bool,
     /// The most events raised before the queue was next empty.
@@ -63,7 +70,7 @@ enum Search<'a> {
 }
 
 impl<'a> Literal<'a> {
-    pub fn new(machine: &'a Machine, seed: u64) -> Self {
+    pub fn new(machine: &'a Machine, seed: u64, world: World) -> Self {
         Self {
             machine,
             inputs: Vec::new(),
@@ -71,6 +78,9 @@ impl<'a> Literal<'a> {
             latches: machine.latches.iter().map(|_| false).collect(),
             chance: Chance::seeded(seed),
             lines: Vec::new(),
+            world,
+            answers: BTreeMap::new(),
+            remembered: 0,
             has_moved: false,
             has_fired: false,
             most_raised: 0,
@@ -100,10 +110,7 @@ impl<'a> Literal<'a> {
         let machine = self.machine;
         self.tick = self.tick.next(dt);
         for (id, latch) in machine.latches.iter_enumerated() {
-            self.sample(Sampled::On(id), &latch.on);
-            self.sample(Sampled::Off(id), &latch.off);
-            self.latches[id] = self.phrase(Sampled::On(id), &latch.on)
-                || (self.latches[id] && !self.phrase(Sampled::Off(id), &latch.off));
+            self.update_latch(id, &latch.on, &latch.off);
         }
         for &rule in self
             .active_nodes()
@@ -157,6 +164,7 @@ impl<'a> Literal<'a> {
     fn forget_last_step(&mut self) {
         (self.tick, self.cause) = (self.tick.next(0), Cause::Other);
         (self.has_moved, self.has_fired) = (false, false);
+        self.answers.clear();
     }
 
     /// False if the step is to be ignored.
@@ -199,7 +207,16 @@ impl<'a> Literal<'a> {
         let mut has_held = false;
         for &id in &machine.nodes[node].rules {
             let rule = &machine.rules[id];
-            if !self.is_tried(id, search)
+            let is_polled = matches!(rule.trigger, Trigger::When(_) | Trigger::Else);
+            let leads_inside = |target| {
+                let mut names_stay = false;
+                machine.walk_target(target, &mut |target| {
+                    names_stay |= matches!(target.kind, TargetKind::Stay)
+                });
+                !names_stay && machine.destinations(target).iter().all(is_inside)
+            };
+            if (is_polled && has_held && rule.target.as_ref().is_some_and(leads_inside))
+                || !self.is_tried(id, search)
                 || rule
                     .guard
                     .as_ref()
@@ -207,20 +224,8 @@ impl<'a> Literal<'a> {
             {
                 continue;
             }
-            let is_polled = matches!(rule.trigger, Trigger::When(_) | Trigger::Else);
             let mut destination = None;
             if let Some(target) = &rule.target {
-                let mut names_stay = false;
-                machine.walk_target(target, &mut |target| {
-                    names_stay |= matches!(target.kind, TargetKind::Stay)
-                });
-                if is_polled
-                    && has_held
-                    && !names_stay
-                    && machine.destinations(target).iter().all(is_inside)
-                {
-                    continue;
-                }
                 destination = self.resolve(target);
                 if is_polled
                     && destination.is_some_and(|to| {
@@ -400,34 +405,41 @@ impl<'a> Literal<'a> {
         for stmt in block {
             match &stmt.kind {
                 StmtKind::Call(action, values) => {
-                    self.print(Happening::Called(*action, &self.eval_all(values)))
+                    let values = self.eval_all(values);
+                    self.print(Happening::Called(*action, &values))
                 }
-                StmtKind::Raise(event, values) => self
-                    .raised
-                    .push_back((Signal::Event(*event, self.eval_all(values)), self.cause)),
+                StmtKind::Raise(event, values) => {
+                    let signal = Signal::Event(*event, self.eval_all(values));
+                    self.raised.push_back((signal, self.cause));
+                }
                 StmtKind::Assign(var, value) => self.vars[*var] = self.eval(value),
                 StmtKind::Start(id) => self.start_cooldown(*id),
                 StmtKind::If(condition, then, otherwise) => {
-                    self.run(if self.eval(condition).is_true() {
-                        then
-                    } else {
-                        otherwise
-                    })
+                    let is_true = self.eval(condition).is_true();
+                    self.run(if is_true { then } else { otherwise })
                 }
             }
         }
     }
 
     fn sample(&mut self, key: Sampled, phrase: &Phrase) {
-        let is_true = self.eval(&phrase.condition).is_true();
+        if phrase.lasting.is_some() {
+            let is_true = self.eval(&phrase.condition).is_true();
+            self.set_sample(key, is_true);
+        }
+    }
+
+    fn set_sample(&mut self, key: Sampled, is_true: bool) {
         let (since, was_true) = self.phrases.entry(key).or_default();
         (*since, *was_true) = (if is_true { *since } else { self.tick.end }, is_true);
     }
 
-    fn phrase(&self, key: Sampled, phrase: &Phrase) -> bool {
-        let (since, was_true) = self.phrases[&key];
+    fn phrase(&mut self, key: Sampled, phrase: &Phrase) -> bool {
         match &phrase.lasting {
-            Some(lasting) => was_true && self.tick.end - since >= self.time(lasting),
+            Some(lasting) => {
+                let (since, was_true) = self.phrases[&key];
+                was_true && self.tick.end - since >= self.time(lasting)
+            }
             None => self.eval(&phrase.condition).is_true(),
         }
     }
@@ -442,7 +454,7 @@ impl<'a> Literal<'a> {
         }
     }
 
-    fn eval(&self, expr: &Expr) -> Value {
+    fn eval(&mut self, expr: &Expr) -> Value {
         let machine = self.machine;
         match &expr.kind {
             ExprKind::Const(value) => *value,
@@ -473,11 +485,11 @@ impl<'a> Literal<'a> {
             }
             ExprKind::Done(node) => Value::Bool(self.is_done(*node)),
             ExprKind::Not(operand) => Value::Bool(!self.eval(operand).is_true()),
-            ExprKind::All(operands) => {
-                Value::Bool(self.eval_all(operands).into_iter().all(Value::is_true))
-            }
-            ExprKind::Any(operands) => {
-                Value::Bool(self.eval_all(operands).into_iter().any(Value::is_true))
+            ExprKind::All(_) => self.chain(expr, false),
+            ExprKind::Any(_) => self.chain(expr, true),
+            ExprKind::Ask(query, arguments) => {
+                let arguments = self.eval_all(arguments);
+                self.ask(*query, arguments)
             }
             ExprKind::Compare(comparison, sides) => {
                 Value::Bool(comparison.holds(self.eval(&sides[0]), self.eval(&sides[1])))
@@ -487,11 +499,11 @@ impl<'a> Literal<'a> {
         }
     }
 
-    fn eval_all(&self, exprs: &[Expr]) -> Vec<Value> {
+    fn eval_all(&mut self, exprs: &[Expr]) -> Vec<Value> {
         exprs.iter().map(|expr| self.eval(expr)).collect()
     }
 
-    fn time(&self, expr: &Expr) -> u128 {
+    fn time(&mut self, expr: &Expr) -> u128 {
         let Value::Duration(time) = self.eval(expr) else {
             unreachable!("a wait is a duration")
         };
@@ -522,6 +534,10 @@ impl<'a> Literal<'a> {
     }
 
     fn print(&mut self, happening: Happening) {
+        if Output::of(happening).is_some_and(|output| output.is_action()) {
+            self.answers.clear();
+        }
+        self.world.observe(happening);
         self.lines.extend(trace_line(self.machine, happening));
     }
 }

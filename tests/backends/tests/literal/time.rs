@@ -152,6 +152,9 @@ impl Literal<'_> {
     }
 
     fn read_wait_afresh(&mut self, rule: RuleId) {
+        if self.deadlines[&rule].turn == Turn::Never {
+            return;
+        }
         let Some(due) = self.due_afresh(rule) else {
             return;
         };
@@ -163,7 +166,7 @@ impl Literal<'_> {
     }
 
     /// When an `after D` falls due, by what D is now.
-    fn due_afresh(&self, rule: RuleId) -> Option<u128> {
+    fn due_afresh(&mut self, rule: RuleId) -> Option<u128> {
         match &self.machine.rules[rule].trigger {
             Trigger::After(Wait::Exactly(wait)) => Some(self.entry_of(rule) + self.time(wait)),
             _ => None,
