@@ -25,10 +25,7 @@ impl Builder<'_> {
                 Some(wait) => Plan::Foresee(rule, wait),
                 None => Plan::ForeseeCountdown(timing.timer),
             };
-            let is_spent = timing
-                .spent
-                .map_or(Expr::FALSE, |flag| Expr::Get(Place::Flag(flag)));
-            branch(!is_spent, vec![Stmt::Plan(plan)], Vec::new())
+            this.unless_spent(rule, plan)
         }));
         block
     }
@@ -89,11 +86,20 @@ impl Builder<'_> {
         let Trigger::After(model::Wait::Exactly(wait)) = &self.machine.rules[rule].trigger else {
             return Vec::new();
         };
-        let bound = self.bounds.of(wait);
+        let (bound, wait) = (self.bounds.of(wait), self.program.expr(wait));
+        if wait.asks() {
+            return self.unless_spent(rule, Plan::Revise(rule, wait));
+        }
         if bound.start() == bound.end() {
             return Vec::new();
         }
-        vec![Stmt::Plan(Plan::Revise(rule, self.program.expr(wait)))]
+        vec![Stmt::Plan(Plan::Revise(rule, wait))]
+    }
+
+    fn unless_spent(&self, rule: RuleId, plan: Plan) -> Block {
+        let spent = self.program.timing(rule).spent;
+        let is_spent = spent.map_or(Expr::FALSE, |flag| Expr::Get(Place::Flag(flag)));
+        branch(!is_spent, vec![Stmt::Plan(plan)], Vec::new())
     }
 
     /// What a timed rule's clock has to reach; `None` if it has a countdown.

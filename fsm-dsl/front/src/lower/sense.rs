@@ -99,12 +99,12 @@ impl Builder<'_> {
         })
     }
 
-    /// A clock that has reached more than zero already shows that its condition was true.
+    /// A clock that has reached more than zero already shows that its condition was true. But a
+    /// query in the time is not to be asked if it was false.
     fn needs_sample(&self, phrase: &Phrase) -> bool {
-        phrase
-            .lasting
-            .as_ref()
-            .is_some_and(|lasting| self.bounds.of(lasting).contains(&0))
+        phrase.lasting.as_ref().is_some_and(|lasting| {
+            self.bounds.of(lasting).contains(&0) || self.program.expr(lasting).asks()
+        })
     }
 
     fn has_lasted(&self, phrase: &Phrase, clock: TimerId) -> Option<Expr> {

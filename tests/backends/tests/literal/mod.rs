@@ -109,6 +109,7 @@ impl<'a> Literal<'a> {
     fn pass(&mut self, dt: Micros) {
         let machine = self.machine;
         self.tick = self.tick.next(dt);
+        self.find_overdue_rules();
         for (id, latch) in machine.latches.iter_enumerated() {
             self.update_latch(id, &latch.on, &latch.off);
         }

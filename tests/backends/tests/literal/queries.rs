@@ -56,10 +56,12 @@ impl Literal<'_> {
     }
 }
 
-/// With `let`s written out, and without `!!`.
+/// With the `let`s that hold a query written out, and without `!!`.
 fn written_out<'a>(machine: &'a Machine, expr: &'a Expr) -> &'a Expr {
     match &expr.kind {
-        ExprKind::Let(named) => written_out(machine, &machine.lets[*named].value),
+        ExprKind::Let(named) if machine.lets[*named].asks => {
+            written_out(machine, &machine.lets[*named].value)
+        }
         ExprKind::Not(operand) => match &written_out(machine, operand).kind {
             ExprKind::Not(inner) => written_out(machine, inner),
             _ => expr,
@@ -84,6 +86,7 @@ fn asks(machine: &Machine, expr: &Expr) -> bool {
         || (constant(machine, expr).is_none() && expr.operands().iter().any(|it| asks(machine, it)))
 }
 
+/// The value of what is made of literals, or is a chain that a literal decides.
 fn constant(machine: &Machine, expr: &Expr) -> Option<Value> {
     let expr = written_out(machine, expr);
     let operands = Vec::from_iter(expr.operands().iter().map(|it| constant(machine, it)));

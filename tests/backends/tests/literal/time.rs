@@ -13,6 +13,8 @@ const MOST_MOMENTS: usize = 64;
 pub enum Cause {
     /// A timed rule, at the moment when it fell due.
     Due(u128),
+    /// A tick in which time has yet to pass.
+    Beginning,
     /// A timed rule that was held back, a polled rule, `update`, a send or starting.
     Other,
 }
@@ -66,13 +68,13 @@ impl Literal<'_> {
     pub(super) fn now(&self) -> u128 {
         match self.cause {
             Cause::Due(moment) if !self.tick.is_stall => moment,
+            Cause::Beginning => self.tick.start,
             _ => self.tick.end,
         }
     }
 
     /// Steps 2 and 3 of a tick, for each of its moments.
     pub(super) fn search_moments(&mut self) {
-        self.find_overdue_rules();
         let mut next = Some(self.earliest_moment().unwrap_or(self.tick.end));
         let (mut is_first, mut moments) = (true, 0);
         while let Some(moment) = next.filter(|_| !self.is_done(NodeId::ROOT)) {
@@ -92,8 +94,10 @@ impl Literal<'_> {
         self.most_moments = self.most_moments.max(moments);
     }
 
-    fn find_overdue_rules(&mut self) {
+    /// Reads the waits, before time passes.
+    pub(super) fn find_overdue_rules(&mut self) {
         let start = self.tick.start;
+        self.cause = Cause::Beginning;
         for rule in self.timed_rules() {
             let Deadline { due, turn } = self.deadlines[&rule];
             if turn == Turn::Never {
@@ -109,6 +113,7 @@ impl Literal<'_> {
             };
             self.deadlines.insert(rule, Deadline { due, turn });
         }
+        self.cause = Cause::Other;
     }
 
     fn earliest_moment(&self) -> Option<u128> {
