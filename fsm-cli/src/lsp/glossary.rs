@@ -16,6 +16,7 @@ const SECTIONS: [(TokenRole, &str); 5] = [
     (
         TokenRole::Value,
         "dt | dt: duration | The length of this step; zero in a send.
+         default | default | The `Default` of a Rust type.
          elapsed | elapsed: duration | The time since this state was entered.
          done | done: bool | Whether this state's active child is `final`, in each of its regions.",
     ),

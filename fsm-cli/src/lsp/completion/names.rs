@@ -171,6 +171,7 @@ fn own_words(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
         && place.is_in(&["on", "when", "after", "every", "enter", "update", "exit"]);
     let is_legal = |entry: &glossary::Entry| match entry.word {
         "elapsed" => is_in_state,
+        "default" => !place.view.compilation.unit.types.hosts.is_empty(),
         "done" => is_in_state || place.is_in(&["assert", "expect"]),
         "dt" | "in" | "ready" => !place.is_constant(),
         "start" => {
