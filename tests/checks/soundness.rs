@@ -19,6 +19,15 @@ const BUDGET: u64 = 50_000;
 
 #[test]
 fn findings_on_random_machines_are_true() {
+    findings_are_true(Shape::FULL);
+}
+
+#[test]
+fn findings_on_random_machines_with_queries_are_true() {
+    findings_are_true(Shape::ASKING);
+}
+
+fn findings_are_true(shape: Shape) {
     let (mut machines, mut counts) = (0, BTreeMap::<Code, usize>::new());
     let seeds = seeds(130, 660);
     let tried = seeds.clone().count();
@@ -27,7 +36,7 @@ fn findings_on_random_machines_are_true() {
             seed,
             Shape {
                 arithmetic: seed % 2 == 0,
-                ..Shape::FULL
+                ..shape
             },
         );
         let Some(checked) = Checked::new(seed, random.text(), BUDGET, &|_| true) else {

@@ -39,7 +39,7 @@ fn reasons(simulation: &Simulation) -> Vec<String> {
 fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
     let mut tried = 0;
     for seed in 0..30 {
-        let random = RandomMachine::new(seed, Shape::FULL);
+        let random = RandomMachine::new(seed, [Shape::FULL, Shape::ASKING][seed as usize % 2]);
         let text = random.text();
         let Some(mut simulation) = try_bench(&text, None) else {
             continue;
