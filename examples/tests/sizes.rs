@@ -5,6 +5,7 @@ use fsm_examples::{Archer, Boss, Brawler, Dragon, Grunt, Guard, Turret};
 type Stopped = bool;
 type State = u8;
 type Heading = u8;
+type Range = f32;
 type Micros = u32;
 type Chance = u64;
 
@@ -12,8 +13,8 @@ type Chance = u64;
 fn the_reference_enemies_are_small() {
     // Clocks of states that are never active together share one field.
     let grunt = size_of::<(Stopped, State, bool, Micros)>();
-    let brawler = size_of::<(Stopped, State, bool, i32, [Micros; 2])>();
-    let archer = size_of::<(Stopped, State, bool, i32, [Micros; 3])>();
+    let brawler = size_of::<(Stopped, State, bool, [i32; 2], [Range; 3], [Micros; 2])>();
+    let archer = size_of::<(Stopped, State, bool, [i32; 2], [Range; 2], [Micros; 3])>();
     let dragon = size_of::<(Stopped, State, [bool; 2], Micros, Chance)>();
     let boss = size_of::<(Stopped, [State; 3], bool, [Micros; 3], Chance)>();
     let turret = size_of::<(Stopped, State, bool, [Micros; 2])>();

@@ -14,6 +14,8 @@ mod tracing;
 
 use std::time::Duration;
 
+use fsm_examples::squad;
+
 const FRAME: Duration = Duration::from_micros(16_667);
 
 const fn millis(count: u64) -> Duration {
@@ -65,11 +67,36 @@ fn states(machine: &impl fsm_runtime::Machine) -> String {
     Vec::from_iter(machine.active()).join(" ")
 }
 
-/// What every member of the squad senses of a player who stands in plain view.
-fn squad_inputs(distance: f32) -> fsm_examples::squad::Inputs {
-    fsm_examples::squad::Inputs {
+/// A game whose player stands in plain view of the squad. It lists who hurls a boulder.
+#[derive(Default)]
+struct PlainView {
+    hurlers: Vec<usize>,
+}
+
+impl squad::IndexedGame for PlainView {
+    fn act(&mut self, index: usize, action: squad::Action) {
+        (self.hurlers).extend((action == squad::Action::HurlBoulder).then_some(index));
+    }
+
+    fn visible(&mut self, _: usize) -> bool {
+        true
+    }
+}
+
+impl squad::Game for PlainView {
+    fn act(&mut self, action: squad::Action) {
+        squad::IndexedGame::act(self, 0, action);
+    }
+
+    fn visible(&mut self) -> bool {
+        true
+    }
+}
+
+/// What a wounded member of the squad is told of a silent player.
+fn squad_inputs(distance: f32) -> squad::Inputs {
+    squad::Inputs {
         distance,
-        visible: true,
         wounded: true,
         noise: 0.0,
     }

@@ -1,11 +1,11 @@
 //! Machines from text, and what a text may and may not change.
 
-use fsm_examples::{Fighter, Grunt, Squad, grunt, squad};
-use fsm_runtime::Live;
+use fsm_examples::{Fighter, Grunt, Squad, grunt};
 use fsm_runtime::live::{Blueprint, Mismatch};
 use fsm_runtime::save::Saved;
+use fsm_runtime::{AskingAll, Live};
 
-use crate::{FRAME, millis, send, squad_inputs, states, tick};
+use crate::{FRAME, PlainView, millis, send, squad_inputs, states, tick};
 
 const GRUNT: &str = include_str!("../../examples/enemies/grunt.fsm");
 const SEEN: grunt::Inputs = grunt::Inputs {
@@ -276,18 +276,11 @@ fn a_mod_adds_a_member_to_a_family() {
         }"#;
     let slingers = Blueprint::<Squad>::from_text(text).unwrap();
     let mut squad = [slingers.spawn(0), Fighter::new().into()];
-    let mut hurled = Vec::new();
+    let mut game = PlainView::default();
     for _ in 0..2 {
-        Live::tick_all(
-            &mut squad,
-            millis(1000),
-            &[squad_inputs(5.0); 2],
-            |who, action| {
-                hurled.extend((action == squad::Action::HurlBoulder).then_some(who));
-            },
-        );
+        AskingAll::tick_all(&mut squad, millis(1000), &[squad_inputs(5.0); 2], &mut game);
     }
-    assert_eq!((hurled, squad[0].speed()), (vec![0], 9.0));
+    assert_eq!((game.hurlers, squad[0].speed()), (vec![0], 9.0));
     assert!(squad[1].in_chase());
     assert!(slingers.load(&squad[0].save().unwrap()).unwrap().in_chase());
 }

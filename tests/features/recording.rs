@@ -5,9 +5,10 @@ use std::time::Duration;
 use fsm_dsl::interpret::run_script;
 use fsm_dsl::model::{CommandKind, Given, Value};
 use fsm_examples::{Fighter, Squad, squad};
+use fsm_runtime::Asking;
 use fsm_runtime::trace::Recorder;
 
-use crate::{FRAME, squad_inputs};
+use crate::{FRAME, PlainView, squad_inputs};
 
 fsm_runtime::fsm!("fixtures/gauge.fsm");
 
@@ -68,19 +69,23 @@ fn a_member_of_a_family_becomes_a_test_of_its_own_file() {
     fighter.send(
         squad::Event::AnimEnd(squad::Clip::Channel),
         &squad_inputs(9.0),
-        |_| {},
+        &mut PlainView::default(),
     );
-    fighter.tick(FRAME, &squad_inputs(9.0), |_| {});
-    fighter.tick(FRAME, &squad_inputs(5.5), |_| {});
-    fighter.send(squad::Event::Damaged { hp: 3 }, &squad_inputs(5.5), |_| {});
+    fighter.tick(FRAME, &squad_inputs(9.0), &mut PlainView::default());
+    fighter.tick(FRAME, &squad_inputs(5.5), &mut PlainView::default());
+    fighter.send(
+        squad::Event::Damaged { hp: 3 },
+        &squad_inputs(5.5),
+        &mut PlainView::default(),
+    );
     let test = fighter.to_test("it \"chases\"");
     assert_eq!(
         test,
         r#"test "it \"chases\"" for Fighter {
-    set distance = 9.0, visible = true, wounded = true
+    set distance = 9.0, wounded = true
     start
     tick 16.667ms
-    set distance = 5.5
+    set distance = 5.5, visible = true
     tick 16.667ms
     send damaged(3)
     expect in(Combat)

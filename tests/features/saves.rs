@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::{FRAME, millis, send, squad_inputs, states, texts, tick};
+use crate::{FRAME, PlainView, millis, send, squad_inputs, states, texts, tick};
 
 fsm_runtime::fsm!("fixtures/sentry.fsm");
 fsm_runtime::fsm! {
@@ -103,7 +103,12 @@ fn a_whole_level_goes_through_each_format() {
         Mage::new().into(),
     ];
     round_trips(&(squad.clone(), Boss::seeded(u64::MAX), sentry()));
-    Squad::tick_all(&mut squad, FRAME, &[squad_inputs(3.0); 3], |_, _| {});
+    Squad::tick_all(
+        &mut squad,
+        FRAME,
+        &[squad_inputs(3.0); 3],
+        &mut PlainView::default(),
+    );
     round_trips(&squad);
 }
 

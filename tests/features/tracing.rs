@@ -5,9 +5,9 @@ use std::io::Seek;
 
 use fsm_examples::{Grunt, Squad, Troll, grunt, squad};
 use fsm_runtime::Live;
-use fsm_runtime::trace::{self, Move, Traced};
+use fsm_runtime::trace::{self, Move, Traced, TracedAsking};
 
-use crate::{FRAME, squad_inputs};
+use crate::{FRAME, PlainView, squad_inputs};
 
 fsm_runtime::fsm! {
     machine Walker {
@@ -78,7 +78,7 @@ fn an_inherited_rule_is_placed_in_the_file_of_its_base() {
     troll.send_traced(
         squad::Event::Bash,
         &squad_inputs(20.0),
-        |_| {},
+        &mut PlainView::default(),
         |it| moves.push(it),
     );
     let [moved] = moves[..] else {

@@ -2,10 +2,10 @@
 
 use std::hint::black_box;
 
-use fsm_runtime::Live;
-use fsm_runtime::trace::Traced;
+use fsm_runtime::trace::{Traced, TracedAsking};
+use fsm_runtime::{Asking, Live};
 
-use crate::horde::{FRAME, Game, Horde, horde};
+use crate::horde::{FRAME, Game, Horde, Turn, horde};
 
 macro_rules! compile_twice {
     ($($path:literal),+) => {
@@ -45,52 +45,87 @@ macro_rules! game {
     };
 }
 
+/// Answers the queries of both families, as compiled in one version.
+macro_rules! answer {
+    ($($version:ident),+) => {$(
+        impl $version::platformer::Game for Turn<'_, $version::platformer::Action> {
+            fn act(&mut self, action: $version::platformer::Action) {
+                self.push(action);
+            }
+
+            fn visible(&mut self) -> bool {
+                true
+            }
+
+            fn at_edge(&mut self) -> bool {
+                false
+            }
+        }
+
+        impl $version::squad::Game for Turn<'_, $version::squad::Action> {
+            fn act(&mut self, action: $version::squad::Action) {
+                self.push(action);
+            }
+
+            fn visible(&mut self) -> bool {
+                true
+            }
+        }
+    )+};
+}
+
+answer!(off, on);
+
+/// In each group, `$game` is the last argument of its machines' steps.
 macro_rules! enemies {
-    ($distance:ident => $($module:ident::$ty:ident $inputs:tt)+) => {
-        &[$((stringify!($ty), || [
-            horde::<off::$ty>(game!(off::$module, $distance => $inputs), plain),
-            horde::<on::$ty>(game!(on::$module, $distance => $inputs), plain),
-            horde::<on::$ty>(game!(on::$module, $distance => $inputs), traced),
-            horde::<Live<on::$ty>>(game!(on::$module, $distance => $inputs), plain),
-        ])),+]
+    ($seed:ident, $distance:ident, $turn:ident => $($game:expr => {
+        $($module:ident::$ty:ident::$new:ident $arguments:tt $inputs:tt)+
+    })+) => {
+        &[$($((stringify!($ty), || [
+            horde::<off::$ty, _, _, _>(
+                |$seed| off::$ty::$new $arguments,
+                game!(off::$module, $distance => $inputs),
+                |machine, event, inputs, $turn| machine.send(event, inputs, $game),
+                |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
+            ),
+            horde::<on::$ty, _, _, _>(
+                |$seed| on::$ty::$new $arguments,
+                game!(on::$module, $distance => $inputs),
+                |machine, event, inputs, $turn| machine.send(event, inputs, $game),
+                |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
+            ),
+            horde::<on::$ty, _, _, _>(
+                |$seed| on::$ty::$new $arguments,
+                game!(on::$module, $distance => $inputs),
+                |machine, event, inputs, $turn| machine.send(event, inputs, $game),
+                |machine, inputs, $turn| machine.tick_traced(FRAME, inputs, $game, |it| _ = black_box(it)),
+            ),
+            horde::<Live<on::$ty>, _, _, _>(
+                |$seed| Live::from(on::$ty::$new $arguments),
+                game!(on::$module, $distance => $inputs),
+                |machine, event, inputs, $turn| machine.send(event, inputs, $game),
+                |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
+            ),
+        ])),+),+]
     };
 }
 
 /// An enemy's name, and its hordes: features off, features on, traced and live.
 type Enemy = (&'static str, fn() -> [Horde; 4]);
 
-pub const ALL: &[Enemy] = enemies! { distance =>
-    grunt::Grunt { distance, sees: distance < 9.0 }
-    dragon::Dragon { distance, angle: distance * 3.0, has_path: true }
-    turret::Turret { distance }
-    guard::Guard { distance, dx: distance - 3.0, dy: 1.0 }
-    boss::Boss { distance, health: 0.3 + distance / 15.0 }
-    brawler::Brawler { distance, at_edge: distance > 14.0, min_range: 4.0, max_range: 8.0, stun_resistance: 3, charge_range: 6.0 }
-    archer::Archer { distance, at_edge: distance > 14.0, min_range: 4.0, max_range: 8.0, stun_resistance: 3, charge_range: 6.0 }
-    fighter::Fighter { distance, visible: true, wounded: false, noise: 0.0 }
-    mage::Mage { distance, visible: true, wounded: false, noise: 0.0 }
-    troll::Troll { distance, visible: true, wounded: false, noise: 0.0 }
+pub const ALL: &[Enemy] = enemies! { _seed, distance, turn =>
+    |action| turn.push(action) => {
+        grunt::Grunt::new() { distance, sees: distance < 9.0 }
+        dragon::Dragon::seeded(_seed) { distance, angle: distance * 3.0, has_path: true }
+        turret::Turret::new() { distance }
+        guard::Guard::new() { distance, dx: distance - 3.0, dy: 1.0 }
+        boss::Boss::seeded(_seed) { distance, health: 0.3 + distance / 15.0 }
+    }
+    turn => {
+        brawler::Brawler::new() { distance }
+        archer::Archer::new() { distance }
+        fighter::Fighter::new() { distance, wounded: false, noise: 0.0 }
+        mage::Mage::new() { distance, wounded: false, noise: 0.0 }
+        troll::Troll::seeded(_seed) { distance, wounded: false, noise: 0.0 }
+    }
 };
-
-fn plain<M: fsm_runtime::Machine>(
-    machine: &mut M,
-    inputs: &M::Inputs,
-    actions: &mut Vec<(usize, M::Action)>,
-    index: usize,
-) -> bool {
-    machine.tick(FRAME, inputs, |action| actions.push((index, action)))
-}
-
-fn traced<M: Traced>(
-    machine: &mut M,
-    inputs: &M::Inputs,
-    actions: &mut Vec<(usize, M::Action)>,
-    index: usize,
-) -> bool {
-    machine.tick_traced(
-        FRAME,
-        inputs,
-        |action| actions.push((index, action)),
-        |moved| _ = black_box(moved),
-    )
-}

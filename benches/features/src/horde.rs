@@ -3,8 +3,6 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use fsm_runtime::Seeded;
-
 use crate::median;
 
 pub const COUNT: usize = 10_000;
@@ -23,24 +21,40 @@ pub struct Game<Inputs, Event, Action> {
     pub end: fn(Action) -> Option<Event>,
 }
 
-pub fn horde<M: Seeded + 'static>(
-    game: Game<M::Inputs, M::Event, M::Action>,
-    tick: impl Fn(&mut M, &M::Inputs, &mut Vec<(usize, M::Action)>, usize) -> bool + 'static,
+/// One enemy's place in the list of a round's actions.
+pub struct Turn<'a, Action>(&'a mut Vec<(usize, Action)>, usize);
+
+impl<Action> Turn<'_, Action> {
+    pub fn push(&mut self, action: Action) {
+        self.0.push((self.1, action));
+    }
+}
+
+pub fn horde<M: 'static, Inputs: 'static, Event: Copy + 'static, Action: 'static>(
+    spawn: fn(u64) -> M,
+    game: Game<Inputs, Event, Action>,
+    send: fn(&mut M, Event, &Inputs, &mut Turn<Action>) -> bool,
+    tick: impl Fn(&mut M, &Inputs, &mut Turn<Action>) -> bool + 'static,
 ) -> Horde {
-    let mut machines: Vec<M> = (0..COUNT as u64).map(M::from_seed).collect();
+    let mut machines: Vec<M> = (0..COUNT as u64).map(spawn).collect();
     let (mut actions, mut ends) = (Vec::new(), vec![None; COUNT]);
     Box::new(move |round, distances| {
         let inputs: Vec<_> = distances.iter().copied().map(game.inputs).collect();
         // A clip lasts up to half a second.
         for index in (round % 30..COUNT).step_by(30) {
             if let Some(end) = ends[index].take() {
-                machines[index].send(end, &inputs[index], |it| actions.push((index, it)));
+                send(
+                    &mut machines[index],
+                    end,
+                    &inputs[index],
+                    &mut Turn(&mut actions, index),
+                );
             }
         }
 
         let (start, mut moves) = (Instant::now(), 0);
         for (index, (machine, inputs)) in machines.iter_mut().zip(black_box(&inputs)).enumerate() {
-            moves += usize::from(tick(machine, inputs, &mut actions, index));
+            moves += usize::from(tick(machine, inputs, &mut Turn(&mut actions, index)));
         }
         let result = (start.elapsed().as_secs_f64() * 1e3, [moves, actions.len()]);
 

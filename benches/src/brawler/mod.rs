@@ -1,4 +1,4 @@
-//! The reference Brawler: timers, choices, a var, and ranges that differ per enemy.
+//! The Brawler: timers, choices, a var, and ranges that differ per enemy.
 //!
 //! rust-fsm has no guards and no data, so it would hold next to none of this, and sits out.
 
@@ -16,7 +16,7 @@ use crate::workload::{FRAME, Workload, stored};
 use crate::world::Regime;
 use brawler::{Action, Clip, Event, Inputs, State};
 
-fsm_runtime::fsm!("../examples/enemies/brawler.fsm");
+fsm_runtime::fsm!("src/brawler/brawler.fsm");
 stored!(brawler::Brawler {
     distance: f32,
     at_edge: bool,

@@ -1,13 +1,11 @@
 //! One function that drives any machine.
 
-use fsm_runtime::Machine;
-
-use crate::STEP;
+use super::mind::{Mind, Turn};
 use crate::body::{Body, Stimulus};
 use crate::scene::Scene;
 
 /// Joins a kind of machine to the game.
-pub trait Wiring: Machine + Sized {
+pub trait Wiring: Mind + Sized {
     /// Its inputs, as things stand.
     fn sense(body: &Body, scene: &Scene) -> Self::Inputs;
     /// Its event for a stimulus, if it cares.
@@ -19,7 +17,7 @@ pub trait Wiring: Machine + Sized {
 }
 
 /// A machine and its body.
-pub struct Enemy<M: Machine> {
+pub struct Enemy<M: Mind> {
     /// What decides.
     pub machine: M,
     /// What obeys.
@@ -28,7 +26,7 @@ pub struct Enemy<M: Machine> {
     pub(super) clip_end: Option<M::Event>,
 }
 
-impl<M: Machine> Enemy<M> {
+impl<M: Mind> Enemy<M> {
     /// An enemy that has yet to take a step.
     pub fn new(machine: M, body: Body) -> Self {
         Self {
@@ -61,23 +59,27 @@ impl<M: Wiring> Foe for Enemy<M> {
     }
 
     fn states(&self) -> Vec<&'static str> {
-        self.machine.active().collect()
+        self.machine.states()
     }
 
     fn drive(&mut self, scene: &mut Scene) {
         let Self { machine, body, .. } = self;
         body.step(&scene.map);
         let inputs = M::sense(body, scene);
-        let mut actions = Vec::new();
-        let mut queue = |action| actions.push(action);
 
         let ended = (self.clip_end).take_if(|_| body.clip_time >= clip_length(body.clip));
         let felt = std::mem::take(&mut body.inbox).into_iter();
         let felt = felt.filter_map(|stimulus| M::event(stimulus, body));
+        let mut turn = Turn {
+            body,
+            scene,
+            actions: Vec::new(),
+        };
         for event in ended.into_iter().chain(felt) {
-            machine.send(event, &inputs, &mut queue);
+            machine.send(event, &inputs, &mut turn);
         }
-        machine.tick(STEP, &inputs, &mut queue);
+        machine.tick(&inputs, &mut turn);
+        let actions = turn.actions;
 
         machine.steer(body, scene);
         for action in actions {

@@ -1,6 +1,7 @@
 //! The arena: every other enemy, in waves.
 
 mod enemy;
+mod mind;
 mod wiring;
 
 use fsm_examples::{Archer, BlindMage, Boss, Brawler, Fighter, Grunt, Guard, Mage, Troll, Turret};
@@ -8,6 +9,7 @@ use fsm_examples::{Platformer, Squad};
 use glam::Vec2;
 
 pub use self::enemy::{Enemy, Foe, Wiring};
+pub use self::mind::{Mind, Turn};
 use crate::body::{Body, Kind, Stimulus};
 use crate::map::{Map, Tile, keep_off};
 use crate::player::{Controls, MAX_HP};
@@ -116,10 +118,18 @@ impl Arena {
                 foe(Turret::new(), at(Kind::Turret, b'2')),
                 foe(Guard::new(), at(Kind::Guard, b'3')),
             ],
-            Wave::Duo => vec![
-                foe(Platformer::Brawler(Brawler::new()), at(Kind::Brawler, b'4')),
-                foe(Platformer::Archer(Archer::new()), at(Kind::Archer, b'2')),
-            ],
+            Wave::Duo => {
+                let (mut brawler, mut archer) = (Brawler::new(), Archer::new());
+                brawler.set_min_range(5.0);
+                brawler.set_stun_resistance(7);
+                archer.set_min_range(7.0);
+                archer.set_max_range(10.0);
+                archer.set_stun_resistance(4);
+                vec![
+                    foe(Platformer::Brawler(brawler), at(Kind::Brawler, b'4')),
+                    foe(Platformer::Archer(archer), at(Kind::Archer, b'2')),
+                ]
+            }
             Wave::Squad => {
                 self.squad = vec![
                     Enemy::new(Squad::Fighter(Fighter::new()), at(Kind::Fighter, b'4')),

@@ -1,4 +1,4 @@
-//! What each machine's inputs, events and actions mean in this game.
+//! What each machine's inputs, queries, events and actions mean in this game.
 
 use std::f32::consts::{PI, TAU};
 
@@ -7,15 +7,16 @@ use fsm_examples::{boss, grunt, guard, platformer, squad, turret};
 use glam::Vec2;
 
 use super::enemy::{Enemy, Wiring};
+use super::mind::Turn;
 use crate::DT;
-use crate::body::{Body, Kind, Stimulus};
+use crate::body::{Body, Stimulus};
 use crate::hazard::{Missile, Pool};
 use crate::scene::{Scene, Sweep};
 
 impl Wiring for Grunt {
     fn sense(body: &Body, scene: &Scene) -> grunt::Inputs {
         grunt::Inputs {
-            sees: body.distance_in_view(scene) < 8.0,
+            sees: body.distance(scene) < 8.0 && body.has_view(scene),
             distance: body.distance(scene),
         }
     }
@@ -106,21 +107,30 @@ impl Wiring for Turret {
     }
 }
 
+impl platformer::Game for Turn<'_, platformer::Action> {
+    fn act(&mut self, action: platformer::Action) {
+        self.actions.push(action);
+    }
+
+    fn visible(&mut self) -> bool {
+        self.body.has_view(self.scene)
+    }
+
+    fn at_edge(&mut self) -> bool {
+        let Self { body, scene, .. } = self;
+        scene.map.view(body.position, body.heading, 1.0) < 1.0
+    }
+}
+
 impl Wiring for Platformer {
     fn sense(body: &Body, scene: &Scene) -> platformer::Inputs {
         let is_behind = body.heading.dot(body.to_player(scene)) < 0.0;
-        let is_archer = body.kind == Kind::Archer;
         platformer::Inputs {
             distance: if is_behind {
                 f32::INFINITY
             } else {
-                body.distance_in_view(scene)
+                body.distance(scene)
             },
-            at_edge: scene.map.view(body.position, body.heading, 1.0) < 1.0,
-            min_range: if is_archer { 7.0 } else { 5.0 },
-            max_range: if is_archer { 10.0 } else { 8.0 },
-            charge_range: 6.0,
-            stun_resistance: if is_archer { 4 } else { 7 },
         }
     }
 
@@ -154,12 +164,21 @@ impl Wiring for Platformer {
     }
 }
 
+impl squad::Game for Turn<'_, squad::Action> {
+    fn act(&mut self, action: squad::Action) {
+        self.actions.push(action);
+    }
+
+    fn visible(&mut self) -> bool {
+        self.body.has_view(self.scene)
+    }
+}
+
 impl Wiring for Squad {
     fn sense(body: &Body, scene: &Scene) -> squad::Inputs {
         let distance = body.distance(scene);
         squad::Inputs {
             distance,
-            visible: body.has_view(scene),
             noise: scene.player.loudness * (1.0 - distance / 14.0).max(0.0),
             wounded: body.hp < body.kind.max_hp(),
         }

@@ -1,6 +1,6 @@
 use fsm_examples::{Boss, Fighter, Grunt, Mage, Squad, Troll, Turret};
 use glam::vec2;
-use pit_sim::arena::{Arena, Enemy, Foe, Wave, Wiring};
+use pit_sim::arena::{Arena, Enemy, Foe, Turn, Wave, Wiring};
 use pit_sim::body::{Body, Kind};
 
 use crate::steps;
@@ -33,12 +33,17 @@ fn one_vec_holds_the_whole_squad() {
     ];
     let inputs = fsm_examples::squad::Inputs {
         distance: 5.0,
-        visible: true,
         noise: 0.0,
         wounded: false,
     };
+    let scene = Arena::new(Wave::Squad, 0).scene;
+    let mut turn = Turn {
+        body: &Body::new(Kind::Fighter, scene.player.position + vec2(1.2, 0.0)),
+        scene: &scene,
+        actions: Vec::new(),
+    };
     for member in &mut squad {
-        member.tick(pit_sim::STEP, &inputs, |_| {});
+        member.tick(pit_sim::STEP, &inputs, &mut turn);
     }
     assert_eq!(
         Vec::from_iter(squad.iter().map(Squad::speed)),
