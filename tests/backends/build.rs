@@ -253,7 +253,9 @@ fn glue(machine: &Machine, uses_chance: bool) -> [String; 2] {
             .enumerate()
             .filter(|(_, var)| var.is_public);
         let setters = list(&mut public.map(|(id, var)| format!("{id} => set_{}", var.decl.name)));
-        let more = format!("asker! {{ {module}, inputs: [{inputs}], setters: [{setters}] }}");
+        let more = format!(
+            "asker! {{ {module}, inputs: [{inputs}], getters: [{getters}], setters: [{setters}] }}"
+        );
         return [
             format!("plain! {{ Asker for {parts} {{ {more} }} }}\n"),
             game(machine),

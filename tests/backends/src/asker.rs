@@ -10,13 +10,15 @@ use crate::{Input, Output, Step, World};
 
 type Inputs<M> = <M as Asking<World>>::Inputs;
 
-/// A machine with queries. Its first five functions are those of [`crate::Plain`].
+/// A machine with queries. The functions without a comment are those of [`crate::Plain`].
 #[expect(missing_docs, reason = "see above")]
 pub trait Asker:
     Asking<World> + AskingAll<World, Inputs = Inputs<Self>> + Copy + PartialEq + Debug + 'static
 {
     /// Its module's `Crowd`.
     type Crowd: FromIterator<Self>;
+    /// The same machine, run from its text.
+    type Live: Asking<World, Inputs = Inputs<Self>, Event = Self::Event> + From<Self>;
 
     fn create(seed: u64) -> Self;
     fn inputs(values: &[Value]) -> Inputs<Self>;
@@ -26,6 +28,10 @@ pub trait Asker:
 
     /// Calls the setter of a `pub var`.
     fn write(&mut self, var: VarId, value: Value);
+    /// The same of its `Live`.
+    fn write_live(live: &mut Self::Live, var: VarId, value: Value);
+    /// The getters of its `Live`.
+    fn live_getters(live: &Self::Live) -> Vec<Value>;
     /// Ticks a crowd, with the inputs as columns.
     fn tick_crowd(
         crowd: &mut Self::Crowd,
@@ -49,22 +55,39 @@ pub trait Asker:
         for &(var, value) in &step.writes {
             self.write(var, value);
         }
-        let inputs = Self::inputs(&step.values);
-        match &step.input {
-            Input::Tick(dt) => self.tick(Duration::from_micros(*dt), &inputs, world),
-            Input::Send(signal) => self.send(Self::event(signal), &inputs, world),
-            Input::Stop => {
-                self.stop(&inputs, world);
-                false
-            }
+        take::<Self>(self, step, world)
+    }
+
+    /// The same of its `Live`.
+    fn take_live(live: &mut Self::Live, step: &Step, world: &mut World) -> bool {
+        for &(var, value) in &step.writes {
+            Self::write_live(live, var, value);
+        }
+        take::<Self>(live, step, world)
+    }
+}
+
+fn take<M: Asker>(
+    machine: &mut impl Asking<World, Inputs = Inputs<M>, Event = M::Event>,
+    step: &Step,
+    world: &mut World,
+) -> bool {
+    let inputs = M::inputs(&step.values);
+    match &step.input {
+        Input::Tick(dt) => machine.tick(Duration::from_micros(*dt), &inputs, world),
+        Input::Send(signal) => machine.send(M::event(signal), &inputs, world),
+        Input::Stop => {
+            machine.stop(&inputs, world);
+            false
         }
     }
 }
 
 /// The items of `impl Asker` that `plain!` does not write.
 macro_rules! asker {
-    ($module:ident, inputs: [$($input:ident),*], setters: [$($var:literal => $setter:ident),*]) => {
+    ($module:ident, inputs: [$($input:ident),*], getters: [$($getter:ident),*], setters: [$($var:literal => $setter:ident),*]) => {
         type Crowd = $module::Crowd;
+        type Live = fsm_runtime::Live<Self>;
 
         fn write(&mut self, var: fsm_dsl::model::VarId, value: Value) {
             match var.index() {
@@ -73,7 +96,20 @@ macro_rules! asker {
             }
         }
 
-        // These are inline so that only the machines whose crowds are tested pay to compile them.
+        // The rest are inline, so that only the machines that use them pay to compile them.
+        #[inline]
+        fn write_live(live: &mut Self::Live, var: fsm_dsl::model::VarId, value: Value) {
+            match var.index() {
+                $($var => live.$setter(Native::from_value(value)),)*
+                _ => panic!("{var:?} is not public"),
+            }
+        }
+
+        #[inline]
+        fn live_getters(live: &Self::Live) -> Vec<Value> {
+            Vec::from([$(live.$getter().to_value()),*])
+        }
+
         #[inline]
         fn tick_crowd(crowd: &mut Self::Crowd, dt: std::time::Duration, all: &[Inputs], world: &mut $crate::World) {
             $(let $input: Vec<_> = all.iter().map(|each| each.$input).collect();)*

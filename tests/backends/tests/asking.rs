@@ -5,11 +5,12 @@ use std::time::Duration;
 use fastrand::Rng;
 use fsm_backends::{Asker, AskerVisitor, Case, Input, Output, Step, World, asking, getters};
 use fsm_dsl::interpret::Instance;
+use fsm_runtime::Asking;
 
 use crate::hordes::{SIZES, assert_same, draw};
 
 #[test]
-fn compiled_and_interpreted_ask_alike() {
+fn compiled_live_and_interpreted_ask_alike() {
     let mut comparison = OneByOne::default();
     asking::visit_all(&mut comparison);
 
@@ -57,8 +58,10 @@ impl AskerVisitor for OneByOne {
         let mut questions = Vec::new();
         for run in 0..4 {
             let steps = case.steps(run, 60);
-            let [mut world, mut twin] = [(); 2].map(|()| World::fickle(program, steps.seed));
+            let [mut world, mut twin, mut of_live] =
+                [(); 3].map(|()| World::fickle(program, steps.seed));
             let mut machine = M::create(steps.seed);
+            let mut live = M::Live::from(machine);
             let mut instance = Instance::new(program, steps.seed);
             for step in &steps.steps {
                 let (from, place) = (world.log.len(), format!("run {run}, {step:?}\n{text}"));
@@ -73,6 +76,16 @@ impl AskerVisitor for OneByOne {
                     "{place}"
                 );
                 assert_same(&machine.getters(), &getters(program, &instance), &place);
+
+                let place = format!("live, {place}");
+                assert_eq!(
+                    M::take_live(&mut live, step, &mut of_live),
+                    expected,
+                    "{place}"
+                );
+                assert_eq!(of_live.log[from..], world.log[from..], "{place}");
+                assert!(live.active().eq(machine.active()), "{place}");
+                assert_same(&M::live_getters(&live), &machine.getters(), &place);
                 self.writes += step.writes.len();
             }
             let outputs = world.log.into_iter().map(|(_, output)| output);
@@ -173,7 +186,7 @@ impl<M: Asker> Hordes<M> {
     pub fn tick(
         &mut self,
         dt: Duration,
-        inputs: &[<M as fsm_runtime::Asking<World>>::Inputs],
+        inputs: &[<M as Asking<World>>::Inputs],
         place: &str,
     ) -> Vec<(usize, Output)> {
         let [of_each, of_all, of_crowd] = &mut self.worlds;

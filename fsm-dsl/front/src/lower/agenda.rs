@@ -1,5 +1,7 @@
 //! Timed rules take their turns in the order in which they fall due, by [`fsm_core::Agenda`].
 
+use std::ops::Range;
+
 use fsm_dsl_ir::model::{self, RuleId, Trigger};
 use fsm_dsl_ir::program::{Block, Expr, Place, Plan, Stmt, Turn, Wait};
 
@@ -79,6 +81,21 @@ impl Builder<'_> {
         let first = later.filter_map(|&it| self.program.rules[it].slot).next();
         let slots = first.unwrap_or(share.own_end.slots)..share.whole.end.slots;
         (!slots.is_empty()).then_some(Stmt::Plan(Plan::Skip(slots)))
+    }
+
+    /// Takes the rules of exited states off the agenda, if a search in vain would ask questions.
+    pub fn cancel(&self, slots: Range<usize>) -> Option<Stmt> {
+        (!slots.is_empty() && self.searches_ask()).then_some(Stmt::Plan(Plan::Skip(slots)))
+    }
+
+    /// Whether some `after` has a query in its wait, so that the game can see how many searches
+    /// a tick has.
+    pub fn searches_ask(&self) -> bool {
+        let asks = |rule: &model::Rule| match &rule.trigger {
+            Trigger::After(model::Wait::Exactly(wait)) => self.program.expr(wait).asks(),
+            _ => false,
+        };
+        !self.machine.queries.is_empty() && self.machine.rules.iter().any(asks)
     }
 
     /// Reads afresh the wait of an `after`, if that can change.

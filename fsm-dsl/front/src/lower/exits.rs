@@ -15,7 +15,7 @@ impl Builder<'_> {
         self.shared(Shared::Exit(child), |this| {
             let mut block = this.unwind(child);
             block.push(Stmt::SetCursor(this.region(container), Some(container)));
-            block.extend(release(this.shares[child].whole.clone()));
+            block.extend(this.release(this.shares[child].whole.clone()));
             (format!("leave {}", this.machine.name_of(child)), block)
         })
     }
@@ -26,7 +26,7 @@ impl Builder<'_> {
             let mut block: Block = this.unwind_child(container).into_iter().collect();
             block.push(Stmt::SetCursor(this.region(container), Some(container)));
             let share = &this.shares[container];
-            block.extend(release(share.own_end..share.whole.end));
+            block.extend(this.release(share.own_end..share.whole.end));
             (format!("vacate {}", this.machine.name_of(container)), block)
         })
     }
@@ -101,12 +101,14 @@ impl Builder<'_> {
             .collect();
         switch(Subject::Cursor(self.region(id)), arms)
     }
-}
 
-fn release(storage: Range<Extent>) -> impl Iterator<Item = Stmt> {
-    let cells = (storage.start.cells..storage.end.cells)
-        .map(CellId::from_usize)
-        .map(Stmt::Clear);
-    let flags = (storage.start.flags..storage.end.flags).map(FlagId::from_usize);
-    cells.chain(flags.map(|flag| Stmt::Set(Place::Flag(flag), Expr::FALSE)))
+    fn release(&self, storage: Range<Extent>) -> impl Iterator<Item = Stmt> {
+        let cells = (storage.start.cells..storage.end.cells)
+            .map(CellId::from_usize)
+            .map(Stmt::Clear);
+        let flags = (storage.start.flags..storage.end.flags).map(FlagId::from_usize);
+        cells
+            .chain(flags.map(|flag| Stmt::Set(Place::Flag(flag), Expr::FALSE)))
+            .chain(self.cancel(storage.start.slots..storage.end.slots))
+    }
 }

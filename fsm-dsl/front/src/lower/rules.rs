@@ -108,13 +108,14 @@ impl Builder<'_> {
     fn rule(&mut self, id: RuleId, holds: Holds) -> Block {
         let (machine, rule, reach) = (self.machine, &self.machine.rules[id], &self.reach[id]);
         let mut condition = self.condition(id);
-        if condition == Expr::FALSE {
+        let is_timed = self.program.rules[id].slot.is_some();
+        if condition == Expr::FALSE && !(is_timed && self.searches_ask()) {
             return Vec::new();
         }
         let way = self.way(id);
         let mut outcome = self.fire(id, &way);
 
-        if self.program.rules[id].slot.is_some() {
+        if is_timed {
             return self.timed_turn(id, [way.resolve, outcome].concat());
         }
         if self.can_hold(id) {

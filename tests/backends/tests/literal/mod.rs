@@ -270,13 +270,13 @@ impl<'a> Literal<'a> {
                         .clip_owner()
                         .is_some_and(|(owner, _)| owner == rule.node)
             }
-            (Trigger::When(phrase), Search::Tick { is_first: true }) => {
+            (Trigger::When(phrase), Search::Tick { is_first }) => {
                 self.cause = Cause::Other;
-                self.phrase(Sampled::Rule(id), phrase)
+                is_first && self.phrase(Sampled::Rule(id), phrase)
             }
-            (Trigger::Else, Search::Tick { is_first: true }) => {
+            (Trigger::Else, Search::Tick { is_first }) => {
                 self.cause = Cause::Other;
-                true
+                is_first
             }
             (Trigger::After(_) | Trigger::Every(_), Search::Tick { .. }) => self.try_timed(id),
             _ => false,

@@ -13,8 +13,6 @@ const MOST_MOMENTS: usize = 64;
 pub enum Cause {
     /// A timed rule, at the moment when it fell due.
     Due(u128),
-    /// A tick in which time has yet to pass.
-    Beginning,
     /// A timed rule that was held back, a polled rule, `update`, a send or starting.
     Other,
 }
@@ -68,7 +66,6 @@ impl Literal<'_> {
     pub(super) fn now(&self) -> u128 {
         match self.cause {
             Cause::Due(moment) if !self.tick.is_stall => moment,
-            Cause::Beginning => self.tick.start,
             _ => self.tick.end,
         }
     }
@@ -78,7 +75,7 @@ impl Literal<'_> {
         let mut next = Some(self.earliest_moment().unwrap_or(self.tick.end));
         let (mut is_first, mut moments) = (true, 0);
         while let Some(moment) = next.filter(|_| !self.is_done(NodeId::ROOT)) {
-            self.tick.moment = moment;
+            (self.tick.moment, self.cause) = (moment, Cause::Other);
             self.tick.has_tried_timed_rule = false;
             self.tick.is_stall |= moments == MOST_MOMENTS;
             self.search(NodeId::ROOT, super::Search::Tick { is_first });
@@ -94,10 +91,9 @@ impl Literal<'_> {
         self.most_moments = self.most_moments.max(moments);
     }
 
-    /// Reads the waits, before time passes.
+    /// Reads the waits, before latches update.
     pub(super) fn find_overdue_rules(&mut self) {
         let start = self.tick.start;
-        self.cause = Cause::Beginning;
         for rule in self.timed_rules() {
             let Deadline { due, turn } = self.deadlines[&rule];
             if turn == Turn::Never {
@@ -113,7 +109,6 @@ impl Literal<'_> {
             };
             self.deadlines.insert(rule, Deadline { due, turn });
         }
-        self.cause = Cause::Other;
     }
 
     fn earliest_moment(&self) -> Option<u128> {
