@@ -64,7 +64,9 @@ fn of_symbol(view: &View, symbol: Symbol, markup: Markup) -> Vec<String> {
                 parts.push(list(markup, "Ways in", ways_in(view, machine, state)));
                 parts.push(list(markup, "Ways out", ways_out(view, machine, state)));
             }
-            Member::Param(param) => parts.push(list(markup, "Set in", settings(machine, param))),
+            Member::Param(param) => {
+                parts.push(list(markup, "Set in", settings(view, machine, param)))
+            }
             _ => {}
         }
     }
@@ -123,10 +125,13 @@ fn way(view: &View, machine: &Machine, rule: &Rule) -> String {
     format!("in `{owner}`: `{head} -> {target}`")
 }
 
-fn settings(machine: &Machine, param: ParamId) -> Vec<String> {
+fn settings(view: &View, machine: &Machine, param: ParamId) -> Vec<String> {
     let settings = machine.nodes.iter().filter_map(|node| {
         let setting = node.settings.iter().find(|it| it.param == param)?;
-        let value = machine.types.show(setting.value);
+        let written = || view.compilation.sources.one_line(setting.value.span);
+        let value = machine
+            .constant_value(&setting.value)
+            .map_or_else(|_| written(), |it| machine.types.show(it));
         Some(format!("`{}`: `{value}`", node.decl.name))
     });
     settings.collect()

@@ -90,7 +90,8 @@ impl Printer<'_> {
         let (program, machine) = (self.program, self.machine);
         Type::Float
             == match *expr {
-                Expr::Const(value) | Expr::ByState(_, value) => {
+                Expr::ByState(_, ref values) => return self.is_float(&values[0]),
+                Expr::Const(value) => {
                     return matches!(value, Value::Float(_));
                 }
                 Expr::Input(id) => machine.inputs[id].ty,

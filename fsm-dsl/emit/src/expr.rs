@@ -130,8 +130,8 @@ impl Printer<'_> {
                     true,
                 );
             }
-            (Expr::ByState(cases, otherwise), _) => {
-                return (self.by_state(cases, *otherwise, scope), Binding::Branch);
+            (Expr::ByState(nodes, values), _) => {
+                return (self.by_state(nodes, values, scope), Binding::Branch);
             }
             (Expr::Not(operand), _) => return self.negation(operand, scope),
             (Expr::All(operands), _) => return self.logic(" && ", " & ", operands, scope),
@@ -270,21 +270,24 @@ impl Printer<'_> {
     }
 
     /// One `match` for each stretch of cases that one cursor decides.
-    fn by_state(&self, cases: &[(NodeId, Value)], otherwise: Value, scope: &Scope) -> String {
-        let constant = |value| self.expr(&Expr::Const(value), scope);
+    fn by_state(&self, nodes: &[NodeId], values: &[Expr], scope: &Scope) -> String {
+        let cases = Vec::from_iter(nodes.iter().copied().zip(values));
         let region_of = |node| self.storage.run(node).0;
         let stretches = cases.chunk_by(|a, b| region_of(a.0) == region_of(b.0));
-        stretches.rfold(constant(otherwise), |otherwise, stretch| {
-            let region = region_of(stretch[0].0);
-            let ty = &self.storage.cursors[region].ty;
-            let mut is_taken = vec![false; ty.variants.len()];
-            let arms = stretch.iter().map(|(node, value)| {
-                let run = self.storage.run(*node).1;
-                let free = run.filter(|at| !std::mem::replace(&mut is_taken[*at], true));
-                Arm::new(free, constant(*value))
-            });
-            ty.matching(&self.cursor(region, scope), arms.collect(), &otherwise)
-        })
+        stretches.rfold(
+            self.expr(&values[nodes.len()], scope),
+            |otherwise, stretch| {
+                let region = region_of(stretch[0].0);
+                let ty = &self.storage.cursors[region].ty;
+                let mut is_taken = vec![false; ty.variants.len()];
+                let arms = stretch.iter().map(|(node, value)| {
+                    let run = self.storage.run(*node).1;
+                    let free = run.filter(|at| !std::mem::replace(&mut is_taken[*at], true));
+                    Arm::new(free, self.expr(value, scope))
+                });
+                ty.matching(&self.cursor(region, scope), arms.collect(), &otherwise)
+            },
+        )
     }
 
     fn call(&self, id: FunctionId, scope: &Scope) -> String {

@@ -82,12 +82,13 @@ impl Folder<'_> {
             Expr::In(node) => known
                 .is_active(program, *node)
                 .map_or(Expr::In(*node), truth),
-            Expr::ByState(arms, otherwise) => {
+            Expr::ByState(nodes, values) => {
                 let is_active = |node: &NodeId| known.is_active(program, *node);
-                match arms.iter().find(|(node, _)| is_active(node) != Some(false)) {
-                    None => Expr::Const(*otherwise),
-                    Some((node, value)) if is_active(node).is_some() => Expr::Const(*value),
-                    Some(_) => expr.clone(),
+                match nodes.iter().position(|node| is_active(node) != Some(false)) {
+                    Some(at) if is_active(&nodes[at]).is_none() => {
+                        Expr::ByState(nodes.clone(), self.fold_each(values, known)?)
+                    }
+                    at => self.fold(&values[at.unwrap_or(nodes.len())], known)?,
                 }
             }
             Expr::RouteIn(among) => {

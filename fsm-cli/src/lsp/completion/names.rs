@@ -84,7 +84,8 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
         TokenRole::Value if place.is_constant() => {
             let is_constant = |id: &LetId| machine.constant_value(&machine.lets[*id].value).is_ok();
             let lets = machine.lets.indices().filter(is_constant);
-            lets.map(Member::Let).collect()
+            let vars = vars().filter(|_| place.is_in(&["with"]));
+            lets.map(Member::Let).chain(vars).collect()
         }
         TokenRole::Value => {
             let latches = machine.latches.indices().map(Member::Latch);

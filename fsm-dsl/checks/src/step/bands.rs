@@ -120,10 +120,8 @@ impl Survey<'_> {
         let mut contents = Contents::default();
         match expr {
             Expr::Const(value) => (contents.is_constant, contents.constants) = (true, vec![*value]),
-            Expr::ByState(arms, otherwise) => {
-                let values: Vec<_> = arms.iter().map(|arm| arm.1).chain([*otherwise]).collect();
-                contents.is_constant = true;
-                add_constants(&mut contents.constants, &values);
+            Expr::ByState(_, values) => {
+                contents = joined(&Vec::from_iter(values.iter().map(|it| self.expr(it))))
             }
             Expr::Get(Place::Var(var)) => _ = contents.vars.insert(*var),
             Expr::Function(function) => {

@@ -45,13 +45,13 @@ impl Executor<'_> {
                 Ok(self.functions[*function].1)
             }
             Expr::In(node) => self.is_in(*node),
-            Expr::ByState(arms, otherwise) => {
-                let mut value = self.constant(*otherwise);
-                logic.spend(arms.len() / 4)?;
-                for (node, setting) in arms.iter().rev() {
+            Expr::ByState(nodes, values) => {
+                let mut value = self.eval(&values[nodes.len()])?;
+                logic.spend(nodes.len() / 4)?;
+                for (node, setting) in nodes.iter().zip(values).rev() {
                     let is_active = self.is_in(*node)?;
                     if is_active != Dd::FALSE {
-                        value = logic.choose(is_active, self.constant(*setting), value)?;
+                        value = logic.choose(is_active, self.eval(setting)?, value)?;
                     }
                 }
                 Ok(value)

@@ -11,8 +11,8 @@ type Bound = RangeInclusive<Micros>;
 
 pub(super) struct Bounds<'a> {
     machine: &'a Machine,
-    /// The least and the greatest value of each param.
-    params: IndexVec<ParamId, (Value, Value)>,
+    /// The least and the greatest value of each param, unless a `with` takes it from a var.
+    params: IndexVec<ParamId, Option<(Value, Value)>>,
 }
 
 impl<'a> Bounds<'a> {
@@ -20,12 +20,16 @@ impl<'a> Bounds<'a> {
         let mut params: IndexVec<ParamId, _> = machine
             .params
             .iter()
-            .map(|param| (param.value, param.value))
+            .map(|param| Some((param.value, param.value)))
             .collect();
         for setting in machine.nodes.iter().flat_map(|node| &node.settings) {
-            let (least, greatest) = &mut params[setting.param];
-            *least = fsm_core::arith::min(*least, setting.value);
-            *greatest = fsm_core::arith::max(*greatest, setting.value);
+            let known = params[setting.param].zip(machine.constant_value(&setting.value).ok());
+            params[setting.param] = known.map(|((least, greatest), value)| {
+                (
+                    fsm_core::arith::min(least, value),
+                    fsm_core::arith::max(greatest, value),
+                )
+            });
         }
         Self { machine, params }
     }
@@ -40,7 +44,7 @@ impl<'a> Bounds<'a> {
     fn extremes(&self, expr: &Expr) -> Option<(Value, Value)> {
         match &expr.kind {
             ExprKind::Const(value) => Some((*value, *value)),
-            ExprKind::Param(param) => Some(self.params[*param]),
+            ExprKind::Param(param) => self.params[*param],
             ExprKind::Let(named) => self.extremes(&self.machine.lets[*named].value),
             // These never give less for a longer operand.
             ExprKind::Apply(

@@ -3,7 +3,7 @@
 use index_vec::{Idx, IndexVec, index_vec};
 
 use super::builder::{Builder, branch};
-use fsm_dsl_ir::model::{self, ExprKind, NodeId, ParamId, StmtKind, Type, Value};
+use fsm_dsl_ir::model::{self, ExprKind, NodeId, ParamId, StmtKind, Type};
 use fsm_dsl_ir::program::{
     Block, Expr, Function, FunctionId, FunctionRole, Place, Stmt, TempRole, TimerRole, Wait,
 };
@@ -23,14 +23,14 @@ impl Builder<'_> {
         self.program.cooldowns = cooldowns
             .map(|id| self.program.timer_of[&TimerRole::Cooldown(id)])
             .collect();
-        self.define_params();
         self.define_done();
 
-        // A `let` may name a later one, so all get their places first.
-        let first = self.program.functions.len();
+        // Params and `let`s may name later `let`s, so those get their places first.
+        let first = self.program.functions.len() + machine.params.len();
         self.program.lets = (first..first + machine.lets.len())
             .map(FunctionId::from_usize)
             .collect();
+        self.define_params();
         for (id, named) in machine.lets.iter_enumerated() {
             let body = self.program.expr(&named.value);
             self.function(FunctionRole::Let(id), named.value.ty, body);
@@ -39,23 +39,25 @@ impl Builder<'_> {
 
     fn define_params(&mut self) {
         let machine = self.machine;
-        let mut settings: IndexVec<ParamId, Vec<(NodeId, Value)>> =
+        let mut settings: IndexVec<ParamId, Vec<(NodeId, Expr)>> =
             index_vec![Vec::new(); machine.params.len()];
         // Backwards, so that a state comes before those around it.
         for (id, node) in machine.nodes.iter_enumerated().rev() {
-            node.settings
-                .iter()
-                .for_each(|setting| settings[setting.param].push((id, setting.value)));
+            node.settings.iter().for_each(|setting| {
+                settings[setting.param].push((id, self.program.expr(&setting.value)))
+            });
         }
         for (id, mut arms) in settings.into_iter_enumerated() {
             let param = &machine.params[id];
             let base = arms
                 .pop_if(|(node, _)| *node == NodeId::ROOT)
-                .map_or(param.value, |(_, value)| value);
+                .map_or(Expr::Const(param.value), |(_, value)| value);
             let body = if arms.is_empty() {
-                Expr::Const(base)
+                base
             } else {
-                Expr::ByState(arms, base)
+                let (nodes, mut values): (_, Vec<_>) = arms.into_iter().unzip();
+                values.push(base);
+                Expr::ByState(nodes, values)
             };
             let function = self.function(FunctionRole::Param(id), param.ty, body);
             self.program.params.push(function);

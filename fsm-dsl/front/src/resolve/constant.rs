@@ -1,9 +1,10 @@
 //! Computes what can be known at build time.
 
 use super::checker::TypeChecker;
+use super::expr::stub;
 use crate::syntax::tree;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Expr, ExprKind, Type, Value};
+use fsm_dsl_ir::model::{Expr, ExprKind, Machine, Type, Value};
 use fsm_dsl_ir::source::Span;
 
 /// An expression, or its value if all of its operands are constants.
@@ -20,7 +21,45 @@ pub fn folded(kind: ExprKind, ty: Type, span: Span) -> Expr {
     expr
 }
 
+/// The first part, looking through `let`s, that is no constant, var or operation.
+fn beyond_vars<'a>(expr: &'a Expr, machine: &'a Machine) -> Option<&'a Expr> {
+    match expr.kind {
+        ExprKind::Const(_) | ExprKind::Var(_) => None,
+        ExprKind::Let(id) => beyond_vars(&machine.lets[id].value, machine),
+        ExprKind::Not(_)
+        | ExprKind::All(_)
+        | ExprKind::Any(_)
+        | ExprKind::Compare(..)
+        | ExprKind::Apply(..) => expr
+            .operands()
+            .iter()
+            .find_map(|it| beyond_vars(it, machine)),
+        _ => Some(expr),
+    }
+}
+
 impl TypeChecker<'_> {
+    /// The value in a `with`. It reads only what a getter can, and no param, which could lead back to it.
+    pub fn setting(&mut self, written: &tree::Expr, ty: Type) -> Expr {
+        let expr = self.expr(written, ty);
+        let Some(obstacle) = beyond_vars(&expr, self.machine) else {
+            return expr;
+        };
+        if !matches!(obstacle.kind, ExprKind::Error) {
+            let title = "a `with` can read only constants and vars";
+            let error = Diagnostic::new(Code::Type, expr.span, title);
+            let error = if obstacle.span == expr.span {
+                error
+            } else {
+                error.related(obstacle.span, "this is neither")
+            };
+            self.report.error(
+                error.help("name a shared number with a `let`, or let the game write a `pub var`"),
+            );
+        }
+        stub(ty, expr.span)
+    }
+
     /// The value of a constant expression of the type `ty`.
     pub fn constant(&mut self, written: &tree::Expr, ty: Type) -> Option<Value> {
         let expr = self.expr(written, ty);

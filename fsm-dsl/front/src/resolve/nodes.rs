@@ -49,7 +49,8 @@ impl Builder<'_, '_> {
                 checker.expr(&written.value, Type::Error);
                 continue;
             };
-            let value = self.constant(&written.value, self.machine.params[param].ty);
+            let ty = self.machine.params[param].ty;
+            let value = self.checker(Site::Node(id)).setting(&written.value, ty);
             let setting = Setting {
                 param,
                 value,

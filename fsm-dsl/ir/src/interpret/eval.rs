@@ -107,10 +107,10 @@ impl<'a> Frame<'a> {
             }
             Expr::TickDt => Value::Duration(self.dt),
             Expr::Function(function) => self.eval(instance, &program.functions[*function].body),
-            Expr::ByState(arms, otherwise) => arms
-                .iter()
-                .find(|(node, _)| instance.is_in(program, *node))
-                .map_or(*otherwise, |(_, value)| *value),
+            Expr::ByState(nodes, values) => {
+                let active = nodes.iter().position(|node| instance.is_in(program, *node));
+                self.eval(instance, &values[active.unwrap_or(nodes.len())])
+            }
             Expr::Elapsed(clock) => Value::Duration(match instance.elapsed(program, *clock) {
                 at_end if program.is_read_as_of_now(*clock) => self.agenda.elapsed(at_end),
                 at_end => at_end,

@@ -4,7 +4,7 @@ use std::iter;
 
 use index_vec::Idx;
 
-use super::{ClipId, Decl, EventId, Expr, Machine, Origin, ParamId, Phrase, Stmt, Value};
+use super::{ClipId, Decl, EventId, Expr, Machine, Origin, ParamId, Phrase, Stmt};
 use crate::sort::sort;
 use crate::source::Span;
 
@@ -73,8 +73,8 @@ pub enum NodeKind {
 pub struct Setting {
     /// The param.
     pub param: ParamId,
-    /// Its value.
-    pub value: Value,
+    /// Its value, which reads only constants and vars, itself or through `let`s.
+    pub value: Expr,
     /// The text.
     pub span: Span,
 }

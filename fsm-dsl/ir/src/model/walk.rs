@@ -29,6 +29,8 @@ impl Machine {
         self.cooldowns
             .iter()
             .for_each(|cooldown| visit(&cooldown.duration));
+        let settings = self.nodes.iter().flat_map(|node| &node.settings);
+        settings.for_each(|setting| visit(&setting.value));
         for latch in &self.latches {
             latch
                 .on

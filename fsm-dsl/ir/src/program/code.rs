@@ -175,8 +175,8 @@ pub enum Expr {
     Function(FunctionId),
     /// Whether a node is active. For the machine itself: whether it has started.
     In(NodeId),
-    /// The value beside the first of these nodes that is active, or else the last value.
-    ByState(Vec<(NodeId, Value)>, Value),
+    /// The value at the position of the first of these nodes that is active, or else the one after.
+    ByState(Vec<NodeId>, Vec<Expr>),
     /// Whether the step's route is one of these.
     RouteIn(Routes),
     /// The time on a clock: [as of now](super::Program::is_read_as_of_now), or at the tick's end.
@@ -250,6 +250,7 @@ impl Expr {
             Expr::Compare(_, operands) => &operands[..],
             Expr::All(operands)
             | Expr::Any(operands)
+            | Expr::ByState(_, operands)
             | Expr::Ask(_, operands)
             | Expr::Apply(_, operands) => operands,
             _ => &[],

@@ -469,7 +469,9 @@ impl<'a> Literal<'a> {
                     .flat_map(|&node| &machine.nodes[node].settings);
                 settings
                     .find(|setting| setting.param == *param)
-                    .map_or(machine.params[*param].value, |setting| setting.value)
+                    .map_or(machine.params[*param].value, |setting| {
+                        self.eval(&setting.value)
+                    })
             }
             ExprKind::Let(named) => self.eval(&machine.lets[*named].value),
             ExprKind::Latch(latch) => Value::Bool(self.latches[*latch]),

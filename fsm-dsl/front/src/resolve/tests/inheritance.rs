@@ -52,7 +52,11 @@ fn extend_appends_children_and_blocks_and_replaces_the_rest() {
     );
     assert_eq!(node_names(&heir), ["B", "Outer", "S", "X", "Y"]);
     let state = node(&heir, "S");
-    let values: Vec<_> = state.settings.iter().map(|it| it.value).collect();
+    let values: Vec<_> = state
+        .settings
+        .iter()
+        .map(|it| heir.constant_value(&it.value).unwrap())
+        .collect();
     assert_eq!(values, [Value::Int(2), Value::Int(1)]);
     assert_eq!(heir.name_of(state.initial.unwrap()), "Y");
     assert!(state.enter[0].span < state.enter[1].span);

@@ -11,6 +11,16 @@ fn each_misuse_draws_one_error_that_names_its_cause() {
         ("when sight {}", "", "`sight` carries 1 value, not 0"),
         ("when sight(2) {}", "", "expected `Id`, found `i32`"),
         ("enter { sight(prey) }", "", "a query gives an answer"),
+        (
+            "param top: f32 = 1  with top = range",
+            "",
+            "only constants and vars",
+        ),
+        (
+            "param top: f32 = 1  let twice = top * 2  with top = twice",
+            "",
+            "only constants and vars",
+        ),
         ("when prey < prey {}", "", "`Id` has no order"),
         (
             "when default == default {}",
