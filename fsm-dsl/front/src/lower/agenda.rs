@@ -90,7 +90,7 @@ impl Builder<'_> {
 
     /// Whether some `after` has a query in its wait, so that the game can see how many searches
     /// a tick has.
-    pub fn searches_ask(&self) -> bool {
+    fn searches_ask(&self) -> bool {
         let asks = |rule: &model::Rule| match &rule.trigger {
             Trigger::After(model::Wait::Exactly(wait)) => self.program.expr(wait).asks(),
             _ => false,

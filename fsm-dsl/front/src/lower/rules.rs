@@ -109,7 +109,8 @@ impl Builder<'_> {
         let (machine, rule, reach) = (self.machine, &self.machine.rules[id], &self.reach[id]);
         let mut condition = self.condition(id);
         let is_timed = self.program.rules[id].slot.is_some();
-        if condition == Expr::FALSE && !(is_timed && self.searches_ask()) {
+        // A timed rule has its moment even if its guard is never true.
+        if condition == Expr::FALSE && !is_timed {
             return Vec::new();
         }
         let way = self.way(id);
