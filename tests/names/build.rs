@@ -29,7 +29,7 @@ const CROWDS: [&str; 4] = [
 ];
 
 /// The same for the template with queries.
-const ASKING_CROWDS: [&str; 3] = ["query $: bool", "query $($: bool): i32", "pub var $: bool"];
+const ASKING_CROWDS: [&str; 3] = ["query $: bool", "query $($: i32): bool", "pub var $: bool"];
 
 /// The name in each slot. One that is left out has its own name.
 type Names<'a> = BTreeMap<&'a str, String>;

@@ -58,7 +58,7 @@ impl Printer<'_> {
                 "#[test] fn {}() {{
                     let mut machine = super::{}::{};
                     let inputs = &mut {};
-                    let mut game = Script::default();",
+                    let mut game = <Script as ::core::default::Default>::default();",
                 names.claim(snake(&test.name)),
                 module.type_name(),
                 match self.program.uses_chance {
