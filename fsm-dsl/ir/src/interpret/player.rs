@@ -17,6 +17,9 @@ use crate::program::Program;
 /// How many of a step's actions a failed `expect` lists.
 const LISTED_OUTPUTS: usize = 8;
 
+/// What one `set` has told a query to answer.
+type Scripted = Answers<Vec<Value>, Vec<Value>>;
+
 /// A machine, its inputs, and what the game got from the latest `tick`, `wait` or `send`.
 #[derive(Clone, Debug)]
 pub struct Player<'a> {
@@ -26,7 +29,7 @@ pub struct Player<'a> {
     pub instance: Instance,
     /// The inputs. One that has no value yet holds zero, which a checked script never reads.
     pub inputs: IndexVec<InputId, Value>,
-    answers: IndexVec<QueryId, Vec<Answers<Vec<Value>, Vec<Value>>>>,
+    answers: IndexVec<QueryId, Vec<Scripted>>,
     outputs: Vec<Output>,
 }
 
