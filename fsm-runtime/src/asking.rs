@@ -73,6 +73,7 @@ pub fn tick_each_asking<M, I, G: ?Sized>(
 #[macro_export]
 macro_rules! impl_asking {
     ($machine:ty, $stop:ident) => {
+        #[allow(clippy::inline_always)]
         impl<G: Game + ?Sized> $crate::Asking<G> for $machine {
             type Inputs = Inputs;
             type Event = Event;
@@ -83,7 +84,7 @@ macro_rules! impl_asking {
                 Self::start(self, inputs, game);
             }
 
-            #[inline]
+            #[inline(always)]
             fn tick(&mut self, dt: ::core::time::Duration, inputs: &Inputs, game: &mut G) -> bool {
                 Self::tick(self, dt, inputs, game)
             }

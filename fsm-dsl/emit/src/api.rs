@@ -1,7 +1,7 @@
 //! A machine's public methods and traits.
 
 use super::getters::method_names;
-use super::idle::IdleTest;
+use super::idle::{IdleTest, Routine};
 use super::lints;
 use super::literal::list;
 use super::names::Namespace;
@@ -90,7 +90,11 @@ impl Printer<'_> {
             START.head(self.module),
             self.run_step(entries.start, "0")
         );
-        self.tick_method(out, idle);
+        let routine = idle
+            .is_none()
+            .then(|| Routine::derive(self.program))
+            .flatten();
+        self.tick_method(out, idle, routine.as_ref());
         tick_all(
             out,
             self.module,
@@ -126,28 +130,41 @@ impl Printer<'_> {
         machine_trait(out, self.module);
     }
 
-    fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>) {
+    fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>, routine: Option<&Routine>) {
+        let (if_idle, by_match) = (&self.if_idle, &self.by_match);
+        let (receiver, ty) = self.module.interface.receiver();
+        let mut head = TICK.head(self.module);
+        let (opening, act) = match (idle, routine, self.module.interface.asks()) {
+            (None, None, _) => {
+                return put!(
+                    out,
+                    "{head} {{ let dt = rt::arith::micros(dt); {} }}",
+                    self.ordinary_tick("dt")
+                );
+            }
+            (Some(_), ..) => ("", ""),
+            (None, _, true) => ("", ", |action| Game::act(game, action)"),
+            (None, _, false) => ("let mut act = act;", ", &mut act"),
+        };
+        // It is little more than the test, which is worth nothing behind a call.
+        head = head.replace(
+            "#[inline]",
+            "#[allow(clippy::inline_always)] #[inline(always)]",
+        );
         put!(
             out,
-            "{} {{ let dt = rt::arith::micros(dt);",
-            TICK.head(self.module)
+            "{head} {{
+                let dt = rt::arith::micros(dt); {opening}
+                !self.{if_idle}(dt, inputs{act}) && self.{by_match}(dt, inputs, {receiver})
+            }}
+            /// Out of line, so that the caller's loop keeps its registers for the idle enemies.
+            #[cold] #[inline(never)]
+            fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{ {} }}",
+            self.ordinary_tick("dt")
         );
-        if let Some(idle) = idle {
-            let (if_idle, by_match) = (&self.if_idle, &self.by_match);
-            let (receiver, ty) = self.module.interface.receiver();
-            put!(
-                out,
-                "!self.{if_idle}(dt, inputs) && self.{by_match}(dt, inputs, {receiver}) }}
-                /// Out of line, so that the caller's loop keeps its registers for the idle enemies.
-                #[cold] #[inline(never)]
-                fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{
-                    {}
-                }}",
-                self.ordinary_tick("dt")
-            );
-            self.idle_test(out, idle);
-        } else {
-            put!(out, "{} }}", self.ordinary_tick("dt"));
+        match (idle, routine) {
+            (Some(idle), _) => self.idle_test(out, idle),
+            (None, routine) => routine.into_iter().for_each(|it| self.routine(out, it)),
         }
     }
 

@@ -91,7 +91,10 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     #[cfg(feature = "crowd")]
     let fast = has_crowd
         .then(|| match module.interface.asks() {
-            true => crate::tables::FastTick::without_shapes(program),
+            // Where `update` blocks keep most enemies busy, there is nothing to sift.
+            true => idle
+                .as_ref()
+                .and_then(|_| crate::tables::FastTick::without_shapes(program)),
             false => crate::tables::FastTick::derive(program),
         })
         .flatten();

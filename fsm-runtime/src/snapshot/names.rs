@@ -177,6 +177,8 @@ mod tests {
             latches: Table::default(),
             vars: Table::default(),
             uses_chance: false,
+            needs_answer: Default::default(),
+            public_vars: Default::default(),
             foreign: Default::default(),
         }
     }

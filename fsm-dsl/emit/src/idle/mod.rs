@@ -6,6 +6,7 @@
 
 mod limits;
 mod print;
+mod routine;
 mod wakes;
 
 use fsm_dsl_ir::model::NodeId;
@@ -13,6 +14,7 @@ use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, TempRole, Time
 use index_vec::{Idx, IndexVec};
 
 use self::limits::Limit;
+pub use self::routine::Routine;
 use self::wakes::Wakes;
 use crate::fold::{Folder, Known};
 use crate::sensing::{self, SenseOp};
@@ -50,16 +52,7 @@ impl IdleTest {
     /// `None` if the test would cost more than it saves.
     pub fn derive(program: &Program) -> Option<Self> {
         let (sensing, asks) = sensing::without_branches(program)?;
-        let mut known = Known::default();
-        for op in &sensing {
-            if let SenseOp::Set(Place::Temp(temp), _) = op {
-                known.forget(*temp);
-            }
-        }
-        let dt = program.temps.position(|temp| temp.role == TempRole::Dt);
-        if let Some(dt) = dt {
-            known.temps.insert(dt, Expr::TickDt);
-        }
+        let known = after_sensing(program, &sensing);
         let regions = program
             .regions
             .indices()
@@ -70,6 +63,21 @@ impl IdleTest {
             regions: regions.collect::<Option<_>>()?,
         })
     }
+}
+
+/// What is known of the temps once these operations have run.
+fn after_sensing(program: &Program, sensing: &[SenseOp]) -> Known {
+    let mut known = Known::default();
+    for op in sensing {
+        if let SenseOp::Set(Place::Temp(temp), _) = op {
+            known.forget(*temp);
+        }
+    }
+    let dt = program.temps.position(|temp| temp.role == TempRole::Dt);
+    if let Some(dt) = dt {
+        known.temps.insert(dt, Expr::TickDt);
+    }
+    known
 }
 
 impl Limits {

@@ -49,6 +49,7 @@ impl Printer<'_> {
     fn idle_body(&self, out: &mut String, idle: &IdleTest) {
         self.allow("unused_variables", true);
         self.allow("clippy::inline_always", true);
+        self.allow("clippy::similar_names", idle.sensing.len() > 2);
         let scope = sensing::scope("next");
         let tables = idle
             .regions

@@ -12,7 +12,7 @@ use crate::printer::Printer;
 
 const LINTS: &str = "#[allow(
             unused_mut, unused_variables, clippy::inline_always, clippy::match_single_binding,
-            clippy::single_match_else, clippy::too_many_lines, clippy::collapsible_if,
+            clippy::single_match_else, clippy::similar_names, clippy::too_many_lines, clippy::collapsible_if,
             clippy::if_not_else, clippy::if_same_then_else, clippy::needless_ifs, unknown_lints,
         )]";
 
