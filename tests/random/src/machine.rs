@@ -336,7 +336,12 @@ impl Writer {
                 .iter()
                 .any(|(other, node)| other == param && tree.are_parallel(*node, id));
             if !is_taken && self.rng.u8(..4) == 0 {
-                lines.push(format!("with {param} = {}", ty.wild_literal(&mut self.rng)));
+                let mut vars = self.scope.vars.iter().filter(|_| self.scope.shape.queries);
+                let value = match vars.find(|(_, other)| other == ty) {
+                    Some((var, _)) => var,
+                    None => ty.wild_literal(&mut self.rng),
+                };
+                lines.push(format!("with {param} = {value}"));
                 self.setters.push((param.clone(), id));
             }
         }
