@@ -8,9 +8,9 @@ fn a_name_that_rust_would_resolve_to_something_else_is_refused() {
     for text in [
         "machine FsmRuntime {}",
         "machine M { var into: bool }",
-        "machine M { query act: bool }",
+        "machine M { query act: bool  action f()  when act { f() } }",
         "machine M { pub var pace: f32  var set_pace: f32 }",
-        "machine Game { query sees: bool }",
+        "machine Game { query sees: bool  action f()  when sees { f() } }",
     ] {
         let found = compile_text("a.fsm", text).compiled.diagnostics;
         let codes = Vec::from_iter(found.iter().map(|it| it.code));

@@ -27,7 +27,9 @@ impl Stimuli {
         machine.walk_exprs(&mut |expr| {
             expr.walk(&mut |part| {
                 let near = match part.kind {
-                    ExprKind::Const(Value::Int(at)) => [-1, 0, 1].map(|by| Value::Int(at + by)),
+                    ExprKind::Const(Value::Int(at)) => {
+                        [-1, 0, 1].map(|by| Value::Int(at.saturating_add(by)))
+                    }
                     ExprKind::Const(Value::Float(at)) => {
                         [-NUDGE, 0.0, NUDGE].map(|by| Value::Float(at + by))
                     }
