@@ -195,7 +195,7 @@ impl Kit {
         let mut lines = Vec::new();
         run_script(program, &script.unwrap(), &mut |line| lines.push(line)).unwrap();
         lines.retain(|line| !line.starts_with("enter ") && !line.starts_with("exit "));
-        assert_eq!(lines, expected, "{place}\n{text}");
+        assert_eq!(renumbered(&lines), renumbered(&expected), "{place}\n{text}");
     }
 
     /// Before each step, one machine is replaced by its own save, and one runs ahead and rolls back.
@@ -215,6 +215,24 @@ impl Kit {
             assert_eq!(rolled.plain(step), expected, "{place}");
         }
     }
+}
+
+/// A trace with its host values numbered as they appear, since a recording numbers them its own way.
+fn renumbered(lines: &[String]) -> String {
+    let (trace, mut seen) = (lines.join("\n"), Vec::new());
+    let words = trace.split_inclusive(['(', ' ']).map(|word| {
+        let end = word.find([',', ')']).unwrap_or(word.len());
+        let (value, rest) = word.split_at(end);
+        if !value.starts_with('_') || value == "_" {
+            return word.to_owned();
+        }
+        seen.extend((!seen.contains(&value)).then_some(value));
+        format!(
+            "_{}{rest}",
+            seen.iter().take_while(|it| **it != value).count() + 1
+        )
+    });
+    words.collect()
 }
 
 /// A script, and each step's outputs and states.
