@@ -121,8 +121,8 @@ fn route_name(machine: &Machine, route: Option<Destination>) -> String {
 fn temps(program: &Program) -> IndexVec<TempId, String> {
     // An answer is a variable, as the fields of a payload are.
     let fields = program.machine.events.iter().flat_map(|it| &it.fields);
-    let fields = fields.filter(|_| !program.machine.queries.is_empty());
-    let mut names = Namespace::with(fields.map(|it| snake(&it.decl.name)));
+    let fields = fields.map(|it| snake(&it.decl.name));
+    let mut names = Namespace::with(fields.filter(|name| name.contains("answer")));
     let wishes = program.temps.iter().map(|temp| match temp.role {
         TempRole::Dt => "dt".to_owned(),
         TempRole::Holding => "holding".to_owned(),
