@@ -21,7 +21,7 @@ pub use structs::{tick_all, tick_all_at};
 pub use tables::{Case, Decides, FastTick, ShapeTask, fall_back};
 pub use vectors::PLANE;
 
-/// Every field, for [`Columnar::store`].
+/// Every field, for [`Stored::store`].
 const ALL: u64 = u64::MAX;
 /// A smaller crowd is ticked one by one.
 const FEWEST_FOR_VECTORS: usize = 32;

@@ -19,7 +19,7 @@ use crate::arith::{Micros, micros};
 pub trait Sensing: Stored<Scratch = Scratch<Self>> + Decides {
     /// An array of [`PLANE`] for each of those fields.
     type Sensed: Default + Send + Sync;
-    /// The fields that sensing may change, and then each shape, as [`Columnar::store`] takes them.
+    /// The fields that sensing may change, and then each shape, as [`Stored::store`] takes them.
     const WRITTEN: &'static [u64];
 
     /// Copies the fields into the arrays.
