@@ -34,7 +34,17 @@ pub fn find_cycle(
                     .map(|by| with((centre + sign * by) as f32))
                     .to_vec()
             };
-            return cycle.staged(zero_time, run, &[0.01, 0.001, 1.0].map(around));
+            // A whole unit is a tremble only where an `f32` is too coarse for less.
+            let steps: &[f64] = if centre.abs() < 2e4 {
+                &[0.01, 0.001]
+            } else {
+                &[0.01, 0.001, 1.0]
+            };
+            return cycle.staged(
+                zero_time,
+                run,
+                &Vec::from_iter(steps.iter().copied().map(around)),
+            );
         }
     }
     Ok(None)
