@@ -16,13 +16,12 @@ use index_vec::{Idx, IndexVec};
 use self::limits::Limit;
 pub use self::routine::Routine;
 use self::wakes::Wakes;
-use crate::fold::{Folder, Known};
+use crate::fold::Known;
 use crate::sensing::{self, SenseOp};
 
 /// Beyond this many operations for a region, its `match` is quicker even though it is mispredicted.
 const MOST_COST: usize = 64;
-/// The work allowed for one state. If that is not enough, it is never idle.
-const FUEL: usize = 1_000;
+
 /// The most states that have limits in one region.
 const MOST_STATES: usize = 256;
 
@@ -65,6 +64,12 @@ impl IdleTest {
     }
 }
 
+/// Those of a region's nodes that its cursor can be on between steps.
+fn resting_states(program: &Program, nodes: &[NodeId]) -> impl Iterator<Item = NodeId> {
+    let nodes = nodes.iter().copied();
+    nodes.filter(|&node| program.machine.nodes[node].initial.is_none())
+}
+
 /// What is known of the temps once these operations have run.
 fn after_sensing(program: &Program, sensing: &[SenseOp]) -> Known {
     let mut known = Known::default();
@@ -83,10 +88,7 @@ fn after_sensing(program: &Program, sensing: &[SenseOp]) -> Known {
 impl Limits {
     fn of(program: &Program, region: RegionId, known: &Known) -> Option<Self> {
         let (machine, nodes) = (&*program.machine, &program.regions[region].nodes);
-        let resting = nodes
-            .iter()
-            .filter(|&&node| machine.nodes[node].initial.is_none());
-        let resting: Vec<NodeId> = resting.copied().collect();
+        let resting = Vec::from_iter(resting_states(program, nodes));
         (resting.len() <= MOST_STATES).then_some(())?;
         let mut rules = nodes.iter().flat_map(|&node| &machine.nodes[node].rules);
         let switch = rules.find_map(|&rule| program.rules[rule].timing.as_ref()?.spent);
@@ -138,14 +140,7 @@ impl Limits {
 }
 
 fn row(program: &Program, known: Known, region: RegionId, cursor: NodeId) -> Row {
-    let mut wakes = Wakes {
-        folder: Folder {
-            program,
-            fuel: FUEL,
-        },
-        known,
-        causes: Vec::new(),
-    };
+    let mut wakes = Wakes::new(program, known);
     let is_first = region.index() == 0;
     for node in program.machine.lineage(cursor) {
         // A machine that holds regions has no cursor, so the first region answers for it.
@@ -156,11 +151,7 @@ fn row(program: &Program, known: Known, region: RegionId, cursor: NodeId) -> Row
     }
     let may_run = |timer: &Timer| wakes.known.is_active(program, timer.owner) != Some(false);
     if is_first && (!program.machine.latches.is_empty() || program.timers.iter().any(may_run)) {
-        // Sensing must not change a machine that has finished.
-        let is_done = wakes
-            .folder
-            .fold(&program.done[NodeId::ROOT], &wakes.known)?;
-        wakes.causes.push(is_done);
+        wakes.when_done()?;
     }
     limits::against(program, &wakes.causes)
 }

@@ -6,10 +6,10 @@ use fsm_dsl_ir::program::{Block, Expr, FlagId, Place, Program, RegionId, Stmt, w
 use index_vec::Idx;
 
 use super::wakes::Wakes;
-use super::{FUEL, MOST_COST, after_sensing, cost};
+use super::{MOST_COST, after_sensing, cost, resting_states};
 use crate::arms::Arm;
 use crate::expr::Scope;
-use crate::fold::{Folder, Known};
+use crate::fold::Known;
 use crate::printer::Printer;
 use crate::sensing::{self, SenseOp};
 use crate::storage::Field;
@@ -36,11 +36,7 @@ impl Routine {
         let (sensing, asks) = sensing::without_branches(program)?;
         let known = after_sensing(program, &sensing);
         let (mut states, mut size) = (Vec::new(), 0);
-        for &state in region
-            .nodes
-            .iter()
-            .filter(|&&it| program.machine.nodes[it].initial.is_none())
-        {
+        for state in resting_states(program, &region.nodes) {
             let known = Known {
                 cursor: Some(state),
                 ..known.clone()
@@ -64,14 +60,7 @@ impl Routine {
 }
 
 fn of_state(program: &Program, known: Known, state: NodeId) -> Option<(Expr, Block)> {
-    let mut wakes = Wakes {
-        folder: Folder {
-            program,
-            fuel: FUEL,
-        },
-        known,
-        causes: Vec::new(),
-    };
+    let mut wakes = Wakes::new(program, known);
     let mut update = Block::new();
     for node in program.machine.lineage(state) {
         wakes.code(&program.own[node].poll)?;
@@ -85,16 +74,8 @@ fn of_state(program: &Program, known: Known, state: NodeId) -> Option<(Expr, Blo
             Stmt::If(..) | Stmt::Call(..) | Stmt::Set(Place::Var(_), _)
         );
     });
-    let is_done = wakes
-        .folder
-        .fold(&program.done[NodeId::ROOT], &wakes.known)?;
-    let is_routine = Expr::all(
-        wakes
-            .causes
-            .into_iter()
-            .chain([is_done])
-            .map(|cause| !cause),
-    );
+    wakes.when_done()?;
+    let is_routine = Expr::all(wakes.causes.into_iter().map(|cause| !cause));
     (is_plain && is_routine != Expr::FALSE).then_some((is_routine, update))
 }
 

@@ -1,19 +1,41 @@
 //! When a node's own code does something in a tick.
 
-use fsm_dsl_ir::program::{Expr, Note, Place, Stmt, Turn};
+use fsm_dsl_ir::model::NodeId;
+use fsm_dsl_ir::program::{Expr, Note, Place, Program, Stmt, Turn};
 
 use crate::fold::{Folder, Known};
+
+/// The work allowed for one state. If that is not enough, it is never idle.
+const FUEL: usize = 1_000;
 
 /// Collects conditions of which one is true if any of the code has an effect. It may name too many.
 ///
 /// Only the first effect matters, so each statement is taken to run as if none had come before it.
 pub struct Wakes<'a> {
-    pub folder: Folder<'a>,
+    folder: Folder<'a>,
     pub known: Known,
     pub causes: Vec<Expr>,
 }
 
-impl Wakes<'_> {
+impl<'a> Wakes<'a> {
+    pub fn new(program: &'a Program, known: Known) -> Self {
+        Self {
+            folder: Folder {
+                program,
+                fuel: FUEL,
+            },
+            known,
+            causes: Vec::new(),
+        }
+    }
+
+    /// Adds that the machine has finished, since sensing must not change one that has.
+    pub fn when_done(&mut self) -> Option<()> {
+        let done = &self.folder.program.done[NodeId::ROOT];
+        self.causes.push(self.folder.fold(done, &self.known)?);
+        Some(())
+    }
+
     /// `None` if that is too much work.
     pub fn code(&mut self, code: &[Stmt]) -> Option<()> {
         for stmt in code {

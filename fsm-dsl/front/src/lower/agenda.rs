@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fsm_dsl_ir::model::{self, RuleId, Trigger};
-use fsm_dsl_ir::program::{Block, Expr, Place, Plan, Stmt, Turn, Wait};
+use fsm_dsl_ir::program::{Block, Expr, Place, Plan, Stmt, Turn};
 
 use super::builder::{Builder, branch};
 
@@ -23,7 +23,7 @@ impl Builder<'_> {
                 return Vec::new();
             }
             let timing = this.program.timing(rule);
-            let plan = match this.wait_on_clock(rule) {
+            let plan = match this.wait_on_clock(timing) {
                 Some(wait) => Plan::Foresee(rule, wait),
                 None => Plan::ForeseeCountdown(timing.timer),
             };
@@ -46,7 +46,7 @@ impl Builder<'_> {
     pub fn start_wait(&self, rule: RuleId) -> Option<Stmt> {
         self.program.rules[rule].slot?;
         let timing = self.program.timing(rule);
-        Some(match self.wait_on_clock(rule) {
+        Some(match self.wait_on_clock(timing) {
             Some(wait) => Stmt::Plan(Plan::Start(rule, wait)),
             None => Stmt::Arm(timing.timer, timing.wait.clone()),
         })
@@ -117,17 +117,6 @@ impl Builder<'_> {
         let spent = self.program.timing(rule).spent;
         let is_spent = spent.map_or(Expr::FALSE, |flag| Expr::Get(Place::Flag(flag)));
         branch(!is_spent, vec![Stmt::Plan(plan)], Vec::new())
-    }
-
-    /// What a timed rule's clock has to reach; `None` if it has a countdown.
-    fn wait_on_clock(&self, rule: RuleId) -> Option<Expr> {
-        let timing = self.program.timing(rule);
-        match &timing.wait {
-            Wait::Exactly(wait) if !self.program.timers[timing.timer].role.is_countdown() => {
-                Some(wait.clone())
-            }
-            _ => None,
-        }
     }
 }
 

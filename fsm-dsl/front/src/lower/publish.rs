@@ -77,16 +77,24 @@ impl Builder<'_> {
         })
     }
 
-    fn is_over(&self, timing: &Timing) -> Expr {
-        let has_passed = match &timing.wait {
+    /// What a rule's clock has to reach; `None` if it has a countdown.
+    pub fn wait_on_clock(&self, timing: &Timing) -> Option<Expr> {
+        match &timing.wait {
             Wait::Exactly(wait) if !self.program.timers[timing.timer].role.is_countdown() => {
-                Expr::compare(
-                    Expr::Elapsed(timing.timer),
-                    Comparison::GreaterOrEqual,
-                    wait.clone(),
-                )
+                Some(wait.clone())
             }
-            _ => Expr::has_run_out(timing.timer),
+            _ => None,
+        }
+    }
+
+    fn is_over(&self, timing: &Timing) -> Expr {
+        let has_passed = match self.wait_on_clock(timing) {
+            Some(wait) => Expr::compare(
+                Expr::Elapsed(timing.timer),
+                Comparison::GreaterOrEqual,
+                wait,
+            ),
+            None => Expr::has_run_out(timing.timer),
         };
         let is_unspent = timing.spent.map(|flag| !Expr::Get(Place::Flag(flag)));
         Expr::all([has_passed].into_iter().chain(is_unspent))
