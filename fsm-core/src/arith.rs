@@ -38,6 +38,8 @@ operations! {
     /// An `i32` where it meets an `f32`.
     widen(a: i32) -> f32 { a as f32 }
 
+    /// `round(a)`: halves away from zero, saturating, and 0 for NaN.
+    round(a: f32) -> i32 { (a as f64 + 0.5_f64.copysign(a as f64)) as i32 }
     /// `a + b`.
     add_float(a: f32, b: f32) -> f32 { a + b }
     /// `a - b`.
@@ -123,6 +125,12 @@ mod tests {
             [rem_int(7, 0), rem_int(i32::MIN, -1), rem_int(-7, 3)],
             [0, 0, -1]
         );
+    }
+
+    #[test]
+    fn rounding_takes_halves_away_from_zero() {
+        let rounded = [0.499_999_97, 0.5, -2.5, 8_388_609.0, 1e20, f32::NAN].map(round);
+        assert_eq!(rounded, [0, 1, -3, 8_388_609, i32::MAX, 0]);
     }
 
     #[test]

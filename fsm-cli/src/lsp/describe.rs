@@ -39,6 +39,7 @@ pub fn describe(view: &View, symbol: Symbol) -> Description<'_> {
             let it = &unit.types.hosts[id];
             (&it.decl, format!("type {} = {}", it.decl.name, it.rust))
         }
+        _ => todo!(),
     };
     Description { decl, form }
 }
@@ -122,5 +123,6 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
             };
             plain(keywords, &machine.nodes[id].decl)
         }
+        _ => todo!(),
     }
 }

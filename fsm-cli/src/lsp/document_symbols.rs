@@ -27,6 +27,7 @@ fn item(view: &View, item: &Item) -> Option<DocumentSymbol> {
             entry(&Name { text, span }, SymbolKind::Method, Vec::new())
         }
         ItemKind::Import(_) | ItemKind::LostImport | ItemKind::Error => return None,
+        _ => todo!(),
     })
 }
 

@@ -103,7 +103,9 @@ fn of_symbol(symbol: Symbol) -> (Kind, u32) {
             Member::Action(_) => (Kind::Function, 0),
             Member::Clip(_) => (Kind::Label, 0),
             Member::Node(_) | Member::Choice(_) => (Kind::Struct, 0),
+            _ => todo!(),
         },
+        _ => todo!(),
     }
 }
 

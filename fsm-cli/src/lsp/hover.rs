@@ -100,7 +100,7 @@ fn ways_out(view: &View, machine: &Machine, state: NodeId) -> Vec<String> {
     let rules = rules.map(|&rule| &machine.rules[rule]);
     let leaving = rules.filter(|rule| {
         leads(machine, rule, |to| match machine.contains(to, state) {
-            true => to != state && !rule.trigger.holds(),
+            true => to != state && !rule.holds(),
             false => !machine.contains(state, to) && machine.parallel_regions(state, to).is_none(),
         })
     });

@@ -72,6 +72,7 @@ fn can_play(member: Member, role: TokenRole) -> bool {
         Member::Clip(_) => role == TokenRole::Clip,
         Member::Node(_) | Member::Choice(_) => matches!(role, TokenRole::State | TokenRole::Target),
         Member::Binding(..) => false,
+        _ => todo!(),
     }
 }
 

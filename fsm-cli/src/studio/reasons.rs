@@ -56,6 +56,7 @@ pub fn reasons(now: Situation, active: &[NodeId], sources: &Sources) -> Vec<Stat
                 };
                 Judge { now, ..judge }.polled(&on_tick)
             }
+            _ => todo!(),
         };
         let text = headline(now.program, id, sources);
         let id = Subject::Rule(id).id();

@@ -91,7 +91,7 @@ fn fired(run: &Run) -> Vec<String> {
         let (mut chosen, mut path) = (Vec::new(), Vec::new());
         for note in step.effects.iter().filter_map(Effect::note) {
             match note {
-                Note::Chose(choice, arm) => chosen.push((choice, arm)),
+                Note::Took(_) => {} // TEMPORARY
                 Note::Held(_) => chosen.clear(),
                 Note::Fired(rule) => {
                     path = vec![Subject::Rule(rule)];

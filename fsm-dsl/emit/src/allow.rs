@@ -100,6 +100,7 @@ impl Printer<'_> {
                 Expr::Payload(event, field) => machine.events[event].fields[field].ty,
                 Expr::Function(id) => program.functions[id].ty,
                 Expr::Apply(op, _) => op.result(),
+                Expr::If(ty, _) => ty,
                 _ => return false,
             }
     }

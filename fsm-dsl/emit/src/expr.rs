@@ -9,9 +9,9 @@ use super::arms::Arm;
 use super::literal::{from_public, list};
 use super::names::snake;
 use super::ordinal::Ordinal;
-use super::printer::Printer;
+use super::printer::{Printer, is_variable};
 use fsm_dsl_ir::model::{Comparison, EventId, NodeId, Op, Value};
-use fsm_dsl_ir::program::{Expr, FunctionId, Place, TempRole, TimerId};
+use fsm_dsl_ir::program::{Expr, FunctionId, Place, TimerId};
 
 /// How the code being printed reaches what an expression reads.
 #[derive(Clone, Copy)]
@@ -132,6 +132,21 @@ impl Printer<'_> {
             }
             (Expr::ByState(nodes, values), _) => {
                 return (self.by_state(nodes, values, scope), Binding::Branch);
+            }
+            (Expr::If(_, parts), _) => {
+                let [condition, then, otherwise] = &**parts;
+                let [condition, then] = [condition, then].map(|it| self.expr(it, scope));
+                let otherwise = match (otherwise, self.expr(otherwise, scope)) {
+                    (Expr::If(..), chain) if chain.starts_with("if ") => chain,
+                    (_, value) => format!("{{ {value} }}"),
+                };
+                return (
+                    format!("if {condition} {{ {then} }} else {otherwise}"),
+                    Binding::Branch,
+                );
+            }
+            (Expr::Random(..), _) => {
+                unreachable!("no script draws, and code has statements that do")
             }
             (Expr::Not(operand), _) => return self.negation(operand, scope),
             (Expr::All(operands), _) => return self.logic(" && ", " & ", operands, scope),
@@ -312,7 +327,7 @@ impl Printer<'_> {
             Place::Var(id) => &self.storage.vars[id],
             Place::Latch(id) => &self.storage.latches[id],
             Place::Flag(id) => &self.storage.flags[id],
-            Place::Temp(id) if matches!(self.program.temps[id].role, TempRole::Answer(..)) => {
+            Place::Temp(id) if is_variable(self.program.temps[id].role) => {
                 return self.temps[id].clone();
             }
             Place::Temp(id) => {

@@ -125,7 +125,18 @@ impl Folder<'_> {
                     None => Expr::Apply(*op, operands),
                 }
             }
-            Expr::Payload(..) | Expr::Ask(..) => return None,
+            Expr::If(ty, parts) => match self.fold(&parts[0], known)? {
+                Expr::Const(value) => {
+                    self.fold(&parts[if value.is_true() { 1 } else { 2 }], known)?
+                }
+                condition => Expr::choose(
+                    *ty,
+                    condition,
+                    self.fold(&parts[1], known)?,
+                    self.fold(&parts[2], known)?,
+                ),
+            },
+            Expr::Payload(..) | Expr::Ask(..) | Expr::Random(..) => return None,
             Expr::Const(_) | Expr::Input(_) | Expr::Get(_) | Expr::TickDt => expr.clone(),
         };
         // Code that is equal is shared, and -0.0 equals 0.0 without behaving like it.

@@ -44,21 +44,29 @@ pub(super) fn getters<'a>(machine: &'a Machine) -> Vec<Getter<'a>> {
         });
     };
     for (id, node) in machine.nodes.iter_enumerated() {
-        if node.is_state() {
+        if node.is_shown() {
             add(&node.decl, Type::Bool, Reads::State(id));
         }
     }
-    for (id, param) in machine.params.iter_enumerated() {
+    for (id, param) in machine
+        .params
+        .iter_enumerated()
+        .filter(|(_, it)| it.owner == NodeId::ROOT)
+    {
         add(&param.decl, param.ty, Reads::Param(id));
     }
-    for (id, var) in machine.vars.iter_enumerated() {
+    for (id, var) in machine
+        .vars
+        .iter_enumerated()
+        .filter(|(_, it)| it.owner == NodeId::ROOT && !it.is_hidden)
+    {
         add(&var.decl, var.ty, Reads::Var(id));
     }
     for (id, latch) in machine.latches.iter_enumerated() {
         add(&latch.decl, Type::Bool, Reads::Latch(id));
     }
     for (id, named) in machine.lets.iter_enumerated() {
-        if !named.reads_input {
+        if !named.reads_input && named.owner == NodeId::ROOT {
             add(&named.decl, named.value.ty, Reads::Let(id));
         }
     }
@@ -142,7 +150,10 @@ pub(super) fn leaves(machine: &Machine, holder: NodeId) -> Vec<NodeId> {
     let mut found = Vec::new();
     let mut pending = vec![holder];
     while let Some(id) = pending.pop() {
-        match machine.nodes[id].initial {
+        match machine.nodes[id]
+            .initial
+            .filter(|_| machine.nodes[id].sequence.is_none())
+        {
             Some(_) => pending.extend(machine.nodes[id].children.iter().rev()),
             None => found.push(id),
         }
@@ -234,9 +245,12 @@ impl Printer<'_> {
             }
         };
 
-        let initial = self.program.regions[region].initial.filter(|_| always);
+        let initial = self.program.regions[region]
+            .initial
+            .filter(|_| always)
+            .map(|it| machine.shown_as(it));
         let leaves = leaves(machine, holder).into_iter();
-        let arms = leaves.map(|it| Arm::new(self.storage.run(it).1.take(1), variant(it)));
+        let arms = leaves.map(|it| Arm::new(self.storage.run(it).1, variant(it)));
         let otherwise = initial.map_or("None".to_owned(), variant);
         let subject = format!("{shown}.{}", cursor.field);
         let mut head = String::new();
@@ -261,6 +275,14 @@ impl Printer<'_> {
         for (id, region) in self.program.regions.iter_enumerated() {
             let initial = self.storage.cursor_at(id, region.initial);
             put!(out, "shown.{} = {initial};", self.storage.cursors[id].field);
+        }
+        for clock in self.program.clocks_shown_at_first() {
+            put!(
+                out,
+                "shown.{} = {};",
+                self.storage.cells[self.program.timers[clock].cell],
+                self.storage.clock(clock)
+            );
         }
         put!(out, "}} shown }}");
     }

@@ -45,6 +45,7 @@ mod ordinal;
 mod output;
 mod plan;
 mod printer;
+mod queue;
 mod script;
 mod scripted_game;
 mod sensing;

@@ -20,8 +20,14 @@ pub(super) const TYPES: &[&str] = &["Inputs", "Event", "Action", "Crowd", "Colum
 /// The name of a type or variant.
 pub(super) fn camel(name: &str) -> String {
     // `NPC` is already a type's name, and its author would not look for `Npc`.
-    if name.starts_with(char::is_uppercase) && !name.contains('_') {
+    if name.starts_with(char::is_uppercase) && !name.contains(['_', '.', ' ']) {
         identifier(name.to_owned())
+    } else if name.contains('.') {
+        identifier(
+            name.split('.')
+                .map(|part| camel(part).trim_start_matches('_').to_owned())
+                .collect(),
+        )
     } else {
         identifier(name.to_upper_camel_case())
     }

@@ -164,7 +164,9 @@ impl<'a> Module<'a> {
     pub fn state_enums(&self) -> impl Iterator<Item = NodeId> {
         let nodes = self.machine.nodes.iter_enumerated();
         nodes
-            .filter(|(_, node)| !self.machine.is_abstract && !node.is_state())
+            .filter(|(_, node)| {
+                !self.machine.is_abstract && !node.is_state() && node.sequence.is_none()
+            })
             .filter_map(|(id, node)| node.initial.map(|_| id))
     }
 

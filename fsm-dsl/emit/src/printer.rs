@@ -1,6 +1,7 @@
 //! All that is known while one machine is printed.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use index_vec::IndexVec;
 
@@ -34,6 +35,7 @@ pub(super) struct Printer<'a> {
     /// Fields of `Step`.
     pub temps: IndexVec<TempId, String>,
     pub routes: Ordinal,
+    pub raised: Ordinal,
     /// What the item being printed has to allow.
     pub lints: RefCell<Lints>,
     /// Whether `Step` has a `watch`, to tell of its moves.
@@ -66,6 +68,8 @@ pub(super) struct Proc {
     pub body: Block,
     /// Whether it takes what the game sent, as `event`.
     pub takes_event: bool,
+    /// The names that its callers have bound and that it reads, sorted.
+    pub takes_locals: Vec<TempId>,
     /// The fields of the payload that it takes, sorted.
     pub takes_fields: Vec<usize>,
 }
@@ -95,15 +99,24 @@ impl<'a> Printer<'a> {
             functions: functions(program, &mut methods),
             procs: procs(program, is_watched),
             lints: RefCell::default(),
-            temps: temps(program),
+            temps: temps(program, sources),
             is_watched,
 
             if_idle: methods.claim("tick_if_idle".to_owned()),
             by_match: methods.claim("tick_by_match".to_owned()),
 
+            raised: super::queue::done_variants(program),
             routes: Ordinal::new("Route".to_owned(), routes),
         }
     }
+}
+
+/// Whether a temp is a variable of the block that sets it, and not a field of `Step`.
+pub(super) fn is_variable(role: TempRole) -> bool {
+    matches!(
+        role,
+        TempRole::Answer(..) | TempRole::Drawn(..) | TempRole::Local(_)
+    )
 }
 
 fn route_name(machine: &Machine, route: Option<Destination>) -> String {
@@ -118,26 +131,49 @@ fn route_name(machine: &Machine, route: Option<Destination>) -> String {
     camel(&format!("{how}_{}", machine.name_of(state)))
 }
 
-fn temps(program: &Program) -> IndexVec<TempId, String> {
-    // An answer is a variable, as the fields of a payload are.
+fn temps(program: &Program, sources: &Sources) -> IndexVec<TempId, String> {
+    // A variable must not hide a field of a payload.
     let fields = program.machine.events.iter().flat_map(|it| &it.fields);
     let fields = fields.map(|it| snake(&it.decl.name));
-    let mut names = Namespace::with(fields.filter(|name| name.contains("answer")));
+    let mut names = Namespace::with(
+        fields.chain(["event", "raised", "moment", "rt", "inputs"].map(String::from)),
+    );
+    let mut of_step = Namespace::default();
+    let of_node = |verb, node| snake(&format!("{verb} {}", program.machine.name_of(node)));
     let wishes = program.temps.iter().map(|temp| match temp.role {
         TempRole::Dt => "dt".to_owned(),
         TempRole::Holding => "holding".to_owned(),
         TempRole::RouteIsActive => "route_is_active".to_owned(),
-        TempRole::Exited(node) => snake(&format!("exited {}", program.machine.name_of(node))),
-        TempRole::ClipChanged => "clip_changed".to_owned(),
+        TempRole::Exited(node) => of_node("exited", node),
+        TempRole::Paused(node) => of_node("paused", node),
+        TempRole::Handled(node) => of_node("handled in", node),
+        TempRole::LoopBefore(_) => "loop_before".to_owned(),
+        TempRole::Taken(_) => "arm".to_owned(),
+        TempRole::Score {
+            is_highest: true, ..
+        } => "highest".to_owned(),
+        TempRole::Score { .. } => "score".to_owned(),
+        TempRole::Local(local) => snake(names::bare(sources.text(local.name))),
+        TempRole::Drawn(..) => "drawn".to_owned(),
+        TempRole::ClipChanged(_) => "clip_changed".to_owned(),
 
         TempRole::Answer(query, _) => snake(&format!(
             "{} answer",
             program.machine.queries[query].message.decl.name
         )),
-        TempRole::Verdict(_) => "verdict".to_owned(),
+        TempRole::Verdict(..) => "verdict".to_owned(),
         TempRole::Sample(_) => "sample".to_owned(),
     });
-    wishes.map(|wish| names.claim(wish)).collect()
+    let temps = program.temps.iter().zip(wishes);
+    temps
+        .map(|(temp, wish)| {
+            if is_variable(temp.role) {
+                names.claim(wish)
+            } else {
+                of_step.claim(wish)
+            }
+        })
+        .collect()
 }
 
 fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId, Function> {
@@ -150,7 +186,8 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
             FunctionRole::Let(id) => ("let", &*machine.lets[id].decl.name),
             FunctionRole::Cooldown(id) => ("cooldown", &*machine.cooldowns[id].decl.name),
             FunctionRole::Done(node) => ("done", machine.name_of(node)),
-            FunctionRole::ClipInside(node) => ("clip inside", machine.name_of(node)),
+            FunctionRole::SharedLoop(_) => ("shared", "loop"),
+            FunctionRole::ClipInside(node, _) => ("clip inside", machine.name_of(node)),
         };
         let mut method = Function {
             name: methods.claim(snake(&format!("{kind} {name}"))),
@@ -159,7 +196,9 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
         function.body.walk(&mut |expr| match expr {
             Expr::Input(_) => method.takes_inputs = true,
             Expr::Get(Place::Temp(_)) => method.takes_dt = true,
-            Expr::Left(timer) => method.takes_agenda |= program.is_read_as_of_now(*timer),
+            Expr::Left(timer) | Expr::Elapsed(timer) => {
+                method.takes_agenda |= program.is_read_as_of_now(*timer)
+            }
             Expr::Function(callee) => callers[*callee].push(id),
             _ => {}
         });
@@ -186,7 +225,7 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
 fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
     let askers = program.machine.queries.iter().map(super::game::asker);
     let mut names = Namespace::with(
-        ["new", "watched", "offer", "act"]
+        ["new", "watched", "offer", "offer_raised", "act"]
             .map(String::from)
             .into_iter()
             .chain(askers),
@@ -218,6 +257,7 @@ fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
         takes_fields.sort_unstable();
         takes_fields.dedup();
         all.push(Proc {
+            takes_locals: unbound_locals(program, &body, &all),
             name: names.claim(snake(&proc.name)),
             body,
             takes_event,
@@ -225,4 +265,36 @@ fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
         });
     }
     all
+}
+
+/// The locals that a block reads, itself or in what it runs, and does not bind.
+fn unbound_locals(
+    program: &Program,
+    body: &Block,
+    earlier: &IndexVec<ProcId, Proc>,
+) -> Vec<TempId> {
+    let (mut read, mut bound) = (BTreeSet::new(), Vec::new());
+    if program.locals.is_empty() {
+        return Vec::new();
+    }
+    walk_block(body, &mut |stmt| {
+        match stmt {
+            Stmt::Run(callee) => read.extend(&earlier[*callee].takes_locals),
+            Stmt::Set(Place::Temp(temp), _) => bound.push(*temp),
+            _ => {}
+        }
+        for expr in stmt.exprs() {
+            expr.walk(&mut |expr| {
+                if let Expr::Get(Place::Temp(temp)) = *expr
+                    && matches!(program.temps[temp].role, TempRole::Local(_))
+                {
+                    read.insert(temp);
+                }
+            });
+        }
+    });
+    for temp in bound {
+        read.remove(&temp);
+    }
+    read.into_iter().collect()
 }

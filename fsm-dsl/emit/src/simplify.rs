@@ -74,7 +74,13 @@ fn run_by_tick(program: &Program) -> IndexVec<ProcId, bool> {
         if !std::mem::replace(&mut is_run[proc], true) {
             walk_block(&program.procs[proc].body, &mut |stmt| match stmt {
                 Stmt::Run(callee) => pending.push(*callee),
-                Stmt::OfferRaised(_) => pending.extend(program.on_event.iter().flatten()),
+                Stmt::OfferRaised(_) => pending.extend(
+                    program
+                        .on_event
+                        .iter()
+                        .flatten()
+                        .chain(program.on_done.iter().map(|it| &it.1)),
+                ),
                 _ => {}
             });
         }
@@ -210,6 +216,7 @@ impl Simplifier<'_> {
             }
             Stmt::Plan(Plan::Foresee(..) | Plan::ForeseeCountdown(_) | Plan::Revise(..))
             | Stmt::AdvanceTimers
+            | Stmt::Advance(_)
             | Stmt::OfferSent
             | Stmt::OfferRaised(_) => dead.clear(),
             Stmt::Note(note) if self.is_watched(note) => dead.clear(),

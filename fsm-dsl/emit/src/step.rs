@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use fsm_dsl_ir::program::{ProcId, TempRole};
+use fsm_dsl_ir::program::ProcId;
 use index_vec::{Idx, IndexVec};
 
 use super::arms::{self, Arm, NOTHING};
@@ -10,7 +10,7 @@ use super::expr::Scope;
 use super::lints::Lints;
 use super::literal::{from_public, list};
 use super::names::camel;
-use super::printer::Printer;
+use super::printer::{Printer, is_variable};
 use super::types::pattern;
 use crate::literal::InRust;
 
@@ -21,6 +21,7 @@ impl Printer<'_> {
             put!(out, "/// Where a choice or a pick leads.");
             self.routes.define(out, "");
         }
+        self.define_raised(out);
         let ty = self.module.type_name();
         let own = self.step_fields();
         let kinds = Vec::from_iter(
@@ -66,6 +67,7 @@ impl Printer<'_> {
             self.askers(out);
         }
         self.offer(out);
+        self.offer_raised(out);
         let procs = self.procs.iter_enumerated();
         for (id, proc) in procs.filter(|(_, proc)| !proc.body.is_empty()) {
             let parameters = self.parameters(id).into_iter();
@@ -82,7 +84,7 @@ impl Printer<'_> {
         let flag = |name| (name, "bool".to_owned(), "false".to_owned());
         let mut fields = vec![flag("fired"), flag("moved")];
         for (name, temp) in self.temps.iter().zip(&program.temps) {
-            if !matches!(temp.role, TempRole::Answer(..)) {
+            if !is_variable(temp.role) {
                 fields.push((
                     name,
                     types.rust_type(temp.ty),
@@ -97,10 +99,9 @@ impl Printer<'_> {
             fields.push(("agenda", self.agenda_type(), "rt::Agenda::EMPTY".to_owned()));
         }
         if program.queue_capacity > 0 {
-            let item = if self.queues_moments() {
-                "(Event, rt::Moment)"
-            } else {
-                "Event"
+            let item = match self.queues_moments() {
+                true => format!("({}, rt::Moment)", self.raised_type()),
+                false => self.raised_type().to_owned(),
             };
             let ty = format!("rt::Queue<{item}, {}>", program.queue_capacity);
             fields.push(("queue", ty, "rt::Queue::EMPTY".to_owned()));

@@ -8,10 +8,10 @@ use super::arms::{self, Arm, NOTHING};
 use super::expr::Scope;
 use super::literal::{InRust, list, to_public};
 use super::names::camel;
-use super::printer::Printer;
+use super::printer::{Printer, is_variable};
 use super::simplify::{sets_fired, watched};
 use super::types::construct;
-use fsm_dsl_ir::model::{Message, NodeId};
+use fsm_dsl_ir::model::{Message, NodeId, Type};
 use fsm_dsl_ir::program::{
     Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait,
 };
@@ -114,6 +114,37 @@ impl Printer<'_> {
                 let cursor = self.cursor(self.program.memories[*id].region, scope);
                 put!(out, "{machine}.{} = {cursor};", storage.memories[*id]);
             }
+            Stmt::Set(Place::Temp(temp), value) if is_variable(self.program.temps[*temp].role) => {
+                self.allow("unused_variables", true);
+                let ty = self.machine.types.rust_type(self.program.temps[*temp].ty);
+                put!(
+                    out,
+                    "let {}: {ty} = {};",
+                    self.temps[*temp],
+                    self.expr(value, scope)
+                );
+            }
+            Stmt::Draw(range, temp) => {
+                self.allow("unused_variables", true);
+                let method = match self.program.temps[*temp].ty {
+                    Type::Int => "between_ints",
+                    Type::Float => "between_floats",
+                    _ => "between",
+                };
+                let range = list(range.iter().map(|end| self.expr(end, scope)));
+                put!(
+                    out,
+                    "let {} = {machine}.{}.{method}({range});",
+                    self.temps[*temp],
+                    storage.chance
+                );
+            }
+            Stmt::Advance(cell) => put!(
+                out,
+                "{machine}.{}.advance({});",
+                storage.cells[*cell],
+                self.expr(&Expr::TickDt, scope)
+            ),
             Stmt::Set(place, value) => self.assign(out, *place, value, scope),
             Stmt::SetRoute(route) => put!(out, "{step}route = {};", self.routes.at(route.index())),
 
@@ -175,11 +206,9 @@ impl Printer<'_> {
             }
             Stmt::Raise(id, values) => {
                 let event = self.message("Event", &self.machine.events[*id], values, scope);
-                match self.queues_moments() {
-                    true => put!(out, "{step}queue.push(({event}, {step}agenda.now()));"),
-                    false => put!(out, "{step}queue.push({event});"),
-                }
+                self.enqueue(out, &self.raised_event(event), step);
             }
+            Stmt::RaiseDone(node) => self.enqueue(out, &self.raised_done(*node), step),
             Stmt::OfferSent => put!(out, "{}", self.call_offer(step, "event")),
             Stmt::OfferRaised(stop) => {
                 let (item, resume) = match self.queues_moments() {
@@ -195,7 +224,7 @@ impl Printer<'_> {
                         self.expr(&go_on, scope)
                     ),
                 }
-                put!(out, "{resume} {} }}", self.call_offer(step, "raised"));
+                put!(out, "{resume} {} }}", self.call_offer_raised(step));
             }
             Stmt::Note(note) => self.note(out, *note, step),
         }
@@ -225,8 +254,13 @@ impl Printer<'_> {
 
     fn pick(&self, out: &mut String, arms: &[(Expr, Block)], none: &Block, scope: &Scope) {
         let weights = list(arms.iter().map(|(weight, _)| self.expr(weight, scope)));
+        let method = if self.is_float(&arms[0].0) {
+            "pick_by_floats"
+        } else {
+            "pick"
+        };
         let draw = format!(
-            "{}.{}.pick(&[{weights}])",
+            "{}.{}.{method}(&[{weights}])",
             scope.machine, self.storage.chance
         );
         let none = self.braced(none, scope);
@@ -247,10 +281,10 @@ impl Printer<'_> {
         let comment = match note {
             Note::Fired(rule) => Some((rules[rule].label.clone(), rules[rule].span)),
             Note::Held(rule) => Some((format!("holds: {}", rules[rule].label), rules[rule].span)),
-            Note::Chose(choice, arm) => {
-                let span = self.machine.choices[choice].arms[arm].span;
-                Some((self.sources.one_line(span), span))
-            }
+            Note::Took(arm) => Some((
+                self.program.arms[arm].label.clone(),
+                self.program.arms[arm].span,
+            )),
             Note::Arrived(_) => None,
         };
         match comment {
@@ -385,6 +419,12 @@ impl Printer<'_> {
                 (self.payload(event, field), self.machine.types.rust_type(ty))
             }));
         }
+        parameters.extend(proc.takes_locals.iter().map(|&temp| {
+            (
+                self.temps[temp].clone(),
+                self.machine.types.rust_type(self.program.temps[temp].ty),
+            )
+        }));
         parameters
     }
 }

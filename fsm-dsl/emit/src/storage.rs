@@ -10,7 +10,7 @@ use super::lints::{self, Lints};
 use super::literal::{duration, list};
 use super::names::{Namespace, camel, constant, snake};
 use super::ordinal::Ordinal;
-use fsm_dsl_ir::model::{LatchId, NodeId, Type, VarId};
+use fsm_dsl_ir::model::{LatchId, NodeId, Type, Var, VarId};
 use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId, TimerRole};
 
 /// What a machine stores, and the name of each part.
@@ -49,12 +49,28 @@ pub(super) struct Cursor {
 impl<'a> Storage<'a> {
     pub fn new(program: &'a Program) -> Self {
         let machine = &*program.machine;
-        let vars: IndexVec<_, _> = machine.vars.iter().map(|it| snake(&it.decl.name)).collect();
         let latches: IndexVec<_, _> = (machine.latches.iter())
             .map(|latch| snake(&latch.decl.name))
             .collect();
-        let mut names = Namespace::with(vars.iter().chain(&latches));
+        let has_getter = |var: &&Var| var.owner == NodeId::ROOT && !var.is_hidden;
+        let public = machine
+            .vars
+            .iter()
+            .filter(has_getter)
+            .map(|it| snake(&it.decl.name));
+        let mut names = Namespace::with(public.chain(latches.iter().cloned()));
         let mut claim = |words: &str| names.claim(snake(words));
+        let vars = machine
+            .vars
+            .iter()
+            .map(|var| {
+                if has_getter(&var) {
+                    snake(&var.decl.name)
+                } else {
+                    claim(&var.decl.name)
+                }
+            })
+            .collect();
 
         let mut types = Namespace::default();
         let cursors = program.regions.iter().map(|region| {
@@ -230,6 +246,7 @@ impl<'a> Storage<'a> {
             let paths = region.nodes.iter().map(|node| {
                 let states = machine.lineage(*node);
                 let mut names: Vec<_> = (states.take_while(|it| machine.nodes[*it].is_state()))
+                    .filter(|it| machine.nodes[*it].is_shown())
                     .map(|state| format!("\"{}\"", machine.name_of(state)))
                     .collect();
                 names.reverse();

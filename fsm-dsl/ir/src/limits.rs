@@ -33,14 +33,16 @@ pub const REGIONS: usize = 256;
 /// How many ancestors a machine has through `extends`.
 pub const ANCESTORS: usize = 32;
 
-/// The bytes that all heirs of one compilation inherit, a base counting once for each heir.
+/// The bytes that all heirs of one compilation inherit, a base counting once for each heir, and an
+/// abstract state once for each state that extends it.
 pub const INHERITED_BYTES: usize = 8 << 20;
 
-/// How deep the operators of an expression nest once each `let` in it is written out.
+/// How deep the operators of an expression nest once each `let` in it is written out, and the
+/// statements of a `fn` or a sequence once each call is.
 pub const EXPANDED_DEPTH: usize = 160;
 
-/// How many parts an expression gains when each `let` in it is written out, and a target when
-/// each choice is.
+/// How many parts an expression gains when each `let` in it is written out, a target when
+/// each choice is, and a `fn` when each call is.
 pub const EXPANDED_SIZE: usize = 10_000;
 
 /// How many parts all the targets of one machine gain together when each choice is written out.
@@ -70,3 +72,9 @@ pub const ASKINGS: usize = 64;
 
 /// The parameters of a query. Rust compares no longer tuple.
 pub const QUERY_PARAMETERS: usize = 12;
+
+/// The statements and steps of one `do`, each counting once for each clip that can be current there.
+pub const SEQUENCE_PARTS: usize = 20_000;
+
+/// The `let`s and parameters that are in scope at one place in a block.
+pub const BLOCK_NAMES: usize = 256;

@@ -157,9 +157,9 @@ impl Describer<'_, '_> {
     /// Whether a rule is a line in its box: it stays, or it would be a loop on a whole frame.
     fn is_kept_in_box(&self, node: NodeId, target: &Target) -> bool {
         match target.kind {
-            TargetKind::Stay => true,
+            TargetKind::Stay | TargetKind::Onward(_) => true,
             TargetKind::State(to) => to.state == node && self.diagram.is_group(node),
-            TargetKind::Pick(_) | TargetKind::Choice(_) => false,
+            _ => false,
         }
     }
 
@@ -167,7 +167,7 @@ impl Describer<'_, '_> {
         let rule = &self.machine.rules[id];
         Caption {
             kind: match rule.trigger {
-                Trigger::Event(_) | Trigger::AnimEnd => Kind::Event,
+                Trigger::Event(_) | Trigger::AnimEnd(_) | Trigger::Done => Kind::Event,
                 Trigger::When(_) | Trigger::Else => Kind::Polled,
                 Trigger::After(_) | Trigger::Every(_) => Kind::Timed,
             },
@@ -222,12 +222,17 @@ impl Describer<'_, '_> {
                 End::Node(destination.state)
             }
             TargetKind::Choice(choice) => End::of_choice(*choice),
-            TargetKind::Stay | TargetKind::Pick(_) => self.waypoint(from, target, is_inherited),
+            _ => self.waypoint(from, target, is_inherited),
         };
         caption.id.get_or_insert_with(|| subject.id_of_odds(to));
         self.diagram.arrows.push(Arrow { from, to, caption });
         if let TargetKind::Pick(arms) = &target.kind {
-            for (weight, arm) in arms {
+            for fsm_dsl_ir::model::Arm {
+                value: weight,
+                target: arm,
+                ..
+            } in arms
+            {
                 let text = format!("weight {}", self.compilation.sources.one_line(weight.span));
                 self.arrow(to, arm, Caption::plain(text, is_inherited), subject);
             }
@@ -266,7 +271,7 @@ impl Describer<'_, '_> {
 fn occasion(rule: &Rule) -> Occasion {
     match rule.trigger {
         Trigger::Event(event) => Occasion::Event(event),
-        Trigger::AnimEnd => Occasion::AnimEnd,
+        Trigger::AnimEnd(_) | Trigger::Done => Occasion::AnimEnd,
         _ => Occasion::Tick,
     }
 }

@@ -216,5 +216,6 @@ fn kind(symbol: Symbol) -> Kind {
         Symbol::Member(_, Member::Clip(_)) => Kind::Value,
         Symbol::Member(_, Member::Node(_) | Member::Choice(_)) => Kind::Struct,
         Symbol::Member(..) => Kind::Variable,
+        _ => todo!(),
     }
 }

@@ -181,7 +181,7 @@ fn would_fire(analysis: &Analysis, id: RuleId) -> Budgeted<Dd> {
         Occasion::Tick => (Moment::Sensed, step.kinds.tick),
         Occasion::Event(event) => (Moment::Before, step.kinds.send(event)),
         Occasion::AnimEnd(Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
-        Occasion::AnimEnd(None) => return Ok(Dd::FALSE),
+        Occasion::AnimEnd(None) | Occasion::Done(_) => return Ok(Dd::FALSE),
     };
     let is_active = program::Expr::In(analysis.machine.rules[id].node);
     let applies = program::Expr::all([is_active, rule.guard.clone(), rule.due.clone()]);

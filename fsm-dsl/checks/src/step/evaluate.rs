@@ -45,6 +45,7 @@ impl Executor<'_> {
                 Ok(self.functions[*function].1)
             }
             Expr::In(node) => self.is_in(*node),
+            Expr::If(..) | Expr::Random(..) => todo!(),
             Expr::ByState(nodes, values) => {
                 let mut value = self.eval(&values[nodes.len()])?;
                 logic.spend(nodes.len() / 4)?;

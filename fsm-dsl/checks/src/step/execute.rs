@@ -242,8 +242,10 @@ impl<'a> Executor<'a> {
                 .all(|stmt| self.is_inert(stmt)),
             Stmt::Run(proc) => self.is_inert[*proc],
             Stmt::Set(Place::Temp(temp), _) => {
-                matches!(self.program.temps[*temp].role, TempRole::ClipChanged)
-                    && !self.queries.has_memos()
+                matches!(
+                    self.program.temps[*temp].role,
+                    TempRole::ClipChanged(_) | TempRole::LoopBefore(_)
+                ) && !self.queries.has_memos()
             }
             // A timer's slot is zeroed at the end of the step instead.
             Stmt::Clear(_) | Stmt::Plan(_) | Stmt::Note(Note::Arrived(_)) => true,
@@ -379,6 +381,7 @@ impl<'a> Executor<'a> {
             }
             Stmt::Call(..) | Stmt::Play(_) => self.forget_answers(),
             Stmt::Clear(_) | Stmt::Plan(_) => {}
+            Stmt::Advance(_) | Stmt::Draw(..) | Stmt::RaiseDone(_) => todo!(),
         }
         Ok(())
     }
@@ -452,10 +455,10 @@ impl<'a> Executor<'a> {
                 &mut self.seen.fired[rule]
             }
             Note::Held(rule) => &mut self.seen.held[rule],
-            Note::Chose(choice, arm) => self
-                .seen
-                .chose
-                .get_or_insert_with((choice, arm), || Dd::FALSE),
+            Note::Took(arm) => match self.program.arms[arm].choice {
+                Some(arm) => self.seen.chose.get_or_insert_with(arm, || Dd::FALSE),
+                None => return Ok(()),
+            },
             Note::Arrived(_) => return Ok(()),
         };
         *seen = self.logic.or(*seen, self.path.condition)?;

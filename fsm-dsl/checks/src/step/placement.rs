@@ -148,7 +148,7 @@ impl<'a> Placement<'a> {
                 self.expr(value);
             }
             StmtKind::If(condition, ..) => self.expr(condition),
-            StmtKind::Call(..) | StmtKind::Raise(..) | StmtKind::Start(_) => {}
+            _ => {}
         }
     }
 

@@ -138,10 +138,8 @@ fn may_remain(machine: &Machine, rule: &Rule) -> bool {
             remains |= match &target.kind {
                 TargetKind::State(to) => machine.strictly_contains(rule.node, to.state),
                 TargetKind::Stay => true,
-                TargetKind::Pick(arms) => !arms
-                    .iter()
-                    .any(|(weight, _)| matches!(weight.kind, ExprKind::Const(Value::Int(1..)))),
-                TargetKind::Choice(_) => false,
+                TargetKind::Pick(_) | TargetKind::Best(_) => target.may_take_no_arm(),
+                TargetKind::Onward(_) | TargetKind::Choice(_) => false,
             }
         });
     }

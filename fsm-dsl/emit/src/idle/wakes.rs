@@ -74,7 +74,7 @@ impl<'a> Wakes<'a> {
                     self.known.temps.insert(*temp, new);
                 }
                 // Before any effect, only a choice returns, and its first route is the one that counts.
-                Stmt::Return | Stmt::Plan(_) | Stmt::Note(Note::Held(_) | Note::Chose(..)) => {}
+                Stmt::Return | Stmt::Plan(_) | Stmt::Note(Note::Held(_) | Note::Took(_)) => {}
                 Stmt::Pick(..) => {
                     let chosen = self
                         .known

@@ -350,6 +350,9 @@ impl<'a> Specialiser<'a> {
             Stmt::OfferRaised(_) | Stmt::Note(_) => {}
             Stmt::Ask(..)
             | Stmt::Raise(..)
+            | Stmt::RaiseDone(_)
+            | Stmt::Draw(..)
+            | Stmt::Advance(_)
             | Stmt::OfferSent
             | Stmt::Match(Subject::Memory(_), _) => return None,
         }

@@ -46,6 +46,14 @@ impl<'a> Bounds<'a> {
             ExprKind::Const(value) => Some((*value, *value)),
             ExprKind::Param(param) => self.params[*param],
             ExprKind::Let(named) => self.extremes(&self.machine.lets[*named].value),
+            ExprKind::If(parts) => {
+                let ((least, greatest), other) =
+                    self.extremes(&parts[1]).zip(self.extremes(&parts[2]))?;
+                Some((
+                    fsm_core::arith::min(least, other.0),
+                    fsm_core::arith::max(greatest, other.1),
+                ))
+            }
             // These never give less for a longer operand.
             ExprKind::Apply(
                 op @ (Op::AddTime | Op::MinTime | Op::MaxTime | Op::ClampTime),
@@ -91,7 +99,9 @@ impl<'a> Bounds<'a> {
         horizons: &mut IndexVec<NodeId, Option<Micros>>,
     ) {
         match &expr.kind {
-            ExprKind::Elapsed(node) => horizons[*node] = horizons[*node].max(Some(horizon)),
+            ExprKind::Elapsed(node) | ExprKind::TimeIn(node) => {
+                horizons[*node] = horizons[*node].max(Some(horizon))
+            }
             ExprKind::Compare(_, sides) => {
                 self.note_elapsed(&sides[0], *self.of(&sides[1]).end(), horizons);
                 self.note_elapsed(&sides[1], *self.of(&sides[0]).end(), horizons);

@@ -1,20 +1,24 @@
 //! The program under construction, and the means of sharing code within it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use index_vec::{Idx, IndexVec, index_vec};
 
 use super::bounds::Bounds;
+use super::clips::{self, Layer};
+use super::decisions::Decision;
 use super::reach::Reach;
+use super::rules::Tried;
 use super::timers::Share;
 use super::{reach, regions, timers};
-use fsm_dsl_ir::model::{ChoiceId, Destination, EventId, Machine, NodeId, RuleId, Type};
+use fsm_dsl_ir::model::{ChoiceId, Destination, EventId, Machine, NodeId, RoutineId, RuleId, Type};
 use fsm_dsl_ir::program::{
-    Block, Entries, Expr, FlagId, FunctionRole, MemoryId, OwnCode, Phases, Place, Proc, ProcId,
-    Program, RegionId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
+    Block, Entries, Expr, FlagId, FunctionRole, LayerId, MemoryId, Occasion, OwnCode, Phases,
+    Place, Proc, ProcId, Program, RegionId, Stmt, Subject, Temp, TempId, TempRole, walk_block,
 };
 use fsm_dsl_ir::sorted::{Map, Set};
+use fsm_dsl_ir::source::Sources;
 
 /// Shared code of up to this size is copied, which reads better than a call.
 const COPIED_SIZE: usize = 4;
@@ -32,8 +36,11 @@ pub(super) struct Builder<'a> {
     /// The states that a rule in one of their regions can exit.
     pub left_from_inside: Set<NodeId>,
     pub shared_exprs: HashMap<FunctionRole, Expr>,
-    /// The nodes that name a clip, in order.
-    pub clip_owners: Vec<NodeId>,
+    pub layers: IndexVec<LayerId, Layer>,
+    pub choices: HashMap<ChoiceId, Decision>,
+    /// The nodes that have a `default on`, with what for.
+    pub defaults: HashSet<(NodeId, Occasion)>,
+    pub sources: &'a Sources,
     temps: HashMap<TempRole, TempId>,
     shared: HashMap<Shared, Block>,
 }
@@ -54,16 +61,30 @@ pub(super) enum Shared {
     DepartByRoute,
     ArriveByRoute,
     TestRoute,
-    Choose(ChoiceId),
-    PlayCurrent,
+    Routine(RoutineId),
+    PlayCurrent(LayerId),
 }
 
 /// One pass over the active states, outside in.
 pub(super) struct Pass<'a> {
     pub verb: &'a str,
     pub event: Option<EventId>,
-    /// It tries rules, so a move can cut it short.
-    pub is_search: bool,
+    /// It belongs to a tick, so it leaves out what is paused.
+    pub is_of_tick: bool,
+    /// If it tries rules, so that a move can cut it short: those that come after the states inside.
+    pub defaults: Option<&'a Tried>,
+}
+
+impl<'a> Pass<'a> {
+    /// One that belongs to a tick, and tries no rules.
+    pub fn of_tick(verb: &'a str) -> Self {
+        Self {
+            verb,
+            event: None,
+            is_of_tick: true,
+            defaults: None,
+        }
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -72,7 +93,9 @@ impl<'a> Builder<'a> {
         reach: &'a IndexVec<RuleId, Reach>,
         queue_capacity: usize,
         clocks: timers::Clocks,
+        sources: &'a Sources,
     ) -> Self {
+        let layers = clips::layers(machine);
         let bounds = Bounds::new(machine);
         let regions = regions::lay_out(machine, reach);
         let timers = timers::lay_out(machine, reach, &bounds, clocks);
@@ -94,6 +117,9 @@ impl<'a> Builder<'a> {
             agenda_slots: timers.shares[NodeId::ROOT].whole.end.slots,
             uses_chance: reach::uses_chance(machine),
             temps: IndexVec::new(),
+            locals: Map::default(),
+            arms: IndexVec::new(),
+            layers: layers.iter().map(|it| it.name.clone()).collect(),
             routes: reach::routes(machine, reach),
             queue_capacity,
             functions: IndexVec::new(),
@@ -117,6 +143,7 @@ impl<'a> Builder<'a> {
             own: index_vec![OwnCode::default(); machine.nodes.len()],
             on_event: IndexVec::new(),
             on_anim_end: IndexVec::new(),
+            on_done: Map::default(),
         };
         Self {
             machine,
@@ -128,11 +155,10 @@ impl<'a> Builder<'a> {
             slot_of: timers.slot_of,
             left_from_inside: reach::left_from_inside(machine, reach),
             shared_exprs: HashMap::new(),
-            clip_owners: machine
-                .nodes
-                .indices()
-                .filter(|&node| machine.nodes[node].clip.is_some())
-                .collect(),
+            layers,
+            choices: HashMap::new(),
+            defaults: HashSet::new(),
+            sources,
             temps: HashMap::new(),
             shared: HashMap::new(),
         }
@@ -142,11 +168,15 @@ impl<'a> Builder<'a> {
         let ty = match role {
             TempRole::Dt => Type::Duration,
             TempRole::Answer(query, _) => self.machine.queries[query].ty,
-            TempRole::Verdict(_)
-            | TempRole::Holding
+            TempRole::Verdict(ty, _) | TempRole::Drawn(ty, _) | TempRole::Score { ty, .. } => ty,
+            TempRole::Local(local) => local.ty,
+            TempRole::LoopBefore(_) | TempRole::Taken(_) => Type::Int,
+            TempRole::Holding
             | TempRole::RouteIsActive
             | TempRole::Exited(_)
-            | TempRole::ClipChanged
+            | TempRole::ClipChanged(_)
+            | TempRole::Paused(_)
+            | TempRole::Handled(_)
             | TempRole::Sample(_) => Type::Bool,
         };
         *self
@@ -189,19 +219,43 @@ impl<'a> Builder<'a> {
         if let Some(known) = self.shared.get(&key) {
             return known.clone();
         }
-        let (name, mut body) = build(self);
-        let is_flat = body
-            .iter()
-            .all(|stmt| *stmt != Stmt::Return && stmt.blocks().is_empty());
-        if !is_flat || size(&body) > COPIED_SIZE {
-            body = vec![Stmt::Run(self.proc(name, None, body))];
-        }
+        let (name, body) = build(self);
+        let body = self.call_or_copy(name, body);
         self.shared.insert(key, body.clone());
         body
     }
 
+    /// A call of the code, or the code itself if it is tiny.
+    pub fn call_or_copy(&mut self, name: String, body: Block) -> Block {
+        let is_flat = body
+            .iter()
+            .all(|stmt| *stmt != Stmt::Return && stmt.blocks().is_empty());
+        if is_flat && size(&body) <= COPIED_SIZE {
+            return body;
+        }
+        vec![Stmt::Run(self.proc(name, None, body))]
+    }
+
     /// The code of those of `nodes` that are active. They are sorted, and all within `node`.
     pub fn over_active(
+        &mut self,
+        pass: &Pass,
+        node: NodeId,
+        nodes: &[NodeId],
+        code_of: &mut dyn FnMut(&mut Self, NodeId) -> Block,
+    ) -> Block {
+        let mut block = self.in_and_inside(pass, node, nodes, code_of);
+        if let Some(rules) = pass.defaults.and_then(|it| it.get(&node)) {
+            block = self.with_defaults(node, block, rules);
+        }
+        if pass.is_of_tick {
+            self.unless_paused(node, block)
+        } else {
+            block
+        }
+    }
+
+    fn in_and_inside(
         &mut self,
         pass: &Pass,
         node: NodeId,
@@ -245,7 +299,7 @@ impl<'a> Builder<'a> {
     fn turns(&mut self, pass: &Pass, node: NodeId, regions: Vec<(NodeId, Block)>) -> Block {
         let mut block = Vec::new();
         let mut is_over = Expr::FALSE;
-        if pass.is_search && regions.len() > 1 {
+        if pass.defaults.is_some() && regions.len() > 1 {
             if node == NodeId::ROOT {
                 is_over = self.program.done[node].clone();
             } else if self.left_from_inside.contains(&node) {

@@ -3,7 +3,7 @@
 use index_vec::Idx;
 
 use super::builder::{Builder, Shared, switch};
-use fsm_dsl_ir::model::{Destination, History, NodeId};
+use fsm_dsl_ir::model::{Destination, History, NodeId, Step};
 use fsm_dsl_ir::program::{Block, MemoryId, Stmt, Subject, TimerId};
 
 impl Builder<'_> {
@@ -49,10 +49,13 @@ impl Builder<'_> {
         match (history, self.memory(id)) {
             (History::Deep, Some(memory)) => self.restore(id, memory),
             (History::Shallow, Some(memory)) => {
-                let arms = node
-                    .children
-                    .iter()
-                    .map(|&child| (child, self.enter_toward(child, Destination::initial(child))));
+                let arms = node.children.iter().map(|&child| {
+                    let resumed = self.resumed(child);
+                    (
+                        child,
+                        self.enter_toward(resumed, Destination::initial(resumed)),
+                    )
+                });
                 switch(Subject::Memory(memory), arms.collect())
                     .into_iter()
                     .collect()
@@ -72,7 +75,11 @@ impl Builder<'_> {
             let arms = children.map(|&child| {
                 (
                     child,
-                    [this.enter_alone(child), this.restore(child, memory)].concat(),
+                    [
+                        this.enter_alone(this.resumed(child)),
+                        this.restore(child, memory),
+                    ]
+                    .concat(),
                 )
             });
             let block = switch(Subject::Memory(memory), arms.collect())
@@ -86,11 +93,21 @@ impl Builder<'_> {
         })
     }
 
+    /// What `resume` enters for a remembered child: a sequence that was at no wait begins again.
+    fn resumed(&self, child: NodeId) -> NodeId {
+        let nodes = &self.machine.nodes;
+        match nodes[child].step {
+            Some(Step::Leave | Step::End) => nodes[self.machine.shown_as(child)].children[0],
+            _ => child,
+        }
+    }
+
     /// The node becomes active and its clocks restart; its `enter` runs; then its waits are drawn.
-    fn enter_alone(&mut self, id: NodeId) -> Block {
+    pub fn enter_alone(&mut self, id: NodeId) -> Block {
         let machine = self.machine;
         self.shared(Shared::Enter(id), |this| {
             let mut block: Block = this.program.region_of[id]
+                .filter(|_| machine.nodes[id].step != Some(Step::Start))
                 .map(|region| Stmt::SetCursor(region, Some(id)))
                 .into_iter()
                 .collect();

@@ -52,6 +52,7 @@ impl Builder<'_> {
                 }
             }
             block.extend(this.exit_block(id));
+            block.extend(this.unpause(id));
             (format!("exit {}", node.decl.name), block)
         })
     }

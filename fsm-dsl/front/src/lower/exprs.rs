@@ -2,7 +2,7 @@
 
 use index_vec::{Idx, IndexVec, index_vec};
 
-use super::builder::{Builder, branch};
+use super::builder::{Builder, Shared, branch};
 use fsm_dsl_ir::model::{self, ExprKind, NodeId, ParamId, StmtKind, Type};
 use fsm_dsl_ir::program::{
     Block, Expr, Function, FunctionId, FunctionRole, Place, Stmt, TempRole, TimerRole, Wait,
@@ -18,6 +18,17 @@ impl Builder<'_> {
         });
         if reads_dt {
             self.temp(TempRole::Dt);
+        }
+        let mut locals = Vec::new();
+        machine.walk_stmts(&mut |stmt| {
+            if let StmtKind::Bind(local, _) = stmt.kind {
+                locals.push(local);
+            }
+        });
+        fsm_dsl_ir::sort::sort(&mut locals);
+        for local in locals {
+            let temp = self.temp(TempRole::Local(local));
+            self.program.locals.insert(local, temp);
         }
         let cooldowns = machine.cooldowns.indices();
         self.program.cooldowns = cooldowns
@@ -121,6 +132,24 @@ impl Builder<'_> {
                     let wait = Wait::Exactly(self.cooldown_duration(*cooldown));
                     lowered.push(Stmt::Arm(self.program.cooldowns[*cooldown], wait));
                 }
+                StmtKind::Clear(cooldown) => lowered.push(Stmt::Arm(
+                    self.program.cooldowns[*cooldown],
+                    Wait::Exactly(Expr::NO_TIME),
+                )),
+                StmtKind::Bind(local, value) => {
+                    lowered.push(self.set(TempRole::Local(*local), self.program.expr(value)))
+                }
+                StmtKind::Run(routine) => lowered.extend(self.routine(*routine)),
+                StmtKind::Goto { step, plays } => {
+                    lowered.extend(self.enter_alone(*step));
+                    lowered.extend(
+                        self.machine.nodes[*step]
+                            .clip
+                            .filter(|_| *plays)
+                            .map(Stmt::Play),
+                    );
+                }
+                StmtKind::RaiseDone(node) => lowered.push(Stmt::RaiseDone(*node)),
                 StmtKind::If(condition, then, otherwise) => {
                     lowered.extend(branch(
                         self.program.expr(condition),
@@ -131,6 +160,21 @@ impl Builder<'_> {
             }
         }
         lowered
+    }
+
+    fn routine(&mut self, id: model::RoutineId) -> Block {
+        let routine = &self.machine.routines[id];
+        self.shared(Shared::Routine(id), |this| {
+            let verb = if routine.parameters.is_some() {
+                "call"
+            } else {
+                "go on in"
+            };
+            (
+                format!("{verb} {}", routine.decl.name),
+                this.block(&routine.body),
+            )
+        })
     }
 
     fn cooldown_duration(&mut self, cooldown: model::CooldownId) -> Expr {

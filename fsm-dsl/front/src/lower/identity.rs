@@ -5,7 +5,8 @@
 
 use crate::syntax::squeezed;
 use fsm_dsl_ir::model::{
-    Expr, ExprKind, History, Machine, Op, RuleId, Stmt, StmtKind, Target, TargetKind, Trigger, Wait,
+    Arm, Expr, ExprKind, History, Machine, Op, RuleId, Stmt, StmtKind, Target, TargetKind, Trigger,
+    Wait,
 };
 use fsm_dsl_ir::program::Identity;
 use fsm_dsl_ir::source::Sources;
@@ -15,6 +16,7 @@ pub(super) fn of(machine: &Machine, sources: &Sources, rule: RuleId) -> Option<I
     let rule = &machine.rules[rule];
     let mut printer = Printer {
         machine,
+        sources,
         subjects: Vec::new(),
     };
     let (keyword, wait, condition) = match &rule.trigger {
@@ -24,10 +26,16 @@ pub(super) fn of(machine: &Machine, sources: &Sources, rule: RuleId) -> Option<I
             let lasting = printer.expr(phrase.lasting.as_ref()?);
             ("when", lasting, Some(&phrase.condition))
         }
-        Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => return None,
+        Trigger::Event(_) | Trigger::AnimEnd(_) | Trigger::Done | Trigger::Else => return None,
     };
-    let target = (rule.target.as_ref()).map(|target| format!("-> {}", printer.target(target)));
-    let block = (!rule.block.is_empty()).then(|| printer.block(&rule.block));
+    // What follows a wait is other steps, whose edits are none of this one.
+    let has_effect = !rule.goes_onward();
+    let target = rule
+        .target
+        .as_ref()
+        .filter(|_| has_effect)
+        .map(|target| format!("-> {}", printer.target(target)));
+    let block = (has_effect && !rule.block.is_empty()).then(|| printer.block(&rule.block));
     fsm_dsl_ir::sort::sort(&mut printer.subjects);
     printer.subjects.dedup();
     Some(Identity {
@@ -42,6 +50,7 @@ pub(super) fn of(machine: &Machine, sources: &Sources, rule: RuleId) -> Option<I
 
 struct Printer<'a> {
     machine: &'a Machine,
+    sources: &'a Sources,
     subjects: Vec<String>,
 }
 
@@ -64,17 +73,38 @@ impl Printer<'_> {
                     History::Shallow => "resume shallow ",
                     History::Deep => "resume ",
                 };
-                format!("{history}{}", self.subject(machine.name_of(to.state)))
+                format!(
+                    "{history}{}",
+                    self.subject(machine.nodes[to.state].decl.own_name())
+                )
             }
             TargetKind::Stay => "stay".to_owned(),
-            TargetKind::Choice(id) => self.subject(&machine.choices[*id].decl.name),
-            TargetKind::Pick(arms) => {
-                let arms = arms.iter();
-                let arms =
-                    arms.map(|(weight, to)| format!("{}: {}", self.expr(weight), self.target(to)));
-                format!("pick {{ {} }}", Vec::from_iter(arms).join(", "))
-            }
+            TargetKind::Choice(id) => self.subject(machine.choices[*id].decl.own_name()),
+            TargetKind::Pick(arms) => self.decision("pick", arms),
+            TargetKind::Best(arms) => self.decision("best", arms),
+            TargetKind::Onward(_) => String::new(),
         }
+    }
+
+    fn decision(&mut self, keyword: &str, arms: &[Arm]) -> String {
+        let arms = arms.iter().map(|arm| {
+            let guard = arm
+                .guard
+                .as_ref()
+                .map(|it| format!(" if {}", self.expr(it)))
+                .unwrap_or_default();
+            let head = format!(
+                "{}{guard}: {}",
+                self.expr(&arm.value),
+                self.target(&arm.target)
+            );
+            if arm.block.is_empty() {
+                head
+            } else {
+                format!("{head} {}", self.block(&arm.block))
+            }
+        });
+        format!("{keyword} {{ {} }}", Vec::from_iter(arms).join(", "))
     }
 
     fn block(&mut self, block: &[Stmt]) -> String {
@@ -94,11 +124,25 @@ impl Printer<'_> {
                 format!("raise {event}({})", self.joined(values, ", "))
             }
             StmtKind::Assign(id, value) => {
-                let var = self.subject(&machine.vars[*id].decl.name);
+                let var = self.subject(machine.vars[*id].decl.own_name());
                 format!("{var} = {}", self.expr(value))
             }
             StmtKind::Start(id) => {
                 format!("start({})", self.subject(&machine.cooldowns[*id].decl.name))
+            }
+            StmtKind::Clear(id) => {
+                format!("clear({})", self.subject(&machine.cooldowns[*id].decl.name))
+            }
+            StmtKind::Bind(local, value) => format!(
+                "let {} = {}",
+                self.sources.text(local.name),
+                self.expr(value)
+            ),
+            StmtKind::Run(id) => {
+                format!("{}()", self.subject(machine.routines[*id].decl.own_name()))
+            }
+            StmtKind::Goto { .. } | StmtKind::RaiseDone(_) => {
+                unreachable!("these are in no written rule")
             }
             StmtKind::If(condition, then, otherwise) => {
                 let then = format!("if {} {}", self.expr(condition), self.block(then));
@@ -130,12 +174,22 @@ impl Printer<'_> {
                 machine.queries[*id].message.decl.name,
                 self.joined(arguments, ", ")
             ),
-            ExprKind::Var(id) => machine.vars[*id].decl.name.clone(),
-            ExprKind::Param(id) => machine.params[*id].decl.name.clone(),
-            ExprKind::Let(id) => machine.lets[*id].decl.name.clone(),
+            ExprKind::Var(id) => machine.vars[*id].decl.own_name().to_owned(),
+            ExprKind::Param(id) => machine.params[*id].decl.own_name().to_owned(),
+            ExprKind::Let(id) => machine.lets[*id].decl.own_name().to_owned(),
             ExprKind::Latch(id) => machine.latches[*id].decl.name.clone(),
-            ExprKind::In(state) => format!("in({})", machine.name_of(*state)),
+            ExprKind::In(state) => format!("in({})", machine.nodes[*state].decl.own_name()),
             ExprKind::Ready(id) => format!("ready({})", machine.cooldowns[*id].decl.name),
+            ExprKind::Remaining(id) => format!("remaining({})", machine.cooldowns[*id].decl.name),
+            ExprKind::TimeIn(state) => {
+                format!("elapsed({})", machine.nodes[*state].decl.own_name())
+            }
+            ExprKind::Local(local) => self.sources.text(local.name).to_owned(),
+            ExprKind::Random(range) => format!("random({})", self.joined(&range[..], "..")),
+            ExprKind::If(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|it| self.expr(it));
+                format!("if {condition} {{ {then} }} else {{ {otherwise} }}")
+            }
             ExprKind::Dt => "dt".to_owned(),
             ExprKind::Elapsed(_) => "elapsed".to_owned(),
             ExprKind::Done(_) => "done".to_owned(),

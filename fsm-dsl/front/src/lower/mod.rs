@@ -8,12 +8,14 @@ mod agenda;
 mod bounds;
 mod builder;
 mod clips;
+mod decisions;
 mod entries;
 mod exits;
 mod exprs;
 
 mod identity;
 mod moves;
+mod pauses;
 mod publish;
 mod queries;
 mod queue;
@@ -43,7 +45,7 @@ use self::timers::Clocks;
 pub fn lower(machine: &Arc<Machine>, sources: &Sources) -> Result<Program, Diagnostic> {
     let reach = reach::of_rules(machine);
     let queue_capacity = queue::capacity(machine, &reach)?;
-    Ok(builder::Builder::new(machine, &reach, queue_capacity, Clocks::Shared).finish(sources))
+    Ok(builder::Builder::new(machine, &reach, queue_capacity, Clocks::Shared, sources).finish())
 }
 
 /// The same behaviour, with a clock for each `after`.
@@ -56,5 +58,5 @@ pub fn with_separate_clocks(program: &Arc<Program>, sources: &Sources) -> Arc<Pr
     }
     let (machine, capacity) = (&program.machine, program.queue_capacity);
     let reach = reach::of_rules(machine);
-    Arc::new(builder::Builder::new(machine, &reach, capacity, Clocks::Separate).finish(sources))
+    Arc::new(builder::Builder::new(machine, &reach, capacity, Clocks::Separate, sources).finish())
 }

@@ -16,10 +16,7 @@ impl Builder<'_> {
             && let Some(child) = self.machine.child_toward(container, source)
         {
             let noted = self.clip_before_move(container, destination);
-            return noted
-                .into_iter()
-                .chain(self.exit(container, child))
-                .collect();
+            return [noted, self.exit(container, child)].concat();
         }
         self.depart(&containers, destination)
     }
@@ -29,7 +26,7 @@ impl Builder<'_> {
         self.shared(Shared::Depart(containers.to_vec(), destination), |this| {
             let block = this.in_deepest(containers, |this, container| {
                 let noted = this.clip_before_move(container, destination);
-                noted.into_iter().chain(this.vacate(container)).collect()
+                [noted, this.vacate(container)].concat()
             });
             (
                 format!(

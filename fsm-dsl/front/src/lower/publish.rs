@@ -2,7 +2,6 @@
 
 use fsm_dsl_ir::model::{self, Comparison, Machine, RuleId, Trigger};
 use fsm_dsl_ir::program::{Expr, Occasion, Place, Rule, TimerRole, Timing, TimingKind, Wait};
-use fsm_dsl_ir::source::Sources;
 
 use super::builder::Builder;
 use super::identity;
@@ -11,18 +10,22 @@ pub(super) fn occasion(machine: &Machine, rule: RuleId) -> Occasion {
     let rule = &machine.rules[rule];
     match rule.trigger {
         Trigger::Event(event) => Occasion::Event(event),
-        Trigger::AnimEnd => Occasion::AnimEnd(machine.nodes[rule.node].clip),
+        Trigger::AnimEnd(clip) => Occasion::AnimEnd(clip),
+        Trigger::Done => Occasion::Done(rule.node),
         Trigger::When(_) | Trigger::Else | Trigger::After(_) | Trigger::Every(_) => Occasion::Tick,
     }
 }
 
 impl Builder<'_> {
-    pub fn publish_rules(&mut self, sources: &Sources) {
+    pub fn publish_rules(&mut self) {
         for (id, rule) in self.machine.rules.iter_enumerated() {
-            let timing = self.timing(id, sources);
+            let timing = self.timing(id);
             let due = match (&rule.trigger, &timing) {
-                // A child's clip has replaced this state's, so any end of that is stale.
-                (Trigger::AnimEnd, _) => !self.clip_inside(rule.node),
+                (Trigger::AnimEnd(Some(clip)), _) => self.has_current_clip(rule.node, *clip),
+                // The state may have been entered again since it was raised.
+                (Trigger::Done, _) if self.machine.nodes[rule.node].step.is_none() => {
+                    self.program.done[rule.node].clone()
+                }
                 (_, Some(timing)) => self.is_over(timing),
                 (_, None) => Expr::TRUE,
             };
@@ -37,14 +40,17 @@ impl Builder<'_> {
                     .map_or(Expr::TRUE, |it| self.program.expr(it)),
                 timing,
                 slot: self.slot_of.get(&id).copied(),
-                holds: rule.trigger.holds(),
-                label: sources.one_line(span),
+                holds: rule.holds(),
+                label: match self.sources.one_line(span) {
+                    brace if brace == "}" => "the end of `do`".to_owned(),
+                    text => text,
+                },
                 span,
             });
         }
     }
 
-    fn timing(&self, id: RuleId, sources: &Sources) -> Option<Timing> {
+    fn timing(&self, id: RuleId) -> Option<Timing> {
         let (program, rule) = (&self.program, &self.machine.rules[id]);
         let (kind, role, wait) = match &rule.trigger {
             Trigger::After(wait @ model::Wait::Exactly(_)) => {
@@ -66,14 +72,14 @@ impl Builder<'_> {
                 let wait = Wait::Exactly(program.expr(phrase.lasting.as_ref()?));
                 (TimingKind::Lasting, TimerRole::Lasting(id), wait)
             }
-            Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => return None,
+            Trigger::Event(_) | Trigger::AnimEnd(_) | Trigger::Done | Trigger::Else => return None,
         };
         Some(Timing {
             kind,
             timer: program.timer_of[&role],
             wait,
             spent: self.flag_of.get(&id).copied(),
-            identity: identity::of(self.machine, sources, id)?,
+            identity: identity::of(self.machine, self.sources, id)?,
         })
     }
 

@@ -1,8 +1,9 @@
-//! Takes the queries out of expressions, and makes each a statement under the conditions that lead
-//! to it. So what reads the program can go on treating expressions as free of effects.
+//! Takes the queries and `random`s out of expressions, and makes each a statement under the conditions
+//! that lead to it. So what reads the program can go on treating expressions as free of effects.
 
 use std::mem;
 
+use fsm_dsl_ir::model::Type;
 use fsm_dsl_ir::program::{Block, Expr, Place, Plan, Stmt, TempRole, Wait};
 
 use super::builder::{Builder, branch};
@@ -10,7 +11,7 @@ use super::builder::{Builder, branch};
 impl Builder<'_> {
     /// Does it for all the code.
     pub fn hoist_queries(&mut self) {
-        if self.machine.queries.is_empty() {
+        if self.machine.queries.is_empty() && !self.program.uses_chance {
             return;
         }
         let (mut procs, mut own) = (
@@ -24,10 +25,10 @@ impl Builder<'_> {
         (self.program.procs, self.program.own) = (procs, own);
     }
 
-    /// Finds a condition now, and gives what stands for it later.
-    pub fn verdict(&mut self, condition: Expr, block: &mut Block) -> Expr {
-        let role = TempRole::Verdict(self.program.temps.len());
-        block.push(self.set(role, condition));
+    /// Finds a value now, and gives what stands for it later.
+    pub fn verdict(&mut self, ty: Type, value: Expr, block: &mut Block) -> Expr {
+        let role = TempRole::Verdict(ty, self.program.temps.len());
+        block.push(self.set(role, value));
         self.get(role)
     }
 
@@ -77,6 +78,29 @@ impl Hoister<'_, '_> {
                 block.push(Stmt::Ask(*query, mem::take(arguments), temp));
                 *expr = Expr::Get(Place::Temp(temp));
             }
+            Expr::Random(ty, range) => {
+                range.iter_mut().for_each(|it| self.hoist(it, block));
+                let temp = self.builder.temp(TempRole::Drawn(*ty, self.answers));
+                self.answers += 1;
+                block.push(Stmt::Draw(range.clone(), temp));
+                *expr = Expr::Get(Place::Temp(temp));
+            }
+            Expr::If(ty, parts) => {
+                let [condition, outcomes @ ..] = &mut **parts;
+                self.hoist(condition, block);
+                if outcomes.iter().any(Expr::asks) {
+                    let role = TempRole::Verdict(*ty, self.builder.program.temps.len());
+                    let found = self.builder.get(role);
+                    let [then, otherwise] = outcomes.each_mut().map(|outcome| {
+                        let mut own = Block::new();
+                        self.hoist(outcome, &mut own);
+                        own.push(self.builder.set(role, outcome.clone()));
+                        own
+                    });
+                    block.extend(branch(condition.clone(), then, otherwise));
+                    *expr = found;
+                }
+            }
             Expr::All(parts) | Expr::Any(parts) => {
                 *expr = self.chain(mem::take(parts), is_all, block)
             }
@@ -102,8 +126,11 @@ impl Hoister<'_, '_> {
             let mut own = Block::new();
             self.hoist(&mut part, &mut own);
             // An answer cannot be read outside its block.
-            if own.iter().any(|it| matches!(it, Stmt::Ask(..))) {
-                part = self.builder.verdict(part, &mut own);
+            if own
+                .iter()
+                .any(|it| matches!(it, Stmt::Ask(..) | Stmt::Draw(..)))
+            {
+                part = self.builder.verdict(Type::Bool, part, &mut own);
             }
             links.push((own, part));
         }
@@ -164,6 +191,9 @@ fn parts(stmt: &mut Stmt) -> (Vec<&mut Expr>, Vec<&mut Block>) {
         Stmt::Call(_, values) | Stmt::Raise(_, values) => (values.iter_mut().collect(), Vec::new()),
         Stmt::Plan(Plan::Begin | Plan::ForeseeCountdown(_) | Plan::Hold(_) | Plan::Skip(_))
         | Stmt::Ask(..)
+        | Stmt::Draw(..)
+        | Stmt::Advance(_)
+        | Stmt::RaiseDone(_)
         | Stmt::Run(_)
         | Stmt::Return
         | Stmt::SetCursor(..)

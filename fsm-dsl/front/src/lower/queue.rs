@@ -1,12 +1,17 @@
 //! Bounds the events that one search can set off, and finds those that raise themselves.
 
+use std::collections::HashMap;
+
 use index_vec::{IndexVec, index_vec};
 
 use super::publish::occasion;
 use super::reach::{Reach, containers};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits::RAISED_EVENTS;
-use fsm_dsl_ir::model::{Destination, EventId, History, Machine, NodeId, RuleId, Stmt, StmtKind};
+use fsm_dsl_ir::model::{
+    ChoiceId, Destination, History, Machine, NodeId, RoutineId, RuleId, Step, Stmt, StmtKind,
+    Target, TargetKind,
+};
 use fsm_dsl_ir::program::Occasion;
 use fsm_dsl_ir::sorted::Map;
 use fsm_dsl_ir::source::Span;
@@ -17,14 +22,7 @@ pub(super) fn capacity(
     reach: &IndexVec<RuleId, Reach>,
 ) -> Result<usize, Diagnostic> {
     let mut raises = Vec::new();
-    machine.walk_stmts(&mut |stmt| {
-        if let StmtKind::Raise(event, _) = stmt.kind {
-            raises.push(Raise {
-                event,
-                span: stmt.span,
-            });
-        }
-    });
+    machine.walk_stmts(&mut |stmt| raises.extend(Raise::of(stmt)));
     let Some(&first) = raises.first() else {
         return Ok(0);
     };
@@ -34,7 +32,9 @@ pub(super) fn capacity(
         machine,
         tried: &tried,
         reach,
-        totals: index_vec![None; machine.events.len()],
+        totals: HashMap::new(),
+        routines: HashMap::new(),
+        choices: HashMap::new(),
         exits: index_vec![None; machine.nodes.len()],
     };
     for &raise in &raises {
@@ -48,7 +48,7 @@ pub(super) fn capacity(
         );
         let worst = raises
             .iter()
-            .max_by_key(|raise| counter.totals[raise.event])
+            .max_by_key(|raise| counter.totals.get(&raise.event))
             .unwrap_or(&first);
         return Err(Diagnostic::new(Code::Limit, worst.span, title)
             .label("this sets off the most")
@@ -78,8 +78,22 @@ fn join(machine: &Machine, node: NodeId) -> fn(usize, usize) -> usize {
 
 #[derive(Clone, Copy)]
 struct Raise {
-    event: EventId,
+    event: Occasion,
     span: Span,
+}
+
+impl Raise {
+    fn of(stmt: &Stmt) -> Option<Self> {
+        let event = match stmt.kind {
+            StmtKind::Raise(event, _) => Occasion::Event(event),
+            StmtKind::RaiseDone(node) => Occasion::Done(node),
+            _ => return None,
+        };
+        Some(Self {
+            event,
+            span: stmt.span,
+        })
+    }
 }
 
 /// A number of events, or the `raise` whose own total has to be found first.
@@ -90,7 +104,10 @@ struct Counter<'a> {
     tried: &'a Map<Occasion, Vec<RuleId>>,
     reach: &'a IndexVec<RuleId, Reach>,
     /// Each event, with all that it sets off.
-    totals: IndexVec<EventId, Option<usize>>,
+    totals: HashMap<Occasion, usize>,
+    routines: HashMap<RoutineId, usize>,
+    /// What the blocks of each choice's arms raise.
+    choices: HashMap<ChoiceId, usize>,
     /// What exiting each node raises, whichever of its children are active.
     exits: IndexVec<NodeId, Option<usize>>,
 }
@@ -101,12 +118,12 @@ impl Counter<'_> {
         let mut chain = vec![raise];
         while let Some(&Raise { event, .. }) = chain
             .last()
-            .filter(|last| self.totals[last.event].is_none())
+            .filter(|last| !self.totals.contains_key(&last.event))
         {
-            let rules = self.tried.get(&Occasion::Event(event));
+            let rules = self.tried.get(&event);
             match self.search(NodeId::ROOT, rules.map_or(&[], Vec::as_slice)) {
                 Ok(count) => {
-                    self.totals[event] = Some(count.saturating_add(1));
+                    self.totals.insert(event, count.saturating_add(1));
                     chain.pop();
                 }
                 Err(next) => match chain.iter().position(|link| link.event == next.event) {
@@ -119,21 +136,39 @@ impl Counter<'_> {
     }
 
     fn cycle(&self, links: &[Raise], closing: Raise) -> Diagnostic {
-        let name = |event: EventId| &self.machine.events[event].decl.name;
-        let title = format!(
-            "`{}` can raise itself, so a step might never end",
-            name(closing.event)
-        );
+        let machine = self.machine;
+        let name = |event| match event {
+            Occasion::Event(id) => format!("`{}`", machine.events[id].decl.name),
+            Occasion::Done(node) if machine.nodes[node].step.is_some() => format!(
+                "the sequence of `{}`",
+                machine.name_of(machine.shown_as(node))
+            ),
+            Occasion::Done(node) => format!("the end of `{}`", machine.name_of(node)),
+            Occasion::Tick | Occasion::AnimEnd(_) => unreachable!("nothing raises these"),
+        };
+        let (deed, note, help) = match closing.event {
+            Occasion::Event(_) => (
+                "can raise itself",
+                "an event leads to what its rules raise, and to what the exits and entries of their moves raise",
+                "break the loop: set a var instead, and let a `when` rule act on it in the next tick",
+            ),
+            _ => (
+                "can come round again without waiting",
+                "the end of a sequence, each `->` in it and `on done` are taken in the same step, as raised events are",
+                "put a wait on this way round; `wait until true` takes one tick",
+            ),
+        };
+        let title = format!("{} {deed}, so a step might never end", name(closing.event));
         let mut error = Diagnostic::new(Code::Cycle, closing.span, title);
         let mut cause = closing.event;
         for link in links {
-            error = error.related(link.span, format!("`{}` leads to this", name(cause)));
+            error = error.related(link.span, format!("{} leads to this", name(cause)));
             cause = link.event;
         }
         error
-            .label(format!("`{}` leads to this", name(cause)))
-            .note("an event leads to what its rules raise, and to what the exits and entries of their moves raise")
-            .help("break the loop: set a var instead, and let a `when` rule act on it in the next tick")
+            .label(format!("{} leads to this", name(cause)))
+            .note(note)
+            .help(help)
     }
 
     fn most_in_a_step(&mut self) -> Count {
@@ -159,21 +194,49 @@ impl Counter<'_> {
         }
         for &id in own {
             let rule = &machine.rules[id];
-            let block = self.block(&rule.block)?;
-            if rule.target.is_none() {
-                passing = passing.saturating_add(block);
+            let mut block = self.block(&rule.block)?;
+            if let Some(target) = &rule.target {
+                block = block.saturating_add(self.arms(target)?);
             }
             let mut moving = 0;
-            for &destination in &self.reach[id].destinations {
+            // A step is entered by the block.
+            for &destination in self.reach[id]
+                .destinations
+                .iter()
+                .filter(|_| !rule.goes_onward())
+            {
                 moving = moving.max(self.moving(node, destination)?);
             }
-            ending = ending.max(
-                rule.target
-                    .as_ref()
-                    .map_or(0, |_| block.saturating_add(moving)),
-            );
+            if rule.target.is_none() || machine.nodes[node].step == Some(Step::Leave) {
+                passing = passing.saturating_add(std::mem::take(&mut block));
+            }
+            ending = ending.max(block.saturating_add(moving));
         }
         Ok(passing.saturating_add(ending))
+    }
+
+    /// What the blocks of a target's arms raise.
+    fn arms(&mut self, target: &Target) -> Count {
+        let mut arms = Vec::from_iter(target.arms().iter().map(|arm| (&arm.block, &arm.target)));
+        if let TargetKind::Choice(id) = target.kind {
+            if let Some(&known) = self.choices.get(&id) {
+                return Ok(known);
+            }
+            arms.extend(
+                self.machine.choices[id]
+                    .arms
+                    .iter()
+                    .map(|arm| (&arm.block, &arm.target)),
+            );
+        }
+        let mut most = 0;
+        for (block, inner) in arms {
+            most = most.max(self.block(block)?.saturating_add(self.arms(inner)?));
+        }
+        if let TargetKind::Choice(id) = target.kind {
+            self.choices.insert(id, most);
+        }
+        Ok(most)
     }
 
     fn moving(&mut self, source: NodeId, destination: Destination) -> Count {
@@ -229,7 +292,8 @@ impl Counter<'_> {
             History::Deep => machine.contains(destination.state, node),
         };
         let inner = match machine.nodes[node].initial {
-            Some(initial) if !resumes => self.entry(
+            // The waits that a sequence can be resumed at raise nothing.
+            Some(initial) if !resumes || machine.nodes[node].sequence.is_some() => self.entry(
                 machine
                     .child_toward(node, destination.state)
                     .unwrap_or(initial),
@@ -259,16 +323,25 @@ impl Counter<'_> {
         children.try_fold(0, |total, &child| Ok(join(total, count(self, child)?)))
     }
 
-    fn block(&self, block: &[Stmt]) -> Count {
-        block.iter().try_fold(0_usize, |total, stmt| {
-            Ok(total.saturating_add(match &stmt.kind {
-                &StmtKind::Raise(event, _) => self.totals[event].ok_or(Raise {
-                    event,
-                    span: stmt.span,
-                })?,
-                StmtKind::If(_, then, otherwise) => self.block(then)?.max(self.block(otherwise)?),
-                StmtKind::Call(..) | StmtKind::Assign(..) | StmtKind::Start(_) => 0,
-            }))
-        })
+    fn block(&mut self, block: &[Stmt]) -> Count {
+        let (machine, mut total) = (self.machine, 0_usize);
+        for stmt in block {
+            total = total.saturating_add(match (&stmt.kind, Raise::of(stmt)) {
+                (_, Some(raise)) => *self.totals.get(&raise.event).ok_or(raise)?,
+                (StmtKind::If(_, then, otherwise), _) => {
+                    self.block(then)?.max(self.block(otherwise)?)
+                }
+                (StmtKind::Goto { step, .. }, _) => self.block(&machine.nodes[*step].enter)?,
+                (StmtKind::Run(id), _) => match self.routines.get(id) {
+                    Some(&known) => known,
+                    None => {
+                        let count = self.block(&machine.routines[*id].body)?;
+                        *self.routines.entry(*id).or_insert(count)
+                    }
+                },
+                _ => 0,
+            });
+        }
+        Ok(total)
     }
 }

@@ -5,9 +5,7 @@ use fsm_dsl_ir::program::RouteId;
 use fsm_dsl_ir::sorted::Set;
 use index_vec::IndexVec;
 
-use fsm_dsl_ir::model::{
-    Destination, Expr, ExprKind, Machine, NodeId, RuleId, Target, TargetKind, Value,
-};
+use fsm_dsl_ir::model::{Destination, ExprKind, Machine, NodeId, RuleId, Target, TargetKind};
 
 /// Every outcome of a rule's choices and picks.
 #[derive(Default)]
@@ -15,34 +13,27 @@ pub(super) struct Reach {
     pub destinations: Vec<Destination>,
     /// A `stay` is written.
     pub names_stay: bool,
-    /// A `stay` is written, or a pick may have no weight above zero.
+    /// A `stay` is written, or a `pick` or `best` may find no arm.
     pub can_stay: bool,
 }
 
 pub(super) fn of_rules(machine: &Machine) -> IndexVec<RuleId, Reach> {
     let of_target = |target: &Target| {
-        let mut reach = Reach {
-            destinations: machine.destinations(target),
-            ..Reach::default()
-        };
-        machine.walk_target(target, &mut |target| match &target.kind {
-            TargetKind::Stay => reach.names_stay = true,
-            TargetKind::Pick(arms) => reach.can_stay |= !always_picks(arms),
-            TargetKind::State(_) | TargetKind::Choice(_) => {}
+        let mut names_stay = false;
+        machine.walk_target(target, &mut |it| {
+            names_stay |= matches!(it.kind, TargetKind::Stay)
         });
-        reach.can_stay |= reach.names_stay;
-        reach
+        Reach {
+            destinations: machine.destinations(target),
+            names_stay,
+            can_stay: machine.can_stay(target),
+        }
     };
     machine
         .rules
         .iter()
         .map(|rule| rule.target.as_ref().map(of_target).unwrap_or_default())
         .collect()
-}
-
-pub(super) fn always_picks(arms: &[(Expr, Target)]) -> bool {
-    arms.iter()
-        .any(|(weight, _)| matches!(weight.kind, ExprKind::Const(Value::Int(1..))))
 }
 
 /// The nodes that can be the deepest active one strictly around `target` when a rule of `source`
@@ -93,21 +84,31 @@ pub(super) fn routes(
 
 pub(super) fn takes_route(rule: &Rule) -> bool {
     let kind = rule.target.as_ref().map(|target| &target.kind);
-    matches!(kind, Some(TargetKind::Pick(_) | TargetKind::Choice(_)))
+    matches!(
+        kind,
+        Some(TargetKind::Pick(_) | TargetKind::Best(_) | TargetKind::Choice(_))
+    )
 }
 
 /// Goes by what is written, so that an edit which makes a rule dead does not change the API.
 pub(super) fn uses_chance(machine: &Machine) -> bool {
-    machine.rules.iter().any(|rule| {
-        let mut draws = matches!(
-            rule.trigger,
-            Trigger::After(Wait::Between(..)) | Trigger::Every(Wait::Between(..))
-        );
-        if let Some(target) = &rule.target {
-            machine.walk_target(target, &mut |target| {
-                draws |= matches!(target.kind, TargetKind::Pick(_))
-            });
-        }
-        draws
-    })
+    let mut has_random = false;
+    machine.walk_exprs(&mut |expr| {
+        has_random |= expr
+            .find(&|it| matches!(it.kind, ExprKind::Random(_)))
+            .is_some()
+    });
+    has_random
+        || machine.rules.iter().any(|rule| {
+            let mut draws = matches!(
+                rule.trigger,
+                Trigger::After(Wait::Between(..)) | Trigger::Every(Wait::Between(..))
+            );
+            if let Some(target) = &rule.target {
+                machine.walk_target(target, &mut |target| {
+                    draws |= matches!(target.kind, TargetKind::Pick(_))
+                });
+            }
+            draws
+        })
 }

@@ -1,56 +1,13 @@
-//! Choices and picks. They set the step's route, and the move then follows it, so that neither a
-//! choice nor a rule's block is pasted once for each state that it can lead to.
+//! Moves along the step's route, which a decision has set.
 
 use index_vec::{Idx, IndexVec, index_vec};
 
-use super::builder::{Builder, Shared, always_returns, branch};
-use super::reach::{Reach, always_picks, containers, takes_route};
-use fsm_dsl_ir::model::{ChoiceId, Destination, NodeId, Target, TargetKind};
-use fsm_dsl_ir::program::{Block, Expr, Note, RouteId, Stmt, TempRole};
+use super::builder::{Builder, Shared};
+use super::reach::{Reach, containers, takes_route};
+use fsm_dsl_ir::model::{Destination, NodeId};
+use fsm_dsl_ir::program::{Block, Expr, RouteId, Stmt, TempRole};
 
 impl Builder<'_> {
-    /// Sets the route to where the target leads now.
-    pub fn resolve(&mut self, target: &Target) -> Block {
-        match &target.kind {
-            TargetKind::State(destination) => vec![Stmt::SetRoute(self.route(Some(*destination)))],
-            TargetKind::Stay => vec![Stmt::SetRoute(self.route(None))],
-            TargetKind::Choice(choice) => self.choose(*choice),
-            TargetKind::Pick(arms) => {
-                let no_weight = if always_picks(arms) {
-                    Vec::new()
-                } else {
-                    vec![Stmt::SetRoute(self.route(None))]
-                };
-                let arms = arms
-                    .iter()
-                    .map(|(weight, arm)| (self.program.expr(weight), self.resolve(arm)));
-                vec![Stmt::Pick(arms.collect(), no_weight)]
-            }
-        }
-    }
-
-    fn choose(&mut self, id: ChoiceId) -> Block {
-        let choice = &self.machine.choices[id];
-        self.shared(Shared::Choose(id), |this| {
-            let mut block = Vec::new();
-            for (position, arm) in choice.arms.iter().enumerate() {
-                let condition = arm
-                    .condition
-                    .as_ref()
-                    .map_or(Expr::TRUE, |condition| this.program.expr(condition));
-                if condition != Expr::FALSE && !always_returns(&block) {
-                    let taken = [
-                        vec![Stmt::Note(Note::Chose(id, position))],
-                        this.resolve(&arm.target),
-                        vec![Stmt::Return],
-                    ];
-                    block.extend(branch(condition, taken.concat(), Vec::new()));
-                }
-            }
-            (format!("choose {}", choice.decl.name), block)
-        })
-    }
-
     /// The exits and the entries of a move along the route; nothing if that is `stay`. All rules
     /// share them, since sets of destinations can overlap in more ways than there are rules.
     pub fn follow_route(&mut self) -> (Block, Block) {
@@ -129,7 +86,7 @@ impl Builder<'_> {
         }
     }
 
-    fn route(&self, route: Option<Destination>) -> RouteId {
+    pub fn route(&self, route: Option<Destination>) -> RouteId {
         RouteId::from_usize(
             self.program
                 .routes

@@ -1,6 +1,7 @@
 //! The search for rules: outside in, top to bottom.
 
 use super::builder::{Builder, Pass, always_returns, branch};
+use super::decisions::Decision;
 use super::reach::containers;
 use fsm_dsl_ir::model::{EventId, NodeId, RuleId, TargetKind, Trigger};
 use fsm_dsl_ir::program::{Block, Expr, Note, Occasion, Place, ProcId, Stmt, TempRole};
@@ -25,6 +26,8 @@ struct Holds {
 struct Way {
     resolve: Block,
     exits: Block,
+    /// The blocks of the arms that it took.
+    conclude: Block,
     entries: Block,
     leads_inside: Expr,
     is_active: Expr,
@@ -34,19 +37,49 @@ struct Way {
 impl Builder<'_> {
     pub fn search(&mut self, verb: &str, event: Option<EventId>, tried: &Tried) -> ProcId {
         let nodes: Vec<_> = tried.iter().map(|(node, _)| *node).collect();
+        let (mut ordinary, mut defaults) = (Tried::default(), Tried::default());
+        let mut is_of_tick = false;
+        for &(node, ref rules) in tried.iter() {
+            for &rule in rules {
+                let part = if self.machine.rules[rule].is_default {
+                    &mut defaults
+                } else {
+                    &mut ordinary
+                };
+                part.get_or_default(node).push(rule);
+                is_of_tick = self.program.rules[rule].occasion == Occasion::Tick;
+            }
+        }
         let pass = Pass {
             verb,
             event,
-            is_search: true,
+            is_of_tick,
+            defaults: Some(&defaults),
         };
         let body = self.over_active(&pass, NodeId::ROOT, &nodes, &mut |this, node| {
-            let block = this.rules(&tried[&node]);
-            if this.program.rules[tried[&node][0]].occasion == Occasion::Tick {
+            let block = ordinary
+                .get(&node)
+                .map(|rules| this.rules(rules))
+                .unwrap_or_default();
+            if is_of_tick {
                 this.program.own[node].poll.clone_from(&block);
             }
             block
         });
         self.proc(verb.to_owned(), event, body)
+    }
+
+    /// Follows the search in and inside a node with its `default on` rules.
+    pub fn with_defaults(&mut self, node: NodeId, search: Block, rules: &[RuleId]) -> Block {
+        let handled = TempRole::Handled(node);
+        let mut block = [vec![self.set(handled, Expr::FALSE)], search].concat();
+        for &rule in rules {
+            if !always_returns(&block) {
+                let tried = self.rules(&[rule]);
+                block.extend(branch(!self.get(handled), tried, Vec::new()));
+            }
+        }
+        block
     }
 
     fn rules(&mut self, rules: &[RuleId]) -> Block {
@@ -93,12 +126,12 @@ impl Builder<'_> {
             .destinations
             .iter()
             .any(|to| machine.contains(to.state, rule.node));
-        self.can_be_passed_over(id) || (rule.trigger.holds() && around)
+        self.can_be_passed_over(id) || (rule.holds() && around)
     }
 
     fn can_be_passed_over(&self, id: RuleId) -> bool {
         let (machine, rule) = (self.machine, &self.machine.rules[id]);
-        rule.trigger.holds()
+        rule.holds()
             && self.reach[id]
                 .destinations
                 .iter()
@@ -162,6 +195,7 @@ impl Builder<'_> {
         let nowhere = Way {
             resolve: Vec::new(),
             exits: Vec::new(),
+            conclude: Vec::new(),
             entries: Vec::new(),
             leads_inside: Expr::FALSE,
             is_active: Expr::FALSE,
@@ -183,13 +217,20 @@ impl Builder<'_> {
                 is_active: is_active(to.state),
                 ..nowhere
             },
-            Some((target, TargetKind::Pick(_) | TargetKind::Choice(_))) => {
+            Some((_, TargetKind::Onward(_))) => Way {
+                exits: self.exit(machine.shown_as(source), source),
+                ..nowhere
+            },
+            Some((target, TargetKind::Pick(_) | TargetKind::Best(_) | TargetKind::Choice(_))) => {
                 let (exits, entries) = self.follow_route();
-                let mut resolve = self.resolve(target);
+                let Decision {
+                    mut resolve,
+                    conclude,
+                } = self.decision(target);
                 let may_be_active = reach
                     .destinations
                     .iter()
-                    .filter(|to| rule.trigger.holds() && is_active(to.state) != Expr::FALSE);
+                    .filter(|to| rule.holds() && is_active(to.state) != Expr::FALSE);
                 let may_be_active: Vec<_> = may_be_active.collect();
                 let is_active = if may_be_active.len() > MOST_TESTED_IN_PLACE {
                     resolve.extend(self.test_route());
@@ -203,6 +244,7 @@ impl Builder<'_> {
                 Way {
                     resolve,
                     exits,
+                    conclude,
                     entries,
                     leads_inside: self.route_leads_inside(source, reach),
                     is_active,
@@ -224,8 +266,17 @@ impl Builder<'_> {
                 .get(&id)
                 .map(|&flag| Stmt::Set(Place::Flag(flag), Expr::TRUE)),
         );
+        for node in self.machine.lineage(rule.node) {
+            if self
+                .defaults
+                .contains(&(node, self.program.rules[id].occasion))
+            {
+                block.push(self.set(TempRole::Handled(node), Expr::TRUE));
+            }
+        }
         block.extend_from_slice(&way.exits);
         block.extend(self.block(&rule.block));
+        block.extend_from_slice(&way.conclude);
         block.extend_from_slice(&way.entries);
         let is_still_here = Expr::any([way.stays.clone(), way.leads_inside.clone()]);
         match rule.trigger {
@@ -241,7 +292,10 @@ impl Builder<'_> {
             }
             _ => {}
         }
-        if rule.target.is_some() {
+        if self.machine.nodes[rule.node].step.is_some() && !rule.goes_onward() {
+            // A `->` that stays leaves the search to the rule that goes on with the sequence.
+            block.extend(branch(!way.stays.clone(), vec![Stmt::Return], Vec::new()));
+        } else if rule.target.is_some() {
             block.push(Stmt::Return);
         }
         block

@@ -1,7 +1,7 @@
 //! The opening of a tick: time passes, latches update and `for` phrases are sampled.
 
 use super::builder::{Builder, Pass, branch};
-use fsm_dsl_ir::model::{Comparison, LatchId, NodeId, Phrase, RuleId, Trigger};
+use fsm_dsl_ir::model::{Comparison, LatchId, NodeId, Phrase, RuleId, Trigger, Type};
 use fsm_dsl_ir::program::{Block, Expr, Place, Stmt, TempRole, TimerId, TimerRole};
 
 impl Builder<'_> {
@@ -15,10 +15,9 @@ impl Builder<'_> {
         {
             block.push(self.set(TempRole::Dt, Expr::TickDt));
         }
+        block.extend(self.look_at_pauses());
         block.extend(self.foresee());
-        if !self.program.cells.is_empty() {
-            block.push(Stmt::AdvanceTimers);
-        }
+        block.extend(self.advance_timers());
         for id in self.machine.latches.indices() {
             self.update_latch(id, &mut block);
         }
@@ -63,9 +62,11 @@ impl Builder<'_> {
         block: &mut Block,
     ) -> Expr {
         let condition = Expr::all([matters, self.program.expr(&phrase.condition)]);
-        let condition = self.verdict(condition, block);
+        let condition = self.verdict(Type::Bool, condition, block);
         match self.half(role, phrase, condition.clone(), block) {
-            lasted if lasted.asks() => self.verdict(Expr::all([condition, lasted]), block),
+            lasted if lasted.asks() => {
+                self.verdict(Type::Bool, Expr::all([condition, lasted]), block)
+            }
             half => half,
         }
     }
@@ -128,11 +129,7 @@ impl Builder<'_> {
             .filter(|(_, share)| !share.timers.is_empty())
             .map(|(node, _)| node)
             .collect();
-        let pass = Pass {
-            verb,
-            event: None,
-            is_search: false,
-        };
+        let pass = Pass::of_tick(verb);
         self.over_active(&pass, NodeId::ROOT, &timed, &mut |this, node| {
             this.machine.nodes[node]
                 .rules

@@ -8,12 +8,12 @@ use fsm_dsl_ir::model::{ClipId, Destination, EventId, NodeId};
 use fsm_dsl_ir::program::{
     Block, Entries, Expr, FlagId, Occasion, Phases, Place, ProcId, Program, Stmt,
 };
-use fsm_dsl_ir::source::Sources;
+use fsm_dsl_ir::sorted::Map;
 
 impl Builder<'_> {
-    pub fn finish(mut self, sources: &Sources) -> Program {
+    pub fn finish(mut self) -> Program {
         self.define_functions();
-        self.publish_rules(sources);
+        self.publish_rules();
         let poll = self.searches();
         let done = self.program.done[NodeId::ROOT].clone();
         let stopped = Place::Flag(FlagId::STOPPED);
@@ -77,20 +77,26 @@ impl Builder<'_> {
         self.program
     }
 
-    /// Builds the search for each event and clip end, and gives the one for a tick.
+    /// Builds the search for each event, clip end and `done`, and gives the one for a tick.
     fn searches(&mut self) -> ProcId {
         let machine = self.machine;
         let mut polled = Tried::default();
         let mut by_event: IndexVec<EventId, _> = index_vec![Tried::default(); machine.events.len()];
         let mut by_clip: IndexVec<ClipId, _> = index_vec![Tried::default(); machine.clips.len()];
+        let mut by_done = Map::<NodeId, Tried>::default();
         for (id, node) in machine.nodes.iter_enumerated() {
             for &rule in &node.rules {
                 let tried = match self.program.rules[rule].occasion {
                     Occasion::Tick => &mut polled,
                     Occasion::Event(event) => &mut by_event[event],
                     Occasion::AnimEnd(Some(clip)) => &mut by_clip[clip],
+                    Occasion::Done(node) => by_done.get_or_default(node),
                     Occasion::AnimEnd(None) => continue,
                 };
+                if machine.rules[rule].is_default {
+                    self.defaults
+                        .insert((id, self.program.rules[rule].occasion));
+                }
                 tried.get_or_default(id).push(rule);
             }
         }
@@ -104,6 +110,10 @@ impl Builder<'_> {
             let search = (!tried.is_empty()).then(|| self.search(&verb, None, tried));
             self.program.on_anim_end.push(search);
         }
+        for (node, tried) in by_done.iter() {
+            let search = self.search(&format!("on {} done", machine.name_of(*node)), None, tried);
+            self.program.on_done.insert(*node, search);
+        }
         self.search("poll", None, &polled)
     }
 
@@ -113,11 +123,7 @@ impl Builder<'_> {
             .indices()
             .filter(|&node| !nodes[node].update.is_empty())
             .collect();
-        let pass = Pass {
-            verb: "update",
-            event: None,
-            is_search: false,
-        };
+        let pass = Pass::of_tick("update");
         self.over_active(&pass, NodeId::ROOT, &updated, &mut |this, node| {
             let block = this.block(&nodes[node].update);
             this.program.own[node].update.clone_from(&block);

@@ -199,7 +199,7 @@ impl Allocator<'_> {
                             .map(|lasting| (TimerRole::Lasting(rule), longest(lasting))),
                     );
                 }
-                Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => {}
+                Trigger::Event(_) | Trigger::AnimEnd(_) | Trigger::Done | Trigger::Else => {}
             }
         }
         timers.extend(horizon.map(|horizon| (TimerRole::Elapsed(id), horizon)));

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use index_vec::IndexVec;
+
 use super::report::Report;
 use crate::syntax::tree::{Attributes, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic, Level};
-use fsm_dsl_ir::model::{Decl, Machine, Origin};
+use fsm_dsl_ir::model::{Decl, Machine, NodeId, Origin};
 use fsm_dsl_ir::source::Span;
 
 /// The warnings that the attributes silence.
@@ -58,19 +60,34 @@ pub fn former_names(attributes: &Attributes) -> Vec<(String, Span)> {
     names.map(|name| (name.text.clone(), name.span)).collect()
 }
 
-/// Checks the former names of a machine's states and regions, and of the values that it stores.
+/// Checks the former names of the children of each node, and of the values that it stores.
 pub fn check_former_names_in(machine: &Machine, report: &mut Report) {
-    check_former_names(machine.nodes.iter().skip(1).map(|it| &it.decl), report);
-    check_former_names(machine.stored_values(), report);
+    let mut values = IndexVec::<NodeId, _>::from_vec(vec![Vec::new(); machine.nodes.len()]);
+    for var in &machine.vars {
+        values[var.owner].push(&var.decl);
+    }
+    values[NodeId::ROOT].extend(machine.stored_values().skip(machine.vars.len()));
+    for (node, values) in machine.nodes.iter().zip(values) {
+        check_former_names(
+            node.children
+                .iter()
+                .map(|&child| &machine.nodes[child].decl),
+            report,
+        );
+        check_former_names(values.into_iter(), report);
+    }
 }
 
 /// Reports each former name that could mean two of these, since a save holds only the name.
 pub fn check_former_names<'a>(decls: impl Iterator<Item = &'a Decl> + Clone, report: &mut Report) {
-    let mut holders: HashMap<_, _> = decls.clone().map(|it| (&it.name, (it, it.span))).collect();
+    let mut holders: HashMap<_, _> = decls
+        .clone()
+        .map(|it| (it.own_name(), (it, it.span)))
+        .collect();
     for decl in decls {
         for (name, span) in &decl.former_names {
             let (holder, first) = *holders.entry(name).or_insert((decl, *span));
-            let (title, label) = if holder.name == *name {
+            let (title, label) = if holder.own_name() == name {
                 (
                     format!("the former name `{name}` is still in use"),
                     "declared here",

@@ -1,10 +1,13 @@
 //! What resolving and typing a piece of text needs to know.
 
+use super::decisions::ArmCounts;
+use super::hidden::HiddenVars;
+use super::locals::Locals;
 use super::report::Report;
-use super::scope::Scope;
+use super::scope::{Scope, Space};
 use super::types::TypeScope;
 use crate::syntax::tree::Name;
-use fsm_dsl_ir::model::{EventId, Machine, NodeId};
+use fsm_dsl_ir::model::{EventId, Machine, Member, NodeId};
 
 /// Turns text into typed expressions, statements, rules and commands.
 pub struct TypeChecker<'a> {
@@ -14,6 +17,14 @@ pub struct TypeChecker<'a> {
     pub types: TypeScope<'a>,
     pub report: &'a mut Report,
     pub site: Site,
+    /// The node that names are looked up from.
+    pub node: NodeId,
+    pub hidden: &'a mut HiddenVars,
+    pub locals: Locals,
+    /// Whether `random` may stand here.
+    pub may_draw: bool,
+    /// The innermost arm of a `pick` that the text stands in.
+    pub arm: Option<ArmCounts>,
     /// The event of the rule that the text stands in.
     pub event: Option<EventId>,
     /// That rule's names for the payload.
@@ -41,6 +52,7 @@ impl<'a> TypeChecker<'a> {
         scope: &'a Scope,
         types: TypeScope<'a>,
         report: &'a mut Report,
+        hidden: &'a mut HiddenVars,
         site: Site,
     ) -> Self {
         Self {
@@ -49,8 +61,43 @@ impl<'a> TypeChecker<'a> {
             types,
             report,
             site,
+            node: match site {
+                Site::Node(node) => node,
+                _ => NodeId::ROOT,
+            },
+            hidden,
+            locals: Locals::default(),
+            may_draw: false,
+            arm: None,
             event: None,
             bindings: &[],
         }
+    }
+
+    /// The same for text that stands in a node, though not as its state's.
+    pub fn within(self, node: NodeId) -> Self {
+        Self { node, ..self }
+    }
+
+    /// What the machine or a state around here declares by a name.
+    pub fn declared(&self, space: Space, name: &str) -> Option<Member> {
+        self.scope
+            .find(self.node, space, name)
+            .map(|(member, _)| member)
+    }
+
+    /// Whether the text has, or may have, its own meaning for a name, which hides the language's.
+    pub fn is_taken(&self, space: Space, name: &str) -> bool {
+        self.declared(space, name).is_some()
+            || self.scope.is_doubtful(space, name)
+            || (space == Space::Value && self.bound_at(name).is_some())
+    }
+
+    /// Checks something in which `random` may stand, or may not.
+    pub fn drawing<T>(&mut self, may_draw: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        let around = std::mem::replace(&mut self.may_draw, may_draw);
+        let checked = check(self);
+        self.may_draw = around;
+        checked
     }
 }

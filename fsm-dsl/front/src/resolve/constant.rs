@@ -30,6 +30,7 @@ fn beyond_vars<'a>(expr: &'a Expr, machine: &'a Machine) -> Option<&'a Expr> {
         | ExprKind::All(_)
         | ExprKind::Any(_)
         | ExprKind::Compare(..)
+        | ExprKind::If(_)
         | ExprKind::Apply(..) => expr
             .operands()
             .iter()

@@ -8,78 +8,90 @@ use super::attributes::plain_decl;
 use super::checker::Site;
 use super::draft::{Declaration, DraftNodeId};
 use super::expr::stub;
+use super::hidden::qualified;
 use super::lets::lets_named;
 use super::machine::Builder;
+use super::numbering::Drafts;
 use super::report::declared_twice;
 use super::scope::Want;
 use crate::syntax::tree::{self, MemberKind, VariableKind};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits::QUERY_PARAMETERS;
 use fsm_dsl_ir::model::{
-    Assertion, Claim, Cooldown, Decl, Extent, Field, Input, Latch, Let, Member, Message, Param,
-    Phrase, Query, Type, Value, Var,
+    Assertion, Claim, Cooldown, Decl, Extent, Field, Input, Latch, Let, Member, Message, NodeId,
+    Param, Phrase, Query, Routine, Type, Value, Var,
 };
-use fsm_dsl_ir::source::Span;
 
 impl<'t> Builder<'_, 't> {
     /// Enters each declaration with its name and written type, and stubs for its expressions.
-    pub fn declare(&mut self) -> Vec<(Member, &'t MemberKind)> {
-        let draft = self.draft;
-        let around = &draft.nodes[DraftNodeId::ROOT].heading.mark.allowed;
+    pub fn declare(&mut self, drafts: &Drafts<'_, 't>) -> Vec<(Member, &'t MemberKind)> {
         let mut declared = Vec::new();
-        for Declaration {
-            heading,
-            kind,
-            span,
-        } in &draft.declarations
-        {
-            let decl = draft.decl(heading, around);
-            let blank = stub(Type::Error, decl.span);
-            let member = match kind {
-                MemberKind::Variable(variable) => self.declare_variable(decl, variable),
-                MemberKind::Let(..) => Member::Let(self.machine.lets.push(Let {
-                    decl,
-                    span: *span,
-                    value: blank,
-                    reads_input: false,
-                    asks: false,
-                    is_in_constant: false,
-                    extent: Extent::LEAF,
-                })),
-                MemberKind::Latch(..) => {
-                    let on = Phrase {
-                        condition: blank,
-                        lasting: None,
-                    };
-                    Member::Latch(self.machine.latches.push(Latch {
+        for &(owner, node, ref around) in &drafts.nodes {
+            for Declaration {
+                heading,
+                kind,
+                span,
+            } in &node.declarations
+            {
+                let mut decl = self.draft.decl(heading, around);
+                decl.name = qualified(&self.machine, owner, &decl.name);
+                let blank = stub(Type::Error, decl.span);
+                let member = match kind {
+                    MemberKind::Variable(variable) => self.declare_variable(decl, owner, variable),
+                    MemberKind::Let(..) => Member::Let(self.machine.lets.push(Let {
                         decl,
-                        off: on.clone(),
-                        on,
-                    }))
-                }
-                MemberKind::Cooldown(..) => {
-                    Member::Cooldown(self.machine.cooldowns.push(Cooldown {
-                        decl,
-                        duration: blank,
-                    }))
-                }
-                MemberKind::Event(written) => {
-                    let event = self.message(decl, written);
-                    Member::Event(self.machine.events.push(event))
-                }
-                MemberKind::Action(written) => {
-                    let action = self.message(decl, written);
-                    Member::Action(self.machine.actions.push(action))
-                }
-                _ => continue,
-            };
-            self.define(heading, member);
-            declared.push((member, *kind));
+                        owner,
+                        span: *span,
+                        value: blank,
+                        reads_input: false,
+                        asks: false,
+                        is_in_constant: false,
+                        extent: Extent::LEAF,
+                    })),
+                    MemberKind::Latch(..) => {
+                        let on = Phrase {
+                            condition: blank,
+                            lasting: None,
+                        };
+                        Member::Latch(self.machine.latches.push(Latch {
+                            decl,
+                            off: on.clone(),
+                            on,
+                        }))
+                    }
+                    MemberKind::Cooldown(..) => {
+                        Member::Cooldown(self.machine.cooldowns.push(Cooldown {
+                            decl,
+                            duration: blank,
+                        }))
+                    }
+                    MemberKind::Event(written) => {
+                        let event = self.message(decl, written);
+                        Member::Event(self.machine.events.push(event))
+                    }
+                    MemberKind::Action(written) => {
+                        let action = self.message(decl, written);
+                        Member::Action(self.machine.actions.push(action))
+                    }
+                    MemberKind::Routine(written, _) => {
+                        let Message { decl, fields } = self.message(decl, written);
+                        Member::Routine(self.machine.routines.push(Routine {
+                            decl,
+                            owner,
+                            parameters: Some(fields),
+                            body: Vec::new(),
+                        }))
+                    }
+                    _ => continue,
+                };
+                self.define(heading, member);
+                declared.push((member, *kind));
+            }
         }
         declared
     }
 
-    fn declare_variable(&mut self, decl: Decl, written: &tree::Variable) -> Member {
+    fn declare_variable(&mut self, decl: Decl, owner: NodeId, written: &tree::Variable) -> Member {
         let mut ty = self.types.resolve(written.ty.as_ref(), self.report);
         let default = matches!(ty, Type::Bool | Type::Enum(_) | Type::Error).then(|| ty.zero());
         if let Some(message) = &written.message {
@@ -106,40 +118,27 @@ impl<'t> Builder<'_, 't> {
                     ty,
                     initial: ty.zero(),
                     is_public: written.kind == VariableKind::PublicVar,
+                    owner,
+                    is_hidden: false,
                 }))
             }
             VariableKind::Param => {
-                let span = written.ty.as_ref().map_or(decl.span, |name| name.span);
-                if let Some(error) = self.misfit_param(&decl, ty, span) {
-                    self.report.error(error);
+                if let (Type::Host(_), Some(name)) = (ty, &written.ty) {
+                    let error =
+                        Diagnostic::new(Code::Type, name.span, "a param cannot have a host type");
+                    self.report.error(
+                        error.help("only the game can make such a value, so make this an `input`"),
+                    );
                     ty = Type::Error;
                 }
                 Member::Param(self.machine.params.push(Param {
                     decl,
                     ty,
+                    owner,
                     value: ty.zero(),
                 }))
             }
         }
-    }
-
-    fn misfit_param(&self, decl: &Decl, ty: Type, span: Span) -> Option<Diagnostic> {
-        if let Type::Host(_) = ty {
-            let error = Diagnostic::new(Code::Type, span, "a param cannot have a host type");
-            return Some(
-                error.help("only the game can make such a value, so make this an `input`"),
-            );
-        }
-        let inherited = self.base?.params.get(self.machine.params.next_idx())?;
-        if ty == inherited.ty || ty == Type::Error || inherited.ty == Type::Error {
-            return None;
-        }
-        let name = self.machine.types.name(inherited.ty);
-        let title = format!("`{}` must keep its inherited type, `{name}`", decl.name);
-        Some(
-            Diagnostic::new(Code::Type, span, title)
-                .related(inherited.decl.span, "inherited from here"),
-        )
     }
 
     fn message(&mut self, decl: Decl, written: &tree::Message) -> Message {
@@ -190,28 +189,30 @@ impl<'t> Builder<'_, 't> {
         match member {
             Member::Input(id) => {
                 self.machine.inputs[id].default =
-                    Some(self.constant(written, self.machine.inputs[id].ty))
+                    Some(self.constant(written, NodeId::ROOT, self.machine.inputs[id].ty))
             }
             Member::Query(id) => {
                 self.machine.queries[id].default =
-                    Some(self.constant(written, self.machine.queries[id].ty))
+                    Some(self.constant(written, NodeId::ROOT, self.machine.queries[id].ty))
             }
             Member::Var(id) => {
-                self.machine.vars[id].initial = self.constant(written, self.machine.vars[id].ty)
+                let Var { owner, ty, .. } = self.machine.vars[id];
+                self.machine.vars[id].initial = self.constant(written, owner, ty);
             }
             Member::Param(id) => {
-                self.machine.params[id].value = self.constant(written, self.machine.params[id].ty)
+                let Param { owner, ty, .. } = self.machine.params[id];
+                self.machine.params[id].value = self.constant(written, owner, ty);
             }
             _ => {}
         }
     }
 
     /// The value of a constant expression, or a stub.
-    pub fn constant(&mut self, written: &tree::Expr, ty: Type) -> Value {
-        for (id, _) in lets_named(written, &self.scope) {
+    fn constant(&mut self, written: &tree::Expr, owner: NodeId, ty: Type) -> Value {
+        for (id, _) in lets_named(written, owner, &self.scope) {
             self.machine.lets[id].is_in_constant = true;
         }
-        let mut checker = self.checker(Site::Stateless("a constant"));
+        let mut checker = self.checker(Site::Stateless("a constant")).within(owner);
         checker.constant(written, ty).unwrap_or(ty.zero())
     }
 
@@ -231,7 +232,7 @@ impl<'t> Builder<'_, 't> {
                     Claim::Never(self.checker(Site::Assertion).expr(condition, Type::Bool))
                 }
                 MemberKind::AssertCanReach(name) => {
-                    match self.checker(Site::Assertion).find(Want::State, name) {
+                    match self.checker(Site::Assertion).find_path(Want::State, name) {
                         Some(Member::Node(state)) => Claim::CanReach(state),
                         _ => continue,
                     }

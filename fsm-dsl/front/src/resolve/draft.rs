@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use index_vec::IndexVec;
 
+use super::abstract_states::AbstractState;
 use super::scope::Space;
 use super::types::LocalTypes;
 use crate::syntax::tree::{self, MemberKind, Name};
@@ -27,6 +28,10 @@ impl DraftNodeId {
 /// A machine's position in its line of descent: 0 for the one that extends nothing.
 pub type Layer = usize;
 
+/// A number for each body of text that can replace what earlier ones declare: a machine's, and each
+/// of those that a state with `extends` is made of.
+pub type Generation = usize;
+
 /// The merged text. An heir's draft starts as a copy of its base's.
 #[derive(Clone, Default)]
 pub struct Draft<'t> {
@@ -38,10 +43,9 @@ pub struct Draft<'t> {
     pub is_partial: bool,
     /// The types that the layers declare.
     pub types: LocalTypes,
-    /// The inputs, vars, params, lets, latches, cooldowns, events and actions.
-    pub declarations: Vec<Declaration<'t>>,
-    /// The position of each in `declarations`.
-    pub declared: HashMap<(Space, &'t str), usize>,
+    /// The abstract states that the layers declare.
+    pub abstract_states: HashMap<&'t str, AbstractState<'t>>,
+    generations: Generation,
     /// The names whose meaning an error has left open.
     pub doubtful: HashSet<(Space, &'t str)>,
     /// Each `assume` and `assert`.
@@ -50,8 +54,8 @@ pub struct Draft<'t> {
     pub nodes: IndexVec<DraftNodeId, DraftNode<'t>>,
     /// The choices, likewise.
     pub choices: IndexVec<DraftChoiceId, DraftChoice<'t>>,
-    /// The states, regions and choices by name.
-    pub places: HashMap<&'t str, Place>,
+    /// The states, regions and choices of each name.
+    pub places: HashMap<&'t str, Vec<Place>>,
 }
 
 /// A state, a region or a choice.
@@ -65,6 +69,7 @@ pub enum Place {
 #[derive(Clone, Default)]
 pub struct Mark {
     pub layer: Layer,
+    pub generation: Generation,
     pub allowed: Allowed,
 }
 
@@ -100,10 +105,18 @@ pub struct DraftNode<'t> {
     pub kind: NodeKind,
     pub parent: Option<DraftNodeId>,
     pub children: Vec<DraftNodeId>,
-    /// The child marked `initial`, with the place and layer of that word.
-    pub initial: Option<(DraftNodeId, Span, Layer)>,
+    /// Its first child or choice of each name.
+    pub places: HashMap<&'t str, Place>,
+    /// Its inputs, vars, params, lets, latches, cooldowns, events, actions and fns.
+    pub declarations: Vec<Declaration<'t>>,
+    /// The position of each in `declarations`.
+    pub declared: HashMap<(Space, &'t str), usize>,
+    /// The child marked `initial`, with the place and generation of that word.
+    pub initial: Option<(DraftNodeId, Span, Generation)>,
+    pub pauses: Vec<&'t tree::Expr>,
+    pub sequence: Option<DraftSequence<'t>>,
     pub hooks: Vec<(tree::Hook, &'t tree::Block, Span)>,
-    pub settings: Vec<(&'t tree::Setting, Layer)>,
+    pub settings: Vec<(&'t tree::Setting, Generation)>,
     pub clip: Option<DraftClip<'t>>,
     pub rules: Vec<DraftRule<'t>>,
     pub choices: Vec<DraftChoiceId>,
@@ -116,6 +129,15 @@ pub struct DraftClip<'t> {
 }
 
 #[derive(Clone)]
+pub struct DraftSequence<'t> {
+    pub block: &'t tree::Block,
+    pub span: Span,
+    pub mark: Mark,
+    /// What its `play`s and `loop`s name.
+    pub clips: Vec<DraftClip<'t>>,
+}
+
+#[derive(Clone)]
 pub struct DraftRule<'t> {
     pub rule: &'t tree::Rule,
     pub span: Span,
@@ -125,6 +147,7 @@ pub struct DraftRule<'t> {
 #[derive(Clone)]
 pub struct DraftChoice<'t> {
     pub heading: Heading<'t>,
+    pub holder: DraftNodeId,
     pub arms: Vec<(&'t tree::Arm, Mark)>,
     /// Whether a syntax error may have hidden an arm.
     pub has_errors: bool,
@@ -137,7 +160,12 @@ impl<'t> DraftNode<'t> {
             kind,
             parent,
             children: Vec::new(),
+            places: HashMap::new(),
+            declarations: Vec::new(),
+            declared: HashMap::new(),
             initial: None,
+            pauses: Vec::new(),
+            sequence: None,
             hooks: Vec::new(),
             settings: Vec::new(),
             clip: None,
@@ -145,12 +173,49 @@ impl<'t> DraftNode<'t> {
             choices: Vec::new(),
         }
     }
+
+    /// Its own clip, and those of its sequence.
+    pub fn clips(&self) -> impl Iterator<Item = &DraftClip<'t>> {
+        self.clip
+            .iter()
+            .chain(self.sequence.iter().flat_map(|it| &it.clips))
+    }
 }
 
 impl<'t> Draft<'t> {
     /// The layer of the machine's own text.
     pub fn layer(&self) -> Layer {
         self.layers.len() - 1
+    }
+
+    pub fn next_generation(&mut self) -> Generation {
+        self.generations += 1;
+        self.generations
+    }
+
+    /// A node, its parent, and so on up to the machine itself.
+    pub fn lineage(&self, node: DraftNodeId) -> impl Iterator<Item = DraftNodeId> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// The node that a place stands in.
+    pub fn holder(&self, place: Place) -> DraftNodeId {
+        match place {
+            Place::Node(id) => self.nodes[id].parent.unwrap_or(DraftNodeId::ROOT),
+            Place::Choice(id) => self.choices[id].holder,
+        }
+    }
+
+    /// The states, regions and choices inside a node, however deep.
+    pub fn places_in(&self, node: DraftNodeId) -> Vec<Place> {
+        let (mut places, mut pending) = (Vec::new(), vec![node]);
+        while let Some(id) = pending.pop() {
+            let node = &self.nodes[id];
+            places.extend(node.choices.iter().copied().map(Place::Choice));
+            places.extend(node.children.iter().copied().map(Place::Node));
+            pending.extend(&node.children);
+        }
+        places
     }
 
     pub fn heading(&self, place: Place) -> &Heading<'t> {

@@ -2,23 +2,12 @@
 
 use super::checker::{Site, TypeChecker};
 use super::constant::folded;
-use super::lookup::needs_name;
-use super::report::counted;
+
 use super::scope::{Space, Want, type_of};
 use crate::syntax::tree::{self, Name, UnaryOp};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Expr, ExprKind, Member, NodeId, Op, Symbol, Type, Value};
 use fsm_dsl_ir::source::Span;
-
-const FUNCTIONS: [(&str, usize); 7] = [
-    ("abs", 1),
-    ("min", 2),
-    ("max", 2),
-    ("clamp", 3),
-    ("secs", 1),
-    ("in", 1),
-    ("ready", 1),
-];
 
 /// What takes the place of an expression with a mistake in it.
 pub fn stub(ty: Type, span: Span) -> Expr {
@@ -52,16 +41,21 @@ impl TypeChecker<'_> {
         self.coerce(expr, ty)
     }
 
-    /// One of a `pick`'s weights.
-    pub fn weight(&mut self, written: &tree::Expr) -> Expr {
-        let expr = self.any_expr(written);
-        if expr.ty != Type::Float {
-            return self.coerce(expr, Type::Int);
-        }
-        let error = Diagnostic::new(Code::Type, expr.span, "a weight is an `i32`, not an `f32`");
-        self.report
-            .error(error.help("write a chance of 0.3 as the weights 30 and 70"));
-        stub(Type::Int, expr.span)
+    /// Two expressions with one type, an `i32` being widened if it meets an `f32`.
+    pub fn alike(&mut self, [first, second]: &[tree::Expr; 2], expected: Type) -> [Expr; 2] {
+        let (first, second) = if self.is_host_value(first) && expected == Type::Error {
+            let second = self.infer(second);
+            (self.infer_expecting(first, second.ty), second)
+        } else {
+            let first = self.infer_expecting(first, expected);
+            let second = self.infer_expecting(second, first.ty);
+            (first, second)
+        };
+        let ty = match (first.ty, second.ty) {
+            (Type::Int, Type::Float) | (_, Type::Error) => second.ty,
+            _ => first.ty,
+        };
+        [self.coerce(first, ty), self.coerce(second, ty)]
     }
 
     /// Gives an expression the type `ty`, or reports why not.
@@ -97,11 +91,23 @@ impl TypeChecker<'_> {
             }
             tree::ExprKind::All(parts) => (ExprKind::All(self.conditions(parts)), Type::Bool),
             tree::ExprKind::Any(parts) => (ExprKind::Any(self.conditions(parts)), Type::Bool),
+            tree::ExprKind::If(parts) => self.conditional(parts, expected),
             _ => self
                 .leaf(written, expected)
                 .unwrap_or((ExprKind::Error, Type::Error)),
         };
         folded(kind, ty, span)
+    }
+
+    fn conditional(
+        &mut self,
+        [condition, outcomes @ ..]: &[tree::Expr; 3],
+        expected: Type,
+    ) -> (ExprKind, Type) {
+        let condition = self.condition(condition);
+        let [then, otherwise] = self.alike(outcomes, expected);
+        let ty = then.ty;
+        (ExprKind::If(Box::new([condition, then, otherwise])), ty)
     }
 
     fn condition(&mut self, written: &tree::Expr) -> Expr {
@@ -129,6 +135,21 @@ impl TypeChecker<'_> {
             tree::ExprKind::Placeholder if self.site == Site::Script => {
                 return self.host_value("_", 0, expected, written.span);
             }
+            tree::ExprKind::Path(_) | tree::ExprKind::Range(_) => {
+                let (title, help) = match written.kind {
+                    tree::ExprKind::Path(_) => (
+                        "a value has no fields",
+                        "a dot only says which state is meant, as in `in(Slash.Cut)`",
+                    ),
+                    _ => (
+                        "a range is not a value",
+                        "draw one from it with `random(LOW..HIGH)`",
+                    ),
+                };
+                self.report
+                    .error(Diagnostic::new(Code::Type, written.span, title).help(help));
+                return None;
+            }
             tree::ExprKind::Placeholder => {
                 let title = "`_` stands only for a value of a host type, and only in a script";
                 self.report
@@ -145,6 +166,9 @@ impl TypeChecker<'_> {
 
     fn name(&mut self, name: &Name, expected: Type) -> Option<(ExprKind, Type)> {
         let machine = self.machine;
+        if let Some(read) = self.local(name).or_else(|| self.arm_count(name)) {
+            return Some(read);
+        }
         if let Some(index) = self
             .bindings
             .iter()
@@ -204,6 +228,9 @@ impl TypeChecker<'_> {
         };
         let help = match self.site {
             Site::Move => "this block runs after the exits; read it in the guard or in `exit { }`",
+            Site::Stateless(_) if word == "elapsed" => {
+                "it belongs to a state; say which, with `elapsed(State)`"
+            }
             _ => "it belongs to a state; use it in that state's guards and blocks",
         };
         let title = format!("`{word}` has no meaning in {place}");
@@ -243,111 +270,6 @@ impl TypeChecker<'_> {
                 .report
                 .unknown(&format!("variant of `{}`", owner.text), name, names);
             self.report.error(error);
-        }
-        None
-    }
-
-    fn call(&mut self, call: &tree::Call, span: Span) -> Expr {
-        let function = call.name.text.as_str();
-        if let Some(Member::Query(id)) = self.scope.get(Space::Value, function) {
-            self.find(Want::Query, &call.name);
-            let query = &self.machine.queries[id];
-            let arguments = self.arguments(&query.message, call, Self::expr);
-            let kind = arguments.map_or(ExprKind::Error, |it| ExprKind::Ask(id, it));
-            return Expr {
-                kind,
-                ty: query.ty,
-                span,
-            };
-        }
-        if !self.is_sound_call(call) {
-            return stub(Type::Error, span);
-        }
-        if let ("in" | "ready", [argument]) = (function, &call.arguments[..]) {
-            let want = if function == "in" {
-                Want::State
-            } else {
-                Want::Cooldown
-            };
-            let kind = match self.named_argument(function, want, argument) {
-                Some(Member::Node(state)) => ExprKind::In(state),
-                Some(Member::Cooldown(cooldown)) => ExprKind::Ready(cooldown),
-                _ => ExprKind::Error,
-            };
-            return Expr {
-                kind,
-                ty: Type::Bool,
-                span,
-            };
-        }
-        let mut operands = Vec::new();
-        for argument in &call.arguments {
-            operands.push(self.infer(argument));
-        }
-        self.function(function, call.name.span, operands, span)
-    }
-
-    /// Whether it calls a function of the language with the right number of arguments.
-    fn is_sound_call(&mut self, call: &tree::Call) -> bool {
-        let (name, given) = (&call.name, call.arguments.len());
-        let error = match FUNCTIONS
-            .iter()
-            .find(|(function, _)| *function == name.text)
-        {
-            _ if call.has_errors || self.scope.is_doubtful(Space::Value, &name.text) => {
-                self.report.already_reported();
-                return false;
-            }
-            Some(&(_, count)) if count == given => return true,
-            Some(&(_, count)) => {
-                let title = format!(
-                    "`{}` takes {}, not {given}",
-                    name.text,
-                    counted(count, "argument")
-                );
-                Diagnostic::new(Code::Type, call.span, title)
-            }
-            None => {
-                let names = FUNCTIONS.map(|(function, _)| function);
-                let error = self.report.unknown("function", name, names);
-                if self.scope.get(Space::Value, &name.text).is_some() {
-                    let edit = (call.span, name.text.clone());
-                    error
-                        .help("a value is read without parentheses")
-                        .fix("Remove the parentheses", vec![edit])
-                } else if self.scope.get(Space::Action, &name.text).is_some() {
-                    Diagnostic {
-                        fix: None,
-                        ..error.help(
-                            "an action gives nothing back; declare a `query` for the game to answer",
-                        )
-                    }
-                } else if name.text == "Some" {
-                    Diagnostic { fix: None, ..error.help("a machine cannot build a value of a host type; let the game pass it in whole") }
-                } else if name.text.starts_with("rand") {
-                    error.help(
-                        "chance is written `after 1s..3s` or `-> pick { 3: Often, 1: Seldom }`",
-                    )
-                } else {
-                    error.note(format!("the functions are {}", names.join(", ")))
-                }
-            }
-        };
-        self.report.error(error);
-        false
-    }
-
-    /// The argument of `in`, `ready`, `start` or `anim_end`, which is a name and not a value.
-    pub fn named_argument(
-        &mut self,
-        function: &str,
-        want: Want,
-        argument: &tree::Expr,
-    ) -> Option<Member> {
-        match &argument.kind {
-            tree::ExprKind::Name(name) => return self.find(want, name),
-            tree::ExprKind::Error => self.report.already_reported(),
-            _ => self.report.error(needs_name(function, want, argument.span)),
         }
         None
     }

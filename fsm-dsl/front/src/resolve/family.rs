@@ -126,12 +126,15 @@ impl Shared for Clip {
     }
 
     fn shape(&self, _: &Types) -> String {
-        if self.is_looping {
+        let how = if self.is_looping {
             "a `loop`"
         } else {
             "a `play`"
+        };
+        match &self.layer {
+            Some(layer) => format!("{how} of `{layer}`"),
+            None => how.to_owned(),
         }
-        .to_owned()
     }
 
     fn types(&self) -> Vec<Type> {

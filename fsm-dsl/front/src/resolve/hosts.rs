@@ -15,16 +15,14 @@ impl TypeChecker<'_> {
             Some(digits) if self.site == Site::Script => digits.parse().ok()?,
             _ => (word == "default").then_some(0)?,
         };
-        let is_hidden = self.scope.get(Space::Value, word).is_some()
-            || self.scope.is_doubtful(Space::Value, word)
-            || self.bindings.iter().any(|bound| bound.text == word);
-        (!is_hidden).then_some(number)
+        (!self.is_taken(Space::Value, word)).then_some(number)
     }
 
     /// Whether it is such a value, which takes its type from its place.
     pub fn is_host_value(&self, written: &tree::Expr) -> bool {
         match &written.kind {
             tree::ExprKind::Name(name) => self.host_number(&name.text).is_some(),
+            tree::ExprKind::If(parts) => parts[1..].iter().all(|it| self.is_host_value(it)),
             kind => matches!(kind, tree::ExprKind::Placeholder),
         }
     }

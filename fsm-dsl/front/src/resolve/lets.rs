@@ -4,20 +4,22 @@ use index_vec::IndexVec;
 
 use super::checker::{Site, TypeChecker};
 use super::expr::stub;
+use super::functions::named_by;
 use super::graph::{Edges, dependency_order};
 use super::machine::Builder;
-use super::scope::{Scope, Space};
+use super::scope::{Scope, Space, Want};
 use crate::syntax::tree;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
-use fsm_dsl_ir::model::{Expr, ExprKind, Extent, LetId, Machine, Member, Type};
+use fsm_dsl_ir::model::{Expr, ExprKind, Extent, LetId, Machine, Member, NodeId, Type};
 use fsm_dsl_ir::source::Span;
 
 impl Builder<'_, '_> {
     pub fn check_lets(&mut self, written: &IndexVec<LetId, &tree::Expr>) {
         let edges: Edges<LetId> = written
             .iter()
-            .map(|value| lets_named(value, &self.scope))
+            .zip(&self.machine.lets)
+            .map(|(value, it)| lets_named(value, it.owner, &self.scope))
             .collect();
         let (order, cycles) = dependency_order(&edges);
         for cycle in cycles {
@@ -28,8 +30,12 @@ impl Builder<'_, '_> {
         }
         for id in order {
             // An heir's `let` keeps the type that it has in the base, whose text relies on that.
-            let inherited = self.base.and_then(|base| base.lets.get(id));
-            let mut checker = self.checker(Site::Stateless("a `let`"));
+            let owner = self.machine.lets[id].owner;
+            let inherited = self
+                .base
+                .and_then(|base| base.lets.get(id))
+                .filter(|it| it.owner == NodeId::ROOT && owner == NodeId::ROOT);
+            let mut checker = self.checker(Site::Stateless("a `let`")).within(owner);
             let value = match inherited {
                 Some(inherited) => checker.expr(written[id], inherited.value.ty),
                 None => checker.any_expr(written[id]),
@@ -50,24 +56,30 @@ impl Builder<'_, '_> {
 }
 
 /// The `let`s that an expression names.
-pub fn lets_named(written: &tree::Expr, scope: &Scope) -> Vec<(LetId, Span)> {
+pub fn lets_named(written: &tree::Expr, node: NodeId, scope: &Scope) -> Vec<(LetId, Span)> {
     let mut found = Vec::new();
     let mut pending = vec![written];
     while let Some(expr) = pending.pop() {
         match &expr.kind {
             tree::ExprKind::Name(name) => {
-                if let Some(Member::Let(id)) = scope.get(Space::Value, &name.text) {
+                if let Some((Member::Let(id), _)) = scope.find(node, Space::Value, &name.text) {
                     found.push((id, name.span));
                 }
             }
-            tree::ExprKind::Call(call) if call.name.text != "in" => {
+            tree::ExprKind::Call(call)
+                if named_by(&call.name.text) != Some(Want::State)
+                    || scope.find(node, Space::Value, &call.name.text).is_some() =>
+            {
                 pending.extend(call.arguments.iter().rev())
             }
             tree::ExprKind::Unary(_, operand) => pending.push(operand),
             tree::ExprKind::All(parts) | tree::ExprKind::Any(parts) => {
                 pending.extend(parts.iter().rev())
             }
-            tree::ExprKind::Binary(_, _, operands) => pending.extend(operands.iter().rev()),
+            tree::ExprKind::If(parts) => pending.extend(parts.iter().rev()),
+            tree::ExprKind::Binary(_, _, operands) | tree::ExprKind::Range(operands) => {
+                pending.extend(operands.iter().rev())
+            }
             _ => {}
         }
     }
@@ -88,12 +100,11 @@ fn measure(expr: &Expr, machine: &Machine, gained: &mut usize) -> Extent {
     extent
 }
 
-/// The queries in it, with each `let` written out.
+/// The queries and `random`s in it, with each `let` written out.
 fn askings(expr: &Expr, machine: &Machine) -> usize {
     let own = match expr.kind {
-        _ if machine.queries.is_empty() => return 0,
         ExprKind::Let(id) if machine.lets[id].asks => askings(&machine.lets[id].value, machine),
-        ExprKind::Ask(..) => 1,
+        ExprKind::Ask(..) | ExprKind::Random(_) => 1,
         _ => 0,
     };
     own + expr

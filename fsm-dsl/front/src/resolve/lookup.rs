@@ -2,7 +2,7 @@
 
 use super::checker::{Site, TypeChecker};
 use super::report::{suggest, with_article};
-use super::scope::{STATE_HABIT, Space, Want, built_in_value, type_of};
+use super::scope::{Found, STATE_HABIT, Space, Want, built_in_value, type_of};
 use crate::syntax::tree::{self, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, Machine, Member, Symbol, Type};
@@ -36,6 +36,8 @@ fn noun(member: Member, machine: &Machine) -> &'static str {
         Member::Node(id) => machine.nodes[id].kind.keyword(),
         Member::Choice(_) => "choice",
         Member::Binding(..) => "payload",
+        Member::Routine(_) => "`fn`",
+        Member::Local(_) => "`let`",
     }
 }
 
@@ -48,25 +50,44 @@ impl TypeChecker<'_> {
     /// The same, but a value is suggested in its place only if it may suit the type `expected`.
     pub fn find_expecting(&mut self, want: Want, name: &Name, expected: Type) -> Option<Member> {
         let space = want.space();
-        let found = self.scope.members[space as usize].get(&name.text).copied();
-        let error = match found {
-            Some((member, definition)) => {
-                self.refer(name.span, member, definition);
-                if want.accepts(member, self.machine) {
-                    return Some(member);
-                }
-                self.wrong_kind(want, name, member, definition)
+        if let Some(found) = self.scope.find(self.node, space, &name.text) {
+            return self.accept(want, name, found);
+        }
+        let error = match self.scope.places.get(&name.text).map(Vec::as_slice) {
+            _ if self.is_excused(space, name) => return None,
+            Some(&[first, second, ..]) if space == Space::Place => {
+                self.ambiguous_place(name, [first, second])
             }
-            None if self.scope.is_doubtful(space, &name.text) || self.may_be_missing(name) => {
-                self.report.already_reported();
-                return None;
-            }
-            // Its heirs may define it, and are checked for that.
-            None if space == Space::Place && self.machine.is_abstract => return None,
-            None => self.unknown(want, name, expected),
+            _ => self.unknown(want, name, expected),
         };
         self.report.error(error);
         None
+    }
+
+    /// What a name has been found to stand for, if that is what is wanted.
+    pub fn accept(
+        &mut self,
+        want: Want,
+        name: &Name,
+        (member, definition): Found,
+    ) -> Option<Member> {
+        self.refer(name.span, member, definition);
+        if want.accepts(member, self.machine) {
+            return Some(member);
+        }
+        self.report
+            .error(self.wrong_kind(want, name, member, definition));
+        None
+    }
+
+    /// Whether a name that stands for nothing needs no error of its own.
+    pub fn is_excused(&mut self, space: Space, name: &Name) -> bool {
+        let is_lost = self.scope.is_doubtful(space, &name.text) || self.may_be_missing(name);
+        if is_lost {
+            self.report.already_reported();
+        }
+        // Its heirs may define it, and are checked for that.
+        is_lost || (space == Space::Place && self.machine.is_abstract)
     }
 
     pub fn refer(&mut self, span: Span, member: Member, definition: Span) {
@@ -89,8 +110,13 @@ impl TypeChecker<'_> {
 
     fn unknown(&mut self, want: Want, name: &Name, expected: Type) -> Diagnostic {
         let machine = self.machine;
-        let members = self.scope.members[want.space() as usize].iter();
-        let declared = members.filter(|(_, (member, _))| want.accepts(*member, machine));
+        let members = self.scope.candidates(self.node, want.space()).into_iter();
+        let declared = members.filter(|(_, member)| want.accepts(*member, machine));
+        let locals = if want == Want::Value {
+            self.local_names()
+        } else {
+            Vec::new()
+        };
         let built_in: &[(&str, Type)] = match want {
             Want::Value => &[
                 ("true", Type::Bool),
@@ -106,18 +132,24 @@ impl TypeChecker<'_> {
         let bound = self.bindings.iter().filter(|_| want == Want::Value);
         let is_nothing = want == Want::Value && means_nothing(&name.text);
         let candidates = declared
-            .map(|(name, (member, _))| (name.as_str(), type_of(*member, machine)))
+            .map(|(name, member)| (name, type_of(member, machine)))
+            .chain(locals.iter().map(|(name, ty)| (name.as_str(), *ty)))
             .chain(bound.map(|name| (name.text.as_str(), Type::Error)))
             .chain(built_in.iter().copied())
             .filter(|&(_, ty)| !is_nothing && may_suit(ty, expected))
             .map(|(name, _)| name);
         let mut error = self.report.unknown(want.noun(), name, candidates);
-        let elsewhere = self
-            .scope
-            .members
-            .iter()
-            .find_map(|space| space.get(&name.text));
-        if let Some(&(member, definition)) = elsewhere {
+        if let Some((owner, (_, definition))) = self.scope.find_anywhere(want.space(), &name.text) {
+            let label = format!("this one is seen only inside `{}`", machine.name_of(owner));
+            let error = Diagnostic {
+                fix: None,
+                ..error.related(definition, label)
+            };
+            return error.help(
+                "declare it further out, in a state that holds both places or in the machine",
+            );
+        }
+        if let Some((member, definition)) = self.scope.find_in_any_space(self.node, &name.text) {
             let other = self.wrong_kind(want, name, member, definition);
             if other.help.is_some() || error.fix.is_none() {
                 error = other;
@@ -142,6 +174,12 @@ impl TypeChecker<'_> {
 
     /// A field that the rule did not bind, or a variant without its enum.
     fn hint_at_value(&mut self, name: &Name, expected: Type, error: Diagnostic) -> Diagnostic {
+        if matches!(name.text.as_str(), "streak" | "missed") {
+            return Diagnostic {
+                fix: None,
+                ..error.help("it has a meaning only in an arm of a `pick`")
+            };
+        }
         if let Some(event) = self.event.map(|event| &self.machine.events[event])
             && event
                 .fields
@@ -192,7 +230,7 @@ impl TypeChecker<'_> {
         };
         let (left, right) = (self.non_value(left)?, self.non_value(right)?);
         let is_state = |name: &Name| {
-            let place = self.scope.get(Space::Place, &name.text);
+            let place = self.declared(Space::Place, &name.text);
             place.is_some_and(|place| Want::State.accepts(place, self.machine))
         };
         let (subject, state) =
@@ -221,11 +259,9 @@ impl TypeChecker<'_> {
             _ => return None,
         };
         let word = first.text.as_str();
-        let is_known = self.scope.get(Space::Value, word).is_some()
-            || self.scope.is_doubtful(Space::Value, word)
+        let is_known = self.is_taken(Space::Value, word)
             || self.host_number(word).is_some()
             || built_in_value(word).is_some()
-            || self.bindings.iter().any(|bound| bound.text == word)
             || self
                 .machine
                 .types
@@ -254,7 +290,7 @@ impl TypeChecker<'_> {
             (Want::Var, Member::Param(_)) => {
                 format!("a state sets a param with `with {text} = ..`")
             }
-            (Want::Var, Member::Cooldown(_)) => format!("start it with `start({text})`"),
+            (Want::Var, Member::Cooldown(_)) => format!("write `start({text})` or `clear({text})`"),
             (Want::Var, Member::Input(_)) => {
                 "only the game sets an input; keep a copy in a `var`".to_owned()
             }
@@ -286,7 +322,7 @@ impl TypeChecker<'_> {
     }
 }
 
-/// The error for an `in`, `ready`, `start` or `anim_end` that is given anything but one name.
+/// The error for a function such as `in` or `start` that is given anything but one name.
 pub fn needs_name(function: &str, want: Want, span: Span) -> Diagnostic {
     let title = format!("`{function}` takes the name of one {}", want.noun());
     Diagnostic::new(Code::Type, span, title)

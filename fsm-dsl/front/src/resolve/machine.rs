@@ -8,6 +8,8 @@ use index_vec::IndexVec;
 use super::attributes::check_former_names_in;
 use super::checker::{Site, TypeChecker};
 use super::draft::{Draft, DraftNodeId, Heading};
+use super::hidden::HiddenVars;
+use super::numbering::{Drafts, StepCounts};
 use super::report::Report;
 use super::scope::Scope;
 use super::types::TypeScope;
@@ -21,6 +23,7 @@ pub struct Builder<'a, 't> {
     pub base: Option<&'a Machine>,
     pub machine: Machine,
     pub scope: Scope,
+    pub hidden: HiddenVars,
     pub types: TypeScope<'a>,
     pub report: &'a mut Report,
 }
@@ -66,32 +69,76 @@ pub fn empty(
         nodes: IndexVec::new(),
         rules: IndexVec::new(),
         choices: IndexVec::new(),
+        routines: IndexVec::new(),
         assumptions: Vec::new(),
         assertions: Vec::new(),
     }
 }
 
-impl Builder<'_, '_> {
+impl<'a, 't> Builder<'a, 't> {
     /// The machine, and its names for the tests that run it.
     pub fn build(mut self) -> (Machine, Scope) {
-        let declarations = self.declare();
-        let drafts = self.number_nodes();
+        let step_counts = self.count_steps();
+        let (drafts, declarations) = self.outline(&step_counts);
+        self.check_routines(&declarations);
+        self.check_nodes(&drafts);
+        self.check_claims();
+        self.machine.vars.raw.append(&mut self.hidden.vars);
+        check_former_names_in(&self.machine, self.report);
+        let unresolved = mem::take(&mut self.report.unresolved_targets);
+        self.check_targets(&unresolved);
+        self.check_calls();
+        self.assign_layers(&drafts);
+        self.check_parallel_regions(&drafts);
+        (self.machine, self.scope)
+    }
+
+    /// Every name, and all that a sequence's shape can depend on.
+    fn outline(
+        &mut self,
+        step_counts: &StepCounts,
+    ) -> (Drafts<'a, 't>, Vec<(Member, &'t MemberKind)>) {
+        let drafts = self.number_nodes(step_counts);
+        let declarations = self.declare(&drafts);
         self.scope = Scope::of(&self.machine, Some(self.id));
         for &(space, name) in &self.draft.doubtful {
             self.scope.doubt(space, name);
         }
         self.check_declarations(&declarations);
-        self.check_nodes(&drafts);
-        self.check_claims();
-        check_former_names_in(&self.machine, self.report);
-        let unresolved = mem::take(&mut self.report.unresolved_targets);
-        self.check_targets(&unresolved);
-        self.check_parallel_regions(&drafts);
-        (self.machine, self.scope)
+        self.check_settings_and_choices(&drafts);
+        (drafts, declarations)
+    }
+
+    /// Steps are numbered among the states, yet only typed text tells how many a sequence has. So
+    /// the sequences are first expanded in a copy of the machine that has no room for them.
+    fn count_steps(&self) -> StepCounts {
+        if self.draft.nodes.iter().all(|node| node.sequence.is_none()) {
+            return StepCounts::new();
+        }
+        let mut trial = Builder {
+            machine: self.machine.clone(),
+            scope: Scope::default(),
+            hidden: HiddenVars::default(),
+            report: &mut Report::default(),
+            ..*self
+        };
+        let (drafts, _) = trial.outline(&StepCounts::new());
+        let counts = drafts
+            .nodes
+            .iter()
+            .filter_map(|&(id, node, _)| Some(trial.expand_sequence(id, node)?.len()));
+        counts.collect()
     }
 
     pub fn checker(&mut self, site: Site) -> TypeChecker<'_> {
-        TypeChecker::new(&self.machine, &self.scope, self.types, self.report, site)
+        TypeChecker::new(
+            &self.machine,
+            &self.scope,
+            self.types,
+            self.report,
+            &mut self.hidden,
+            site,
+        )
     }
 
     /// Records that a heading declares `member`.

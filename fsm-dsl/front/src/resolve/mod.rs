@@ -3,30 +3,40 @@
 //! Each machine is built after its base: its text is merged into a copy of the base's [`Draft`],
 //! and the whole draft is resolved and typed anew, since an heir may replace what the base names.
 
+mod abstract_states;
 mod attributes;
 mod checker;
 mod constant;
+mod decisions;
 mod declarations;
 mod draft;
 mod expr;
 mod family;
+mod functions;
 mod globals;
 mod graph;
+mod hidden;
 mod hosts;
 mod imports;
+mod layers;
 mod lets;
+mod locals;
 mod lookup;
 mod machine;
 mod merge;
 mod nodes;
 mod numbering;
 mod operators;
+mod paths;
 mod places;
 mod regions;
 mod report;
+mod routines;
 mod rules;
 mod scope;
 mod script;
+mod sequence;
+mod steps;
 mod stmt;
 mod targets;
 #[cfg(test)]
@@ -40,10 +50,12 @@ use index_vec::IndexVec;
 pub use self::imports::{Files, load};
 pub use self::script::check_script;
 
+use self::abstract_states::{AbstractState, Library};
 use self::checker::{Site, TypeChecker};
 use self::draft::Draft;
 use self::globals::{Globals, Lookup, Visibility};
 use self::graph::{Edges, dependency_order};
+use self::hidden::HiddenVars;
 use self::machine::Builder;
 use self::report::Report;
 use self::scope::Scope;
@@ -65,9 +77,12 @@ pub fn build(files: &Files) -> (Unit, Vec<Diagnostic>) {
         table: TypeTable::new(&visibility),
         types: Arc::default(),
         names: Globals::new(&visibility),
+        library: Library {
+            states: Globals::new(&visibility),
+            inherited_bytes: 0,
+        },
         written: IndexVec::new(),
         built: IndexVec::new(),
-        inherited_bytes: 0,
         report: Report::default(),
     };
     items().for_each(|item| compiler.declare(item));
@@ -102,6 +117,7 @@ pub fn build(files: &Files) -> (Unit, Vec<Diagnostic>) {
 fn too_many_definitions<'t>(items: impl Iterator<Item = &'t tree::Item>) -> Option<Diagnostic> {
     let mut names = items.filter_map(|item| match &item.kind {
         ItemKind::Machine(machine) => Some(&machine.name),
+        ItemKind::AbstractState(state) => Some(&state.name),
         ItemKind::Enum(declared) => Some(&declared.name),
         ItemKind::HostType(host) => Some(&host.name),
         _ => None,
@@ -121,7 +137,7 @@ struct Compiler<'t> {
     names: Globals<'t, MachineId>,
     written: IndexVec<MachineId, Written<'t>>,
     built: IndexVec<MachineId, Option<Built<'t>>>,
-    inherited_bytes: usize,
+    library: Library<'t>,
     report: Report,
 }
 
@@ -145,6 +161,10 @@ impl<'t> Compiler<'t> {
             ItemKind::Machine(machine) => machine,
             ItemKind::Enum(_) | ItemKind::HostType(_) => {
                 return self.table.declare_item(item, report);
+            }
+            ItemKind::AbstractState(node) => {
+                let state = AbstractState::new(node, &item.attributes, item.has_errors, report);
+                return self.library.states.declare(&node.name, state, report);
             }
             _ => {
                 attributes::allowed(&item.attributes, report);
@@ -217,24 +237,15 @@ impl<'t> Compiler<'t> {
         let Some(Built { draft, .. }) = &self.built[base] else {
             return false;
         };
-        if self.inherited_bytes > limits::INHERITED_BYTES {
+        if !self.library.inherit(draft.bytes, span, &mut self.report) {
             return false;
         }
-        self.inherited_bytes += draft.bytes;
-        let title = if self.inherited_bytes > limits::INHERITED_BYTES {
-            format!(
-                "all heirs together inherit more than {} MiB of text",
-                limits::INHERITED_BYTES >> 20
-            )
-        } else if draft.layers.len() > limits::ANCESTORS {
-            format!("this machine has more than {} ancestors", limits::ANCESTORS)
-        } else {
-            return true;
-        };
-        if !draft.is_partial {
+        let has_room = draft.layers.len() <= limits::ANCESTORS;
+        if !has_room && !draft.is_partial {
+            let title = format!("this machine has more than {} ancestors", limits::ANCESTORS);
             self.report.error(Diagnostic::new(Code::Limit, span, title));
         }
-        false
+        has_room
     }
 
     fn build_machine(&mut self, id: MachineId, base_id: Option<MachineId>) -> Built<'t> {
@@ -252,7 +263,7 @@ impl<'t> Compiler<'t> {
         let mut draft = base.map(|base| base.draft.clone()).unwrap_or_default();
         draft.is_partial |= written.lost_base || written.base.is_some() && base.is_none();
         self.table.extend_scope(&mut draft.types, types, report);
-        draft.merge(written, item, self.names.visibility, report);
+        draft.merge(written, item, &mut self.library, report);
 
         let mut machine = machine::empty(&draft, written, base_id, self.types.clone());
         machine.has_errors =
@@ -263,6 +274,7 @@ impl<'t> Compiler<'t> {
             base: base.map(|base| &base.machine),
             machine,
             scope: Scope::default(),
+            hidden: HiddenVars::default(),
             types: type_scope(&self.table, &draft),
             report,
         };
@@ -296,8 +308,15 @@ impl<'t> Compiler<'t> {
         }
         let mistakes = self.report.mistakes();
         let types = type_scope(&self.table, draft);
-        let script = TypeChecker::new(machine, scope, types, &mut self.report, Site::Script)
-            .script(&test.script);
+        let script = TypeChecker::new(
+            machine,
+            scope,
+            types,
+            &mut self.report,
+            &mut HiddenVars::default(),
+            Site::Script,
+        )
+        .script(&test.script);
         (!item.has_errors && self.report.mistakes() == mistakes).then(|| Test {
             name: test.name.value.clone(),
             span: test.name.span,

@@ -1,22 +1,51 @@
 //! Numbers the states, regions, choices and clips, and checks how they nest.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use index_vec::IndexVec;
 
-use super::draft::{Allowed, DraftChoice, DraftClip, DraftNode, DraftNodeId, joined};
+use super::draft::{Allowed, DraftChoice, DraftClip, DraftNode, DraftNodeId, Heading, joined};
+use super::hidden::qualified;
 use super::machine::Builder;
+use super::merge::keyword_of_sequence;
 use crate::syntax::tree::Hook;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
-use fsm_dsl_ir::model::{Choice, ChoiceId, Clip, ClipId, Member, Node, NodeId, NodeKind, Symbol};
+use fsm_dsl_ir::model::{
+    Choice, ChoiceId, Clip, ClipId, Decl, Member, Node, NodeId, NodeKind, Origin, Step, Symbol,
+};
 
-/// The draft of each node and choice, with the `#[allow]`s that hold inside it.
+/// The draft of each node but the steps, and of each choice, with the `#[allow]`s that hold inside it.
 #[derive(Default)]
 pub struct Drafts<'a, 't> {
-    pub nodes: IndexVec<NodeId, (&'a DraftNode<'t>, Allowed)>,
+    pub nodes: Vec<(NodeId, &'a DraftNode<'t>, Allowed)>,
     pub choices: IndexVec<ChoiceId, (&'a DraftChoice<'t>, Allowed)>,
-    clips: HashMap<&'t str, ClipId>,
+    pub clips: HashMap<&'t str, ClipId>,
+    step_counts: StepCounts,
+}
+
+/// How many steps each sequence has, in the order of their nodes.
+pub type StepCounts = VecDeque<usize>;
+
+fn blank_node(id: NodeId, decl: Decl, kind: NodeKind, parent: Option<NodeId>) -> Node {
+    Node {
+        decl,
+        kind,
+        parent,
+        children: Vec::new(),
+        initial: None,
+        last: id,
+        enter: Vec::new(),
+        update: Vec::new(),
+        exit: Vec::new(),
+        settings: Vec::new(),
+        clip: None,
+        is_layer: false,
+        pause: None,
+        sequence: None,
+        step: None,
+        rules: Vec::new(),
+    }
 }
 
 fn is_region(kind: NodeKind) -> bool {
@@ -25,9 +54,18 @@ fn is_region(kind: NodeKind) -> bool {
 
 impl<'a, 't> Builder<'a, 't> {
     /// Enters the nodes, choices and clips, with nothing in them yet.
-    pub fn number_nodes(&mut self) -> Drafts<'a, 't> {
-        let mut drafts = Drafts::default();
-        self.add_subtree(DraftNodeId::ROOT, NodeKind::Root, None, &mut drafts);
+    pub fn number_nodes(&mut self, step_counts: &StepCounts) -> Drafts<'a, 't> {
+        let mut drafts = Drafts {
+            step_counts: step_counts.clone(),
+            ..Drafts::default()
+        };
+        self.add_subtree(
+            DraftNodeId::ROOT,
+            NodeKind::Root,
+            None,
+            &Vec::new(),
+            &mut drafts,
+        );
         drafts
     }
 
@@ -36,10 +74,13 @@ impl<'a, 't> Builder<'a, 't> {
         id: DraftNodeId,
         kind: NodeKind,
         parent: Option<NodeId>,
+        around: &Allowed,
         drafts: &mut Drafts<'a, 't>,
     ) -> NodeId {
         let draft = &self.draft.nodes[id];
-        let node = self.add_node(draft, kind, parent, drafts);
+        let allowed = joined(around, &draft.heading.mark.allowed);
+        let node = self.add_node(draft, kind, parent, &allowed, drafts);
+        self.reserve_steps(node, draft, drafts);
         let holds_regions = self.check_children(draft);
         for &child in &draft.children {
             // A child of the wrong kind takes its siblings' kind, so that the tree is well formed.
@@ -48,7 +89,7 @@ impl<'a, 't> Builder<'a, 't> {
                 _ if holds_regions => NodeKind::Region { one_way: false },
                 _ => NodeKind::State { is_final: false },
             };
-            let added = self.add_subtree(child, kind, Some(node), drafts);
+            let added = self.add_subtree(child, kind, Some(node), &allowed, drafts);
             let entry = &mut self.machine.nodes[node];
             let is_marked = draft.initial.is_some_and(|(marked, ..)| marked == child);
             if !holds_regions && (is_marked || entry.children.is_empty()) {
@@ -60,40 +101,78 @@ impl<'a, 't> Builder<'a, 't> {
         node
     }
 
+    /// Adds the steps of a node's sequence as blanks.
+    fn reserve_steps(&mut self, node: NodeId, draft: &DraftNode, drafts: &mut Drafts) {
+        let Some(sequence) = &draft.sequence else {
+            return;
+        };
+        if let Some(&child) = draft.children.first() {
+            let title = format!("`{}` has both a `do` and children", draft.heading.name.text);
+            let error = Diagnostic::new(Code::Structure, keyword_of_sequence(sequence.span), title);
+            let error = error.related(self.draft.nodes[child].heading.name.span, "a child");
+            return self
+                .report
+                .error(error.help("give the `do` a state or a region of its own"));
+        }
+        for position in 0..drafts.step_counts.pop_front().unwrap_or(0) {
+            let (id, holder) = (self.machine.nodes.next_idx(), &mut self.machine.nodes[node]);
+            holder.children.push(id);
+            holder.initial.get_or_insert(id);
+            holder.sequence = Some(sequence.span);
+            let decl = Decl {
+                name: qualified(&self.machine, node, &format!("step {position}")),
+                span: sequence.span,
+                doc: String::new(),
+                origin: Origin::default(),
+                former_names: Vec::new(),
+            };
+            let blank = blank_node(id, decl, NodeKind::State { is_final: false }, Some(node));
+            self.machine.nodes.push(Node {
+                step: Some(Step::Wait),
+                ..blank
+            });
+        }
+    }
+
+    /// The declaration of a state, region or choice, with its holder's name if its own repeats.
+    fn place_decl(&self, heading: &Heading, holder: Option<NodeId>, allowed: &Allowed) -> Decl {
+        let mut decl = self.draft.decl(heading, allowed);
+        if let Some(holder) = holder
+            && self.draft.places[decl.name.as_str()].len() > 1
+        {
+            decl.name = qualified(&self.machine, holder, &decl.name);
+        }
+        decl
+    }
+
     fn add_node(
         &mut self,
         draft: &'a DraftNode<'t>,
         kind: NodeKind,
         parent: Option<NodeId>,
+        allowed: &Allowed,
         drafts: &mut Drafts<'a, 't>,
     ) -> NodeId {
         let id = self.machine.nodes.next_idx();
-        let own = &draft.heading.mark.allowed;
-        let allowed = joined(parent.map_or(own, |parent| &drafts.nodes[parent].1), own);
-        let clip = draft
-            .clip
-            .as_ref()
-            .map(|clip| self.add_clip(clip, &allowed, drafts));
-        self.machine.nodes.push(Node {
-            decl: self.draft.decl(&draft.heading, &allowed),
+        let clips = Vec::from_iter(
+            draft
+                .clips()
+                .map(|clip| self.add_clip(clip, allowed, drafts)),
+        );
+        let clip = draft.clip.as_ref().map(|_| clips[0]);
+        let blank = blank_node(
+            id,
+            self.place_decl(&draft.heading, parent, allowed),
             kind,
             parent,
-            children: Vec::new(),
-            initial: None,
-            last: id,
-            enter: Vec::new(),
-            update: Vec::new(),
-            exit: Vec::new(),
-            settings: Vec::new(),
-            clip,
-            rules: Vec::new(),
-        });
+        );
+        self.machine.nodes.push(Node { clip, ..blank });
         if parent.is_some() {
             self.define(&draft.heading, Member::Node(id));
         }
         for &choice in &draft.choices {
             let choice = &self.draft.choices[choice];
-            let decl = self.draft.decl(&choice.heading, &allowed);
+            let decl = self.place_decl(&choice.heading, Some(id), allowed);
             let added = self.machine.choices.push(Choice {
                 decl,
                 node: id,
@@ -102,12 +181,13 @@ impl<'a, 't> Builder<'a, 't> {
             self.define(&choice.heading, Member::Choice(added));
             drafts
                 .choices
-                .push((choice, joined(&allowed, &choice.heading.mark.allowed)));
+                .push((choice, joined(allowed, &choice.heading.mark.allowed)));
         }
         if kind == (NodeKind::State { is_final: true }) {
             self.check_final(draft);
         }
-        drafts.nodes.push((draft, allowed))
+        drafts.nodes.push((id, draft, allowed.clone()));
+        id
     }
 
     fn add_clip(
@@ -125,6 +205,7 @@ impl<'a, 't> Builder<'a, 't> {
             self.machine.clips.push(Clip {
                 decl,
                 is_looping: *is_looping,
+                layer: None,
             })
         });
         let first = &self.machine.clips[id];
@@ -185,7 +266,11 @@ impl<'a, 't> Builder<'a, 't> {
         }
         let may_gain_states =
             self.machine.is_abstract || self.machine.has_errors || draft.heading.is_stub;
-        if is_region(draft.kind) && draft.children.is_empty() && !may_gain_states {
+        if is_region(draft.kind)
+            && draft.children.is_empty()
+            && draft.sequence.is_none()
+            && !may_gain_states
+        {
             let title = format!("the region `{}` has no states", name.text);
             self.report.error(
                 Diagnostic::new(Code::Structure, name.span, title).help("give it at least one"),
@@ -197,6 +282,11 @@ impl<'a, 't> Builder<'a, 't> {
     fn check_final(&mut self, draft: &DraftNode) {
         let update = draft.hooks.iter().find(|(hook, ..)| *hook == Hook::Update);
         let offence = (draft.rules.first().map(|rule| (rule.rule.head, "rules")))
+            .or(draft
+                .sequence
+                .as_ref()
+                .map(|it| (keyword_of_sequence(it.span), "a `do`")))
+            .or(draft.pauses.first().map(|it| (it.span, "a `pause`")))
             .or(update.map(|&(_, _, span)| (span, "an `update` block")))
             .or(draft
                 .children
@@ -208,7 +298,7 @@ impl<'a, 't> Builder<'a, 't> {
             self.report.error(
                 Diagnostic::new(Code::Structure, span, title)
                     .related(name.span, "declared `final` here")
-                    .help("remove `final`, or leave it by a rule on its parent: `when done -> ..`"),
+                    .help("remove `final`, or leave it by a rule on its parent: `on done -> ..`"),
             );
         }
     }

@@ -28,6 +28,7 @@ fn overloads(symbol: &str) -> &'static [Op] {
         "max" => &[Op::MaxInt, Op::MaxFloat, Op::MaxTime],
         "clamp" => &[Op::ClampInt, Op::ClampFloat, Op::ClampTime],
         "secs" => &[Op::Secs],
+        "round" => &[Op::Round],
         _ => &[],
     }
 }
@@ -151,6 +152,12 @@ impl TypeChecker<'_> {
         if symbol == "*" && is_number(operands[0].ty) && operands[1].ty == Type::Duration {
             operands.reverse();
         }
+        if symbol == "round" && operands[0].ty == Type::Int {
+            return Expr {
+                span,
+                ..operands.remove(0)
+            };
+        }
         let chosen = overloads(symbol).iter().find(|op| {
             let mut pairs = operands.iter().zip(op.operands());
             operands.len() == op.operands().len()
@@ -244,7 +251,7 @@ impl TypeChecker<'_> {
             (Type::Duration, Type::Float) => error.help("`secs(..)` gives a duration in seconds"),
             (Type::Int | Type::Float, Type::Bool) => error.help("compare it, as in `.. > 0`"),
             (Type::Float, Type::Int) => {
-                error.note("an `f32` never narrows to an `i32`, and `/` always gives an `f32`")
+                error.note("`/` always gives an `f32`, and only `round(..)` makes an `i32` of one")
             }
             (_, Type::Host(_)) => {
                 error.note("a host value comes from the game, or is `default`; a script also has `_1`, `_2` and so on")

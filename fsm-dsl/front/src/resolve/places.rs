@@ -1,10 +1,10 @@
 //! Adds, extends and overrides the states, regions and choices of a draft.
 
 use std::collections::{HashMap, HashSet};
-use std::mem;
 
 use super::draft::{DraftChoice, DraftNode, DraftNodeId, Heading, Place, joined};
 use super::merge::Merger;
+use super::paths::ambiguous;
 use super::report::{declared_twice, with_article};
 use super::scope::Space;
 use crate::syntax::tree::{self, Attributes, Name, Reuse};
@@ -24,11 +24,53 @@ fn word(reuse: Reuse) -> &'static str {
 impl<'t> Merger<'_, 't> {
     /// Adds a state or region that is written inside `parent`.
     pub fn node(&mut self, parent: DraftNodeId, written: &'t tree::Node, attributes: &Attributes) {
+        if self.draft.lineage(parent).count() > limits::NESTING {
+            if !std::mem::replace(&mut self.draft.is_partial, true) {
+                let title = format!("states are nested more than {} deep", limits::NESTING);
+                self.report
+                    .error(Diagnostic::new(Code::Limit, written.name.span, title));
+            }
+            return;
+        }
         let id = self.place_node(parent, written, attributes);
         if let Some(word) = written.initial {
             self.mark_initial(id, word);
         }
-        self.body(id, &written.body);
+        if let Some(base) = &written.base {
+            let misfit = match (written.kind, written.reuse) {
+                (tree::NodeKind::Region, _) => Some((
+                    "a region cannot extend a state",
+                    "put a state inside it that does",
+                )),
+                (_, Some((Reuse::Extend, _))) => Some((
+                    "an inherited state cannot gain a base",
+                    "write `override` in place of `extend`",
+                )),
+                _ => None,
+            };
+            if let Some((title, help)) = misfit {
+                self.report
+                    .error(Diagnostic::new(Code::Structure, base.span, title).help(help));
+            }
+        }
+        self.fill(id, written);
+    }
+
+    /// Adds a state's members to a node, after those of its base.
+    pub fn fill(&mut self, id: DraftNodeId, written: &'t tree::Node) {
+        match &written.base {
+            Some(base) => self.extend_state(id, base, &written.body),
+            None => self.body(id, &written.body),
+        }
+    }
+
+    fn add_place(&mut self, name: &'t Name, place: Place) {
+        let holder = self.draft.holder(place);
+        self.draft.nodes[holder]
+            .places
+            .entry(&name.text)
+            .or_insert(place);
+        self.draft.places.entry(&name.text).or_default().push(place);
     }
 
     fn place_node(
@@ -47,21 +89,26 @@ impl<'t> Merger<'_, 't> {
         };
         let mut heading = self.heading(&written.name, attributes);
         let Some((reuse, Place::Node(id))) =
-            self.inherited(written.reuse, kind.keyword(), &mut heading)
+            self.inherited(parent, written.reuse, kind.keyword(), &mut heading)
         else {
             let id = self
                 .draft
                 .nodes
                 .push(DraftNode::new(heading, kind, Some(parent)));
             self.draft.nodes[parent].children.push(id);
+            self.add_place(&written.name, Place::Node(id));
             return id;
         };
-        let node = &mut self.draft.nodes[id];
         if reuse == Reuse::Override {
+            let inside = self.draft.places_in(id).into_iter();
+            self.overridden
+                .extend(inside.map(|place| (place, self.generation)));
+            let node = &mut self.draft.nodes[id];
             heading.former_names.append(&mut node.heading.former_names);
             *node = DraftNode::new(heading, kind, node.parent);
             return id;
         }
+        let node = &mut self.draft.nodes[id];
         node.heading.extend(heading);
         if let Some(word) = written.is_final.or(written.one_way)
             && kind != node.kind
@@ -81,7 +128,7 @@ impl<'t> Merger<'_, 't> {
         let parent = self.draft.nodes[id].parent.unwrap_or(DraftNodeId::ROOT);
         let parent = &mut self.draft.nodes[parent];
         match parent.initial {
-            Some((other, first, layer)) if layer == self.layer && other != id => {
+            Some((other, first, generation)) if generation == self.generation && other != id => {
                 let title = format!("`{}` has two initial states", parent.heading.name.text);
                 self.report.error(
                     Diagnostic::new(Code::Structure, word, title)
@@ -89,7 +136,7 @@ impl<'t> Merger<'_, 't> {
                         .help("keep one; states that are active together go in regions"),
                 );
             }
-            _ => parent.initial = Some((id, word, self.layer)),
+            _ => parent.initial = Some((id, word, self.generation)),
         }
     }
 
@@ -101,14 +148,16 @@ impl<'t> Merger<'_, 't> {
         attributes: &Attributes,
     ) {
         let mut heading = self.heading(&written.name, attributes);
-        let inherited = self.inherited(written.reuse, "choice", &mut heading);
+        let inherited = self.inherited(node, written.reuse, "choice", &mut heading);
         let arms = written
             .arms
             .iter()
             .map(|arm| (arm, self.mark(&arm.attributes)))
             .collect();
+        let holder = inherited.map_or(node, |(_, place)| self.draft.holder(place));
         let new = DraftChoice {
             heading,
+            holder,
             arms,
             has_errors: written.has_errors,
         };
@@ -126,6 +175,7 @@ impl<'t> Merger<'_, 't> {
             _ => {
                 let id = self.draft.choices.push(new);
                 self.draft.nodes[node].choices.push(id);
+                self.add_place(&written.name, Place::Choice(id));
             }
         }
     }
@@ -133,6 +183,7 @@ impl<'t> Merger<'_, 't> {
     /// What an `extend` or `override` names. If nothing, `heading` becomes a stub.
     fn inherited(
         &mut self,
+        from: DraftNodeId,
         reuse: Option<(Reuse, Span)>,
         keyword: &str,
         heading: &mut Heading<'t>,
@@ -140,15 +191,12 @@ impl<'t> Merger<'_, 't> {
         let (reuse, _) = reuse?;
         let name = heading.name;
         heading.is_stub = true;
-        let Some(&place) = self.draft.places.get(name.text.as_str()) else {
-            self.not_inherited(reuse, keyword, name);
-            return None;
-        };
+        let place = self.find_inherited(from, reuse, keyword, name)?;
         let (found, definition) = (
             self.draft.keyword(place),
             self.draft.heading(place).name.span,
         );
-        let error = match self.reused.get(&place) {
+        let error = match self.reused.get(&(place, self.generation)) {
             _ if found != keyword => {
                 let title = format!(
                     "`{}` is {}, not {}",
@@ -165,7 +213,9 @@ impl<'t> Merger<'_, 't> {
                     .help("write everything in the one `override`")
             }
             _ => {
-                self.reused.entry(place).or_insert((reuse, name));
+                self.reused
+                    .entry((place, self.generation))
+                    .or_insert((reuse, name));
                 heading.is_stub = false;
                 heading.replaces = Some(definition);
                 return Some((reuse, place));
@@ -175,17 +225,77 @@ impl<'t> Merger<'_, 't> {
         None
     }
 
+    /// The nearest inherited place of a name, or else the only one.
+    fn find_inherited(
+        &mut self,
+        from: DraftNodeId,
+        reuse: Reuse,
+        keyword: &str,
+        name: &Name,
+    ) -> Option<Place> {
+        let (draft, text) = (&*self.draft, name.text.as_str());
+        let around = draft
+            .lineage(from)
+            .filter_map(|node| draft.nodes[node].places.get(text));
+        if let nearest @ Some(_) = around.copied().find(|&place| self.is_inherited(place)) {
+            return nearest;
+        }
+        let all = draft.places.get(text).into_iter().flatten().copied();
+        let inherited = Vec::from_iter(all.filter(|&place| self.is_inherited(place)));
+        match inherited[..] {
+            [] => self.not_inherited(reuse, keyword, name),
+            [only] => return Some(only),
+            [first, second, ..] => {
+                let holder = &draft.nodes[draft.holder(first)];
+                let help = format!(
+                    "say which, by writing it inside its holder: `extend {} {} {{ {} {keyword} {text} {{ .. }} }}`",
+                    holder.kind.keyword(),
+                    holder.heading.name.text,
+                    word(reuse)
+                );
+                let places = [first, second].map(|it| draft.heading(it).name.span);
+                self.report.error(ambiguous(name, places).help(help));
+            }
+        }
+        None
+    }
+
+    /// Whether a place comes from a base of the machine, or of the state being filled.
+    fn is_inherited(&self, place: Place) -> bool {
+        let mark = &self.draft.heading(place).mark;
+        let is_in_copy = || {
+            self.draft
+                .lineage(self.draft.holder(place))
+                .any(|node| Some(node) == self.copy)
+        };
+        let is_earlier =
+            mark.layer < self.layer || (mark.generation < self.generation && is_in_copy());
+        (is_earlier || self.reused.contains_key(&(place, self.generation)))
+            && self
+                .overridden
+                .get(&place)
+                .is_none_or(|&by| by == self.generation)
+    }
+
     fn not_inherited(&mut self, reuse: Reuse, keyword: &str, name: &Name) {
-        if self.draft.is_partial || self.visibility.may_have_lost(name.span.file, &name.text) {
+        if self.draft.is_partial
+            || self
+                .library
+                .states
+                .visibility
+                .may_have_lost(name.span.file, &name.text)
+        {
             return self.report.already_reported();
         }
         let places = self.draft.places.iter();
-        let alike = places.filter(|&(_, &place)| self.draft.keyword(place) == keyword);
+        let alike = places.filter(|&(_, all)| {
+            all.iter()
+                .any(|&it| self.draft.keyword(it) == keyword && self.is_inherited(it))
+        });
+        let alike = Vec::from_iter(alike.map(|(&name, _)| name));
         let noun = format!("inherited {keyword}");
-        let mut error = self
-            .report
-            .unknown(&noun, name, alike.map(|(&name, _)| name));
-        if self.layer == 0 {
+        let mut error = self.report.unknown(&noun, name, alike);
+        if self.layer == 0 && self.copy.is_none() {
             error = error.note(format!(
                 "`{}` extends no machine",
                 self.draft.layers[0].text
@@ -203,10 +313,8 @@ impl<'t> Merger<'_, 't> {
     /// Finds the places by name once the layer is merged, since an `override` anywhere in it frees
     /// the names inside what it replaces.
     pub fn index_places(&mut self) {
-        let mut places = self.attached_places();
-        let attached: HashSet<_> = places.iter().map(|&(place, _)| place).collect();
-        for (place, &(reuse, name)) in &self.reused {
-            if !attached.contains(place) && !self.draft.is_partial {
+        for (&(place, generation), &(reuse, name)) in &self.reused {
+            if self.overridden.get(&place) == Some(&generation) && !self.draft.is_partial {
                 let title = format!(
                     "`{}` is inside a state that this machine overrides",
                     name.text
@@ -220,23 +328,29 @@ impl<'t> Merger<'_, 't> {
                     .error(Diagnostic::new(Code::Structure, name.span, title).help(help));
             }
         }
-        sort_by_key(&mut places, |&(place, _)| {
+        let mut places = self.draft.places_in(DraftNodeId::ROOT);
+        sort_by_key(&mut places, |&place| {
             let heading = self.draft.heading(place);
-            (heading.is_stub, heading.mark.layer, heading.name.span)
+            (heading.is_stub, heading.mark.generation, heading.name.span)
         });
-        let mut by_name = HashMap::new();
+        let (mut by_name, mut siblings) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         let mut repeated = HashSet::new();
-        for (place, holder) in places {
+        for place in places {
             let heading = self.draft.heading(place);
-            let first = *by_name.entry(heading.name.text.as_str()).or_insert(place);
+            let name = heading.name.text.as_str();
+            by_name.entry(name).or_default().push(place);
+            let first = *siblings
+                .entry((self.draft.holder(place), name))
+                .or_insert(place);
             if heading.is_stub {
                 repeated.insert(place);
             } else if first != place {
-                // A copied state repeats the names inside it too, yet is one mistake.
-                if !repeated.contains(&Place::Node(holder)) {
-                    self.report.error(self.repeated_place(place, first));
-                }
+                self.report.error(self.repeated_place(place, first));
                 repeated.insert(place);
+                // A copied state repeats the names inside it too, yet is one mistake.
+                if let Place::Node(id) = place {
+                    repeated.extend(self.draft.places_in(id));
+                }
             }
         }
         for place in repeated {
@@ -252,43 +366,18 @@ impl<'t> Merger<'_, 't> {
         self.draft.places = by_name;
     }
 
-    /// The places that the root leads to, each with its holder. Cuts off what is nested too deep.
-    fn attached_places(&mut self) -> Vec<(Place, DraftNodeId)> {
-        let mut places = Vec::new();
-        let mut pending = vec![(DraftNodeId::ROOT, 0)];
-        while let Some((id, depth)) = pending.pop() {
-            if depth == limits::NESTING
-                && let Some(&first) = mem::take(&mut self.draft.nodes[id].children).first()
-            {
-                self.draft.is_partial = true;
-                let title = format!("states are nested more than {depth} deep");
-                let span = self.draft.nodes[first].heading.name.span;
-                self.report.error(Diagnostic::new(Code::Limit, span, title));
-            }
-            let node = &self.draft.nodes[id];
-            places.extend(
-                node.choices
-                    .iter()
-                    .map(|&choice| (Place::Choice(choice), id)),
-            );
-            places.extend(node.children.iter().map(|&child| (Place::Node(child), id)));
-            pending.extend(node.children.iter().map(|&child| (child, depth + 1)));
-        }
-        places
-    }
-
     fn repeated_place(&self, place: Place, first: Place) -> Diagnostic {
         let (heading, earlier) = (self.draft.heading(place), self.draft.heading(first));
         let error = declared_twice(heading.name, earlier.name.span);
         let (keyword, name) = (self.draft.keyword(first), &heading.name.text);
-        if earlier.mark.layer < heading.mark.layer && keyword == self.draft.keyword(place) {
+        if earlier.mark.generation < heading.mark.generation && keyword == self.draft.keyword(place)
+        {
             error.help(format!(
                 "write `extend {keyword} {name}` to add to the inherited one, \
                  or `override {keyword} {name}` to replace it"
             ))
         } else {
-            error
-                .note("states, regions and choices share one set of names, however they are nested")
+            error.note("the states, regions and choices in one place share one set of names")
         }
     }
 }

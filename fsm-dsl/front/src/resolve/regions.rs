@@ -4,10 +4,17 @@ use std::collections::HashMap;
 
 use super::machine::Builder;
 use super::numbering::Drafts;
-use super::targets::walk_picks;
+
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Target, TargetKind};
+use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, ParamId, Target, TargetKind};
 use fsm_dsl_ir::source::Span;
+
+/// What only one of two parallel regions can have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Claim<'a> {
+    Param(ParamId),
+    Layer(&'a str),
+}
 
 /// The first state that `target` can lead to in a region parallel to `region`, and where.
 fn trespass(machine: &Machine, region: NodeId, target: &Target) -> Option<(NodeId, Span)> {
@@ -25,47 +32,42 @@ fn trespass(machine: &Machine, region: NodeId, target: &Target) -> Option<(NodeI
 impl Builder<'_, '_> {
     pub fn check_parallel_regions(&mut self, drafts: &Drafts) {
         // Stubs are where an error left them, so where they are means nothing.
-        let regions_are_as_written = drafts
-            .nodes
-            .iter()
-            .zip(&self.machine.nodes)
-            .all(|((draft, _), node)| draft.kind == node.kind && !draft.heading.is_stub);
+        let regions_are_as_written = drafts.nodes.iter().all(|&(id, draft, _)| {
+            draft.kind == self.machine.nodes[id].kind && !draft.heading.is_stub
+        });
         if regions_are_as_written && self.machine.nodes.iter().any(|node| node.has_regions()) {
-            self.check_sharing(drafts);
+            self.check_sharing();
             self.check_trespass();
         }
     }
 
     /// Nodes are in the order written, so if any two claims are parallel, two neighbours are.
-    fn check_sharing(&mut self, drafts: &Drafts) {
+    fn check_sharing(&mut self) {
         let machine = &self.machine;
-        // By param, and `None` for the clip.
         let mut latest = HashMap::new();
         for (id, node) in machine.nodes.iter_enumerated() {
-            let clip = drafts.nodes[id]
-                .0
-                .clip
-                .as_ref()
-                .map(|clip| (None, clip.heading.name.span));
+            let layer = node
+                .is_layer
+                .then(|| (Claim::Layer(node.decl.own_name()), node.decl.span));
             let settings = node
                 .settings
                 .iter()
-                .map(|setting| (Some(setting.param), setting.span));
-            for (param, span) in settings.chain(clip) {
-                let Some((earlier, earlier_span)) = latest.insert(param, (id, span)) else {
+                .map(|setting| (Claim::Param(setting.param), setting.span));
+            for (claim, span) in settings.chain(layer) {
+                let Some((earlier, earlier_span)) = latest.insert(claim, (id, span)) else {
                     continue;
                 };
                 let Some((first, second)) = machine.parallel_regions(earlier, id) else {
                     continue;
                 };
-                let (deed, help) = match param {
-                    Some(param) => (
+                let (deed, help) = match claim {
+                    Claim::Param(param) => (
                         format!("set `{}`", machine.params[param].decl.name),
                         "give each region a param of its own, and combine the two in a `let`",
                     ),
-                    None => (
-                        "name clips".to_owned(),
-                        "one clip plays at a time; let the other region animate through an action",
+                    Claim::Layer(name) => (
+                        format!("hold a layer of clips named `{name}`"),
+                        "rename one of them",
                     ),
                 };
                 let title = format!("the parallel regions `{first}` and `{second}` both {deed}");
@@ -90,13 +92,13 @@ impl Builder<'_, '_> {
             else {
                 continue;
             };
-            walk_picks(target, &mut |target| {
+            target.walk(&mut |target| {
                 let found = match target.kind {
                     TargetKind::State(_) => trespass(machine, region, target),
                     TargetKind::Choice(choice) => *through_choices
                         .entry((region, choice))
                         .or_insert_with(|| trespass(machine, region, target)),
-                    TargetKind::Stay | TargetKind::Pick(_) => None,
+                    _ => None,
                 };
                 let Some((state, named)) = found else { return };
                 let Some((own, other)) = machine.parallel_regions(region, state) else {

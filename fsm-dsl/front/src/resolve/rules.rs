@@ -1,4 +1,4 @@
-//! Resolves and types rules and their targets.
+//! Resolves and types rules.
 
 use std::collections::HashMap;
 
@@ -6,42 +6,25 @@ use super::checker::{Site, TypeChecker};
 
 use super::draft::DraftRule;
 use super::report::{declared_twice, reserved};
-use super::scope::{Want, built_in_value};
+use super::scope::{Space, Want, built_in_value};
 use crate::syntax::tree::{self, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{
-    Destination, History, Member, NodeId, Origin, Phrase, Rule, Target, TargetKind, Trigger, Type,
-    Value, Wait,
-};
-use fsm_dsl_ir::source::Span;
+use fsm_dsl_ir::model::{Expr, Member, NodeId, Origin, Phrase, Rule, Stmt, Trigger, Type, Wait};
 
 impl<'a> TypeChecker<'a> {
-    /// A rule of `node`; `None` if it is for an unknown event.
-    pub fn rule(mut self, node: NodeId, draft: &DraftRule<'a>, origin: Origin) -> Option<Rule> {
+    /// A rule of the node; `None` if it is for an unknown event.
+    pub fn rule(&mut self, draft: &DraftRule<'a>, origin: Origin) -> Option<Rule> {
         let written = draft.rule;
-        let trigger = match &written.trigger {
-            tree::Trigger::On { event, bindings } => self.on(event, bindings.as_deref()),
-            tree::Trigger::When(phrase) => Some(Trigger::When(self.phrase(phrase))),
-            tree::Trigger::Else => Some(Trigger::Else),
-            tree::Trigger::After(wait) => Some(Trigger::After(self.wait(wait))),
-            tree::Trigger::Every(wait) => Some(Trigger::Every(self.wait(wait))),
-        };
-        let guard = written
-            .guard
-            .as_ref()
-            .map(|guard| self.expr(guard, Type::Bool));
-        let target = written.target.as_ref().map(|target| self.target(target));
-        if written
+        let (trigger, guard) = self.head(written);
+        let target = written
             .target
             .as_ref()
-            .is_some_and(|target| !matches!(target.kind, tree::TargetKind::Stay))
-        {
-            self.site = Site::Move;
-        }
-        let block = self.block(written.block.as_ref());
+            .map(|target| self.target(target, ""));
+        let block = self.block_after(written.target.as_ref(), written.block.as_ref());
         Some(Rule {
-            node,
+            node: self.node,
             trigger: trigger?,
+            is_default: written.is_default,
             guard,
             target,
             block,
@@ -49,6 +32,42 @@ impl<'a> TypeChecker<'a> {
             head: written.head,
             origin,
         })
+    }
+
+    /// The trigger and the guard of a rule. Its payload's names stay in scope.
+    pub fn head(&mut self, written: &'a tree::Rule) -> (Option<Trigger>, Option<Expr>) {
+        let trigger = match &written.trigger {
+            tree::Trigger::On { event, bindings } => self.on(event, bindings.as_deref()),
+            tree::Trigger::When(phrase) => {
+                Some(Trigger::When(self.drawing(false, |it| it.phrase(phrase))))
+            }
+            tree::Trigger::Else => Some(Trigger::Else),
+            tree::Trigger::After(wait) => Some(Trigger::After(self.wait(wait))),
+            tree::Trigger::Every(wait) => Some(Trigger::Every(self.wait(wait))),
+        };
+        let is_tried_once = matches!(written.trigger, tree::Trigger::On { .. });
+        let guard = written
+            .guard
+            .as_ref()
+            .map(|guard| self.drawing(is_tried_once, |it| it.expr(guard, Type::Bool)));
+        (trigger, guard)
+    }
+
+    /// The block of a rule or an arm, which runs after the exits if its target can move.
+    pub fn block_after(
+        &mut self,
+        target: Option<&tree::Target>,
+        block: Option<&tree::Block>,
+    ) -> Vec<Stmt> {
+        let site = self.site;
+        if matches!(site, Site::Node(_))
+            && target.is_some_and(|it| !matches!(it.kind, tree::TargetKind::Stay))
+        {
+            self.site = Site::Move;
+        }
+        let block = self.block(block);
+        self.site = site;
+        block
     }
 
     fn on(&mut self, event: &Name, bindings: Option<&'a [Name]>) -> Option<Trigger> {
@@ -61,7 +80,23 @@ impl<'a> TypeChecker<'a> {
                 self.report
                     .error(error.help("write just `on anim_end`: it is for this state's own clip"));
             }
-            return Some(Trigger::AnimEnd);
+            return Some(Trigger::AnimEnd(None));
+        }
+        if event.text == "done" && !self.is_taken(Space::Event, "done") {
+            let error = match (self.node, bindings) {
+                (_, Some([_, ..])) => {
+                    Diagnostic::new(Code::Structure, span, "`done` carries no values")
+                }
+                (NodeId::ROOT, _) => Diagnostic::new(
+                    Code::Structure,
+                    event.span,
+                    "a machine that is done takes no more rules",
+                )
+                .help("what runs when it finishes goes in its `exit { }`"),
+                _ => return Some(Trigger::Done),
+            };
+            self.report.error(error);
+            return None;
         }
         let Member::Event(id) = self.find(Want::Event, event)? else {
             return None;
@@ -107,68 +142,7 @@ impl<'a> TypeChecker<'a> {
                 self.expr(high, Type::Duration),
             ),
         };
-        if let (Ok(start), Ok(end)) = (
-            self.machine.constant_value(&low),
-            self.machine.constant_value(&high),
-        ) && start >= end
-        {
-            self.empty_range(start, end, low.span.to(high.span));
-        }
+        self.check_range(&low, &high);
         Wait::Between(low, high)
-    }
-
-    fn empty_range(&mut self, start: Value, end: Value, span: Span) {
-        let [start, end] = [start, end].map(|bound| self.machine.types.show(bound));
-        let help = if start == end {
-            format!("for a fixed wait, write just `{start}`")
-        } else {
-            format!("the shorter duration comes first: `{end}..{start}`")
-        };
-        let title = format!("the range `{start}..{end}` is empty");
-        self.report
-            .error(Diagnostic::new(Code::Structure, span, title).help(help));
-    }
-
-    pub fn target(&mut self, written: &tree::Target) -> Target {
-        let (found, history) = match &written.kind {
-            tree::TargetKind::Name(name) => (self.find(Want::StateOrChoice, name), History::None),
-            tree::TargetKind::Resume { name, shallow } => {
-                let history = if *shallow {
-                    History::Shallow
-                } else {
-                    History::Deep
-                };
-                (self.find(Want::State, name), history)
-            }
-            tree::TargetKind::Pick(entries) => {
-                let mut arms = Vec::new();
-                for odds in entries {
-                    arms.push((self.weight(&odds.weight), self.target(&odds.target)));
-                }
-                return Target {
-                    kind: TargetKind::Pick(arms),
-                    span: written.span,
-                };
-            }
-            tree::TargetKind::Stay => {
-                return Target {
-                    kind: TargetKind::Stay,
-                    span: written.span,
-                };
-            }
-            tree::TargetKind::Error => (None, History::None),
-        };
-        let kind = match found {
-            Some(Member::Node(state)) => TargetKind::State(Destination { state, history }),
-            Some(Member::Choice(choice)) => TargetKind::Choice(choice),
-            _ => {
-                self.report.unresolved_targets.insert(written.span);
-                TargetKind::Stay
-            }
-        };
-        Target {
-            kind,
-            span: written.span,
-        }
     }
 }

@@ -42,6 +42,8 @@ pub enum Want {
     Clip,
     State,
     StateOrChoice,
+    /// What stands before a dot: a state or a region.
+    Holder,
 }
 
 /// What a word of the language means where a value is expected.
@@ -54,62 +56,101 @@ pub fn built_in_value(word: &str) -> Option<&'static str> {
     }
 }
 
+/// What a name stands for, and where that is declared.
+pub type Found = (Member, Span);
+
 /// The names that a machine declares.
 #[derive(Default)]
 pub struct Scope {
     /// The machine, unless no references are wanted.
     pub machine: Option<MachineId>,
-    pub members: [HashMap<String, (Member, Span)>; SPACES.len()],
-    pub doubtful: [HashSet<String>; SPACES.len()],
+    nodes: IndexVec<NodeId, Names>,
+    /// The states, regions and choices of each name, wherever they are.
+    pub places: HashMap<String, Vec<Found>>,
+    doubtful: [HashSet<String>; SPACES.len()],
+}
+
+/// What one node declares or directly holds.
+struct Names {
+    parent: Option<NodeId>,
+    members: [HashMap<String, Found>; SPACES.len()],
 }
 
 impl Scope {
     pub fn of(machine: &Machine, id: Option<MachineId>) -> Self {
+        let nodes = machine.nodes.iter().map(|node| Names {
+            parent: node.parent,
+            members: Default::default(),
+        });
         let mut scope = Self {
             machine: id,
+            nodes: nodes.collect(),
             ..Self::default()
         };
-        scope.add(Space::Value, &machine.inputs, Member::Input, |it| &it.decl);
-        scope.add(Space::Value, &machine.queries, Member::Query, |it| {
-            &it.message.decl
+        let root = Some(NodeId::ROOT);
+        scope.add(Space::Value, &machine.inputs, Member::Input, &|it| {
+            (&it.decl, root)
         });
-        scope.add(Space::Value, &machine.vars, Member::Var, |it| &it.decl);
-        scope.add(Space::Value, &machine.params, Member::Param, |it| &it.decl);
-        scope.add(Space::Value, &machine.lets, Member::Let, |it| &it.decl);
-        scope.add(Space::Value, &machine.latches, Member::Latch, |it| &it.decl);
-        scope.add(Space::Value, &machine.cooldowns, Member::Cooldown, |it| {
-            &it.decl
+        scope.add(Space::Value, &machine.queries, Member::Query, &|it| {
+            (&it.message.decl, root)
         });
-        scope.add(Space::Event, &machine.events, Member::Event, |it| &it.decl);
-        scope.add(Space::Action, &machine.actions, Member::Action, |it| {
-            &it.decl
+        scope.add(Space::Value, &machine.vars, Member::Var, &|it| {
+            (&it.decl, (!it.is_hidden).then_some(it.owner))
         });
-        scope.add(Space::Clip, &machine.clips, Member::Clip, |it| &it.decl);
-        scope.add(Space::Place, &machine.nodes, Member::Node, |it| &it.decl);
-        scope.add(Space::Place, &machine.choices, Member::Choice, |it| {
-            &it.decl
+        scope.add(Space::Value, &machine.params, Member::Param, &|it| {
+            (&it.decl, Some(it.owner))
+        });
+        scope.add(Space::Value, &machine.lets, Member::Let, &|it| {
+            (&it.decl, Some(it.owner))
+        });
+        scope.add(Space::Value, &machine.latches, Member::Latch, &|it| {
+            (&it.decl, root)
+        });
+        scope.add(Space::Value, &machine.cooldowns, Member::Cooldown, &|it| {
+            (&it.decl, root)
+        });
+        scope.add(Space::Event, &machine.events, Member::Event, &|it| {
+            (&it.decl, root)
+        });
+        scope.add(Space::Action, &machine.actions, Member::Action, &|it| {
+            (&it.decl, root)
+        });
+        scope.add(Space::Action, &machine.routines, Member::Routine, &|it| {
+            (&it.decl, it.parameters.as_ref().and(Some(it.owner)))
+        });
+        scope.add(Space::Clip, &machine.clips, Member::Clip, &|it| {
+            (&it.decl, root)
+        });
+        scope.add(Space::Place, &machine.nodes, Member::Node, &|it| {
+            (&it.decl, it.parent.filter(|_| it.step.is_none()))
+        });
+        scope.add(Space::Place, &machine.choices, Member::Choice, &|it| {
+            (&it.decl, Some(it.node))
         });
         scope
     }
 
-    pub fn add<I: Idx, T>(
+    /// `decl` also gives the node in which an entry can be named, if it can be.
+    fn add<I: Idx, T>(
         &mut self,
         space: Space,
         table: &IndexVec<I, T>,
         member: fn(I) -> Member,
-        decl: fn(&T) -> &Decl,
+        decl: &dyn Fn(&T) -> (&Decl, Option<NodeId>),
     ) {
         for (id, entry) in table.iter_enumerated() {
-            if member(id) != Member::Node(NodeId::ROOT) {
-                let Decl { name, span, .. } = decl(entry);
-                self.members[space as usize].insert(name.clone(), (member(id), *span));
+            if let (decl, Some(owner)) = decl(entry) {
+                let (name, found) = (decl.own_name().to_owned(), (member(id), decl.span));
+                if space == Space::Place {
+                    self.places.entry(name.clone()).or_default().push(found);
+                }
+                self.nodes[owner].members[space as usize].insert(name, found);
             }
         }
     }
 
     /// Makes each use of a name a silent stub.
     pub fn doubt(&mut self, space: Space, name: &str) {
-        self.members[space as usize].remove(name);
         self.doubtful[space as usize].insert(name.to_owned());
     }
 
@@ -117,10 +158,59 @@ impl Scope {
         self.doubtful[space as usize].contains(name)
     }
 
-    pub fn get(&self, space: Space, name: &str) -> Option<Member> {
-        self.members[space as usize]
-            .get(name)
-            .map(|&(member, _)| member)
+    /// What a node itself declares or directly holds.
+    pub fn own(&self, node: NodeId, space: Space) -> &HashMap<String, Found> {
+        &self.nodes[node].members[space as usize]
+    }
+
+    fn around(&self, node: NodeId, space: Space) -> impl Iterator<Item = &HashMap<String, Found>> {
+        let lineage = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+        lineage.map(move |node| self.own(node, space))
+    }
+
+    /// What a name means in a node: the nearest from there outward, or else the only place.
+    pub fn find(&self, node: NodeId, space: Space, name: &str) -> Option<Found> {
+        let nearest = self.around(node, space).find_map(|names| names.get(name));
+        let only = || match &self.places.get(name)?[..] {
+            [only] if space == Space::Place => Some(only),
+            _ => None,
+        };
+        nearest
+            .or_else(only)
+            .copied()
+            .filter(|_| !self.is_doubtful(space, name))
+    }
+
+    /// The same in whichever space has the name.
+    pub fn find_in_any_space(&self, node: NodeId, name: &str) -> Option<Found> {
+        SPACES
+            .into_iter()
+            .find_map(|space| self.find(node, space, name))
+    }
+
+    /// Some node that declares a name, and what it means there.
+    pub fn find_anywhere(&self, space: Space, name: &str) -> Option<(NodeId, Found)> {
+        self.nodes
+            .indices()
+            .find_map(|node| Some((node, *self.own(node, space).get(name)?)))
+    }
+
+    /// Every name that could be meant in a node, in no order.
+    pub fn candidates(&self, node: NodeId, space: Space) -> Vec<(&str, Member)> {
+        let names: Vec<_> = match space {
+            Space::Place => self
+                .places
+                .iter()
+                .map(|(name, all)| (name, &all[0]))
+                .collect(),
+            _ => self.around(node, space).flatten().collect(),
+        };
+        let names = names
+            .into_iter()
+            .filter(|(name, _)| !self.is_doubtful(space, name));
+        names
+            .map(|(name, found)| (name.as_str(), found.0))
+            .collect()
     }
 }
 
@@ -133,7 +223,7 @@ impl Want {
             Want::Event => Space::Event,
             Want::Action => Space::Action,
             Want::Clip => Space::Clip,
-            Want::State | Want::StateOrChoice => Space::Place,
+            Want::State | Want::StateOrChoice | Want::Holder => Space::Place,
         }
     }
 
@@ -148,7 +238,7 @@ impl Want {
             Want::Event => "event",
             Want::Action => "action",
             Want::Clip => "clip",
-            Want::State | Want::StateOrChoice => "state",
+            Want::State | Want::StateOrChoice | Want::Holder => "state",
         }
     }
 
@@ -169,8 +259,9 @@ impl Want {
             | (Want::Param, Member::Param(_))
             | (Want::Cooldown, Member::Cooldown(_))
             | (Want::Event, Member::Event(_))
-            | (Want::Action, Member::Action(_))
+            | (Want::Action, Member::Action(_) | Member::Routine(_))
             | (Want::Clip, Member::Clip(_))
+            | (Want::Holder, Member::Node(_))
             | (Want::StateOrChoice, Member::Choice(_)) => true,
             (Want::Input, Member::Var(id)) => machine.vars[id].is_public,
             (Want::State | Want::StateOrChoice, Member::Node(id)) => machine.nodes[id].is_state(),
@@ -204,7 +295,9 @@ impl Want {
             Want::Event => format!("declare it with `event {name}`"),
             Want::Action => format!("declare it with `action {name}()`"),
             Want::Clip => "a clip is declared by the `play` or `loop` that names it".to_owned(),
-            Want::Query | Want::Input | Want::State | Want::StateOrChoice => return None,
+            Want::Query | Want::Input | Want::State | Want::StateOrChoice | Want::Holder => {
+                return None;
+            }
         })
     }
 }
@@ -218,6 +311,7 @@ pub fn type_of(member: Member, machine: &Machine) -> Type {
         Member::Param(id) => machine.params[id].ty,
         Member::Let(id) => machine.lets[id].value.ty,
         Member::Latch(_) => Type::Bool,
+        Member::Local(ty) => ty,
         _ => Type::Error,
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::checker::{Site, TypeChecker};
+use super::hidden::HiddenVars;
 use super::report::{Report, listed};
 use super::scope::{Scope, Want, type_of};
 use super::types::{LocalTypes, TypeScope};
@@ -25,8 +26,15 @@ pub fn check_script(machine: &Machine, written: &tree::Script) -> (Script, Vec<D
         is_partial: machine.has_errors,
     };
     let mut report = Report::default();
-    let script =
-        TypeChecker::new(machine, &scope, types, &mut report, Site::Script).script(written);
+    let script = TypeChecker::new(
+        machine,
+        &scope,
+        types,
+        &mut report,
+        &mut HiddenVars::default(),
+        Site::Script,
+    )
+    .script(written);
     (script, report.finish().0)
 }
 

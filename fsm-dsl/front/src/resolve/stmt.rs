@@ -6,66 +6,123 @@ use super::report::counted;
 use super::scope::{Space, Want};
 use crate::syntax::tree::{self, Assign, Name};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Expr, ExprKind, Member, Message, Stmt, StmtKind, Type};
+use fsm_dsl_ir::model::{
+    CooldownId, Expr, ExprKind, Local, Member, Message, Routine, Stmt, StmtKind, Type,
+};
 use fsm_dsl_ir::source::Span;
+
+/// The error for a step that stands outside a `do`.
+fn misplaced(step: &tree::Step, span: Span) -> Diagnostic {
+    let (what, instead) = match step {
+        tree::Step::Clip(..) => ("name a clip", "or name it in the state itself"),
+        tree::Step::Wait(_) => (
+            "wait",
+            "or put what comes later in a rule such as `after DURATION { }`",
+        ),
+        tree::Step::Leave(_) => ("move", "or write `-> Target` in the rule, before its block"),
+        tree::Step::Repeat(..) | tree::Step::While(..) => ("loop", "with a wait in the loop"),
+    };
+    Diagnostic::new(
+        Code::Structure,
+        span,
+        format!("only a `do` can {what}, not another block"),
+    )
+    .help(format!(
+        "write these steps in the state's `do {{ }}`, {instead}"
+    ))
+}
 
 impl TypeChecker<'_> {
     /// The statements of a block that are free of mistakes.
     pub fn block(&mut self, written: Option<&tree::Block>) -> Vec<Stmt> {
-        let mut block = Vec::new();
+        let (mut block, outside) = (Vec::new(), self.locals.count());
         for stmt in written.map_or(&[][..], |block| &block.stmts) {
-            let kind = match &stmt.kind {
-                tree::StmtKind::If(condition, then, otherwise) => Some(StmtKind::If(
-                    self.expr(condition, Type::Bool),
-                    self.block(Some(then)),
-                    self.block(otherwise.as_ref()),
-                )),
-                tree::StmtKind::Call(call) => self.call_stmt(call),
-                tree::StmtKind::Assign(name, how, value) => {
-                    self.assign(name, *how, value, stmt.span)
-                }
-                tree::StmtKind::Raise(call) => self.raise(call),
-                tree::StmtKind::Error => None,
-            };
-            block.extend(kind.map(|kind| Stmt {
-                kind,
-                span: stmt.span,
-            }));
+            self.drawing(true, |it| it.stmt(stmt, &mut block));
         }
+        self.locals.truncate(outside);
         block
     }
 
-    fn call_stmt(&mut self, call: &tree::Call) -> Option<StmtKind> {
-        if call.name.text == "start" && self.starts_cooldown(call) {
+    /// Adds what a statement comes to, if it is free of mistakes.
+    pub fn stmt(&mut self, stmt: &tree::Stmt, block: &mut Vec<Stmt>) {
+        let kind = match &stmt.kind {
+            tree::StmtKind::If(condition, then, otherwise) => Some(StmtKind::If(
+                self.expr(condition, Type::Bool),
+                self.block(Some(then)),
+                self.block(otherwise.as_ref()),
+            )),
+            tree::StmtKind::Call(call) => self.call_stmt(call, block),
+            tree::StmtKind::Assign(name, how, value) => self.assign(name, *how, value, stmt.span),
+            tree::StmtKind::Raise(call) => self.raise(call),
+            tree::StmtKind::Let(name, value) => {
+                let value = self.any_expr(value);
+                Some(StmtKind::Bind(self.bind(name, value.ty), value))
+            }
+            tree::StmtKind::Step(step) => {
+                self.report.error(misplaced(step, stmt.span));
+                None
+            }
+            tree::StmtKind::Error => None,
+        };
+        block.extend(kind.map(|kind| Stmt {
+            kind,
+            span: stmt.span,
+        }));
+    }
+
+    /// The arguments of a `fn` are added to the block.
+    fn call_stmt(&mut self, call: &tree::Call, block: &mut Vec<Stmt>) -> Option<StmtKind> {
+        let machine = self.machine;
+        if let Some(stmt) = self.of_cooldown(call) {
             let Member::Cooldown(id) = self.sole_name(call, Want::Cooldown)? else {
                 return None;
             };
-            return Some(StmtKind::Start(id));
+            return Some(stmt(id));
         }
-        let Some(Member::Action(id)) = self.find(Want::Action, &call.name) else {
-            return self.check_alone(&call.arguments);
-        };
-        Some(StmtKind::Call(
-            id,
-            self.arguments(&self.machine.actions[id], call, Self::expr)?,
-        ))
+        match self.find(Want::Action, &call.name) {
+            Some(Member::Action(id)) => Some(StmtKind::Call(
+                id,
+                self.arguments(&machine.actions[id], call, Self::expr)?,
+            )),
+            Some(Member::Routine(id)) => {
+                let Routine {
+                    decl,
+                    owner,
+                    parameters,
+                    ..
+                } = &machine.routines[id];
+                let message = Message {
+                    decl: decl.clone(),
+                    fields: parameters.clone()?,
+                };
+                let values = self.arguments(&message, call, Self::expr)?;
+                block.extend(message.fields.iter().zip(values).map(|(field, value)| {
+                    let parameter = Local {
+                        node: *owner,
+                        name: field.decl.span,
+                        ty: field.ty,
+                    };
+                    Stmt {
+                        span: value.span,
+                        kind: StmtKind::Bind(parameter, value),
+                    }
+                }));
+                Some(StmtKind::Run(id))
+            }
+            _ => self.check_alone(&call.arguments),
+        }
     }
 
-    /// Whether `start(..)` is the language's, since an action may have that name too.
-    fn starts_cooldown(&self, call: &tree::Call) -> bool {
-        if let [
-            tree::Expr {
-                kind: tree::ExprKind::Name(name),
-                ..
-            },
-        ] = &call.arguments[..]
-            && let Some(Member::Cooldown(_)) = self.scope.get(Space::Value, &name.text)
-            && self.bindings.iter().all(|bound| bound.text != name.text)
-        {
-            return true;
-        }
-        self.scope.get(Space::Action, "start").is_none()
-            && !self.scope.is_doubtful(Space::Action, "start")
+    /// The language's `start(..)` or `clear(..)`, if it is that, since an action may have either name too.
+    fn of_cooldown(&self, call: &tree::Call) -> Option<fn(CooldownId) -> StmtKind> {
+        let stmt = match call.name.text.as_str() {
+            "start" => StmtKind::Start,
+            "clear" => StmtKind::Clear,
+            _ => return None,
+        };
+        let names_cooldown = matches!(&call.arguments[..], [tree::Expr { kind: tree::ExprKind::Name(name), .. }]
+        if matches!(self.declared(Space::Value, &name.text), Some(Member::Cooldown(_))) && self.bound_at(&name.text).is_none());
+        (names_cooldown || !self.is_taken(Space::Action, &call.name.text)).then_some(stmt)
     }
 
     /// What the one argument of `start` or `anim_end` names.
@@ -107,15 +164,24 @@ impl TypeChecker<'_> {
         value: &tree::Expr,
         span: Span,
     ) -> Option<StmtKind> {
-        if let Some(bound) = self.bindings.iter().find(|bound| bound.text == name.text) {
-            let title = format!(
-                "`{}` is the event's payload here, which cannot be assigned",
-                name.text
+        if let Some(bound) = self.bound_at(&name.text) {
+            let is_payload = self.bindings.iter().any(|it| it.span == bound);
+            let (what, help) = match is_payload {
+                true => (
+                    "the event's payload",
+                    "to assign a var of this name, call the payload something else",
+                ),
+                false => (
+                    "a name for a value",
+                    "write `let` again for a new value, or use a `var`",
+                ),
+            };
+            let title = format!("`{}` is {what} here, which cannot be assigned", name.text);
+            self.report.error(
+                Diagnostic::new(Code::Name, name.span, title)
+                    .related(bound, "bound here")
+                    .help(help),
             );
-            let error =
-                Diagnostic::new(Code::Name, name.span, title).related(bound.span, "bound here");
-            self.report
-                .error(error.help("to assign a var of this name, call the payload something else"));
             return None;
         }
         let Some(Member::Var(id)) = self.find(Want::Var, name) else {

@@ -35,14 +35,6 @@ struct Survey<'a> {
     unresolved: &'a HashSet<Span>,
 }
 
-/// Visits a target and those in its picks, but not those in its choices.
-pub fn walk_picks<'a>(target: &'a Target, visit: &mut dyn FnMut(&'a Target)) {
-    visit(target);
-    if let TargetKind::Pick(arms) = &target.kind {
-        arms.iter().for_each(|(_, arm)| walk_picks(arm, visit));
-    }
-}
-
 impl Builder<'_, '_> {
     /// `unresolved` holds the targets that are `stay` only as stubs.
     pub fn check_targets(&mut self, unresolved: &HashSet<Span>) {
@@ -85,7 +77,7 @@ impl Builder<'_, '_> {
 fn choices_named(choice: &Choice) -> Vec<(ChoiceId, Span)> {
     let mut named = Vec::new();
     for arm in &choice.arms {
-        walk_picks(&arm.target, &mut |target| {
+        arm.target.walk(&mut |target| {
             if let TargetKind::Choice(id) = target.kind {
                 named.push((id, target.span));
             }
@@ -98,7 +90,8 @@ impl Survey<'_> {
     /// Also cuts the target off from each choice that cannot be used.
     fn reach(&self, target: &mut Target, is_in_pick: bool) -> Reach {
         match &mut target.kind {
-            TargetKind::Pick(arms) => self.fork(arms.iter_mut().map(|(_, arm)| arm), true),
+            TargetKind::Pick(arms) => self.fork(arms.iter_mut().map(|arm| &mut arm.target), true),
+            TargetKind::Best(arms) => self.fork(arms.iter_mut().map(|arm| &mut arm.target), false),
             TargetKind::Choice(id) => match self.choices[*id] {
                 Some(reach) => Reach {
                     gained: reach.extent.size,
@@ -113,7 +106,7 @@ impl Survey<'_> {
                 rolled_stay: Some(target.span),
                 ..LEAF
             },
-            TargetKind::Stay | TargetKind::State(_) => LEAF,
+            TargetKind::Stay | TargetKind::State(_) | TargetKind::Onward(_) => LEAF,
         }
     }
 
@@ -164,42 +157,34 @@ fn fits_beside(gained: &mut usize, reach: Reach, span: Span, report: &mut Report
 fn check_rule(rule: &Rule, reach: Reach, machine: &Machine, report: &mut Report) {
     let Some(target) = &rule.target else { return };
     let keyword = match rule.trigger {
-        Trigger::Event(_) | Trigger::AnimEnd | Trigger::Every(_) => return,
+        _ if !rule.holds() => return,
         Trigger::When(_) => "when",
-        Trigger::Else => "else",
-        Trigger::After(_) => "after",
+        _ => "else",
     };
     if let Some(stay) = reach.rolled_stay {
-        let title = format!("a `stay` in a pick needs `on` or `every`, not `{keyword}`");
+        let title = format!("a `stay` in a pick needs `on`, `after` or `every`, not `{keyword}`");
         let error = if target.span.contains(stay) {
             Diagnostic::new(Code::Structure, stay, title)
         } else {
             Diagnostic::new(Code::Structure, target.span, title)
                 .related(stay, "it leads to this `stay`")
         };
-        report.error(match rule.trigger {
-            Trigger::After(_) => error
-                .note("`after` fires once per visit, so after a `stay` nothing would roll again")
-                .help(
-                    "to roll once, name a state in place of `stay`; to keep rolling, use `every`",
-                ),
-            _ => error
+        report.error(
+            error
                 .note("odds that are rolled on every tick depend on the frame rate")
                 .help("roll at a steady pace: `every 1s if .. -> pick { .. }`"),
-        });
+        );
     }
-    if rule.trigger.holds() {
-        walk_picks(target, &mut |target| {
-            if let TargetKind::State(to) = target.kind
-                && machine.contains(to.state, rule.node)
-            {
-                let name = machine.name_of(to.state);
-                let title = format!(
-                    "this `{keyword}` leads to `{name}`, which is active whenever it is tried"
-                );
-                let help = "staying needs no rule; to start the state afresh, use `on`, `after` or `every`";
-                report.error(Diagnostic::new(Code::Structure, target.span, title).help(help));
-            }
-        });
-    }
+    target.walk(&mut |target| {
+        if let TargetKind::State(to) = target.kind
+            && machine.contains(to.state, rule.node)
+        {
+            let name = machine.name_of(to.state);
+            let title =
+                format!("this `{keyword}` leads to `{name}`, which is active whenever it is tried");
+            let help =
+                "staying needs no rule; to start the state afresh, use `on`, `after` or `every`";
+            report.error(Diagnostic::new(Code::Structure, target.span, title).help(help));
+        }
+    });
 }

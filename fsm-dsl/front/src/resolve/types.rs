@@ -69,7 +69,9 @@ impl<'t> TypeTable<'t> {
                     found.push((&it.name, self.add_host(it, attributes, owner, report)))
                 }
                 // Out of place there, but its uses should not be errors too.
-                MemberKind::Node(node) => self.declare_members(machine, &node.body, found, report),
+                MemberKind::Node(node) | MemberKind::AbstractState(node) => {
+                    self.declare_members(machine, &node.body, found, report)
+                }
                 _ => {}
             }
         }

@@ -7,6 +7,7 @@ use pest::Parser;
 use super::grammar::{Grammar, Rule, is_mistake};
 use super::report::SyntaxErrors;
 use super::token::{Token, TokenKind};
+use super::words;
 use fsm_dsl_ir::limits;
 
 /// The parts, each followed by all that is inside it. The first is the whole text.
@@ -205,19 +206,31 @@ fn spell(tokens: &[Token<'_>]) -> (String, Vec<u32>) {
     (spelling, token_at)
 }
 
-/// The first bracket past the limit. No expression goes on past a brace or a `;`.
+/// The first bracket past the limit. An `if` that is an operand counts as one until its brace.
 fn too_deep<'t>(tokens: &'t [Token<'t>]) -> Option<&'t Token<'t>> {
-    let (mut braces, mut parentheses) = (0_usize, 0_usize);
+    // What was open just before each brace.
+    let mut braces: Vec<(usize, usize)> = Vec::new();
+    let (mut depth, mut operands) = (0_usize, 0_usize);
+    let mut previous = "";
     tokens.iter().find(|token| {
+        let floor = braces.last().map_or(0, |&(before, _)| before + 1);
         match token.text.as_bytes() {
-            b"{" => (braces, parentheses) = (braces + 1, 0),
-            b"}" => (braces, parentheses) = (braces - 1, 0),
-            b";" => parentheses = 0,
-            b"(" => parentheses += 1,
-            b")" => parentheses = parentheses.saturating_sub(1),
+            b"{" => {
+                operands = operands.saturating_sub(usize::from(previous != "else"));
+                braces.push((depth, operands));
+                depth += 1;
+            }
+            b"}" => (depth, operands) = braces.pop().unwrap_or_default(),
+            b";" => depth = floor,
+            b"(" => depth += 1,
+            b")" => depth = floor.max(depth.saturating_sub(1)),
+            b"if" if matches!(previous, "if" | "!") || words::OPERATORS.contains(&previous) => {
+                operands += 1
+            }
             _ => {}
         }
-        braces + parentheses > limits::NESTING
+        previous = token.text;
+        depth + operands > limits::NESTING
     })
 }
 

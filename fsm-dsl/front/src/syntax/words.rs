@@ -44,6 +44,9 @@ keywords! {
         "update" => "update { .. }",
             "Runs on each tick while the state is active, after the rules.";
         "exit" => "exit { .. }", "Runs when the state is left.";
+        "do" => "do { .. }", "Steps that run one after another, from the state's entry.";
+        "default" => "default on event -> Target", "Tried after the states inside, if no other rule for the event has fired.";
+        "pause" => "pause while CONDITION", "Stops the clocks, ticking rules and `update` of this state and those inside.";
         "with" => "with param = VALUE", "Sets a param while the state is active.";
         "play" => "play clip", "The state's animation, played once.";
         "loop" => "loop clip", "The state's animation, played over and over.";
@@ -75,6 +78,8 @@ keywords! {
             "`start(name)` makes `ready(name)` false for this long.";
         "event" => "event name(field: TYPE)", "Something that the game sends.";
         "action" => "action name(field: TYPE)", "Something that the game does.";
+        "fn" => "fn name(field: TYPE) { .. }", "Names statements. It is called like an action.";
+        "abstract" => "abstract machine Name { .. }", "A machine or a state that cannot run, for others to extend.";
         "enum" => "enum Name { A, B }", "A type with a few named values, written `Name::A`.";
         "type" => "type Name = RustType",
             "A Rust type that the machine stores and passes on, but cannot look into.";
@@ -86,8 +91,7 @@ keywords! {
     ITEMS {
         "machine" => "machine Name { .. }",
             "A state machine. It becomes a Rust type of the same name.";
-        "abstract" => "abstract machine Name { .. }",
-            "A machine that cannot run, for others to extend.";
+        "abstract";
         "test" => "test \"name\" for Machine { .. }",
             "A script that `fsm test` and `cargo test` run.";
         "import" => "import \"other.fsm\"",
@@ -104,12 +108,21 @@ keywords! {
         "start" => "start", "Starts the machine now, and not at its first step.";
         "stop" => "stop", "Finishes the machine wherever it is, as on a despawn.";
         "tick" => "tick [DURATION]", "One step, of 1/60 s unless it or `rate` says otherwise.";
-        "wait" => "wait DURATION", "As many ticks as it takes.";
+        "wait" => "wait DURATION", "Waits this long. In a `do`, it also takes a range, or `until` and a condition.";
         "send" => "send event(..)", "One step, with an event.";
         "expect" => "expect CONDITION", "Fails the test unless this holds.";
-        "repeat" => "repeat NUMBER { .. }", "Runs these commands so many times.";
+        "repeat" => "repeat NUMBER { .. }", "Runs these commands or steps so many times.";
     }
 
+    /// The words that begin a step of a `do`, apart from statements.
+    STEPS {
+        "wait";
+        "await" => "await event [if CONDITION]", "Waits for an event, or for `anim_end`.";
+        "repeat";
+        "while" => "while CONDITION { .. }", "Runs these steps for as long as the condition is true before them.";
+        "play";
+        "loop";
+    }
     /// The words that mean something after `->`, and so cannot name a state or a choice.
     TARGETS {
         "stay" => "-> stay", "Ends the search for a rule, without moving.";
@@ -121,10 +134,11 @@ keywords! {
 
     /// The words that stand only inside a member, a statement, a command or the head of an item.
     INNER {
-        "extends" => "machine Heir extends Base { .. }", "Starts as a copy of another machine.";
+        "extends" => "machine Heir extends Base { .. }", "Starts as a copy of another machine, or of an abstract state.";
+        "best" => "-> best { SCORE: Target, .. }", "Takes the arm with the highest score.";
         "for" => "CONDITION for DURATION",
             "True once the condition has held this long. In a test, names its machine.";
-        "until" => "latch name = ON until OFF", "What turns a latch off again.";
+        "until" => "latch name = ON until OFF", "What turns a latch off again, or ends a `wait until`.";
         "never" => "assert never CONDITION", "Claims that the condition is false after every step.";
         "can_reach" => "assert can_reach State",
             "Claims that there is always a way to the state, until the machine is done.";

@@ -106,6 +106,19 @@ impl<'a> Frame<'a> {
                     .map_or(unanswered, |answer| answer(*query, &arguments))
             }
             Expr::TickDt => Value::Duration(self.dt),
+            // Between steps nothing is drawn.
+            Expr::Random(_, range) => self.eval(instance, &range[0]),
+            Expr::If(_, parts) => {
+                let [condition, then, otherwise] = &**parts;
+                self.eval(
+                    instance,
+                    if self.holds(instance, condition) {
+                        then
+                    } else {
+                        otherwise
+                    },
+                )
+            }
             Expr::Function(function) => self.eval(instance, &program.functions[*function].body),
             Expr::ByState(nodes, values) => {
                 let active = nodes.iter().position(|node| instance.is_in(program, *node));

@@ -56,6 +56,7 @@ impl Instance {
             machine
                 .lineage(cursor)
                 .take_while(|&node| machine.nodes[node].is_state())
+                .filter(|&node| machine.nodes[node].is_shown())
         };
         let mut states: Vec<_> = reported
             .cursors
@@ -107,13 +108,15 @@ impl Instance {
         if self.has_started() {
             return Cow::Borrowed(self);
         }
-        Cow::Owned(Self {
-            cursors: program
-                .regions
-                .iter()
-                .map(|region| region.initial)
-                .collect(),
-            ..self.clone()
-        })
+        let mut shown = self.clone();
+        shown.cursors = program
+            .regions
+            .iter()
+            .map(|region| region.initial)
+            .collect();
+        for clock in program.clocks_shown_at_first() {
+            shown.cells[program.timers[clock].cell] = program.span(clock);
+        }
+        Cow::Owned(shown)
     }
 }

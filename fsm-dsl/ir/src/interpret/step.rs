@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use fsm_core::Moment;
-use fsm_core::arith::Micros;
+use fsm_core::arith::{self, Micros};
 use index_vec::Idx;
 
 use super::Instance;
@@ -29,7 +29,7 @@ pub enum Happening<'a> {
     Asked(QueryId, &'a [Value], &'a Cell<Value>),
     /// An event joins the queue.
     Raised(EventId, &'a [Value]),
-    /// A rule fires or holds, a choice is made, or a move ends.
+    /// A rule fires or holds, a decision takes an arm, or a move ends.
     Noted(Note),
 }
 
@@ -37,7 +37,8 @@ pub(super) struct Step<'a> {
     pub instance: &'a mut Instance,
     pub frame: Frame<'a>,
     pub observe: &'a mut dyn FnMut(Happening),
-    queue: VecDeque<(EventId, Vec<Value>, Moment)>,
+    /// The search for each raised event, with its payload.
+    queue: VecDeque<(Option<ProcId>, Vec<Value>, Moment)>,
     /// The last arguments and answer of each query that has been asked since the last action.
     answers: Vec<(QueryId, Few<Value>, Value)>,
     pub sent: Option<&'a Signal>,
@@ -111,8 +112,21 @@ impl<'a> Step<'a> {
 
     #[inline(never)]
     fn pick<'b>(&mut self, arms: &'b [(Expr, Vec<Stmt>)]) -> Option<&'b Vec<Stmt>> {
-        let weights: Vec<_> = arms.iter().map(|(weight, _)| self.weight(weight)).collect();
-        Some(&arms[self.instance.chance.pick(&weights)?].1)
+        let (mut ints, mut floats) = (Vec::new(), Vec::new());
+        for (weight, _) in arms {
+            match self.eval(weight) {
+                Value::Int(weight) => ints.push(weight),
+                Value::Float(weight) => floats.push(weight),
+                _ => unreachable!("a weight is a number"),
+            }
+        }
+        let chance = &mut self.instance.chance;
+        let picked = if floats.is_empty() {
+            chance.pick(&ints)
+        } else {
+            chance.pick_by_floats(&floats)
+        };
+        Some(&arms[picked?].1)
     }
 
     #[inline(never)]
@@ -127,6 +141,12 @@ impl<'a> Step<'a> {
             }
             Stmt::SetRoute(route) => self.frame.route = *route,
             Stmt::AdvanceTimers => self.instance.advance_timers(self.frame.dt),
+            Stmt::Advance(cell) => {
+                let left = &mut self.instance.cells[*cell];
+                *left = arith::sub_time(*left, self.frame.dt);
+            }
+            Stmt::Draw(range, temp) => self.frame.temps[temp.index()] = self.random(range),
+            Stmt::RaiseDone(node) => self.raise(Some(program.on_done[node]), Vec::new()),
             Stmt::Plan(plan) => self.plan(plan),
             Stmt::Restart(clock) => self.restart(*clock),
             Stmt::Arm(countdown, wait) => {
@@ -145,8 +165,7 @@ impl<'a> Step<'a> {
             Stmt::Raise(event, payload) => {
                 let payload = self.eval_all(payload);
                 (self.observe)(Happening::Raised(*event, &payload));
-                self.queue
-                    .push_back((*event, payload.to_vec(), self.frame.agenda.now()));
+                self.raise(program.on_event[*event], payload.to_vec());
             }
             Stmt::OfferSent => match self.sent {
                 Some(Signal::Event(event, payload)) => {
@@ -156,11 +175,11 @@ impl<'a> Step<'a> {
                 None => {}
             },
             Stmt::OfferRaised(is_over) => {
-                while let Some((event, payload, raised)) =
+                while let Some((search, payload, raised)) =
                     self.queue.pop_front().filter(|_| !self.holds(is_over))
                 {
                     self.frame.agenda.resume(raised);
-                    self.offer(program.on_event[event], payload);
+                    self.offer(search, payload);
                 }
             }
             Stmt::Note(note) => {
@@ -179,6 +198,26 @@ impl<'a> Step<'a> {
             | Stmt::Set(..) => {
                 unreachable!("`block` takes these")
             }
+        }
+    }
+
+    fn raise(&mut self, search: Option<ProcId>, payload: Vec<Value>) {
+        self.queue
+            .push_back((search, payload, self.frame.agenda.now()));
+    }
+
+    fn random(&mut self, range: &[Expr; 2]) -> Value {
+        let range = range.each_ref().map(|end| self.eval(end));
+        let chance = &mut self.instance.chance;
+        match range {
+            [Value::Int(low), Value::Int(high)] => Value::Int(chance.between_ints(low, high)),
+            [Value::Float(low), Value::Float(high)] => {
+                Value::Float(chance.between_floats(low, high))
+            }
+            [Value::Duration(low), Value::Duration(high)] => {
+                Value::Duration(chance.between(low, high))
+            }
+            _ => unreachable!("the ends of a range are numbers or durations, and alike"),
         }
     }
 
@@ -218,15 +257,18 @@ impl<'a> Step<'a> {
         let machine = &self.frame.program.machine;
         let from = std::mem::replace(&mut self.instance.cursors[region], to);
         let is_state = |node: &NodeId| machine.nodes[*node].is_state();
+        let is_shown = |node: &NodeId| machine.nodes[*node].is_shown();
         if to > from {
             to.into_iter()
-                .filter(is_state)
+                .filter(is_shown)
                 .for_each(|state| (self.observe)(Happening::Entered(state)));
         } else if let Some(from) = from {
             let exited = machine
                 .lineage(from)
                 .take_while(|node| Some(*node) != to && is_state(node));
-            exited.for_each(|state| (self.observe)(Happening::Exited(state)));
+            exited
+                .filter(is_shown)
+                .for_each(|state| (self.observe)(Happening::Exited(state)));
         }
     }
 
@@ -273,12 +315,5 @@ impl<'a> Step<'a> {
             unreachable!("a wait is a duration")
         };
         time
-    }
-
-    fn weight(&self, expr: &Expr) -> i32 {
-        let Value::Int(weight) = self.eval(expr) else {
-            unreachable!("a weight is an `i32`")
-        };
-        weight
     }
 }

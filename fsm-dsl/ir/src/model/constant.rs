@@ -12,6 +12,7 @@ impl ExprKind {
             ExprKind::Any(_) => Value::Bool(values.iter().any(|value| value.is_true())),
             ExprKind::Compare(comparison, _) => Value::Bool(comparison.holds(values[0], values[1])),
             ExprKind::Apply(op, _) => op.apply(values),
+            ExprKind::If(_) => values[if values[0].is_true() { 1 } else { 2 }],
             _ => return None,
         })
     }

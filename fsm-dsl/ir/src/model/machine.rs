@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::{Choice, ChoiceId, Expr, Node, NodeId, Rule, RuleId, Type, Types, Value};
+use super::{Choice, ChoiceId, Expr, Node, NodeId, Rule, RuleId, Stmt, Type, Types, Value};
 use crate::diagnostic::Code;
 use crate::source::Span;
 
@@ -31,6 +31,8 @@ ids! {
     ActionId,
     /// A clip of a [`Machine`].
     ClipId,
+    /// A [`Routine`] of a [`Machine`].
+    RoutineId,
 }
 
 /// A machine with everything that it inherits merged in. Tables follow the order written.
@@ -76,6 +78,8 @@ pub struct Machine {
     pub rules: IndexVec<RuleId, Rule>,
     /// The choices. None leads back to itself.
     pub choices: IndexVec<ChoiceId, Choice>,
+    /// The `fn`s, and then the shared parts of sequences. None leads back to itself.
+    pub routines: IndexVec<RoutineId, Routine>,
     /// Each `assume`.
     pub assumptions: Vec<Expr>,
     /// Each `assert`.
@@ -85,7 +89,8 @@ pub struct Machine {
 /// What every named thing has.
 #[derive(Clone, Debug)]
 pub struct Decl {
-    /// The name as written.
+    /// The name as written. That of a state's own value, or of a state, region or choice whose name
+    /// repeats, follows its holder's and a dot: `Slash.Cut`.
     pub name: String,
     /// Where the name is written.
     pub span: Span,
@@ -107,6 +112,11 @@ pub struct Origin {
 }
 
 impl Decl {
+    /// Its name without its holder's.
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
     /// Its name, and then its former ones.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let former = self.former_names.iter().map(|(name, _)| name.as_str());
@@ -160,6 +170,10 @@ pub struct Var {
     pub initial: Value,
     /// Whether the game may write it too.
     pub is_public: bool,
+    /// The node that declares it.
+    pub owner: NodeId,
+    /// Whether the compiler has added it, for a sequence or a `pick` to keep something in.
+    pub is_hidden: bool,
 }
 
 /// `param speed: f32 = 2.0`.
@@ -169,6 +183,8 @@ pub struct Param {
     pub decl: Decl,
     /// Its type.
     pub ty: Type,
+    /// The node that declares it.
+    pub owner: NodeId,
     /// Its value where no active state sets it.
     pub value: Value,
 }
@@ -178,6 +194,8 @@ pub struct Param {
 pub struct Let {
     /// Its name and place.
     pub decl: Decl,
+    /// The node that declares it.
+    pub owner: NodeId,
     /// Its text, attributes included.
     pub span: Span,
     /// The expression, which names no `elapsed`, `done` or payload.
@@ -275,6 +293,21 @@ pub struct Clip {
     pub decl: Decl,
     /// Whether it is named by `loop`, and not by `play`.
     pub is_looping: bool,
+    /// Its [layer](Machine::layer_of).
+    pub layer: Option<String>,
+}
+
+/// Statements that are run from several places.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    /// The name and place of the `fn`, or of the sequence's state.
+    pub decl: Decl,
+    /// The node in whose text it stands.
+    pub owner: NodeId,
+    /// The parameters of a `fn`; `None` for a part of a sequence.
+    pub parameters: Option<Vec<Field>>,
+    /// What it does.
+    pub body: Vec<Stmt>,
 }
 
 /// An `assert`.

@@ -62,6 +62,7 @@ impl Op {
             Op::MaxInt | Op::MaxFloat | Op::MaxTime => "max",
             Op::ClampInt | Op::ClampFloat | Op::ClampTime => "clamp",
             Op::Secs => "secs",
+            Op::Round => "round",
             Op::Widen => "",
         }
     }
@@ -128,6 +129,7 @@ ops! {
     MaxInt = max(a: Int, b: Int) -> Int,
     ClampInt = clamp(a: Int, low: Int, high: Int) -> Int,
     Widen = widen(a: Int) -> Float,
+    Round = round(a: Float) -> Int,
     AddFloat = add_float(a: Float, b: Float) -> Float,
     SubFloat = sub_float(a: Float, b: Float) -> Float,
     MulFloat = mul_float(a: Float, b: Float) -> Float,

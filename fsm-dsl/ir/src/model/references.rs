@@ -2,7 +2,7 @@
 
 use super::{
     ActionId, ChoiceId, ClipId, CooldownId, EnumId, EventId, HostId, InputId, LatchId, LetId,
-    MachineId, NodeId, ParamId, QueryId, VarId, VariantId,
+    MachineId, NodeId, ParamId, QueryId, RoutineId, Type, VarId, VariantId,
 };
 use crate::sort::sort;
 use crate::source::{FileId, Span};
@@ -12,6 +12,8 @@ use crate::source::{FileId, Span};
 pub enum Symbol {
     /// A machine.
     Machine(MachineId),
+    /// An abstract state, by the place of its name.
+    AbstractState(Span),
     /// An enum.
     Enum(EnumId),
     /// A variant of an enum.
@@ -51,6 +53,10 @@ pub enum Member {
     Choice(ChoiceId),
     /// The name that a rule gives to a field, by position, of an event.
     Binding(EventId, usize),
+    /// A `fn`.
+    Routine(RoutineId),
+    /// A block's `let`, a parameter of a `fn`, or a name that an `await` gives.
+    Local(Type),
 }
 
 /// One name in the text.

@@ -4,8 +4,12 @@ use std::iter;
 
 use index_vec::Idx;
 
-use super::{ClipId, Decl, EventId, Expr, Machine, Origin, ParamId, Phrase, Stmt};
+use super::{
+    ClipId, Decl, EventId, Expr, ExprKind, Machine, Origin, ParamId, Phrase, Stmt, StmtKind, Type,
+    Value, VarId, walk_block,
+};
 use crate::sort::sort;
+use crate::sorted::Set;
 use crate::source::Span;
 
 ids! {
@@ -45,10 +49,32 @@ pub struct Node {
     pub exit: Vec<Stmt>,
     /// What its `with` sets, at most once for each param.
     pub settings: Vec<Setting>,
-    /// Its `play` or `loop`.
+    /// Its `play` or `loop`. A node with a sequence has none: each step has the one that is current there.
     pub clip: Option<ClipId>,
+    /// Whether it is a region with a current clip of its own.
+    pub is_layer: bool,
+    /// The condition of its `pause while`, or of any of several.
+    pub pause: Option<Expr>,
+    /// The text of its `do`. Then its children are the steps.
+    pub sequence: Option<Span>,
+    /// Which part of its parent's sequence it is, if it is one. Its `decl` is at that part's text.
+    pub step: Option<Step>,
     /// Its rules, in the order that they are tried.
     pub rules: Vec<RuleId>,
+}
+
+/// A place in a sequence. It is a state to all but the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The initial child. It is never active: its `enter` goes on to another step.
+    Start,
+    /// A `wait` or an `await`, which is its one rule. There is one for each clip that it can have.
+    Wait,
+    /// A `->` or the end. It raises its own `done`, and its rule is for that. If that rule can
+    /// stay, a second one then goes on.
+    Leave,
+    /// The final state after the end.
+    End,
 }
 
 /// What a [`Node`] is.
@@ -86,6 +112,8 @@ pub struct Rule {
     pub node: NodeId,
     /// When it is tried.
     pub trigger: Trigger,
+    /// Whether it is a `default on`.
+    pub is_default: bool,
     /// The `if` of an `on`, `after` or `every`.
     pub guard: Option<Expr>,
     /// What follows `->`.
@@ -105,8 +133,10 @@ pub struct Rule {
 pub enum Trigger {
     /// `on hit`.
     Event(EventId),
-    /// `on anim_end`.
-    AnimEnd,
+    /// `on anim_end`, for this clip. A state whose sequence has several has a copy of the rule for each.
+    AnimEnd(Option<ClipId>),
+    /// `on done`.
+    Done,
     /// `when C [for D]`.
     When(Phrase),
     /// `else`.
@@ -143,9 +173,32 @@ pub enum TargetKind {
     /// `stay`. Also stands in for a name that did not resolve.
     Stay,
     /// `pick { weight: target, .. }`.
-    Pick(Vec<(Expr, Target)>),
+    Pick(Vec<Arm>),
+    /// `best { score: target, .. }`.
+    Best(Vec<Arm>),
+    /// One of these steps, which the rule's block decides and enters.
+    Onward(Vec<NodeId>),
     /// A choice.
     Choice(ChoiceId),
+}
+
+/// One arm of a `pick` or a `best`.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// Its weight or score. Those of one decision are all `i32` or all `f32`.
+    pub value: Expr,
+    /// Its `if`.
+    pub guard: Option<Expr>,
+    /// Where it leads.
+    pub target: Target,
+    /// What runs after the rule's block.
+    pub block: Vec<Stmt>,
+    /// The var behind `streak`, if the arm reads that.
+    pub streak: Option<VarId>,
+    /// The var behind `missed`, likewise.
+    pub missed: Option<VarId>,
+    /// Its text before the block.
+    pub span: Span,
 }
 
 /// A state to move to.
@@ -186,7 +239,9 @@ pub struct ChoiceArm {
     pub condition: Option<Expr>,
     /// Where it leads.
     pub target: Target,
-    /// Its text.
+    /// What runs after the rule's block.
+    pub block: Vec<Stmt>,
+    /// Its text before the block.
     pub span: Span,
     /// Where it comes from and what it silences.
     pub origin: Origin,
@@ -219,12 +274,55 @@ impl Rule {
             _ => None,
         }
     }
+
+    /// Whether it holds, and does not move, when its target is already active.
+    pub fn holds(&self) -> bool {
+        matches!(self.trigger, Trigger::When(_) | Trigger::Else) && !self.goes_onward()
+    }
+
+    /// Whether it leads from one step of a sequence to another.
+    pub fn goes_onward(&self) -> bool {
+        matches!(
+            self.target,
+            Some(Target {
+                kind: TargetKind::Onward(_),
+                ..
+            })
+        )
+    }
 }
 
-impl Trigger {
-    /// Whether its rule holds, and does not move, when its target is already active.
-    pub fn holds(&self) -> bool {
-        matches!(self, Trigger::When(_) | Trigger::Else)
+impl Target {
+    /// The arms of a `pick` or a `best`.
+    pub fn arms(&self) -> &[Arm] {
+        match &self.kind {
+            TargetKind::Pick(arms) | TargetKind::Best(arms) => arms,
+            _ => &[],
+        }
+    }
+
+    /// Visits it and the targets in its arms, but not those in its choices.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Target)) {
+        visit(self);
+        self.arms().iter().for_each(|arm| arm.target.walk(visit));
+    }
+
+    /// Whether it is a `pick` or a `best` that may find no arm to take.
+    pub fn may_take_no_arm(&self) -> bool {
+        let is_pick = matches!(self.kind, TargetKind::Pick(_));
+        let is_sure = |arm: &Arm| match arm.value.kind {
+            _ if arm.guard.is_some() => false,
+            ExprKind::Const(Value::Int(value)) => !is_pick || value > 0,
+            ExprKind::Const(Value::Float(value)) => {
+                if is_pick {
+                    value > 0.0
+                } else {
+                    !value.is_nan()
+                }
+            }
+            _ => !is_pick && arm.value.ty == Type::Int,
+        };
+        !self.arms().is_empty() && !self.arms().iter().any(is_sure)
     }
 }
 
@@ -244,6 +342,11 @@ impl Node {
         matches!(self.kind, NodeKind::State { .. })
     }
 
+    /// Whether it is a state to the user, and so no step of a sequence.
+    pub fn is_shown(&self) -> bool {
+        self.is_state() && self.step.is_none()
+    }
+
     /// Whether it is a `final` state.
     pub fn is_final(&self) -> bool {
         self.kind == NodeKind::State { is_final: true }
@@ -259,6 +362,18 @@ impl Machine {
     /// The name of a node.
     pub fn name_of(&self, node: NodeId) -> &str {
         &self.nodes[node].decl.name
+    }
+
+    /// The node that the user sees: the one whose sequence holds a step, or else the node itself.
+    pub fn shown_as(&self, node: NodeId) -> NodeId {
+        let entry = &self.nodes[node];
+        entry.step.and(entry.parent).unwrap_or(node)
+    }
+
+    /// The own name of the innermost region around a node that has its own current clip, if any has.
+    pub fn layer_of(&self, node: NodeId) -> Option<&str> {
+        let mut around = self.lineage(node).map(|id| &self.nodes[id]);
+        Some(around.find(|it| it.is_layer)?.decl.own_name())
     }
 
     /// Whether `inner` is `outer` or inside it.
@@ -312,7 +427,6 @@ impl Machine {
         while let Some(target) = pending.pop() {
             visit(target);
             match &target.kind {
-                TargetKind::Pick(arms) => pending.extend(arms.iter().rev().map(|(_, arm)| arm)),
                 TargetKind::Choice(choice) if seen.insert(*choice) => {
                     pending.extend(
                         self.choices[*choice]
@@ -322,18 +436,45 @@ impl Machine {
                             .map(|arm| &arm.target),
                     );
                 }
-                _ => {}
+                _ => pending.extend(target.arms().iter().rev().map(|arm| &arm.target)),
             }
         }
+    }
+
+    /// Whether `target` can come to `stay`.
+    pub fn can_stay(&self, target: &Target) -> bool {
+        let mut can_stay = false;
+        self.walk_target(target, &mut |target| {
+            can_stay |= matches!(target.kind, TargetKind::Stay) || target.may_take_no_arm();
+        });
+        can_stay
+    }
+
+    /// The steps that a block of a sequence can end at, sorted.
+    pub fn steps_after(&self, block: &[Stmt]) -> Vec<NodeId> {
+        let (mut steps, mut seen) = (Vec::new(), Set::default());
+        let mut pending = vec![block];
+        while let Some(block) = pending.pop() {
+            walk_block(block, &mut |stmt| match stmt.kind {
+                StmtKind::Goto { step, .. } => steps.push(step),
+                StmtKind::Run(id) if seen.insert(id) => pending.push(&self.routines[id].body),
+                _ => {}
+            });
+        }
+        sort(&mut steps);
+        steps.dedup();
+        steps
     }
 
     /// Every state that `target` can lead to, sorted.
     pub fn destinations(&self, target: &Target) -> Vec<Destination> {
         let mut found = Vec::new();
-        self.walk_target(target, &mut |target| {
-            if let TargetKind::State(destination) = target.kind {
-                found.push(destination);
+        self.walk_target(target, &mut |target| match &target.kind {
+            TargetKind::State(destination) => found.push(*destination),
+            TargetKind::Onward(steps) => {
+                found.extend(steps.iter().copied().map(Destination::initial))
             }
+            _ => {}
         });
         sort(&mut found);
         found.dedup();

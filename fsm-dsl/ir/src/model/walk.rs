@@ -1,8 +1,6 @@
 //! Visits everything of one kind in a machine.
 
-use super::{
-    Decl, Expr, Machine, Phrase, Stmt, StmtKind, Target, TargetKind, Trigger, Wait, walk_block,
-};
+use super::{Arm, Decl, Expr, Machine, Phrase, Stmt, Trigger, Wait, walk_block};
 
 impl Machine {
     /// The declarations of the vars, latches and cooldowns.
@@ -18,8 +16,33 @@ impl Machine {
             .nodes
             .iter()
             .flat_map(|node| [&node.enter, &node.update, &node.exit]);
-        for block in of_nodes.chain(self.rules.iter().map(|rule| &rule.block)) {
-            walk_block(block, visit);
+        let blocks = of_nodes
+            .chain(self.rules.iter().map(|rule| &rule.block))
+            .chain(
+                self.choices
+                    .iter()
+                    .flat_map(|it| &it.arms)
+                    .map(|arm| &arm.block),
+            )
+            .chain(self.routines.iter().map(|routine| &routine.body));
+        blocks.for_each(|block| walk_block(block, visit));
+        self.walk_arms(&mut |arm| walk_block(&arm.block, visit));
+    }
+
+    /// Visits every arm of every `pick` and `best`.
+    pub fn walk_arms<'a>(&'a self, visit: &mut dyn FnMut(&'a Arm)) {
+        let of_choices = self
+            .choices
+            .iter()
+            .flat_map(|it| &it.arms)
+            .map(|arm| &arm.target);
+        for target in self
+            .rules
+            .iter()
+            .flat_map(|rule| &rule.target)
+            .chain(of_choices)
+        {
+            target.walk(&mut |target| target.arms().iter().for_each(&mut *visit));
         }
     }
 
@@ -31,6 +54,10 @@ impl Machine {
             .for_each(|cooldown| visit(&cooldown.duration));
         let settings = self.nodes.iter().flat_map(|node| &node.settings);
         settings.for_each(|setting| visit(&setting.value));
+        self.nodes
+            .iter()
+            .flat_map(|node| &node.pause)
+            .for_each(&mut *visit);
         for latch in &self.latches {
             latch
                 .on
@@ -42,33 +69,15 @@ impl Machine {
             match &rule.trigger {
                 Trigger::When(phrase) => phrase.exprs().for_each(&mut *visit),
                 Trigger::After(wait) | Trigger::Every(wait) => wait.exprs().for_each(&mut *visit),
-                Trigger::Event(_) | Trigger::AnimEnd | Trigger::Else => {}
+                Trigger::Event(_) | Trigger::AnimEnd(_) | Trigger::Done | Trigger::Else => {}
             }
             rule.guard.iter().for_each(&mut *visit);
-            rule.target
-                .iter()
-                .for_each(|target| walk_weights(target, visit));
         }
         for arm in self.choices.iter().flat_map(|choice| &choice.arms) {
             arm.condition.iter().for_each(&mut *visit);
-            walk_weights(&arm.target, visit);
         }
-        self.walk_stmts(&mut |stmt| match &stmt.kind {
-            StmtKind::Call(_, values) | StmtKind::Raise(_, values) => {
-                values.iter().for_each(&mut *visit)
-            }
-            StmtKind::Assign(_, value) | StmtKind::If(value, ..) => visit(value),
-            StmtKind::Start(_) => {}
-        });
-    }
-}
-
-fn walk_weights<'a>(target: &'a Target, visit: &mut dyn FnMut(&'a Expr)) {
-    if let TargetKind::Pick(arms) = &target.kind {
-        for (weight, arm) in arms {
-            visit(weight);
-            walk_weights(arm, visit);
-        }
+        self.walk_arms(&mut |arm| arm.guard.iter().chain([&arm.value]).for_each(&mut *visit));
+        self.walk_stmts(&mut |stmt| stmt.exprs().iter().for_each(&mut *visit));
     }
 }
 

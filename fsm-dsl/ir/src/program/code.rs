@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{
-    CellId, FlagId, FunctionId, MemoryId, ProcId, RegionId, RouteId, Routes, TempId, TimerId,
+    ArmId, CellId, FlagId, FunctionId, MemoryId, ProcId, RegionId, RouteId, Routes, TempId, TimerId,
 };
 use crate::model::{
-    ActionId, ChoiceId, ClipId, Comparison, EventId, InputId, LatchId, NodeId, Op, QueryId, RuleId,
+    ActionId, ClipId, Comparison, EventId, InputId, LatchId, NodeId, Op, QueryId, RuleId, Type,
     Value, VarId,
 };
 
@@ -23,7 +23,7 @@ pub enum Stmt {
     Match(Subject, Vec<(NodeId, Block)>),
     /// Runs the arm, if any, for the step's route. The arms are sorted.
     MatchRoute(Vec<(RouteId, Block)>),
-    /// Runs the arm that [`fsm_core::Chance::pick`] draws by these weights, or else the last block.
+    /// Runs the arm that chance draws by these weights, all `i32` or all `f32`, or else the last block.
     Pick(Vec<(Expr, Block)>, Block),
     /// Runs the block for each search that the [`fsm_core::Agenda`] asks for, until this is true.
     EachMoment(Expr, Block),
@@ -47,6 +47,8 @@ pub enum Stmt {
 
     /// Lets [`Expr::TickDt`] pass on every cell.
     AdvanceTimers,
+    /// The same for one cell, in a tick in which others are paused.
+    Advance(CellId),
     /// Sets a clock to no time elapsed: [as of now](super::Program::is_read_as_of_now), or at the tick's end.
     Restart(TimerId),
     /// Starts a countdown at the agenda's moment.
@@ -57,12 +59,16 @@ pub enum Stmt {
     /// Puts a query's answer in a temp, which only this statement's block reads. The game is not
     /// asked if the query last had these arguments, in this step and since the last action.
     Ask(QueryId, Vec<Expr>, TempId),
+    /// Draws a value of the temp's type from a range into it. Only this statement's block reads it.
+    Draw(Box<[Expr; 2]>, TempId),
     /// Gives the game an action.
     Call(ActionId, Vec<Expr>),
     /// Gives the game `Action::Play`.
     Play(ClipId),
     /// Adds an event to the queue.
     Raise(EventId, Vec<Expr>),
+    /// Adds to the queue the search of [`on_done`](super::Program::on_done) for a node.
+    RaiseDone(NodeId),
     /// Runs the search for what the game sent.
     OfferSent,
     /// Takes each event from the queue and runs its search, until there is none or this is true.
@@ -150,8 +156,8 @@ pub enum Note {
     Fired(RuleId),
     /// A rule holds.
     Held(RuleId),
-    /// A choice takes the arm at this position.
-    Chose(ChoiceId, usize),
+    /// A choice, a `pick` or a `best` takes an arm. The rule then fires or holds.
+    Took(ArmId),
     /// The move of the rule that last fired has entered this target and all below it.
     Arrived(NodeId),
 }
@@ -165,6 +171,8 @@ pub enum Expr {
     Input(InputId),
     /// A query. It stands only in what is published: in code, a [`Stmt::Ask`] has taken its place.
     Ask(QueryId, Vec<Expr>),
+    /// `random`, likewise: in code it is a [`Stmt::Draw`].
+    Random(Type, Box<[Expr; 2]>),
     /// A var, latch, flag or temp.
     Get(Place),
     /// A field, by position, of the event being offered.
@@ -183,6 +191,8 @@ pub enum Expr {
     Elapsed(TimerId),
     /// What remains of a countdown, likewise.
     Left(TimerId),
+    /// The second if the first is true, and otherwise the third. Both have this type.
+    If(Type, Box<[Expr; 3]>),
     /// `!a`.
     Not(Box<Expr>),
     /// Whether all of two or more are true.
@@ -238,6 +248,20 @@ impl Expr {
         }
     }
 
+    /// An `i32`.
+    pub const fn int(value: i32) -> Expr {
+        Expr::Const(Value::Int(value))
+    }
+
+    /// One of two values of a type, with a constant condition folded away.
+    pub fn choose(ty: Type, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+        match condition {
+            Expr::Const(value) if value.is_true() => then,
+            Expr::Const(_) => otherwise,
+            _ => Expr::If(ty, Box::new([condition, then, otherwise])),
+        }
+    }
+
     /// A comparison.
     pub fn compare(left: Expr, comparison: Comparison, right: Expr) -> Expr {
         Expr::Compare(comparison, Box::new([left, right]))
@@ -247,7 +271,8 @@ impl Expr {
     pub fn operands(&self) -> &[Expr] {
         match self {
             Expr::Not(operand) => std::slice::from_ref(operand),
-            Expr::Compare(_, operands) => &operands[..],
+            Expr::Compare(_, operands) | Expr::Random(_, operands) => &operands[..],
+            Expr::If(_, operands) => &operands[..],
             Expr::All(operands)
             | Expr::Any(operands)
             | Expr::ByState(_, operands)
@@ -257,9 +282,9 @@ impl Expr {
         }
     }
 
-    /// Whether it holds a query. No function that code calls does.
+    /// Whether it holds a query, or `random`, which is asked of chance. No function that code calls does.
     pub fn asks(&self) -> bool {
-        matches!(self, Expr::Ask(..)) || self.operands().iter().any(Expr::asks)
+        matches!(self, Expr::Ask(..) | Expr::Random(..)) || self.operands().iter().any(Expr::asks)
     }
 
     /// Visits this expression and all those inside it, outermost first.
@@ -307,6 +332,7 @@ impl Stmt {
                 Plan::Foresee(_, value) | Plan::Start(_, value) | Plan::Revise(_, value),
             ) => vec![value],
             Stmt::Arm(_, wait) => wait.exprs(),
+            Stmt::Draw(range, _) => range.iter().collect(),
             Stmt::Pick(arms, _) => arms.iter().map(|(weight, _)| weight).collect(),
             Stmt::Ask(_, values, _) | Stmt::Call(_, values) | Stmt::Raise(_, values) => {
                 values.iter().collect()

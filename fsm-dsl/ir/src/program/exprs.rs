@@ -1,7 +1,7 @@
 //! The user's expressions in the terms of a step program. Scripts and assertions need this too.
 
 use super::{Expr, Place, Program, TempRole, TimerRole, Wait};
-use crate::model::{self, ExprKind, NodeId};
+use crate::model::{self, ExprKind, NodeId, Type};
 
 impl Program {
     /// Lowers an expression of this program's machine, or of a script for it.
@@ -23,6 +23,19 @@ impl Program {
             ExprKind::Let(named) => Expr::Function(self.lets[*named]),
             ExprKind::Payload(event, field) => Expr::Payload(*event, *field),
             ExprKind::In(node) => Expr::In(*node),
+            ExprKind::Local(local) => Expr::Get(Place::Temp(self.locals[local])),
+            ExprKind::Remaining(cooldown) => Expr::Left(self.cooldowns[*cooldown]),
+            ExprKind::TimeIn(node) => {
+                let clock = Expr::Elapsed(self.timer_of[&TimerRole::Elapsed(*node)]);
+                Expr::choose(Type::Duration, Expr::In(*node), clock, Expr::NO_TIME)
+            }
+            ExprKind::Random(range) => {
+                Expr::Random(expr.ty, Box::new(range.each_ref().map(|it| self.expr(it))))
+            }
+            ExprKind::If(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|it| self.expr(it));
+                Expr::choose(expr.ty, condition, then, otherwise)
+            }
             ExprKind::Ready(cooldown) => Expr::has_run_out(self.cooldowns[*cooldown]),
             // If the machine never reads `dt`, this is a script's, read between steps.
             ExprKind::Dt => match self.temps.position(|temp| temp.role == TempRole::Dt) {

@@ -11,10 +11,11 @@ use fsm_core::arith::Micros;
 use index_vec::IndexVec;
 
 pub use self::code::{Block, Expr, Note, Place, Plan, Stmt, Subject, Turn, Wait, walk_block};
-pub use self::rule::{Identity, Occasion, Rule, Timing, TimingKind};
+pub use self::rule::{Arm, Identity, Occasion, Rule, Timing, TimingKind};
 use crate::model::Destination;
 use crate::model::{
-    ClipId, CooldownId, EventId, LatchId, LetId, Machine, NodeId, ParamId, QueryId, RuleId, Type,
+    ClipId, CooldownId, EventId, LatchId, LetId, Local, Machine, NodeId, ParamId, QueryId, RuleId,
+    Type,
 };
 use crate::sorted::Map;
 
@@ -35,6 +36,10 @@ ids! {
     FunctionId,
     /// A [`Proc`] of a [`Program`].
     ProcId,
+    /// One of [`Program::layers`].
+    LayerId,
+    /// An [`Arm`] of a [`Program`].
+    ArmId,
     /// One of [`Program::routes`].
     RouteId,
 }
@@ -85,6 +90,8 @@ pub struct Program {
 
     /// Values that live for one step.
     pub temps: IndexVec<TempId, Temp>,
+    /// The temp of each name that a block binds.
+    pub locals: Map<Local, TempId>,
     /// Where a choice or pick can lead, sorted; `None` is `stay`. A step holds one as its route.
     pub routes: IndexVec<RouteId, Option<Destination>>,
     /// The most events that can be raised before the queue is next empty.
@@ -104,6 +111,10 @@ pub struct Program {
     /// What each rule waits for and is called.
     pub rules: IndexVec<RuleId, Rule>,
 
+    /// The arms of its decisions.
+    pub arms: IndexVec<ArmId, Arm>,
+    /// The layers that have clips, the base (`None`) first.
+    pub layers: IndexVec<LayerId, Option<String>>,
     /// Shared statements. Each calls only earlier ones.
     pub procs: IndexVec<ProcId, Proc>,
     /// The kinds of step.
@@ -116,6 +127,8 @@ pub struct Program {
     pub on_event: IndexVec<EventId, Option<ProcId>>,
     /// The search for the end of each clip; `None` if no rule is for it.
     pub on_anim_end: IndexVec<ClipId, Option<ProcId>>,
+    /// The search for each node that has rules for [`Occasion::Done`].
+    pub on_done: Map<NodeId, ProcId>,
 }
 
 /// The procedure for each kind of step.
@@ -138,7 +151,7 @@ pub struct Entries {
 /// does nothing, has just the effect of `sense`.
 #[derive(Clone, Copy, Debug)]
 pub struct Phases {
-    /// Advances timers, updates latches and samples `for` phrases.
+    /// Looks at pauses, advances timers, updates latches and samples `for` phrases.
     pub sense: ProcId,
     /// One search of the `when`, `else`, `after` and `every` rules.
     pub poll: ProcId,
@@ -239,14 +252,33 @@ pub enum TempRole {
     RouteIsActive,
     /// This state, which has regions, was exited during their turns.
     Exited(NodeId),
-    /// The move under way exits a state that names a clip.
-    ClipChanged,
+    /// The move under way exits a state that names a clip of this layer.
+    ClipChanged(LayerId),
+    /// The layer's [`FunctionRole::SharedLoop`] before the move under way.
+    LoopBefore(LayerId),
+    /// This node is paused for this tick.
+    Paused(NodeId),
+    /// A rule in this node, which has a `default on`, has fired in the search under way.
+    Handled(NodeId),
+    /// Which arm the decision with this first arm took, counted from one; zero for none.
+    Taken(ArmId),
+    /// The highest score so far of the `best` under way, or the score that it is looking at.
+    Score {
+        /// The type of the scores.
+        ty: Type,
+        /// Which of the two it is.
+        is_highest: bool,
+    },
+    /// A name that a block binds.
+    Local(Local),
+    /// A value of `random`, numbered like an answer.
+    Drawn(Type, usize),
     /// The condition of the `for` phrase whose clock is in this cell, as sampled in this tick.
     Sample(CellId),
     /// An answer to a query, numbered among those that one statement needs.
     Answer(QueryId, usize),
-    /// A condition that holds a query, as it was found. Each is used in one place.
-    Verdict(usize),
+    /// An expression that holds a query, as it was found. Each is used in one place.
+    Verdict(Type, usize),
 }
 
 /// A shared expression.
@@ -271,8 +303,10 @@ pub enum FunctionRole {
     Cooldown(CooldownId),
     /// A node's `done`.
     Done(NodeId),
-    /// Whether an active node strictly inside this one names a clip.
-    ClipInside(NodeId),
+    /// Whether an active node strictly inside this one names a clip of the layer.
+    ClipInside(NodeId, LayerId),
+    /// A number for the layer's current clip and its state, if several states loop that; else zero.
+    SharedLoop(LayerId),
 }
 
 /// A shared block.
@@ -296,6 +330,19 @@ impl Program {
             Expr::Get(Place::Flag(FlagId::STOPPED)),
             self.done[NodeId::ROOT].clone(),
         ])
+    }
+
+    /// The clocks that `elapsed` reads of the initial states. Until the start, getters show them at zero.
+    pub fn clocks_shown_at_first(&self) -> impl Iterator<Item = TimerId> {
+        let initial = self.regions.iter().filter_map(|region| region.initial);
+        let states = initial.flat_map(|cursor| {
+            self.machine
+                .lineage(cursor)
+                .take_while(|&it| self.machine.nodes[it].is_state())
+        });
+        states
+            .filter(|&node| self.reads_elapsed[node])
+            .map(|node| self.timer_of[&TimerRole::Elapsed(node)])
     }
 
     /// Whether a step needs an [`fsm_core::Agenda`].

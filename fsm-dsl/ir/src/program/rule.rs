@@ -1,7 +1,7 @@
 //! What lowering says of each rule, so that nothing after it has to know what the keywords mean.
 
 use super::{Expr, FlagId, TimerId, Wait};
-use crate::model::{ClipId, EventId};
+use crate::model::{ChoiceId, ClipId, EventId, NodeId};
 use crate::source::Span;
 
 /// A rule fires in a search for its `occasion` that reaches it, if it is `due` and its `guard` is true.
@@ -25,8 +25,19 @@ pub struct Rule {
     pub span: Span,
 }
 
+/// An arm of a choice, a `pick` or a `best`.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// The choice and the position in it, if it is an arm of one.
+    pub choice: Option<(ChoiceId, usize)>,
+    /// As written, on one line and without its block. A decision inside it is cut to its keyword.
+    pub label: String,
+    /// Where that is written.
+    pub span: Span,
+}
+
 /// What starts a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Occasion {
     /// A tick.
     Tick,
@@ -34,6 +45,8 @@ pub enum Occasion {
     AnimEnd(Option<ClipId>),
     /// An event, sent or raised.
     Event(EventId),
+    /// A node has become `done`, or a sequence has come to this step, which leaves.
+    Done(NodeId),
 }
 
 /// How a [`Rule`] keeps time.

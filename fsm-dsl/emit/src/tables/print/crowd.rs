@@ -66,8 +66,8 @@ impl Printer<'_> {
             Stmt::AdvanceTimers => names.extend(&storage.cells),
             Stmt::Restart(timer) | Stmt::Arm(timer, Wait::Exactly(_)) => names.push(cell(timer)),
             Stmt::Arm(timer, Wait::Between(..)) => names.extend([cell(timer), &storage.chance]),
-            Stmt::Clear(cell) => names.push(&storage.cells[cell]),
-            Stmt::Pick(..) => names.push(&storage.chance),
+            Stmt::Clear(cell) | Stmt::Advance(cell) => names.push(&storage.cells[cell]),
+            Stmt::Pick(..) | Stmt::Draw(..) => names.push(&storage.chance),
             Stmt::Run(_) | Stmt::OfferSent | Stmt::OfferRaised(_) => {
                 names.extend(storage.fields.iter().map(|field| &field.name));
             }
@@ -83,6 +83,7 @@ impl Printer<'_> {
             | Stmt::Call(..)
             | Stmt::Play(_)
             | Stmt::Raise(..)
+            | Stmt::RaiseDone(_)
             | Stmt::Note(_) => {}
         }
     }

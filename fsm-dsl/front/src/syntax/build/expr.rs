@@ -70,8 +70,13 @@ impl<'a> Builder<'a> {
 
     fn call(&mut self, name: At<'a>, list: Option<At<'a>>) -> (Call, usize) {
         let (mut arguments, mut depth) = (Vec::new(), 0);
-        for argument in list.iter().flat_map(|list| list.all(Rule::expr)) {
-            let Deep(argument, its_depth) = self.expr(argument);
+        let mut rest = list.map(At::children);
+        while let Some(rest) = &mut rest
+            && let Some(at) = rest.next()
+        {
+            let Some(Deep(argument, its_depth)) = self.argument(at, rest) else {
+                continue;
+            };
             arguments.push(argument);
             depth = depth.max(its_depth);
         }
@@ -83,6 +88,41 @@ impl<'a> Builder<'a> {
             span: self.span(name).to(self.span(last)),
         };
         (call, depth + 1)
+    }
+
+    /// `None` for a part of the list that is no argument.
+    fn argument(&mut self, at: At<'a>, rest: &mut Children<'a>) -> Option<Deep> {
+        let mut span = self.span(at);
+        let (kind, depth) = match (at.rule(), rest.peek()) {
+            (Rule::qualified, _) => (self.path_in(at).map_or(ExprKind::Error, ExprKind::Path), 0),
+            (Rule::expr, Some(end)) if end.rule() == Rule::range_end => {
+                let Deep(low, low_depth) = self.expr(at);
+                let Deep(high, high_depth) = self.expr(end.children().next()?);
+                span = span.to(self.span(end));
+                (
+                    ExprKind::Range(Box::new([low, high])),
+                    low_depth.max(high_depth),
+                )
+            }
+            (Rule::expr, _) => return Some(self.expr(at)),
+            _ => return None,
+        };
+        Some(Deep(Expr { kind, span }, depth))
+    }
+
+    /// The grammar gives a chain of `else if` flat, and the tree nests it.
+    fn conditional(&mut self, at: At<'a>) -> Option<Deep> {
+        let parts = Vec::from_iter(at.children());
+        let (last, cases) = parts.split_last()?;
+        let mut rest = self.expr(last.child(Rule::expr)?);
+        for case in cases.rchunks_exact(2) {
+            let (condition, then) = (self.expr(case[0]), self.expr(case[1].child(Rule::expr)?));
+            let depth = condition.1.max(then.1).max(rest.1) + 1;
+            let span = condition.0.span.to(self.span(at));
+            let kind = ExprKind::If(Box::new([condition.0, then.0, rest.0]));
+            rest = self.bounded(Deep(Expr { kind, span }, depth))?;
+        }
+        Some(rest)
     }
 
     fn expr(&mut self, at: At<'a>) -> Deep {
@@ -171,6 +211,10 @@ impl<'a> Builder<'a> {
             (Rule::name, _) => (ExprKind::Name(self.name(at)), 0),
             (Rule::boolean, _) => (ExprKind::Bool(self.first_token(at).is("true")), 0),
             (Rule::placeholder, _) => (ExprKind::Placeholder, 0),
+            (Rule::conditional, _) => {
+                let Deep(whole, depth) = self.conditional(at)?;
+                (whole.kind, depth)
+            }
             _ => {
                 let Deep(inner, depth) = self.expr(at.child(Rule::expr)?);
                 (inner.kind, depth)

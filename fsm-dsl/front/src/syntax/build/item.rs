@@ -57,6 +57,7 @@ impl<'a> Builder<'a> {
     fn item(&mut self, at: At<'a>, attributes: Attributes) -> Option<Item> {
         let kind = match at.rule() {
             Rule::machine => ItemKind::Machine(self.machine(at)?),
+            Rule::abstract_state => ItemKind::AbstractState(self.node(at)?),
             Rule::test => ItemKind::Test(self.test(at)?),
             Rule::import => ItemKind::Import(self.string(at.child(Rule::string)?)?),
             Rule::enumeration => ItemKind::Enum(self.enumeration(at)?),

@@ -69,6 +69,10 @@ impl<'a> Builder<'a> {
                 };
                 MemberKind::Hook(hook, self.block(at.child(Rule::block)?))
             }
+            (Rule::abstract_state, _) => MemberKind::AbstractState(self.node(at)?),
+            (Rule::sequence, _) => MemberKind::Sequence(self.block(at.child(Rule::block)?)),
+            (Rule::routine, _) => MemberKind::Routine(self.message(at)?, self.block_in(at)),
+            (Rule::pause, _) => MemberKind::Pause(self.needed_expr(at)),
             (Rule::clip, "play") => MemberKind::Play(self.name_in(at)?),
             (Rule::clip, _) => MemberKind::Loop(self.name_in(at)?),
             (Rule::with, _) => MemberKind::With(self.settings(at)),
@@ -85,7 +89,7 @@ impl<'a> Builder<'a> {
             (Rule::message, _) => MemberKind::Action(self.message(at)?),
             (Rule::choice, _) => MemberKind::Choice(self.choice(at)?),
             (Rule::assume, _) => MemberKind::Assume(self.needed_expr(at)),
-            (Rule::assert, _) => match self.name_in(at) {
+            (Rule::assert, _) => match self.path_in(at) {
                 Some(state) => MemberKind::AssertCanReach(state),
                 None => MemberKind::AssertNever(self.expr_in(at)?),
             },
@@ -95,8 +99,10 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn node(&mut self, at: At<'a>) -> Option<Node> {
-        let keyword = self.first_token(at.child(Rule::node_kind)?).text;
+    pub(super) fn node(&mut self, at: At<'a>) -> Option<Node> {
+        let keyword = at
+            .child(Rule::node_kind)
+            .map_or("state", |it| self.first_token(it).text);
         let modifiers = self.modifiers(at, keyword);
         Some(Node {
             kind: match keyword {
@@ -108,6 +114,7 @@ impl<'a> Builder<'a> {
             is_final: modifiers.is_final,
             one_way: modifiers.one_way,
             name: self.target_name(at, keyword)?,
+            base: at.child(Rule::base).and_then(|base| self.name_in(base)),
             body: self.body_in(at),
         })
     }
@@ -203,7 +210,10 @@ impl<'a> Builder<'a> {
         Some(Message {
             name,
             fields,
-            has_errors: at.has_trouble() || self.is_cut_short(at),
+            has_errors: match at.child(Rule::block) {
+                Some(_) => at.child(Rule::fields).is_some_and(At::has_trouble),
+                None => at.has_trouble() || self.is_cut_short(at),
+            },
         })
     }
 

@@ -17,7 +17,7 @@ use super::grammar::Rule;
 use super::parse_tree::{At, Children, ParseTree};
 use super::report::SyntaxErrors;
 use super::token::{Token, Tokens};
-use super::tree::{Attributes, Name};
+use super::tree::{Attributes, Name, Path};
 use fsm_dsl_ir::source::{Span, normal_name};
 
 pub(super) struct Builder<'a> {
@@ -103,6 +103,21 @@ impl<'a> Builder<'a> {
     /// The first name directly inside a part.
     fn name_in(&mut self, at: At<'_>) -> Option<Name> {
         Some(self.name(at.child(Rule::name)?))
+    }
+
+    /// The name `first` inside a part, with those that follow it after dots.
+    fn path(&mut self, at: At<'_>, first: At<'_>) -> Option<Path> {
+        Some(Path {
+            first: self.name(first),
+            inner: at
+                .all(Rule::inner)
+                .map(|it| self.name_in(it))
+                .collect::<Option<_>>()?,
+        })
+    }
+
+    fn path_in(&mut self, at: At<'_>) -> Option<Path> {
+        self.path(at, at.child(Rule::name)?)
     }
 
     /// The names in `(a, b)`.

@@ -3,7 +3,7 @@
 use super::{At, Builder};
 use crate::syntax::grammar::Rule;
 use crate::syntax::parse_tree::refuse_nesting;
-use crate::syntax::tree::{Assign, Attributes, Block, Stmt, StmtKind};
+use crate::syntax::tree::{Assign, Attributes, Block, Step, Stmt, StmtKind};
 use fsm_dsl_ir::limits;
 
 impl<'a> Builder<'a> {
@@ -20,6 +20,21 @@ impl<'a> Builder<'a> {
         Block { stmts, span }
     }
 
+    pub(super) fn block_in(&mut self, at: At<'a>) -> Option<Block> {
+        Some(self.block(at.child(Rule::block)?))
+    }
+
+    fn step(&mut self, at: At<'a>) -> Option<Step> {
+        Some(match (at.rule(), self.first_token(at).text) {
+            (Rule::clip, keyword) => Step::Clip(self.name_in(at)?, keyword == "loop"),
+            (Rule::wait_for | Rule::awaiting, _) => Step::Wait(self.rule(at)?),
+            (Rule::leave, _) => Step::Leave(self.target_in(at)),
+            (Rule::repetition, "repeat") => Step::Repeat(self.needed_expr(at), self.block_in(at)?),
+            (Rule::repetition, _) => Step::While(self.needed_expr(at), self.block_in(at)?),
+            _ => return None,
+        })
+    }
+
     fn statement(&mut self, at: At<'a>, _: Attributes) -> Option<Stmt> {
         let kind = match at.rule() {
             Rule::call => StmtKind::Call(self.call_in(at)?),
@@ -33,7 +48,8 @@ impl<'a> Builder<'a> {
                 StmtKind::Assign(self.name_in(at)?, operator, self.needed_expr(at))
             }
             Rule::branch => return self.branch(at),
-            _ => return None,
+            Rule::binding => StmtKind::Let(self.name_in(at)?, self.needed_expr(at)),
+            _ => StmtKind::Step(Box::new(self.step(at)?)),
         };
         let span = self.span(at);
         Some(Stmt { kind, span })
@@ -48,7 +64,7 @@ impl<'a> Builder<'a> {
             return None;
         }
         self.nesting = outside + cases.len() - 1;
-        let mut rest = at.child(Rule::block).map(|block| self.block(block));
+        let mut rest = self.block_in(at);
         for (depth, case) in cases.into_iter().enumerate().rev() {
             self.nesting = outside + depth;
             let then = match case.child(Rule::block) {

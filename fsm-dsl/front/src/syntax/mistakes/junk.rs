@@ -24,7 +24,8 @@ pub(super) fn error(
             "a state, a rule or a declaration",
             words::member_starts().collect(),
         ),
-        Rule::block => ("a statement", vec!["raise"]),
+        Rule::block => ("a statement", [&["raise", "let"], words::STEPS].concat()),
+        Rule::outcome => ("`}`", Vec::new()),
         Rule::arms => ("`when` or `else`", vec!["when", "else"]),
         Rule::variants => ("a variant's name", Vec::new()),
         Rule::chances => ("a weight", Vec::new()),
@@ -57,7 +58,7 @@ fn keyword_meant(word: &str, keywords: &[&'static str]) -> Option<&'static str> 
         "entry" | "on_enter" | "onenter" | "on_entry" | "onentry" => "enter",
         "on_exit" | "onexit" | "leave" => "exit",
         "tick" | "on_update" | "onupdate" | "during" => "update",
-        "fn" => "action",
+        "function" | "func" | "def" => "fn",
         "const" => "param",
         "use" | "include" => "import",
         "send" | "emit" => "raise",
@@ -85,15 +86,16 @@ fn advice(tokens: &[Token<'_>], at: usize, list: Rule) -> Option<&'static str> {
         (Rule::body, "->") => "a rule begins with `on`, `when`, `else`, `after` or `every`",
         (Rule::body, "<") => "give a Rust type a name first: `type Target = Option<Entity>`",
         (Rule::body | Rule::block | Rule::arms, ",") => "remove it: nothing needs to stand between",
-        (Rule::block, "->") => {
-            "a block cannot move: write `-> Target` in the rule, before its block"
+        (Rule::block, "var") => {
+            "declare it in the state or the machine; a block names a value with `let`"
         }
-        (Rule::block, "let" | "var") => "declare it in the machine, outside any block",
         (Rule::block, "else") => "an `else` must directly follow the block of an `if`",
-        (Rule::block, "for" | "while" | "loop") => "a block has no loops",
+        (Rule::block, "for") => {
+            "only a `do` has loops, and they are `repeat N { }` and `while CONDITION { }`"
+        }
         (Rule::block, _) if is_member => "this belongs in the state, outside the block",
         (Rule::block, _) if token.is_word() => return advice_on_symbol(tokens, at + 1),
-        (Rule::arms, "{") => "a choice runs no statements: put them in the rule that leads to it",
+
         _ => return advice_on_symbol(tokens, at),
     })
 }
@@ -104,7 +106,9 @@ fn form(list: Rule) -> Option<&'static str> {
         Rule::body => Some(
             "a state is written `state Name { }`, and a rule begins with `on`, `when`, `else`, `after` or `every`",
         ),
-        Rule::block => Some("a statement is `action()`, `var = VALUE`, `raise event` or `if`"),
+        Rule::block => {
+            Some("a statement is `action()`, `var = VALUE`, `raise event`, `let` or `if`")
+        }
         Rule::script | Rule::script_file => Some(
             "the commands are `seed`, `rate`, `set`, `start`, `stop`, `tick`, `wait`, `send`, `expect` and `repeat`",
         ),

@@ -65,13 +65,22 @@ fn advice(missing: Rule, parent: Rule, found: &str) -> Option<&'static str> {
         (Rule::no_arrow, Rule::otherwise, _) => {
             "an `else` must lead somewhere; what runs on every tick goes in `update { }`"
         }
-        (Rule::no_target, ..) => "name a state or a choice, or write `stay`, `resume` or `pick`",
+        (Rule::no_target, ..) => {
+            "name a state or a choice, or write `stay`, `resume`, `pick` or `best`"
+        }
         (Rule::no_annotation, ..) | (Rule::no_type, Rule::variable | Rule::field, _) => {
             "the types are `bool`, `i32`, `f32`, `duration`, and any `enum` or `type`"
         }
         (Rule::no_type, ..) => "write a Rust type, such as `Option<Entity>`",
         (Rule::no_value, ..) => "a param needs the value that it has where no state sets it",
         (Rule::no_equals, Rule::definition | Rule::latch, ":") => "its type is never written",
+        (Rule::no_else, ..) | (Rule::no_brace, Rule::conditional, _) => {
+            "an `if` that gives a value is written `if CONDITION { a } else { b }`"
+        }
+        (Rule::no_while, ..) => "write `pause while CONDITION`",
+        (Rule::no_brace, Rule::routine, _) => {
+            "a `fn` has statements; what the game carries out is an `action`"
+        }
         (Rule::no_until, ..) => "a latch is written `latch close = ON until OFF`",
         (Rule::no_close, Rule::names, ":") => "the types belong in the event's declaration",
         (Rule::no_close, Rule::arguments, ":") => "arguments go by position, without names",

@@ -146,11 +146,8 @@ fn advice_on_symbol(tokens: &[Token<'_>], at: usize) -> Option<&'static str> {
     let previous = at.checked_sub(1).map_or("", |at| tokens[at].text);
     Some(match (previous, tokens.get(at)?.text, next) {
         ("->", ..) => return None,
-        (_, ".", _) => {
-            "there are no fields or methods: a state goes by its own name wherever it is, and a \
-             variant is written `Facing::Up`"
-        }
-        (_, "?", _) => "there is no `?`: write two rules, or an `if` in a block",
+        (_, ".", _) => "there are no fields or methods, and a variant is written `Facing::Up`",
+        (_, "?", _) => "there is no `?`: write `if CONDITION { a } else { b }`",
         (_, "^", _) | ("*", "*", _) => "there are no powers: write `x * x`",
         (_, "+", "+") | ("+", "+", _) => "write `+= 1`",
         (_, "*" | "/" | "%", "=") => "only `=`, `+=` and `-=` assign: write `x = x * 2`",

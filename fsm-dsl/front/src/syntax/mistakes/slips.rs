@@ -45,7 +45,6 @@ const IN_A_BODY: Slips = &[
     ("^timer NAME =", Write("cooldown $2 =")),
     ("^set NAME =", Write("with $2 =")),
     ("^parallel NAME {", Say("what runs side by side goes in a `region Name { }` each")),
-    ("^fn enter,update,exit ( )", Write("$2")),
     ("^events,actions,inputs,vars,params,states {,:", Say("declare each by itself, with its own keyword")),
     ("^bool,i32,f32,int,float,duration NAME", Say("a declaration is written `input $2: TYPE`, or with `var` or `param`")),
     ("^start NAME", Say("the first state is entered by default, or else one marked `initial state $2 { }`")),
@@ -59,7 +58,7 @@ const IN_A_BODY: Slips = &[
     ("-> NAME ^if,when", Say("the condition comes before the arrow: `on event if CONDITION -> $2`")),
     ("pick ^(", ODDS),
     ("-> NAME ^(", Say("a target is a state's bare name; to call an action, write `{ $2(..) }`")),
-    ("-> NAME ^::,. NAME", Write("-> $4")),
+    ("-> NAME ^:: NAME", Write("-> $2.$4")),
     ("-> NAME ^/", Say("what a rule does goes in a block: `-> $2 { action() }`")),
     ("-> NAME ^NAME (", Say("what a rule does goes in a block: `-> $2 { $3(..) }`")),
     ("-> NAME ^|,||,or", ODDS),
@@ -77,7 +76,6 @@ const IN_A_BODY: Slips = &[
     ("with NAME ^:", Write("with $2 =")),
     ("with NAME ^+=,-=", Say("a `with` gives a param a constant; what changes over time is a `var`")),
     ("with ^{", Say("a `with` takes no braces: `with speed = 2.0, rest = 1s`")),
-    ("state NAME ^extends", Say("only a machine extends another; to share rules, put states inside one that has them")),
     ("state,region NAME ^;", Write("$1 $2 {}")),
     ("state,region NAME ^: {", Write("$1 $2 {")),
     ("state,region NAME ^( ) {", Write("$1 $2 {")),
@@ -97,10 +95,10 @@ const IN_A_BODY: Slips = &[
 
 #[rustfmt::skip]
 const IN_A_BLOCK: Slips = &[
-    ("^goto,return,transition", Say("a block cannot move: write `-> Target` in the rule, before its block")),
+    ("^goto,return,transition", Say("a move is written `-> Target`: in a `do`, or in the rule before its block")),
     ("^self . NAME", Write("$3")),
     ("^start NAME", Write("start($2)")),
-    ("^wait,sleep", Say("a block takes no time; what comes later goes in `after DURATION { }`")),
+    ("^sleep,delay", Say("only a `do` takes time, with `wait DURATION`")),
     ("^match,switch", Say("write `if` and `else if`")),
     ("^pass", Say("a block may be empty")),
     ("^NAME ==", Write("$1 =")),
@@ -108,7 +106,6 @@ const IN_A_BLOCK: Slips = &[
     ("^NAME - -", Write("$1 -= 1")),
     ("^NAME ! (", Say("there are no macros; declare an `action`, and let the game carry it out")),
     ("^NAME },;", Say("an action is called with parentheses, `$1()`, and a move is written `-> Target` before the block")),
-    ("= ^if", Say("an `if` has no value: assign in each of its branches")),
 ];
 
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use fsm_core::arith::Micros;
 
-use super::Name;
+use super::{Name, Path, Rule, Target};
 use fsm_dsl_ir::source::Span;
 
 /// An expression. The parser bounds its depth, so it is safe to walk by recursion.
@@ -29,6 +29,12 @@ pub enum ExprKind {
     Name(Name),
     /// `Facing::Up`.
     Variant(Name, Name),
+    /// `Slash.Cut`, as an argument.
+    Path(Path),
+    /// `1..7`, as an argument.
+    Range(Box<[Expr; 2]>),
+    /// `if C { a } else { b }`.
+    If(Box<[Expr; 3]>),
     /// `_`, a script's host value.
     Placeholder,
     /// `min(a, b)`; `in(State)` and `ready(shot)` too.
@@ -123,8 +129,50 @@ pub enum StmtKind {
     Raise(Call),
     /// `if C { } else { }`. An `else if` is an `else` block that holds one `if`.
     If(Expr, Block, Option<Block>),
+    /// `let roll = random(0..6)`.
+    Let(Name, Expr),
+    /// What only a `do` may hold.
+    Step(Box<Step>),
     /// Text that could not be read.
     Error,
+}
+
+/// A step of a `do` that is no plain statement.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// `play x`, or `loop x` if true.
+    Clip(Name, bool),
+    /// `wait` or `await`, as the `after`, `when` or `on` that it is like.
+    Wait(Rule),
+    /// `-> TARGET`.
+    Leave(Target),
+    /// `repeat N { }`.
+    Repeat(Expr, Block),
+    /// `while C { }`.
+    While(Expr, Block),
+}
+
+impl Block {
+    /// Visits every step in it, however deep.
+    pub fn walk_steps<'a>(&'a self, visit: &mut dyn FnMut(&'a Step)) {
+        for stmt in &self.stmts {
+            match &stmt.kind {
+                StmtKind::If(_, then, otherwise) => {
+                    [then]
+                        .into_iter()
+                        .chain(otherwise)
+                        .for_each(|it| it.walk_steps(visit));
+                }
+                StmtKind::Step(step) => {
+                    visit(step);
+                    if let Step::Repeat(_, body) | Step::While(_, body) = &**step {
+                        body.walk_steps(visit);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 /// The operator of an assignment.

@@ -1,6 +1,6 @@
 //! The members of machines, states and regions.
 
-use super::{Attributes, Block, Enum, Expr, HostType, Name};
+use super::{Attributes, Block, Enum, Expr, HostType, Name, Path};
 use fsm_dsl_ir::source::Span;
 
 /// `{ members }`.
@@ -47,9 +47,17 @@ pub enum MemberKind {
     /// `assert never EXPR`.
     AssertNever(Expr),
     /// `assert can_reach State`.
-    AssertCanReach(Name),
+    AssertCanReach(Path),
     /// A state or a region.
     Node(Node),
+    /// `abstract state Swing { .. }`.
+    AbstractState(Node),
+    /// `do { .. }`.
+    Sequence(Block),
+    /// `fn jump(how: Leap) { .. }`. It has no block after a syntax error.
+    Routine(Message, Option<Block>),
+    /// `pause while C`.
+    Pause(Expr),
     /// `choice Decide { .. }`.
     Choice(Choice),
     /// `enter { }`, `update { }` or `exit { }`.
@@ -133,6 +141,8 @@ pub struct Node {
     pub one_way: Option<Span>,
     /// Its name.
     pub name: Name,
+    /// The abstract state that it `extends`.
+    pub base: Option<Name>,
     /// Its members.
     pub body: Body,
 }
@@ -177,7 +187,9 @@ pub struct Arm {
     pub condition: Option<Expr>,
     /// What follows `->`.
     pub target: Target,
-    /// Its text.
+    /// Its block.
+    pub block: Option<Block>,
+    /// Its text before the block.
     pub span: Span,
 }
 
@@ -219,6 +231,8 @@ pub struct Phrase {
 pub struct Rule {
     /// When it is tried.
     pub trigger: Trigger,
+    /// Whether it is a `default on`.
+    pub is_default: bool,
     /// The `if` of an `on`, `after` or `every`.
     pub guard: Option<Expr>,
     /// Its text before the `->` or the block.
@@ -271,11 +285,11 @@ pub struct Target {
 #[derive(Clone, Debug)]
 pub enum TargetKind {
     /// A state or a choice.
-    Name(Name),
+    Name(Path),
     /// `resume [shallow] Name`.
     Resume {
         /// The state.
-        name: Name,
+        name: Path,
         /// Whether `shallow` is written.
         shallow: bool,
     },
@@ -283,15 +297,23 @@ pub enum TargetKind {
     Stay,
     /// `pick { 3: Slash, 1: stay }`, with at least one entry.
     Pick(Vec<Odds>),
+    /// `best { hunger: Eat, 0.1: Wander }`, likewise.
+    Best(Vec<Odds>),
     /// Text that could not be read.
     Error,
 }
 
-/// `3: Slash`.
+/// `3 if streak < 2: Slash { .. }`.
 #[derive(Clone, Debug)]
 pub struct Odds {
-    /// The weight.
-    pub weight: Expr,
+    /// The weight or the score.
+    pub value: Expr,
+    /// Its `if`.
+    pub guard: Option<Expr>,
     /// Where it leads.
     pub target: Target,
+    /// Its block.
+    pub block: Option<Block>,
+    /// Its text before the block.
+    pub span: Span,
 }

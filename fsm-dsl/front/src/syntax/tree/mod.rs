@@ -10,7 +10,7 @@ mod script;
 
 use std::collections::HashSet;
 
-pub use expr::{Assign, BinaryOp, Block, Call, Expr, ExprKind, Stmt, StmtKind, UnaryOp};
+pub use expr::{Assign, BinaryOp, Block, Call, Expr, ExprKind, Step, Stmt, StmtKind, UnaryOp};
 pub use member::{
     Arm, Body, Choice, Field, Hook, Member, MemberKind, Message, Node, NodeKind, Odds, Phrase,
     Reuse, Rule, Setting, Target, TargetKind, Trigger, Variable, VariableKind, Wait,
@@ -38,6 +38,22 @@ pub struct Name {
     pub text: String,
     /// Its place, with any `r#`.
     pub span: Span,
+}
+
+/// `Cut`, or `Slash.Cut`: a state or a choice.
+#[derive(Clone, Debug)]
+pub struct Path {
+    /// The first name.
+    pub first: Name,
+    /// The name after each dot.
+    pub inner: Vec<Name>,
+}
+
+impl Path {
+    /// The name of what it leads to.
+    pub fn last(&self) -> &Name {
+        self.inner.last().unwrap_or(&self.first)
+    }
 }
 
 /// A string literal.
@@ -80,6 +96,8 @@ pub enum ItemKind {
     Import(Text),
     /// `machine Grunt { .. }`.
     Machine(Machine),
+    /// `abstract state Swing { .. }`.
+    AbstractState(Node),
     /// `test "name" for Grunt { .. }`.
     Test(Test),
     /// `enum Facing { .. }`.
