@@ -42,11 +42,15 @@ impl<'a> Formatter<'a> {
             | Rule::arms
             | Rule::variants
             | Rule::chances
-            | Rule::branch => self.group(at, Group::Plain),
+            | Rule::branch
+            | Rule::conditional => self.group(at, Group::Plain),
             Rule::node => self.with_children(at, |layout, child| match child.rule() {
                 Rule::body if child.children().next().is_some() => {
-                    let keywords = &layout.tokens[tokens.start..child.part().tokens.start - 1];
-                    let width = keywords.iter().map(|word| word.text.len() + 1).sum();
+                    let keywords = at.children().filter(|it| {
+                        matches!(it.rule(), Rule::modifier | Rule::node_kind | Rule::base)
+                    });
+                    let words = keywords.map(|it| layout.tokens[it.part().tokens.start].text);
+                    let width = words.map(|word| word.len() + 1).sum();
                     layout.group(child, Group::Aligned(width));
                 }
                 _ => layout.part(child),
@@ -55,7 +59,7 @@ impl<'a> Formatter<'a> {
             Rule::when | Rule::on | Rule::after | Rule::every | Rule::arm => self.rule(at),
             Rule::latch => self.latch(at),
             Rule::with | Rule::set => self.settings(at),
-            Rule::call | Rule::raise | Rule::send | Rule::message => {
+            Rule::call | Rule::raise | Rule::send | Rule::message | Rule::routine => {
                 self.with_children(at, |layout, child| match child.rule() {
                     Rule::arguments | Rule::fields => {
                         layout.is_glued = true;
@@ -93,12 +97,12 @@ impl<'a> Formatter<'a> {
             let token = &self.tokens[at];
             // Written hard against `1.`, a range's dots would be read otherwise.
             let is_range = token.is("..") && !self.tokens[at - 1].text.ends_with('.');
-            let is_glued = is_range || token.is_any(&[")", "]", ",", ":", "::", ";"]);
+            let is_glued = is_range || token.is_any(&[")", "]", ",", ":", "::", ";", "."]);
             if !self.is_glued && !is_glued {
                 self.stream.push(Piece::Gap(Gap::Spaces(1)));
             }
             self.stream.token(token);
-            self.is_glued = is_range || token.is_any(&["(", "[", "#", "::"]);
+            self.is_glued = is_range || token.is_any(&["(", "[", "#", "::", "."]);
         }
     }
 
@@ -131,7 +135,7 @@ impl<'a> Formatter<'a> {
             last.is("}") && !is_empty && self.text[self.start_of(at)..last.end].contains('\n');
         self.open(at, if is_tall { Group::Tall } else { group });
         match at.rule() {
-            Rule::branch => self.with_children(at, Self::part_of_branch),
+            Rule::branch | Rule::conditional => self.with_children(at, Self::part_of_branch),
             Rule::arguments | Rule::fields => self.list(at, Some(0)),
             _ => self.list(at, Some(1)),
         }
@@ -140,7 +144,7 @@ impl<'a> Formatter<'a> {
 
     fn part_of_branch(&mut self, at: At<'a>) {
         match at.rule() {
-            Rule::block => self.list(at, Some(1)),
+            Rule::block | Rule::outcome => self.list(at, Some(1)),
             _ => self.part(at),
         }
     }
@@ -160,7 +164,7 @@ impl<'a> Formatter<'a> {
             self.may_break(close, padding);
         } else {
             for (index, child) in at.children().enumerate() {
-                if index > 0 {
+                if index > 0 && child.rule() != Rule::range_end {
                     self.comma();
                 }
                 self.part(child);
@@ -209,11 +213,15 @@ impl<'a> Formatter<'a> {
                 self.stream.keep_blank_line(start);
             }
             self.part(entry);
+            if let Some(upper) = rest.peek().filter(|it| it.rule() == Rule::range_end) {
+                self.part(upper);
+                rest.next();
+            }
             match rest.peek() {
                 _ if has_commas && entry.rule() == Rule::attribute => {}
                 Some(_) if has_commas => self.comma(),
                 None if has_commas => self.stream.push(Piece::LastComma),
-                Some(_) => self.needed_semicolon(entry.part().tokens.end),
+                Some(next) => self.needed_semicolon(entry, next),
                 None => {}
             }
             previous = Some(entry);
@@ -225,16 +233,24 @@ impl<'a> Formatter<'a> {
         self.stream.comments_before(end, true);
     }
 
-    /// Without its `;`, `expect called; tick` would look for a call of `tick`.
-    fn needed_semicolon(&mut self, at: usize) {
-        if self.tokens[at].is(";") && self.tokens[at - 1].is_any(&["called", "played", "raise"]) {
-            self.tokens(at..at + 1);
+    /// Keeps a `;` without which `next` would be read, or would look, like more of `entry`.
+    fn needed_semicolon(&mut self, entry: At<'a>, next: At<'a>) {
+        let end = entry.part().tokens.end;
+        let first = &self.tokens[next.part().tokens.start];
+        let is_needed = match entry.rule() {
+            Rule::awaiting => first.is("if") && entry.child(Rule::guard).is_none(),
+            Rule::wait_for => first.is("for"),
+            // `expect called; tick` would look for a call of `tick`.
+            _ => self.tokens[end - 1].is_any(&["called", "played", "raise"]),
+        };
+        if is_needed && self.tokens[end].is(";") {
+            self.tokens(end..end + 1);
         }
     }
 
     /// A rule breaks first in its block, then before its arrow, then in its condition or `pick`.
     fn rule(&mut self, at: At<'a>) {
-        let picks = at.child(Rule::pick).is_some();
+        let picks = at.child(Rule::pick).or(at.child(Rule::best)).is_some();
         let head_ends_at = at.child(if picks { Rule::arrow } else { Rule::block });
         self.open(at, Group::Plain);
         self.with_children(at, |layout, child| {
@@ -327,5 +343,6 @@ fn has_blank_line(text: &str) -> bool {
 }
 
 fn stands_apart(at: At<'_>) -> bool {
-    matches!(at.rule(), Rule::machine | Rule::test)
+    let is_item = at.parent().rule() == Rule::file;
+    is_item && matches!(at.rule(), Rule::machine | Rule::test | Rule::abstract_state)
 }

@@ -66,6 +66,54 @@ fn short_states_line_up_with_those_like_them() {
 }
 
 #[test]
+fn sequences_reusable_states_and_decisions() {
+    let text = "abstract state Swing {
+    var landed: bool
+    final state Over {}
+}
+
+machine M {
+    fn jump(how: Leap, far: bool) { leap(how) }
+    pause while frozen
+    default on failed -> resume Slash.Cut
+    when in(Slash.Cut) -> best { hunger: Eat, fear * 2.0 if sees: Flee { fled += 1 } }
+    choice Next { when a -> Slash.Cut { clear(shot) }  else -> stay }
+    state Slash extends Swing  { play slash  on done -> Thrust }
+    state Thrust extends Swing { play thrust }
+    state Slam {
+        do {
+            let roll = if a { random(-1..6) } else if b { 1 } else { 2 }
+            repeat 3 { shockwave()  wait 0.2s..1s }
+            while (a || b) && c { wait until a for 1s }
+            await hit(force) if force > 1
+            -> pick { 3 if streak < 2: Lunge, 1 + missed: Slash.Cut }
+        }
+    }
+}
+";
+    assert_eq!(formatted(text), text);
+    let loose = (text.replace("Slash.", "Slash . ").replace("..", " .. "))
+        .replace("jump(", "jump (")
+        .replace("hit(", "hit (")
+        .replace("{ ", "{")
+        .replace("}\n\nmachine", "} machine");
+    assert_eq!(formatted(&loose), text);
+}
+
+#[test]
+fn a_semicolon_stays_where_the_next_step_would_run_on() {
+    let steps = |steps| format!("machine M {{ do {{ {steps} }} }}\n");
+    for (written, kept) in [
+        ("await hit; if a { f() };", "await hit;  if a { f() }"),
+        ("await hit if a; if b {}", "await hit if a  if b {}"),
+        ("wait until a; for(1s); f()", "wait until a;  for(1s)  f()"),
+        ("wait 1s; f(1 .. 2, 3); -> A", "wait 1s  f(1..2, 3)  -> A"),
+    ] {
+        assert_eq!(formatted(&steps(written)), steps(kept));
+    }
+}
+
+#[test]
 fn long_lines() {
     let text = "machine M {
         when LONG && LONG -> Somewhere
@@ -73,6 +121,10 @@ fn long_lines() {
         when LONG -> A { f(LONG) g(LONG) }
         on e -> pick { LONG: A, LONG: B, LONG: C }
         when LONG -> pick { LONG: A, 1: B }
+        when LONG -> best { LONG if LONG: A { f() }, 1: B { f(LONG) g(LONG) h(LONG) } }
+        let a = if LONG { LONG } else { LONG }
+        fn f(LONG: i32, LONG: i32, LONG: i32) { g() }
+        do { await e if LONG && LONG && LONG  -> pick { LONG: A, LONG: B } }
         latch l = LONG && LONG until LONG
         with a = LONG, b = LONG, c = LONG
         action f(LONG: i32, LONG: i32, LONG: i32)
