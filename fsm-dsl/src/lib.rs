@@ -17,6 +17,8 @@ pub mod mermaid;
 #[cfg(feature = "tools")]
 pub mod render;
 pub mod rust;
+#[cfg(feature = "tools")]
+mod written;
 
 pub use compile::{Compilation, compile, compile_text};
 pub use fsm_dsl_checks as checks;

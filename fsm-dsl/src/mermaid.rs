@@ -88,11 +88,11 @@ impl Printer<'_> {
         let diagram = self.diagram;
         let node = &diagram.machine.nodes[group];
         self.card(group, depth);
-        if node.initial.is_some() {
+        if node.shown_initial().is_some() {
             let id = End::Node(group).id();
             self.line(depth, &format!("{id}_start@{{ shape: f-circ }}"));
         }
-        for &child in &node.children {
+        for &child in node.shown_children() {
             if !diagram.is_group(child) {
                 self.card(child, depth);
                 continue;
@@ -146,6 +146,9 @@ impl Printer<'_> {
         let (id, text) = (End::Node(node).id(), rows.join("<br>"));
         let class = class(card.is_inherited);
         self.line(depth, &format!("{id}{open}\"{text}\"{close}:::{class}"));
+        if diagram.machine.nodes[node].sequence.is_some() {
+            self.line(depth, &format!("style {id} text-align:left"));
+        }
     }
 
     fn legend(&mut self) {
@@ -188,12 +191,12 @@ impl Printer<'_> {
         }
         for (id, node) in diagram.machine.nodes.iter_enumerated() {
             let card = End::Node(id).id();
-            if let Some(initial) = node.initial {
+            if let Some(initial) = node.shown_initial() {
                 let initial = self.outline(initial);
                 self.line(1, &format!("{card} ~~~ {card}_start --> {initial}"));
                 self.edges += 2;
             } else {
-                for &region in &node.children {
+                for &region in node.shown_children() {
                     self.line(1, &format!("{card} ~~~ {}", self.outline(region)));
                     self.edges += 1;
                 }

@@ -20,7 +20,8 @@ const page = await browser.newPage();
 await page.addScriptTag({ path: createRequire(import.meta.url).resolve("mermaid/dist/mermaid.min.js") });
 
 const sampler = join(root, "fsm-cli/tests/cli/sampler.fsm");
-execFileSync(fsm, ["dot", "examples/enemies", sampler, "--format", "mermaid", "-o", folder], { cwd: root });
+const duel = join(root, "fsm-cli/tests/cli/duel.fsm");
+execFileSync(fsm, ["dot", "examples/enemies", sampler, duel, "--format", "mermaid", "-o", folder], { cwd: root });
 
 /**
  * Draws a chart, and gives all the words in the picture with no space between them.

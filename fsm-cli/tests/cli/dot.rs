@@ -7,6 +7,47 @@ use crate::sandbox::{DOOR, Finished, Sandbox};
 /// Has every construct that a diagram shows, and markup in a doc comment.
 pub const SAMPLER: &str = include_str!("sampler.fsm");
 
+/// Has a sequence, reused states, decisions and a pause.
+pub const DUEL: &str = include_str!("duel.fsm");
+
+#[test]
+fn sequences_reused_states_and_decisions_in_mermaid() {
+    let sandbox = Sandbox::with(&[("duel.fsm", DUEL)]);
+    let chart = sandbox.fsm(&["dot", "duel.fsm", "--format", "mermaid"]);
+    assert_snapshot!(chart.success().replace('\u{a0}', "·"));
+}
+
+#[test]
+fn a_sequence_is_one_box_wherever_it_stands() {
+    let steps = "do { if a { play x } else { play y }  wait 1s  -> B }";
+    for (members, exits) in [
+        (
+            format!("state A {{ on anim_end -> B  {steps} }}  state B {{}}"),
+            1,
+        ),
+        (
+            format!("state A {{ region R {{ {steps} }} }}  state B {{}}"),
+            1,
+        ),
+        (steps.replace("-> B", ""), 0),
+    ] {
+        let text = format!("machine M {{ input a: bool  {members} }}");
+        let dot = Sandbox::with(&[("m.fsm", &text)])
+            .fsm(&["dot", "m.fsm"])
+            .success();
+        let count = |words: &str| dot.matches(&format!("{words}</font>")).count();
+        assert_eq!(count("\u{a0}wait 1s"), 1, "{dot}");
+        assert_eq!(count("do: wait 1s"), exits, "{dot}");
+        assert_eq!(
+            count("on anim_end"),
+            members.matches("anim_end").count(),
+            "{dot}"
+        );
+        let boxes = 1 + members.matches("state").count() + members.matches("region").count();
+        assert_eq!(dot.matches("shape=box").count(), boxes, "{dot}");
+    }
+}
+
 #[test]
 fn every_construct_in_dot() {
     let sandbox = Sandbox::with(&[("sampler.fsm", SAMPLER)]);

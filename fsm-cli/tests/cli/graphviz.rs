@@ -6,7 +6,7 @@ use std::process::Command;
 use fsm_random::{RandomMachine, Shape};
 use serde_json::Value;
 
-use crate::dot::SAMPLER;
+use crate::dot::{DUEL, SAMPLER};
 use crate::sandbox::{Finished, Sandbox, repository};
 
 #[test]
@@ -60,13 +60,14 @@ fn any_mark_can_be_a_line_or_end_one() {
 #[test]
 #[ignore = "needs Graphviz"]
 fn the_reference_enemies_are_laid_out_cleanly() {
-    let sandbox = Sandbox::with(&[("sampler.fsm", SAMPLER)]);
+    let sandbox = Sandbox::with(&[("sampler.fsm", SAMPLER), ("duel.fsm", DUEL)]);
     let enemies = repository("examples/enemies");
     sandbox
         .fsm(&[
             "dot",
             enemies.to_str().unwrap(),
             "sampler.fsm",
+            "duel.fsm",
             "-o",
             "out/",
         ])

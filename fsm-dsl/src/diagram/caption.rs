@@ -2,11 +2,15 @@
 
 use index_vec::Idx;
 
-use super::{End, wrap};
-use fsm_dsl_ir::model::{ChoiceId, RuleId};
+use super::wrap;
+use fsm_dsl_ir::model::{ChoiceId, Machine, Rule, RuleId, Trigger};
+use fsm_dsl_ir::source::Span;
 
 /// A longer block is cut short, or its box would dwarf the rest.
 const MOST_STATEMENTS: usize = 8;
+
+/// One level of a sequence's nesting, in spaces that no renderer drops.
+const INDENT: &str = "\u{a0}\u{a0}\u{a0}";
 
 /// The words of an arrow, or of a line in a box.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +19,8 @@ pub struct Caption {
     pub kind: Kind,
     /// Its turn, from 1, if an earlier or later one of the same state competes with it.
     pub turn: Option<usize>,
+    /// How deep it stands in a sequence.
+    pub depth: usize,
     /// Its trigger and guard, as written.
     pub text: String,
     /// The statements of its block.
@@ -30,11 +36,11 @@ pub struct Caption {
 /// What sets a [`Caption`] off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
-    /// `on`.
+    /// `on` and `await`.
     Event,
-    /// `when` and `else`.
+    /// `when`, `else` and `wait until`.
     Polled,
-    /// `after` and `every`.
+    /// `after`, `every` and `wait`.
     Timed,
     /// Not a rule: an arm of a junction, a clip, a setting or a block.
     #[default]
@@ -72,7 +78,8 @@ impl Caption {
             (_, block) => lines.extend_from_slice(block),
         }
         lines.extend((!self.history.is_empty()).then(|| format!("({})", self.history)));
-        lines
+        let indent = INDENT.repeat(self.depth);
+        lines.iter().map(|line| format!("{indent}{line}")).collect()
     }
 
     /// One line if that fits, or else a line for each statement.
@@ -94,7 +101,32 @@ impl Caption {
     }
 }
 
+impl Kind {
+    pub(super) fn of(rule: &Rule) -> Self {
+        match rule.trigger {
+            Trigger::Event(_) | Trigger::AnimEnd(_) | Trigger::Done => Kind::Event,
+            Trigger::When(_) | Trigger::Else => Kind::Polled,
+            Trigger::After(_) | Trigger::Every(_) => Kind::Timed,
+        }
+    }
+}
+
 impl Subject {
+    /// A rule as it is drawn. A sequence has copies of a rule for its several clips, and the
+    /// first stands for all.
+    pub fn of_rule(machine: &Machine, id: RuleId) -> Self {
+        let rule = &machine.rules[id];
+        let holder = machine.shown_as(rule.node);
+        if machine.nodes[holder].sequence.is_none() {
+            return Subject::Rule(id);
+        }
+        let mut rules = machine
+            .subtree(holder)
+            .flat_map(|it| &machine.nodes[it].rules);
+        let first = rules.find(|&&it| machine.rules[it].span == rule.span);
+        Subject::Rule(*first.unwrap_or(&id))
+    }
+
     /// A name by which a page can find it in the picture.
     pub fn id(self) -> String {
         match self {
@@ -103,9 +135,19 @@ impl Subject {
         }
     }
 
-    /// The same for the arm of its `pick` that leads to `end`.
-    pub fn id_of_odds(self, end: End) -> String {
-        format!("{}_{}", self.id(), end.id())
+    /// The same for the arm, of a `pick` or `best` in its target, that is written at `arm`.
+    pub fn id_of_odds(self, machine: &Machine, arm: Span) -> String {
+        let target = match self {
+            Subject::Rule(rule) => machine.rules[rule].target.as_ref(),
+            Subject::Arm(choice, arm) => Some(&machine.choices[choice].arms[arm].target),
+        };
+        let mut earlier = 0;
+        if let Some(target) = target {
+            target.walk(&mut |it| {
+                earlier += it.arms().partition_point(|it| it.span.start < arm.start)
+            });
+        }
+        format!("{}_{earlier}", self.id())
     }
 }
 

@@ -6,11 +6,12 @@ mod end;
 mod legend;
 pub(crate) mod palette;
 mod parts;
+mod sequence;
 mod text;
 
 pub use caption::{Caption, Kind, Subject};
 pub use describe::describe;
 pub use end::{End, JunctionId};
 pub use parts::{Arrow, Card, Definition, Diagram, Junction};
-pub use text::statements;
 pub(crate) use text::wrap;
+pub use text::{pause_text, statements};

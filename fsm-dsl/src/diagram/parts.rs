@@ -12,22 +12,22 @@ pub struct Diagram<'a> {
     pub machine: &'a Machine,
     /// What is written in each node's box.
     pub cards: IndexVec<NodeId, Card>,
-    /// The choices, in the machine's order, and then the picks and their `stay`s.
+    /// The choices, in the machine's order, and then the picks, the bests and their `stay`s.
     pub junctions: IndexVec<JunctionId, Junction>,
     /// The rules that lead somewhere, and the arms of the junctions.
     pub arrows: Vec<Arrow>,
-    /// The params, latches, lets and cooldowns.
+    /// The machine's params, latches, lets and cooldowns, and each `fn`.
     pub legend: Vec<Definition>,
 }
 
 /// What is written in the box of a state, a region or the machine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Card {
     /// Small print beside the name: `region 2`, `extends Squad`.
     pub remark: String,
     /// The first paragraph of its doc comment.
     pub doc: String,
-    /// Its clip, settings and blocks, and its rules that lead nowhere.
+    /// Its clip, settings and blocks, its rules that lead nowhere, and its steps.
     pub lines: Vec<Caption>,
     /// Whether it comes from a base machine.
     pub is_inherited: bool,
@@ -36,7 +36,7 @@ pub struct Card {
 /// A place where an arrow forks or stops, and that is never active.
 #[derive(Clone, Debug)]
 pub struct Junction {
-    /// A choice's name, `pick` or `stay`.
+    /// A choice's name, `pick`, `best` or `stay`.
     pub name: String,
     /// Whether arrows leave it.
     pub forks: bool,
@@ -60,7 +60,7 @@ pub struct Arrow {
 /// A row of the legend.
 #[derive(Clone, Debug)]
 pub struct Definition {
-    /// `param`, `latch`, `let` or `cooldown`.
+    /// `param`, `latch`, `let`, `cooldown` or `fn`.
     pub keyword: &'static str,
     /// What follows the keyword. Params share a row.
     pub text: String,
@@ -69,9 +69,10 @@ pub struct Definition {
 }
 
 impl Diagram<'_> {
-    /// Whether a node's box holds other boxes.
+    /// Whether a node's box is a frame, which holds other boxes or is no state.
     pub fn is_group(&self, node: NodeId) -> bool {
-        node == NodeId::ROOT || !self.machine.nodes[node].children.is_empty()
+        let node = &self.machine.nodes[node];
+        !node.is_state() || !node.shown_children().is_empty()
     }
 
     /// The words on the arrows and in the boxes.

@@ -1,6 +1,6 @@
 //! Source text, made fit for a label.
 
-use fsm_dsl_ir::model::{Stmt, StmtKind};
+use fsm_dsl_ir::model::{Expr, ExprKind, Stmt, StmtKind};
 use fsm_dsl_ir::source::Sources;
 
 /// Whether a line may break at the space between these two texts.
@@ -44,7 +44,21 @@ pub fn statements(sources: &Sources, block: &[Stmt]) -> Vec<String> {
             _ => format!("{start} else {{ {} }}", inner(otherwise)),
         }
     };
-    block.iter().map(statement).collect()
+    // The arguments of a `fn` are bound by statements of their own.
+    let is_argument = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Bind(local, _) if !stmt.span.contains(local.name));
+    let written = block.iter().filter(|stmt| !is_argument(stmt));
+    written.map(statement).collect()
+}
+
+/// A node's `pause while`. Several are given as one.
+pub fn pause_text(sources: &Sources, condition: &Expr) -> String {
+    let parts = match &condition.kind {
+        // What joins several has the place of the first.
+        ExprKind::Any(parts) if parts[0].span == condition.span => parts,
+        _ => std::slice::from_ref(condition),
+    };
+    let parts = Vec::from_iter(parts.iter().map(|part| sources.one_line(part.span)));
+    format!("pause while {}", parts.join(" || "))
 }
 
 /// Single spaces in place of white space and of what XML cannot hold.

@@ -151,6 +151,9 @@ fn key(diagram: &Diagram) -> Vec<[String; 2]> {
     if diagram.captions().any(|caption| caption.turn.is_some()) {
         explain("1. 2.", "in this order, outer frame first");
     }
+    if diagram.machine.rules.iter().any(|rule| rule.is_default) {
+        explain("default", "only if no other rule inside has fired");
+    }
     if diagram.machine.base.is_some() {
         explain(&table(&row(&tint(true), "<i>italic</i>")), "inherited");
     }

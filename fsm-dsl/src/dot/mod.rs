@@ -113,7 +113,7 @@ impl Printer<'_> {
     }
 
     fn contents(&mut self, group: NodeId) {
-        if let Some(initial) = self.diagram.machine.nodes[group].initial {
+        if let Some(initial) = self.diagram.machine.nodes[group].shown_initial() {
             let (id, ink) = (End::Node(group).id(), palette::INK);
             self.line(&format!(
                 r#""start {id}" [shape=point width=0.13 height=0.13 color="{ink}"]"#
@@ -226,7 +226,7 @@ impl Printer<'_> {
         }
         for (group, node) in diagram.machine.nodes.iter_enumerated() {
             let (id, tab) = (End::Node(group).id(), self.name(End::Node(group)));
-            if node.initial.is_some() {
+            if node.shown_initial().is_some() {
                 self.line(&format!(r#"{tab} -> "start {id}" [style=invis]"#));
             }
             for index in &self.layout.gates[group] {

@@ -31,8 +31,12 @@ impl Order {
         }
 
         let mut written: IndexVec<NodeId, Vec<End>> = (machine.nodes.iter())
-            .map(|node| node.initial.iter().chain(&node.children))
-            .map(|children| children.copied().map(End::Node).collect())
+            .map(|node| {
+                node.shown_initial()
+                    .into_iter()
+                    .chain(node.shown_children().iter().copied())
+            })
+            .map(|children| children.map(End::Node).collect())
             .collect();
         for (id, junction) in diagram.junctions.iter_enumerated() {
             written[junction.home].push(End::Junction(id));

@@ -347,6 +347,19 @@ impl Node {
         self.is_state() && self.step.is_none()
     }
 
+    /// Its children, unless they are the steps of a sequence.
+    pub fn shown_children(&self) -> &[NodeId] {
+        match self.sequence {
+            Some(_) => &[],
+            None => &self.children,
+        }
+    }
+
+    /// Its initial child, likewise.
+    pub fn shown_initial(&self) -> Option<NodeId> {
+        self.initial.filter(|_| self.sequence.is_none())
+    }
+
     /// Whether it is a `final` state.
     pub fn is_final(&self) -> bool {
         self.kind == NodeKind::State { is_final: true }
@@ -368,6 +381,14 @@ impl Machine {
     pub fn shown_as(&self, node: NodeId) -> NodeId {
         let entry = &self.nodes[node];
         entry.step.and(entry.parent).unwrap_or(node)
+    }
+
+    /// Whether the user sees no state inside a node.
+    pub fn is_innermost(&self, node: NodeId) -> bool {
+        !self
+            .subtree(node)
+            .skip(1)
+            .any(|it| self.nodes[it].is_shown())
     }
 
     /// The own name of the innermost region around a node that has its own current clip, if any has.
