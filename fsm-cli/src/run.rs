@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use fsm_dsl::compile_script;
-use fsm_dsl::interpret::run_script;
+use fsm_dsl::interpret::trace_script;
 use fsm_dsl::source::read_text;
 
 use crate::console;
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Outcome {
 
     let mut piece = String::new();
     let mut printed = Ok(());
-    let verdict = run_script(program, &script, &mut |line| {
+    let verdict = trace_script(program, &script, &mut |line| {
         piece.extend([&line, "\n"]);
         if piece.len() >= PIECE {
             if printed.is_ok() {

@@ -36,7 +36,7 @@ pub fn as_test(run: &Run) -> String {
         }
         if stretch.iter().any(Step::has_moved) || stretches.peek().is_none() {
             let innermost: Vec<&str> = (active.iter())
-                .filter(|&&state| machine.nodes[state].children.is_empty())
+                .filter(|&&state| machine.is_innermost(state))
                 .map(|&state| machine.name_of(state))
                 .collect();
             if !innermost.is_empty() {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::mem;
 
-use fsm_dsl::interpret::show_question;
+use fsm_dsl::interpret::{Decision, show_question};
 use fsm_dsl::model::{ActionId, Machine, QueryId, Value};
-use fsm_dsl::program::Note;
+use fsm_dsl::program::{ArmId, Note, Program};
 use fsm_dsl::source::Sources;
 
 use super::protocol::{Entry, Line};
@@ -22,34 +22,24 @@ const MOST_STEPS: usize = 3600;
 enum Repeated {
     Action(ActionId),
     Query(QueryId),
+    Arm(ArmId),
 }
 
 /// The steps in which something happened, latest first.
 ///
-/// In a stretch of steps that only call actions and ask queries, each is listed once, or an `update`
+/// In a stretch of steps that only call actions, ask queries and take arms, each is listed once, or an `update`
 /// would drown the rest.
 pub fn log(run: &Run, sources: &Sources) -> Vec<Entry> {
-    let machine = &run.program.machine;
     let mut entries = Vec::<Entry>::new();
-    // The entry, the line and the count of each action and asking in this stretch.
+    // The entry, the line and the count of each such thing in this stretch.
     let mut stretch = HashMap::<Repeated, (usize, usize, usize)>::new();
     for (index, step) in run.past().iter().enumerate().rev().take(MOST_STEPS) {
         let mut lines = Vec::new();
         if is_eventful(step) {
             stretch.clear();
-            lines = describe(machine, step, Some(index) == run.start(), sources);
+            lines = describe(&run.program, step, Some(index) == run.start(), sources);
         } else {
-            for effect in &step.effects {
-                let (repeated, line) = match effect {
-                    Effect::Called(action, call) => {
-                        (Repeated::Action(*action), line("call", call.clone()))
-                    }
-                    Effect::Asked(query, arguments, answer) => (
-                        Repeated::Query(*query),
-                        asking(machine, *query, arguments, *answer),
-                    ),
-                    _ => continue,
-                };
+            for (repeated, line) in routine_lines(&run.program, step) {
                 let (entry, at, count) = stretch.entry(repeated).or_insert_with(|| {
                     lines.push(line);
                     (entries.len(), lines.len() - 1, 0)
@@ -73,11 +63,37 @@ pub fn log(run: &Run, sources: &Sources) -> Vec<Entry> {
     entries
 }
 
-fn is_eventful(step: &Step) -> bool {
-    matches!(step.cause, Cause::Send(_) | Cause::Write(..)) || step.has_moved()
+/// What a step that is not eventful did.
+fn routine_lines(program: &Program, step: &Step) -> Vec<(Repeated, Line)> {
+    let (mut lines, mut decision) = (Vec::new(), Decision::default());
+    for effect in &step.effects {
+        match effect {
+            Effect::Called(action, call) => {
+                lines.push((Repeated::Action(*action), line("call", call.clone())));
+            }
+            Effect::Asked(query, arguments, answer) => {
+                let line = asking(&program.machine, *query, arguments, *answer);
+                lines.push((Repeated::Query(*query), line));
+            }
+            Effect::Noted(note) => {
+                let arms = decision.follow(*note).into_iter();
+                lines.extend(arms.map(|arm| (Repeated::Arm(arm), taking(program, arm))));
+            }
+            Effect::Entered(_) | Effect::Exited(_) | Effect::Played(_) => {}
+        }
+    }
+    lines
 }
 
-fn describe(machine: &Machine, step: &Step, is_first: bool, sources: &Sources) -> Vec<Line> {
+fn is_eventful(step: &Step) -> bool {
+    let plays = |effect: &Effect| matches!(effect, Effect::Played(_));
+    matches!(step.cause, Cause::Send(_) | Cause::Write(..))
+        || step.has_moved()
+        || step.effects.iter().any(plays)
+}
+
+fn describe(program: &Program, step: &Step, is_first: bool, sources: &Sources) -> Vec<Line> {
+    let machine = &program.machine;
     let mut lines = Vec::new();
     match &step.cause {
         Cause::Send(signal) => lines.push(line("send", signal.show(machine))),
@@ -90,7 +106,14 @@ fn describe(machine: &Machine, step: &Step, is_first: bool, sources: &Sources) -
     let mut rule = if is_first { "at the start" } else { "" }.to_owned();
     // A move's line stands where it begins, and gains each innermost state that it enters.
     let mut current = None;
+    let mut decision = Decision::default();
     for effect in &step.effects {
+        for arm in effect
+            .note()
+            .map_or_else(Vec::new, |it| decision.follow(it))
+        {
+            lines.push(taking(program, arm));
+        }
         match effect {
             Effect::Noted(Note::Fired(fired)) => {
                 rule = sources.one_line(machine.rules[*fired].head);
@@ -105,7 +128,7 @@ fn describe(machine: &Machine, step: &Step, is_first: bool, sources: &Sources) -
                     lines.len() - 1
                 });
                 if let Effect::Entered(state) = *effect
-                    && machine.nodes[state].children.is_empty()
+                    && machine.is_innermost(state)
                 {
                     let names = &mut lines[at].text;
                     *names += if names.is_empty() { "" } else { ", " };
@@ -123,6 +146,10 @@ fn describe(machine: &Machine, step: &Step, is_first: bool, sources: &Sources) -
         }
     }
     lines
+}
+
+fn taking(program: &Program, arm: ArmId) -> Line {
+    line("take", program.arms[arm].label.clone())
 }
 
 fn asking(machine: &Machine, query: QueryId, arguments: &[Value], answer: Value) -> Line {

@@ -3,6 +3,7 @@
 //! The page in `page/` only shows things. It sends a [`protocol::Command`] to the [`server`], whose
 //! [`session`] keeps a [`run`](mod@run) on the interpreter and answers with a [`view`] of it.
 
+mod blame;
 mod controls;
 mod export;
 mod log;

@@ -176,12 +176,12 @@ pub struct View {
     /// Text, since JavaScript's numbers do not hold every seed.
     pub seed: String,
     pub is_done: bool,
-    /// The diagram's classes of the active states and regions.
+    /// The diagram's classes of the active states and regions, and of the waits that sequences are at.
     pub active: Vec<String>,
     /// The diagram's classes of the rules and arms to light up.
     pub fired: Vec<String>,
-    /// The clip whose end has yet to be sent.
-    pub clip: Option<usize>,
+    /// The clips whose ends have yet to be sent: at most one of each layer.
+    pub clips: Vec<usize>,
     pub inputs: Vec<Reading>,
     pub payloads: Vec<Vec<Reading>>,
     pub values: Vec<Named>,
@@ -217,7 +217,7 @@ pub struct Mark {
     pub why: String,
 }
 
-/// A latch, var, param, let, cooldown or clock.
+/// A latch, var, param, let, cooldown, clock or wait.
 #[derive(Serialize)]
 pub struct Named {
     pub kind: &'static str,
@@ -262,7 +262,7 @@ pub struct Entry {
 /// Something that happened.
 #[derive(Serialize)]
 pub struct Line {
-    /// `send`, `set`, `ask`, `move`, `call` or `play`.
+    /// `send`, `set`, `ask`, `take`, `move`, `call` or `play`.
     pub kind: &'static str,
     pub text: String,
     /// The rule behind a move, or how often it happened; may be empty.

@@ -11,6 +11,8 @@ use fsm_dsl::model::{
 };
 use fsm_dsl::program::{Note, Program};
 
+use super::situation::Situation;
+
 /// The most steps of a run: an hour at 60 Hz.
 pub const MOST_STEPS: usize = 216_000;
 
@@ -39,8 +41,10 @@ pub struct Step {
     /// The microseconds from the start of the run to the end of this step.
     pub time: u64,
     pub effects: Vec<Effect>,
-    /// The clip whose end has yet to be sent, and the time at which it began.
-    clip: Option<(ClipId, u64)>,
+    /// The nodes whose `pause while` held their clocks still.
+    pub paused: Vec<NodeId>,
+    /// The clips whose ends have yet to be sent, and the time at which each began.
+    clips: Vec<(ClipId, u64)>,
 }
 
 /// What the game did.
@@ -246,9 +250,9 @@ impl Run {
         self.past().last().map_or(0, |step| step.time)
     }
 
-    /// The clip whose end has yet to be sent at the place that is shown, and when it began.
-    pub fn clip(&self) -> Option<(ClipId, u64)> {
-        self.past().last()?.clip
+    /// The clips whose ends have yet to be sent at the place that is shown, and when each began.
+    pub fn clips(&self) -> &[(ClipId, u64)] {
+        self.past().last().map_or(&[], |step| &step.clips)
     }
 
     /// Shows the nearest later or earlier step that entered a state, or else that end of the run.
@@ -280,21 +284,28 @@ impl Run {
             return false;
         }
         self.branch();
+        let paused = match cause {
+            Cause::Tick(_) => self.paused(),
+            _ => Vec::new(),
+        };
         let effects = cause.apply(&self.program, &mut self.instance, &self.inputs, &answers);
         let time = self.time().saturating_add(cause.dt());
-        let played = effects.iter().rev().find_map(|effect| match effect {
-            Effect::Played(clip) => Some((*clip, time)),
-            _ => None,
-        });
-        let goes_on = |&(clip, _): &_| cause != Cause::Send(Signal::AnimEnd(clip));
-        let has_end = |&(clip, _): &(ClipId, _)| !self.program.machine.clips[clip].is_looping;
-        let clip = played.or(self.clip().filter(goes_on)).filter(has_end);
+        let mut clips = self.clips().to_vec();
+        clips.retain(|&(clip, _)| cause != Cause::Send(Signal::AnimEnd(clip)));
+        let declared = &self.program.machine.clips;
+        for effect in &effects {
+            if let Effect::Played(new) = *effect {
+                clips.retain(|&(old, _)| declared[old].layer != declared[new].layer);
+                clips.extend((!declared[new].is_looping).then_some((new, time)));
+            }
+        }
         self.steps.push(Step {
             effects,
             inputs: self.inputs.clone(),
             answers,
             time,
-            clip,
+            paused,
+            clips,
             cause,
         });
         self.position += 1;
@@ -302,6 +313,28 @@ impl Run {
             self.checkpoints.push(self.instance.clone());
         }
         true
+    }
+
+    /// The nodes whose `pause while` would be true as a tick began.
+    pub fn paused(&self) -> Vec<NodeId> {
+        let (program, inputs) = (&*self.program, &self.inputs[..]);
+        let nodes = program.machine.nodes.iter_enumerated();
+        let pauses = Vec::from_iter(nodes.filter_map(|(id, it)| Some((id, it.pause.as_ref()?))));
+        if pauses.is_empty() {
+            return Vec::new();
+        }
+        let mut started = self.instance.clone();
+        Cause::Start.apply(program, &mut started, inputs, &Sequences::default());
+        let now = Situation {
+            program,
+            instance: &started,
+            inputs,
+            payloads: &[],
+        };
+        let held = pauses
+            .into_iter()
+            .filter(|&(id, pause)| started.is_in(program, id) && now.value(pause).is_true());
+        held.map(|(id, _)| id).collect()
     }
 
     /// Takes the next recorded step, or else a new tick. False if the run is full.

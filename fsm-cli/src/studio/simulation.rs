@@ -99,7 +99,7 @@ impl Simulation {
         )
     }
 
-    /// Lets time pass, and ends a clip that has lasted `clip_micros`. False at the end of what was
+    /// Lets time pass, and ends each clip that has lasted `clip_micros`. False at the end of what was
     /// recorded, and when the run is full.
     pub fn play(&mut self, micros: u32, clip_micros: Option<u64>) -> bool {
         let run = &mut self.run;
@@ -115,10 +115,14 @@ impl Simulation {
                 self.spare_time = 0;
                 return false;
             }
-            if let (None, Some((clip, start)), Some(length)) = (recorded, run.clip(), clip_micros)
-                && run.time() - start >= length
-            {
-                run.push(Cause::Send(Signal::AnimEnd(clip)));
+            let (None, Some(length)) = (recorded, clip_micros) else {
+                continue;
+            };
+            for playing @ (clip, start) in run.clips().to_vec() {
+                // The end of one layer's clip may have replaced another's.
+                if run.time() - start >= length && run.clips().contains(&playing) {
+                    run.push(Cause::Send(Signal::AnimEnd(clip)));
+                }
             }
         }
     }

@@ -1,8 +1,12 @@
 //! Evaluates a machine's expressions between steps, and turns values into numbers and back.
 
+use std::collections::BTreeSet;
+
 use fsm_dsl::interpret::Instance;
-use fsm_dsl::model::{self, EventId, Supplied, Type, Types, Value, VariantId};
-use fsm_dsl::program::{Expr, Program};
+use fsm_dsl::model::{
+    self, EventId, ExprKind, NodeId, RuleId, Supplied, Type, Types, Value, VariantId,
+};
+use fsm_dsl::program::{Expr, Program, Wait};
 use index_vec::Idx;
 
 /// What a control sets.
@@ -45,6 +49,33 @@ impl Situation<'_> {
         }
     }
 
+    /// The active nodes, outside in: the machine, its states and regions, and steps of sequences.
+    pub fn active(&self) -> Vec<NodeId> {
+        let cursors = self.instance.cursors.iter().flatten().copied();
+        let states = self
+            .instance
+            .active(self.program)
+            .into_iter()
+            .chain(cursors);
+        let nodes = states.flat_map(|state| self.program.machine.lineage(state));
+        Vec::from_iter(BTreeSet::from_iter(nodes.chain([NodeId::ROOT])))
+    }
+
+    /// The time that a rule's clock still needs, if it has one.
+    pub fn time_left(&self, rule: RuleId) -> Option<u64> {
+        let (program, instance) = (self.program, self.instance);
+        let timing = program.rules[rule].timing.as_ref()?;
+        Some(match &timing.wait {
+            Wait::Exactly(wait) if !program.timers[timing.timer].role.is_countdown() => {
+                let Value::Duration(whole) = self.evaluate(wait) else {
+                    return None;
+                };
+                whole.saturating_sub(instance.elapsed(program, timing.timer))
+            }
+            _ => instance.left(program, timing.timer),
+        })
+    }
+
     /// A value for people: durations in hundredths of a second.
     pub fn show(&self, value: Value) -> String {
         match value {
@@ -69,6 +100,7 @@ impl Situation<'_> {
             }
             Expr::Not(operand) => std::slice::from_mut(&mut **operand),
             Expr::Compare(_, sides) => &mut sides[..],
+            Expr::If(_, parts) => &mut parts[..],
             Expr::All(operands)
             | Expr::Any(operands)
             | Expr::Apply(_, operands)
@@ -79,6 +111,12 @@ impl Situation<'_> {
             self.bind(operand);
         }
     }
+}
+
+/// Whether an expression has a value only within a step: it draws, or reads what a block names.
+pub fn is_fleeting(expr: &model::Expr) -> bool {
+    matches!(expr.kind, ExprKind::Random(_) | ExprKind::Local(_))
+        || expr.operands().iter().any(is_fleeting)
 }
 
 /// Microseconds as seconds.

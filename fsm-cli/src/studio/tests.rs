@@ -252,7 +252,7 @@ fn the_whole_path_of_a_move_is_lit() {
         &simulation.compilation,
     ));
     let fired = simulation.view().fired;
-    assert_eq!(fired, ["c0_1", "c0_1_n3", "r0", "r0_j0"]);
+    assert_eq!(fired, ["c0_1", "c0_1_1", "r0", "r0_0"]);
     for id in fired {
         assert!(dot.contains(&format!("class=\"{id}\"")), "{id}");
     }
@@ -303,7 +303,7 @@ fn a_clip_can_end_by_itself_and_does_so_once() {
     let machine = "state A { play a  on anim_end -> B }  state B { play b }";
     let mut simulation = after(machine, "");
     simulation.play(900_000, Some(1_000_000));
-    assert_eq!(simulation.view().clip, Some(0));
+    assert_eq!(simulation.view().clips, [0]);
     simulation.play(9_000_000, Some(1_000_000));
     let view = simulation.view();
     let sends = view
@@ -312,7 +312,7 @@ fn a_clip_can_end_by_itself_and_does_so_once() {
         .iter()
         .map(|(step, name)| (*step, &**name));
     assert_eq!(Vec::from_iter(sends), [(62, "end of a"), (123, "end of b")]);
-    assert_eq!(view.clip, None);
+    assert!(view.clips.is_empty());
 }
 
 #[test]
@@ -419,4 +419,120 @@ fn a_control_that_is_not_there_does_nothing() {
         simulation.load_test(0),
     ];
     assert_eq!(outcomes, [None; 5]);
+}
+
+const DUEL: &str = include_str!("../../tests/cli/duel.fsm");
+
+fn values(simulation: &Simulation) -> Vec<String> {
+    let values = simulation.view().values.into_iter();
+    (values.map(|it| format!("{} {}: {}", it.kind, it.name, it.value))).collect()
+}
+
+/// Each rule with its state and its reason.
+fn panel(simulation: &Simulation) -> Vec<String> {
+    let states = simulation.view().rules.into_iter();
+    let rows = states.flat_map(|it| {
+        let rules = it.rules.into_iter();
+        rules.map(move |rule| format!("{} | {} | {}", it.state, rule.text, rule.why))
+    });
+    rows.collect()
+}
+
+#[test]
+fn a_sequence_shows_its_wait_and_a_pause_holds_it() {
+    let machine = "input frozen: bool  action blow()
+        state Slam {
+            var blows: i32
+            pause while frozen
+            on done -> Rest
+            do { repeat 2 { wait 1s  blows += 1 } }
+        }
+        state Rest { var naps: i32 }";
+    let simulation = after(machine, "tick 250ms");
+    let expected = [
+        "var Slam.blows: 0",
+        "time in Slam: 0.25s",
+        "do in Slam: wait 1s, 0.75s left",
+    ];
+    assert_eq!(values(&simulation), expected);
+    let expected = [
+        "Slam | pause while frozen | running: frozen is false",
+        "Slam | on done -> Rest | waits for Slam to be done",
+        "Slam | wait 1s | due in 0.75s",
+    ];
+    assert_eq!(panel(&simulation), expected);
+    assert_eq!(simulation.outline().rows.len(), 1);
+
+    let simulation = after(machine, "tick 250ms  set frozen = true  wait 5s");
+    let expected = [
+        "time in Slam: 0.25s, paused",
+        "do in Slam: wait 1s, 0.75s left, paused",
+    ];
+    assert_eq!(values(&simulation)[1..], expected);
+    assert_eq!(reasons(&simulation)[0], "paused: frozen is true");
+    assert_eq!(reasons(&simulation)[2], "skipped while Slam is paused");
+
+    let simulation = after(machine, "rate 100  wait 1990ms");
+    assert_eq!(
+        reasons(&simulation)[1..],
+        ["fires on the next tick", "ends on the next tick"]
+    );
+    assert!(as_test(&simulation.run).contains("expect in(Slam)\n"));
+}
+
+#[test]
+fn a_default_is_listed_last_and_says_what_it_gives_way_to() {
+    let machine = "event hit  action grunt()  default on hit -> B
+        state A { on hit { grunt() }  after 1s -> B }  state B {}";
+    let expected = [
+        "A | on hit { grunt() } | waits for hit",
+        "A | after 1s -> B | due in 1.00s",
+        "M | default on hit -> B | would not fire on hit: “on hit { grunt() }” comes first",
+    ];
+    assert_eq!(panel(&after(machine, "start")), expected);
+    assert_eq!(reasons(&after(machine, "wait 2s")), ["waits for hit"]);
+}
+
+#[test]
+fn the_log_names_arms_and_the_diagram_has_all_that_is_lit() {
+    let mut simulation = try_bench(DUEL, None).unwrap();
+    let script = "wait 7s  send hit(2)  wait 2s  set near = true  wait 9s";
+    simulation.load(script).unwrap();
+    let compilation = simulation.compilation.clone();
+    let picture = dot::print(&describe(&simulation.run.program.machine, &compilation));
+    let mut waits = 0;
+    for position in (0..simulation.run.steps.len()).step_by(7) {
+        simulation.run.seek(position);
+        let view = simulation.view();
+        let rules = view.rules.iter().flat_map(|it| &it.rules).map(|it| &it.id);
+        for id in view.active.iter().chain(&view.fired).chain(rules) {
+            let marks = [format!("class=\"{id}\""), format!("id=\"{id}-0\"")];
+            assert!(marks.iter().any(|it| picture.contains(it)), "{id}");
+        }
+        waits += view.active.iter().filter(|id| id.starts_with('r')).count();
+    }
+    assert!(waits > 0);
+    simulation.run.seek(301);
+    let log = simulation.view().log;
+    let lines = Vec::from_iter(
+        log[0]
+            .lines
+            .iter()
+            .map(|it| format!("{} {}", it.kind, it.text)),
+    );
+    assert_eq!(lines, ["take 0.1: Slam", "move Slam", "play windup"]);
+}
+
+#[test]
+fn each_layer_has_a_clip_to_end() {
+    let machine = "region Legs { do { play step  await anim_end  loop stand } }
+        region Arms { do { wait 0.5s  play wave } }";
+    let mut simulation = after(machine, "");
+    simulation.play(900_000, Some(1_000_000));
+    assert_eq!(simulation.view().clips.len(), 2);
+    simulation.play(2_000_000, Some(1_000_000));
+    let view = simulation.view();
+    let sends = Vec::from_iter(view.timeline.sends.iter().map(|(_, name)| name));
+    assert_eq!(sends, ["end of step", "end of wave"]);
+    assert!(view.clips.is_empty());
 }

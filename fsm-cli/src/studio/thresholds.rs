@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Supplied, Type, walk_block};
+use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Supplied, Type};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
 use super::protocol::Mark;
-use super::situation::{Knob, Situation, from_number, to_number};
+use super::situation::{Knob, Situation, from_number, is_fleeting, to_number};
 
 /// The marks are worked out for every frame, so a huge machine gets only its first ones.
 const MOST_COMPARISONS: usize = 400;
@@ -25,6 +25,7 @@ impl Thresholds {
             expr.walk(&mut |part| {
                 if let ExprKind::Compare(_, sides) = &part.kind
                     && matches!(sides[0].ty, Type::Int | Type::Float | Type::Duration)
+                    && !is_fleeting(part)
                     && comparisons.len() < MOST_COMPARISONS
                 {
                     comparisons.push(((**sides).clone(), sources.one_line(part.span)));
@@ -68,14 +69,13 @@ fn conditions(machine: &Machine) -> Vec<&Expr> {
     found.extend(machine.rules.iter().filter_map(|rule| rule.condition()));
     let arms = machine.choices.iter().flat_map(|choice| &choice.arms);
     found.extend(arms.filter_map(|arm| arm.condition.as_ref()));
-    let blocks = (machine.nodes.iter()).flat_map(|node| [&node.enter, &node.update, &node.exit]);
-    for block in blocks.chain(machine.rules.iter().map(|rule| &rule.block)) {
-        walk_block(block, &mut |stmt| {
-            if let StmtKind::If(condition, ..) = &stmt.kind {
-                found.push(condition);
-            }
-        });
-    }
+    machine.walk_arms(&mut |arm| found.extend(arm.guard.iter().chain([&arm.value])));
+    found.extend(machine.nodes.iter().flat_map(|node| &node.pause));
+    machine.walk_stmts(&mut |stmt| {
+        if let StmtKind::If(condition, ..) = &stmt.kind {
+            found.push(condition);
+        }
+    });
     found
 }
 

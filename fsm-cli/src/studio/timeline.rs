@@ -32,8 +32,9 @@ impl Rows {
     /// Each node's name and row, and each row's title.
     pub fn outline(&self, machine: &Machine) -> (Vec<State>, Vec<String>) {
         let mut titles = vec![String::new(); self.count];
-        let states = machine.nodes.iter().zip(&self.of).map(|(node, &row)| {
-            let name = node.decl.name.clone();
+        let states = self.of.iter_enumerated().map(|(id, &row)| {
+            let node = &machine.nodes[id];
+            let name = machine.name_of(machine.shown_as(id)).to_owned();
             if node.parent.is_some() && !node.is_state() {
                 // Regions of states that take turns may share a row.
                 let joint = if titles[row].is_empty() { "" } else { ", " };
@@ -87,8 +88,10 @@ impl Rows {
 fn place(machine: &Machine, id: NodeId, row: usize, rows: &mut IndexVec<NodeId, usize>) -> usize {
     let node = &machine.nodes[id];
     rows[id] = row;
-    let below = row + usize::from(node.is_state());
-    node.children.iter().fold(below, |free, &child| {
+    // A region that holds only a sequence has no state to take the row that bears its title.
+    let is_bare_region = node.parent.is_some() && node.sequence.is_some();
+    let below = row + usize::from(node.is_state() || is_bare_region);
+    node.shown_children().iter().fold(below, |free, &child| {
         let first = if node.has_regions() { free } else { below };
         free.max(place(machine, child, first, rows))
     })

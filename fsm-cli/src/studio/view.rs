@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use fsm_dsl::diagram::{End, Subject};
-use fsm_dsl::model::{Decl, NodeId, Supplied, Value};
-use fsm_dsl::program::{Expr, Note};
+use fsm_dsl::interpret::Decision;
+use fsm_dsl::model::{self, Decl, Machine, NodeId, RuleId, Supplied, Value};
+use fsm_dsl::program::{Expr, Note, TimingKind};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
@@ -34,9 +35,15 @@ pub fn view(
         inputs: &run.inputs,
         payloads,
     };
-    let states = run.instance.active(program);
-    let nodes = states.iter().flat_map(|&state| machine.lineage(state));
-    let active = Vec::from_iter(BTreeSet::from_iter(nodes.chain([NodeId::ROOT])));
+    let active = now.active();
+    let waits = Vec::from_iter(waits(machine, &active));
+    let boxes = active[1..]
+        .iter()
+        .filter(|&&it| machine.nodes[it].step.is_none());
+    let lit_waits = waits
+        .iter()
+        .map(|&wait| Subject::of_rule(machine, wait).id());
+    let paused = run.paused();
 
     let mut marks = thresholds.marks(now);
     let mut read = |knob, value| Reading {
@@ -49,12 +56,9 @@ pub fn view(
         seconds: seconds(run.time()),
         seed: run.seed.to_string(),
         is_done: run.instance.is_done(program),
-        active: active[1..]
-            .iter()
-            .map(|&node| End::Node(node).id())
-            .collect(),
+        active: (boxes.map(|&node| End::Node(node).id()).chain(lit_waits)).collect(),
         fired: fired(run),
-        clip: run.clip().map(|(clip, _)| clip.index()),
+        clips: run.clips().iter().map(|(clip, _)| clip.index()).collect(),
         inputs: Supplied::all(machine)
             .map(|each| read(Knob::Supplied(each), now.supplied(each)))
             .collect(),
@@ -66,16 +70,23 @@ pub fn view(
                     .collect()
             })
             .collect(),
-        values: values(now, clocks(run, &states)),
-        rules: reasons(now, &active, sources),
+        values: values(now, &active, &clocks(run), &paused),
+        rules: reasons(now, &paused, sources),
         log: log(run, sources),
         timeline: rows.timeline(run),
     }
 }
 
+/// The waits that the active sequences are at.
+fn waits(machine: &Machine, active: &[NodeId]) -> impl Iterator<Item = RuleId> {
+    let nodes = active.iter().map(|&node| &machine.nodes[node]);
+    let waiting = nodes.filter(|node| node.step == Some(model::Step::Wait));
+    waiting.flat_map(|node| node.rules.iter().copied())
+}
+
 /// The rules and arms of the latest move, and those that have only just fired.
 fn fired(run: &Run) -> Vec<String> {
-    let past = run.past();
+    let (past, machine) = (run.past(), &*run.program.machine);
     let moves = |step: &&Step| {
         let mut notes = step.effects.iter().filter_map(Effect::note);
         notes.any(|note| matches!(note, Note::Arrived(_)))
@@ -87,52 +98,55 @@ fn fired(run: &Run) -> Vec<String> {
         .filter(|step| !moves(step));
     let mut ids = BTreeSet::new();
     for step in recent.chain(past.iter().rfind(moves)) {
-        // A choice is made before its rule fires, and also when that rule only holds.
-        let (mut chosen, mut path) = (Vec::new(), Vec::new());
+        let mut decision = Decision::default();
         for note in step.effects.iter().filter_map(Effect::note) {
-            match note {
-                Note::Took(_) => {} // TEMPORARY
-                Note::Held(_) => chosen.clear(),
-                Note::Fired(rule) => {
-                    path = vec![Subject::Rule(rule)];
-                    for (choice, arm) in chosen.drain(..) {
-                        ids.extend(path.last().map(|by| by.id_of_odds(End::of_choice(choice))));
-                        path.push(Subject::Arm(choice, arm));
+            let arms = decision.follow(note);
+            let Note::Fired(rule) = note else { continue };
+            // A wait is lit while it lasts, and not once it is over.
+            if machine.rules[rule].goes_onward() {
+                continue;
+            }
+            let mut subject = Subject::of_rule(machine, rule);
+            ids.insert(subject.id());
+            for arm in arms.into_iter().map(|arm| &run.program.arms[arm]) {
+                ids.insert(match arm.choice {
+                    Some((choice, position)) => {
+                        subject = Subject::Arm(choice, position);
+                        subject.id()
                     }
-                    ids.extend(path.iter().copied().map(Subject::id));
-                }
-                Note::Arrived(state) => {
-                    ids.extend(path.last().map(|by| by.id_of_odds(End::Node(state))));
-                }
+                    None => subject.id_of_odds(machine, arm.span),
+                });
             }
         }
     }
     Vec::from_iter(ids)
 }
 
-/// How long each active state has been so. The machine itself keeps only the clocks that it reads.
-fn clocks(run: &Run, states: &[NodeId]) -> Vec<(NodeId, u64)> {
-    let since = |state: NodeId| {
+/// How long each active state has been so, pauses aside. The machine itself keeps only the clocks
+/// that it reads.
+fn clocks(run: &Run) -> Vec<(NodeId, u64)> {
+    let (past, machine) = (run.past(), &run.program.machine);
+    let time_in = |state: NodeId| {
         let is_entry = |effect: &Effect| matches!(effect, Effect::Entered(any) if *any == state);
-        let past = run.past();
-        match past
+        let entry = past
             .iter()
-            .rposition(|step| step.effects.iter().any(is_entry))
-        {
+            .rposition(|step| step.effects.iter().any(is_entry));
+        let first = match entry {
             // Starting comes before the first tick's time passes, and a move after it.
-            Some(step)
-                if Some(step) == run.start() && !is_entered_by_a_move(&past[step], state) =>
-            {
-                0
-            }
-            Some(step) => past[step].time,
+            Some(step) if entry == run.start() && !is_entered_by_a_move(&past[step], state) => step,
+            Some(step) => step + 1,
             None => 0,
-        }
+        };
+        let running =
+            (past[first..].iter()).filter(|step| !is_paused(machine, &step.paused, state));
+        running.fold(0, |time: u64, step| time.saturating_add(step.cause.dt()))
     };
-    (states
-        .iter()
-        .map(|&state| (state, run.time() - since(state))))
-    .collect()
+    let states = run.instance.active(&run.program).into_iter();
+    states.map(|state| (state, time_in(state))).collect()
+}
+
+fn is_paused(machine: &Machine, paused: &[NodeId], node: NodeId) -> bool {
+    paused.iter().any(|&outer| machine.contains(outer, node))
 }
 
 /// Whether a move, and not the start, made this step's last entry of a state.
@@ -146,7 +160,13 @@ fn is_entered_by_a_move(step: &Step, state: NodeId) -> bool {
     before.any(|effect| matches!(effect, Effect::Exited(_)))
 }
 
-fn values(now: Situation, clocks: Vec<(NodeId, u64)>) -> Vec<Named> {
+/// A state's own values are shown while it is active.
+fn values(
+    now: Situation,
+    active: &[NodeId],
+    clocks: &[(NodeId, u64)],
+    paused: &[NodeId],
+) -> Vec<Named> {
     let Situation {
         program, instance, ..
     } = now;
@@ -160,12 +180,15 @@ fn values(now: Situation, clocks: Vec<(NodeId, u64)>) -> Vec<Named> {
         add("latch", &latch.decl, is_on.to_string());
     }
     for (var, &value) in machine.vars.iter().zip(&instance.vars) {
-        add("var", &var.decl, now.show(value));
+        if !var.is_hidden && active.contains(&var.owner) {
+            add("var", &var.decl, now.show(value));
+        }
     }
-    for named in &machine.lets {
+    for named in machine.lets.iter().filter(|it| active.contains(&it.owner)) {
         add("let", &named.decl, now.show(now.value(&named.value)));
     }
-    for (param, &function) in machine.params.iter().zip(&program.params) {
+    let params = machine.params.iter().zip(&program.params);
+    for (param, &function) in params.filter(|(it, _)| active.contains(&it.owner)) {
         add(
             "param",
             &param.decl,
@@ -179,8 +202,21 @@ fn values(now: Situation, clocks: Vec<(NodeId, u64)>) -> Vec<Named> {
         };
         add("cooldown", &cooldown.decl, value);
     }
-    for (state, time) in clocks {
-        add("time in", &machine.nodes[state].decl, show_time(time));
+    let with_pause = |node, time: String| match is_paused(machine, paused, node) {
+        true => time + ", paused",
+        false => time,
+    };
+    for &(state, time) in clocks {
+        let time = with_pause(state, show_time(time));
+        add("time in", &machine.nodes[state].decl, time);
+    }
+    for wait in waits(machine, active) {
+        let (rule, node) = (&program.rules[wait], machine.rules[wait].node);
+        let is_timed = (rule.timing.as_ref()).is_some_and(|it| it.kind == TimingKind::Once);
+        let left = now.time_left(wait).filter(|_| is_timed);
+        let left = left.map_or_else(String::new, |it| format!(", {} left", show_time(it)));
+        let step = with_pause(node, format!("{}{left}", rule.label));
+        add("do in", &machine.nodes[machine.shown_as(node)].decl, step);
     }
     values
 }

@@ -26,6 +26,31 @@ fn the_script_comes_from_standard_input_or_a_file() {
 }
 
 #[test]
+fn arms_are_named_and_steps_are_not() {
+    let text = "machine M {
+        input near: bool
+        action blow()
+        when near -> Next
+        choice Next { when near -> best { 1: Rest, 2 if near: pick { 1: Slam { blow() } } }  else -> stay }
+        state Rest {}
+        state Slam { do { wait 50ms  blow()  wait 50ms } }
+    }";
+    let sandbox = Sandbox::with(&[("m.fsm", text)]);
+    let finished = sandbox.fsm_reading(&["run", "m.fsm"], "set near = true  wait 1s");
+    assert_snapshot!(finished.success(), @r"
+    enter Rest
+    take when near -> best
+    take 2 if near: pick
+    take 1: Slam
+    exit Rest
+    call blow()
+    enter Slam
+    call blow()
+    = Slam
+    ");
+}
+
+#[test]
 fn a_script_with_a_mistake_does_not_start() {
     let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);
     assert_snapshot!(

@@ -35,7 +35,7 @@ export function buildControls(outline, send) {
     view.payloads.forEach((readings, event) => {
       readings.forEach((reading, field) => events[event]?.widgets[field]?.show(reading));
     });
-    outline.clips.forEach(({ clip }, at) => clips[at]?.classList.toggle("playing", clip === view.clip));
+    outline.clips.forEach(({ clip }, at) => clips[at]?.classList.toggle("playing", view.clips.includes(clip)));
   };
 }
 

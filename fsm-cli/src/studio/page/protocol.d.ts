@@ -72,7 +72,7 @@ export interface View {
   is_done: boolean;
   active: string[];
   fired: string[];
-  clip: number | null;
+  clips: number[];
   inputs: Reading[];
   payloads: Reading[][];
   values: { kind: string; name: string; value: string }[];

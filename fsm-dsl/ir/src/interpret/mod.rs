@@ -14,7 +14,7 @@ mod trace;
 pub use entries::Entry;
 pub use instance::Instance;
 #[cfg(feature = "tools")]
-pub use player::{Player, run_script};
+pub use player::{Player, run_script, trace_script};
 pub use step::Happening;
 #[cfg(feature = "tools")]
-pub use trace::{show_call, show_question, trace_line};
+pub use trace::{Decision, show_call, show_question, trace_line};

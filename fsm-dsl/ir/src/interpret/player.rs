@@ -5,7 +5,7 @@ use std::slice;
 use fsm_core::Answers;
 use index_vec::IndexVec;
 
-use super::trace::{show_call, show_question, show_states, trace_line};
+use super::trace::{Decision, show_call, show_question, show_states, trace_line};
 use super::{Happening, Instance};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
@@ -250,7 +250,7 @@ impl Output {
     }
 }
 
-/// Runs a whole script, and gives `print` each line of its trace.
+/// Runs a whole script, and gives `print` a line for each thing that a game could see.
 ///
 /// # Errors
 /// At the first `expect` that does not hold.
@@ -259,9 +259,35 @@ pub fn run_script(
     script: &Script,
     print: &mut dyn FnMut(String),
 ) -> Result<(), Diagnostic> {
+    print_run(program, script, None, print)
+}
+
+/// Like [`run_script`], with a line for each arm that a rule takes.
+///
+/// # Errors
+/// At the first `expect` that does not hold.
+pub fn trace_script(
+    program: &Program,
+    script: &Script,
+    print: &mut dyn FnMut(String),
+) -> Result<(), Diagnostic> {
+    print_run(program, script, Some(Decision::default()), print)
+}
+
+fn print_run(
+    program: &Program,
+    script: &Script,
+    mut decision: Option<Decision>,
+    print: &mut dyn FnMut(String),
+) -> Result<(), Diagnostic> {
     let mut player = Player::new(program, script.seed);
     unroll(&script.commands, |command, rounds| {
         let verdict = player.run(command, &mut |happening| {
+            if let (Some(decision), Happening::Noted(note)) = (&mut decision, happening) {
+                for arm in decision.follow(note) {
+                    print(format!("take {}", program.arms[arm].label));
+                }
+            }
             trace_line(&program.machine, happening)
                 .into_iter()
                 .for_each(&mut *print)

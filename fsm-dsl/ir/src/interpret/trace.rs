@@ -2,7 +2,24 @@
 
 use super::{Happening, Instance};
 use crate::model::{ActionId, Machine, QueryId, Value};
-use crate::program::Program;
+use crate::program::{ArmId, Note, Program};
+
+/// The arms that choices, picks and bests have taken for a rule that has yet to fire or hold.
+#[derive(Default)]
+pub struct Decision(Vec<ArmId>);
+
+impl Decision {
+    /// Takes a step's next note. If a rule fires, gives the arms that it took, outer first.
+    pub fn follow(&mut self, note: Note) -> Vec<ArmId> {
+        match note {
+            Note::Took(arm) => self.0.push(arm),
+            Note::Held(_) => self.0.clear(),
+            Note::Fired(_) => return std::mem::take(&mut self.0),
+            Note::Arrived(_) => {}
+        }
+        Vec::new()
+    }
+}
 
 /// The line for a happening, if it has one.
 pub fn trace_line(machine: &Machine, happening: Happening) -> Option<String> {
