@@ -59,6 +59,11 @@ await test("a keyword that is used as a name looks like a name", () => {
   ]);
 });
 
+await test("the words of sequences and decisions can still be names", () => {
+  const scopes = highlight("default == pause || best && do < while || await * fn").map(([, scope]) => scope);
+  assert.deepEqual(new Set(scopes), new Set(["variable.other", "keyword.operator"]));
+});
+
 await test("ranges and nested comments end where they should", () => {
   assert.deepEqual(highlight("1s..2.5s /*/**/\n*/1e-3"), [
     ["1s", "constant.numeric"],

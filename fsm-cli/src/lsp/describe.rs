@@ -1,18 +1,39 @@
 //! What is known of a named thing, for hovers and completions.
 
-use fsm_dsl::model::{Decl, Machine, Member, NodeKind, Phrase, Symbol, Type, Value};
+use fsm_dsl::model::{Decl, Machine, Member, NodeId, NodeKind, Phrase, Symbol, Type, Value};
+
+use fsm_dsl::source::Span;
 
 use super::view::View;
 
 pub struct Description<'a> {
-    pub decl: &'a Decl,
+    /// The name that its declaration gives it.
+    pub name: &'a str,
+    pub doc: &'a str,
+    pub inherited_from: Option<&'a str>,
     /// Its declaration, with its type written out.
     pub form: String,
 }
 
-pub fn describe(view: &View, symbol: Symbol) -> Description<'_> {
+/// `place` is anywhere that it is named. Only what a block names needs that, having no declaration.
+pub fn describe(view: &View, symbol: Symbol, place: Span) -> Description<'_> {
     let unit = &view.compilation.unit;
+    let undeclared = |name, doc, form| Description {
+        name,
+        doc,
+        inherited_from: None,
+        form,
+    };
     let (decl, form) = match symbol {
+        Symbol::Member(machine, Member::Local(ty)) => {
+            let (name, ty) = (view.text(place), unit.machines[machine].types.name(ty));
+            return undeclared(name, "", format!("{name}: {ty}"));
+        }
+        Symbol::AbstractState(span) => {
+            let doc = view.compilation.node_at(span).map_or("", |(_, it)| &it.doc);
+            let (name, base) = (view.text(span), base_of_state(view, span));
+            return undeclared(name, doc, format!("abstract state {name}{base}"));
+        }
         Symbol::Member(machine, member) => of_member(view, &unit.machines[machine], member),
         Symbol::Machine(id) => {
             let machine = &unit.machines[id];
@@ -39,9 +60,32 @@ pub fn describe(view: &View, symbol: Symbol) -> Description<'_> {
             let it = &unit.types.hosts[id];
             (&it.decl, format!("type {} = {}", it.decl.name, it.rust))
         }
-        _ => todo!(),
     };
-    Description { decl, form }
+    Description {
+        name: decl.own_name(),
+        doc: &decl.doc,
+        inherited_from: decl.origin.inherited_from.as_deref(),
+        form,
+    }
+}
+
+/// The node that declares a member, if it is of a kind that a state can have.
+pub fn holder_of(machine: &Machine, member: Member) -> Option<NodeId> {
+    match member {
+        Member::Var(id) => Some(machine.vars[id].owner),
+        Member::Param(id) => Some(machine.params[id].owner),
+        Member::Let(id) => Some(machine.lets[id].owner),
+        Member::Routine(id) => Some(machine.routines[id].owner),
+        Member::Choice(id) => Some(machine.choices[id].node),
+        Member::Node(id) => machine.nodes[id].parent,
+        _ => None,
+    }
+}
+
+/// ` extends Swing`, or nothing.
+fn base_of_state(view: &View, name: Span) -> String {
+    let base = view.compilation.base_of_state(name);
+    base.map_or_else(String::new, |base| format!(" extends {base}"))
 }
 
 fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl, String) {
@@ -49,7 +93,7 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
     let plain = |keyword: &str, decl: &'a Decl| (decl, format!("{keyword} {}", decl.name));
     let typed = |keyword: &str, decl: &'a Decl, ty: Type, value: Option<String>| {
         let value = value.map_or(String::new(), |value| format!(" = {value}"));
-        let form = format!("{keyword} {}: {}{value}", decl.name, types.name(ty));
+        let form = format!("{keyword} {}: {}{value}", decl.own_name(), types.name(ty));
         (decl, form.trim_start().to_owned())
     };
     let show = |value| (!matches!(value, Value::Host(_))).then(|| types.show(value));
@@ -106,6 +150,14 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
             let it = &machine.actions[id];
             (&it.decl, format!("action {}", it.signature(types)))
         }
+        Member::Routine(id) => {
+            let it = &machine.routines[id];
+            let fields = it.parameters.iter().flatten();
+            let fields = fields.map(|field| typed("", &field.decl, field.ty, None).1);
+            let fields = Vec::from_iter(fields).join(", ");
+            (&it.decl, format!("fn {}({fields})", it.decl.own_name()))
+        }
+        Member::Local(_) => unreachable!("it has no declaration"),
         Member::Binding(event, index) => {
             let field = &machine.events[event].fields[index];
             typed("", &field.decl, field.ty, None)
@@ -121,8 +173,8 @@ fn of_member<'a>(view: &View, machine: &'a Machine, member: Member) -> (&'a Decl
                 NodeKind::Region { one_way: true } => "one_way region",
                 kind => kind.keyword(),
             };
-            plain(keywords, &machine.nodes[id].decl)
+            let (decl, form) = plain(keywords, &machine.nodes[id].decl);
+            (decl, form + &base_of_state(view, decl.span))
         }
-        _ => todo!(),
     }
 }

@@ -19,6 +19,7 @@ fn item(view: &View, item: &Item) -> Option<DocumentSymbol> {
     let entry = |name, kind, children| symbol(view, item.span, name, kind, children);
     Some(match &item.kind {
         ItemKind::Machine(it) => entry(&it.name, SymbolKind::Class, members(view, &it.body)),
+        ItemKind::AbstractState(it) => entry(&it.name, SymbolKind::Struct, members(view, &it.body)),
         ItemKind::Enum(it) => entry(&it.name, SymbolKind::Enum, variants(view, it)),
         ItemKind::HostType(it) => entry(&it.name, SymbolKind::TypeParameter, Vec::new()),
         ItemKind::Test(test) => {
@@ -27,7 +28,6 @@ fn item(view: &View, item: &Item) -> Option<DocumentSymbol> {
             entry(&Name { text, span }, SymbolKind::Method, Vec::new())
         }
         ItemKind::Import(_) | ItemKind::LostImport | ItemKind::Error => return None,
-        _ => todo!(),
     })
 }
 
@@ -40,7 +40,7 @@ fn member(view: &View, member: &Member) -> Option<DocumentSymbol> {
     let entry = |name, kind, children| symbol(view, member.span, name, kind, children);
     let leaf = |name, kind| entry(name, kind, Vec::new());
     Some(match &member.kind {
-        MemberKind::Node(node) => {
+        MemberKind::Node(node) | MemberKind::AbstractState(node) => {
             let kind = match node.kind {
                 NodeKind::State => SymbolKind::Struct,
                 NodeKind::Region => SymbolKind::Namespace,
@@ -56,7 +56,7 @@ fn member(view: &View, member: &Member) -> Option<DocumentSymbol> {
             leaf(name, SymbolKind::Variable)
         }
         MemberKind::Event(it) => leaf(&it.name, SymbolKind::Event),
-        MemberKind::Action(it) => leaf(&it.name, SymbolKind::Function),
+        MemberKind::Action(it) | MemberKind::Routine(it, _) => leaf(&it.name, SymbolKind::Function),
         MemberKind::Choice(it) => leaf(&it.name, SymbolKind::Operator),
         MemberKind::HostType(it) => leaf(&it.name, SymbolKind::TypeParameter),
         MemberKind::Enum(it) => entry(&it.name, SymbolKind::Enum, variants(view, it)),

@@ -18,12 +18,18 @@ const SECTIONS: [(TokenRole, &str); 5] = [
         "dt | dt: duration | The length of this step; zero in a send.
          default | default | The `Default` of a Rust type.
          elapsed | elapsed: duration | The time since this state was entered.
-         done | done: bool | Whether this state's active child is `final`, in each of its regions.",
+         done | done: bool | Whether this state's active child is `final`, in each of its regions, or its `do` has ended.
+         streak | streak: i32 | How many times running this `pick` has chosen this arm.
+         missed | missed: i32 | How many times running this `pick` has chosen another arm.",
     ),
     (
         TokenRole::Function,
         "in | in(State) | Whether a state is active.
          ready | ready(cooldown) | Whether a cooldown has run out, or was never started.
+         remaining | remaining(cooldown) | The time until a cooldown is ready.
+         elapsed | elapsed(State) | The time since a state was entered; zero while it is not active.
+         random | random(LOW..HIGH) | Draws an `i32`, `f32` or duration. The upper end is left out.
+         round | round(x) | The nearest `i32`, with halves away from zero.
          abs | abs(x) | A number without its sign.
          min | min(a, b) | The smaller of two numbers or durations.
          max | max(a, b) | The larger of two numbers or durations.
@@ -32,11 +38,13 @@ const SECTIONS: [(TokenRole, &str); 5] = [
     ),
     (
         TokenRole::Action,
-        "start | start(cooldown) | Makes `ready(cooldown)` false for the cooldown's duration.",
+        "start | start(cooldown) | Makes `ready(cooldown)` false for the cooldown's duration.
+         clear | clear(cooldown) | Makes a cooldown ready at once.",
     ),
     (
         TokenRole::Event,
-        "anim_end | anim_end | A clip has ended. A state hears only the end of its own.",
+        "anim_end | anim_end | A clip has ended. A state hears only the end of its own.
+         done | on done | Offered to a state when its `done` becomes true, in the same step.",
     ),
 ];
 
@@ -63,4 +71,9 @@ pub fn find(word: &str, role: TokenRole) -> Option<Entry> {
 /// Whether a name is one that the language declares.
 pub fn is_built_in(word: &str, role: TokenRole) -> bool {
     role != TokenRole::Keyword && find(word, role).is_some()
+}
+
+/// The same in any role.
+pub fn declares(word: &str) -> bool {
+    SECTIONS.iter().any(|&(role, _)| is_built_in(word, role))
 }

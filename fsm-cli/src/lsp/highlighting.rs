@@ -91,21 +91,20 @@ fn classify(view: &View, span: Span, role: TokenRole) -> (Kind, u32) {
 fn of_symbol(symbol: Symbol) -> (Kind, u32) {
     match symbol {
         Symbol::Machine(_) => (Kind::Class, 0),
+        Symbol::AbstractState(_) => (Kind::Struct, 0),
         Symbol::Enum(_) => (Kind::Enum, 0),
         Symbol::Variant(..) => (Kind::EnumMember, 0),
         Symbol::Host(_) => (Kind::Type, 0),
         Symbol::Member(_, member) => match member {
             Member::Input(_) | Member::Query(_) => (Kind::Property, 0),
             Member::Var(_) | Member::Latch(_) | Member::Cooldown(_) => (Kind::Variable, 0),
-            Member::Param(_) | Member::Let(_) => (Kind::Variable, READ_ONLY),
+            Member::Param(_) | Member::Let(_) | Member::Local(_) => (Kind::Variable, READ_ONLY),
             Member::Binding(..) => (Kind::Parameter, 0),
             Member::Event(_) => (Kind::Event, 0),
-            Member::Action(_) => (Kind::Function, 0),
+            Member::Action(_) | Member::Routine(_) => (Kind::Function, 0),
             Member::Clip(_) => (Kind::Label, 0),
             Member::Node(_) | Member::Choice(_) => (Kind::Struct, 0),
-            _ => todo!(),
         },
-        _ => todo!(),
     }
 }
 
@@ -120,7 +119,9 @@ fn of_role(role: TokenRole) -> Kind {
         TokenRole::Field => Kind::Parameter,
         TokenRole::Base | TokenRole::Tested => Kind::Class,
         TokenRole::Variant => Kind::EnumMember,
-        TokenRole::Inherited | TokenRole::State | TokenRole::Target => Kind::Struct,
+        TokenRole::BaseState | TokenRole::Inherited | TokenRole::State | TokenRole::Target => {
+            Kind::Struct
+        }
         TokenRole::Event => Kind::Event,
         TokenRole::Action | TokenRole::Function => Kind::Function,
         TokenRole::Clip => Kind::Label,

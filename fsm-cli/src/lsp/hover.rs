@@ -1,5 +1,8 @@
 //! What a name or keyword means, and a state's ways in and out.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use fsm_dsl::model::{Machine, Member, NodeId, ParamId, Rule, Symbol, Target, TargetKind};
 use fsm_dsl::source::Span;
 use fsm_dsl::syntax::assist::roles;
@@ -22,7 +25,7 @@ pub fn at(
     let place = &request.text_document_position_params;
     let view = workspace.view(&place.text_document.uri);
     let (span, parts) = match meaning_at(&view, place.position) {
-        Some((span, symbol)) => (span, of_symbol(&view, symbol, markup)),
+        Some((span, symbol)) => (span, of_symbol(&view, symbol, span, markup)),
         None => of_word(&view, view.offset(place.position), markup)?,
     };
     let parts: Vec<_> = parts.into_iter().filter(|it| !it.is_empty()).collect();
@@ -52,10 +55,10 @@ fn of_word(view: &View, offset: usize, markup: Markup) -> Option<(Span, Vec<Stri
     ))
 }
 
-fn of_symbol(view: &View, symbol: Symbol, markup: Markup) -> Vec<String> {
-    let about = describe(view, symbol);
-    let mut parts = vec![markup.code(&about.form), about.decl.doc.clone()];
-    let base = about.decl.origin.inherited_from.as_ref();
+fn of_symbol(view: &View, symbol: Symbol, span: Span, markup: Markup) -> Vec<String> {
+    let about = describe(view, symbol, span);
+    let mut parts = vec![markup.code(&about.form), about.doc.to_owned()];
+    let base = about.inherited_from;
     parts.extend(base.map(|base| format!("Inherited from `{base}`.")));
     if let Symbol::Member(machine, member) = symbol {
         let machine = &view.compilation.unit.machines[machine];
@@ -98,7 +101,10 @@ fn ways_out(view: &View, machine: &Machine, state: NodeId) -> Vec<String> {
         .into_iter()
         .flat_map(|node| &machine.nodes[node].rules);
     let rules = rules.map(|&rule| &machine.rules[rule]);
-    let leaving = rules.filter(|rule| {
+    // A `default on` is tried after all that is inside its state.
+    let mut rules = Vec::from_iter(rules);
+    rules.sort_by_key(|rule| rule.is_default.then_some(Reverse(rule.node)));
+    let leaving = rules.into_iter().filter(|rule| {
         leads(machine, rule, |to| match machine.contains(to, state) {
             true => to != state && !rule.holds(),
             false => !machine.contains(state, to) && machine.parallel_regions(state, to).is_none(),
@@ -109,19 +115,21 @@ fn ways_out(view: &View, machine: &Machine, state: NodeId) -> Vec<String> {
 
 fn leads(machine: &Machine, rule: &Rule, is_wanted: impl Fn(NodeId) -> bool) -> bool {
     let mut destinations = rule.target.iter().flat_map(|it| machine.destinations(it));
-    destinations.any(|to| is_wanted(to.state))
+    !rule.goes_onward() && destinations.any(|to| is_wanted(to.state))
 }
 
 fn way(view: &View, machine: &Machine, rule: &Rule) -> String {
     let shown = |target: &Target| match target.kind {
         TargetKind::Pick(_) => "pick { .. }".to_owned(),
+        TargetKind::Best(_) => "best { .. }".to_owned(),
         _ => view.compilation.sources.one_line(target.span),
     };
     let target = rule.target.as_ref().map(shown).unwrap_or_default();
-    let (owner, head) = (
-        machine.name_of(rule.node),
-        view.compilation.sources.one_line(rule.head),
-    );
+    let owner = machine.name_of(machine.shown_as(rule.node));
+    if machine.nodes[rule.node].step.is_some() {
+        return format!("in the `do` of `{owner}`: `-> {target}`");
+    }
+    let head = view.compilation.sources.one_line(rule.head);
     format!("in `{owner}`: `{head} -> {target}`")
 }
 
@@ -138,6 +146,9 @@ fn settings(view: &View, machine: &Machine, param: ParamId) -> Vec<String> {
 }
 
 fn list(markup: Markup, title: &str, mut lines: Vec<String>) -> String {
+    // A sequence has a copy of a rule for each of its clips.
+    let mut seen = HashSet::new();
+    lines.retain(|line| seen.insert(line.clone()));
     if lines.is_empty() {
         return String::new();
     }

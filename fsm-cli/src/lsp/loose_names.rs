@@ -4,11 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::Code;
-use fsm_dsl::model::{MachineId, Member, Reference, Symbol};
+use fsm_dsl::model::{MachineId, Member, NodeId, Reference, Symbol};
 use fsm_dsl::source::Span;
 use fsm_dsl::syntax::assist::{TokenRole, roles};
 use fsm_dsl::syntax::tree::ItemKind;
 use fsm_dsl::syntax::words;
+
+use super::describe::holder_of;
 
 /// Adds a reference for each such name that its machine declares.
 pub fn link(compilation: &mut Compilation) {
@@ -30,18 +32,16 @@ pub fn link(compilation: &mut Compilation) {
         let word = sources.text(span);
         match role {
             TokenRole::Field => bindings.push(span),
-            TokenRole::Keyword if words::member_starts().any(|it| it == word && it != "else") => {
-                bindings.clear();
-            }
+            TokenRole::Keyword if ends_bindings(word) => bindings.clear(),
             _ if known
                 .at(span.file, span.start)
                 .iter()
                 .any(|it| it.span == span) => {}
             _ => {
-                let binding = bindings.iter().find(|&&it| sources.text(it) == word);
+                let binding = bindings.iter().rfind(|&&it| sources.text(it) == word);
                 let binding = binding.filter(|_| role == TokenRole::Value);
-                let mut namesakes = by_name.get(word).into_iter().flatten();
-                let meaning = namesakes.find(|found| match (binding, found.symbol) {
+                let namesakes = by_name.get(word).into_iter().flatten();
+                let meanings = namesakes.filter(|found| match (binding, found.symbol) {
                     (Some(&binding), _) => found.span == binding,
                     (None, Symbol::Member(machine, member)) => {
                         can_play(member, role) && machine_at(compilation, span) == Some(machine)
@@ -49,11 +49,49 @@ pub fn link(compilation: &mut Compilation) {
                     (None, Symbol::Enum(_)) => role == TokenRole::Type,
                     _ => false,
                 });
-                loose.extend(meaning.map(|&&found| Reference { span, ..found }));
+                let meanings = Vec::from_iter(meanings.map(|&&found| Reference { span, ..found }));
+                loose.extend(nearest(compilation, &meanings));
             }
         }
     }
     compilation.unit.references = known.iter().copied().chain(loose).collect();
+}
+
+fn ends_bindings(keyword: &str) -> bool {
+    let is_statement = ["else", "let", "play", "loop"].contains(&keyword);
+    !is_statement && words::member_starts().any(|it| it == keyword)
+}
+
+/// Of the meanings of a name, the one that the innermost state around it declares. What a state
+/// elsewhere declares is out of sight, unless it is the only state or choice of that name.
+fn nearest(compilation: &Compilation, meanings: &[Reference]) -> Option<Reference> {
+    let holder = |found: &Reference| {
+        let Symbol::Member(machine, member) = found.symbol else {
+            return None;
+        };
+        let machine = &compilation.unit.machines[machine];
+        let node = holder_of(machine, member).filter(|&node| node != NodeId::ROOT)?;
+        Some(
+            compilation
+                .node_at(machine.nodes[node].decl.span)?
+                .0
+                .body
+                .span,
+        )
+    };
+    let in_sight =
+        (meanings.iter()).filter(|it| holder(it).is_none_or(|body| body.contains(it.span)));
+    let is_place = |it: &&Reference| {
+        matches!(
+            it.symbol,
+            Symbol::Member(_, Member::Node(_) | Member::Choice(_))
+        )
+    };
+    let only = meanings
+        .first()
+        .filter(|_| meanings.len() == 1)
+        .filter(is_place);
+    in_sight.rev().max_by_key(|it| holder(it)).or(only).copied()
 }
 
 fn can_play(member: Member, role: TokenRole) -> bool {
@@ -68,11 +106,10 @@ fn can_play(member: Member, role: TokenRole) -> bool {
         Member::Let(_) | Member::Latch(_) => role == TokenRole::Value,
         Member::Cooldown(_) => role == TokenRole::Cooldown,
         Member::Event(_) => role == TokenRole::Event,
-        Member::Action(_) => role == TokenRole::Action,
+        Member::Action(_) | Member::Routine(_) => role == TokenRole::Action,
         Member::Clip(_) => role == TokenRole::Clip,
         Member::Node(_) | Member::Choice(_) => matches!(role, TokenRole::State | TokenRole::Target),
-        Member::Binding(..) => false,
-        _ => todo!(),
+        Member::Binding(..) | Member::Local(_) => false,
     }
 }
 

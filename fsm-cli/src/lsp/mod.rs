@@ -79,7 +79,7 @@ fn capabilities(client: &Client) -> lsp::ServerCapabilities {
         ..Default::default()
     };
     let completion = lsp::CompletionOptions {
-        trigger_characters: Some([":", "(", "\"", "/"].map(str::to_owned).into()),
+        trigger_characters: Some([":", ".", "(", "\"", "/"].map(str::to_owned).into()),
         ..Default::default()
     };
     let rename = lsp::RenameOptions {

@@ -7,6 +7,7 @@ use fsm_dsl::source::{FileId, Sources, Span};
 use fsm_dsl::syntax;
 use gen_lsp_types::{self as lsp, Uri};
 
+use super::glossary;
 use super::navigation::occurrences;
 use super::view::View;
 use super::workspace::Workspace;
@@ -40,7 +41,7 @@ pub fn apply(
     if let Some(error) = new_error(&before, &after) {
         return Err(format!("`{new}` would not do: {}", error.title));
     }
-    if !have_same_links(&before, &after) {
+    if !have_same_links(&before, &after, new) {
         return Err(format!(
             "`{new}` would not do: it means something else already"
         ));
@@ -85,7 +86,7 @@ fn new_error<'a>(before: &View, after: &'a View) -> Option<&'a Diagnostic> {
 
 /// Whether each name still stands for what it did. It does not if a rule's name for a field now
 /// hides an input, or a declaration in an heir now replaces one in its base.
-fn have_same_links(before: &View, after: &View) -> bool {
+fn have_same_links(before: &View, after: &View, new: &str) -> bool {
     let [before, after] = [before, after].map(|view| {
         let sources = &view.compilation.sources;
         let files = sources
@@ -106,6 +107,7 @@ fn have_same_links(before: &View, after: &View) -> bool {
         }
         links
     });
-    // A name that was unknown may now be known.
-    (before.iter()).all(|(name, meanings)| after.get(name) == Some(meanings))
+    // A name that was unknown may now be known, but a built-in one must not be hidden.
+    let hides_built_in = glossary::declares(new) && after.len() > before.len();
+    !hides_built_in && (before.iter()).all(|(name, meanings)| after.get(name) == Some(meanings))
 }

@@ -6,8 +6,11 @@ use fsm_dsl::syntax::words;
 use super::Place;
 
 pub(super) fn is_legal(keyword: &str, place: &Place<'_>) -> bool {
+    if place.around.is_block {
+        return place.around.is_sequence || !words::STEPS.contains(&keyword);
+    }
     let Some((_, machine)) = place.machine else {
-        return true;
+        return !words::DECLARATIONS.contains(&keyword) || is_declared_here(keyword, place);
     };
     if place.around.is_script {
         let is_repeated = place.is_in(&["repeat"]) && ["seed", "rate"].contains(&keyword);
@@ -15,21 +18,26 @@ pub(super) fn is_legal(keyword: &str, place: &Place<'_>) -> bool {
         return !is_repeated && !is_negated;
     }
     let node = &machine.nodes[place.node];
-    let is_nested = place.around.node.is_some();
+    let is_open = !node.is_final() && node.sequence.is_none();
     let has_states = node.initial.is_some() || matches!(node.kind, NodeKind::Region { .. });
     let modifier = place.around.entry.as_deref();
     let modifier = modifier.filter(|word| words::MODIFIERS.contains(word));
     match (keyword, modifier) {
-        ("extend" | "override", _) => machine.base.is_some() && modifier.is_none(),
+        ("extend" | "override", _) => place.inherits() && modifier.is_none(),
         ("state" | "region" | "choice", Some("extend" | "override")) => true,
         (_, Some("one_way")) => keyword == "region",
         ("region" | "choice" | "one_way", Some("initial" | "final")) => false,
         (_, Some(modifier)) => keyword != modifier,
-        _ if words::DECLARATIONS.contains(&keyword) => !is_nested,
-        ("state" | "initial" | "final", _) => !node.is_final() && !node.has_regions(),
-        ("region" | "one_way", _) => !node.is_final() && !has_states,
-        ("on" | "when" | "after" | "every" | "update", _) => !node.is_final(),
+        _ if words::DECLARATIONS.contains(&keyword) => is_declared_here(keyword, place),
+        ("state" | "initial" | "final", _) => is_open && !node.has_regions(),
+        ("region" | "one_way", _) => is_open && !has_states,
+        ("do", _) => is_open && node.children.is_empty(),
+        ("on" | "default" | "pause" | "when" | "after" | "every" | "update", _) => !node.is_final(),
         ("else", _) => !node.is_final() || place.around.entry.is_some(),
         _ => true,
     }
+}
+
+fn is_declared_here(keyword: &str, place: &Place<'_>) -> bool {
+    place.scope.holders.is_empty() || ["var", "param", "let", "fn"].contains(&keyword)
 }

@@ -5,6 +5,8 @@ mod keywords;
 mod names;
 mod paths;
 mod place;
+mod scope;
+mod unused;
 
 use fsm_dsl::syntax::assist::{TokenRole, expected};
 use gen_lsp_types::{self as lsp, CompletionItem, CompletionItemKind as Kind};
@@ -34,6 +36,10 @@ pub fn at(
     }
     let expected = expected(&view.compilation.sources, view.root(), offset)?;
     let place = Place::new(&view, &expected);
+    // Outside a state's path it is a part of a number or a range.
+    if trigger == Some(".") && place.around.path.is_empty() {
+        return None;
+    }
     let mut items: Vec<_> = (expected.names.iter())
         .flat_map(|&role| names::offers(&place, role))
         .collect();

@@ -1,11 +1,15 @@
 //! The names that can play a role.
 
+use std::collections::HashSet;
+
 use fsm_dsl::diagnostic::{Code, Level};
 use fsm_dsl::model::{EnumId, LetId, Machine, MachineId, Member, NodeId, Symbol};
+use fsm_dsl::source::Span;
 use fsm_dsl::syntax::assist::TokenRole;
+use fsm_dsl::syntax::tree::ItemKind;
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind};
 
-use super::{Place, built_in, item};
+use super::{Place, built_in, item, scope, unused};
 use crate::lsp::describe::describe;
 use crate::lsp::glossary;
 
@@ -13,9 +17,22 @@ use crate::lsp::glossary;
 pub(super) fn offers(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
     let mut items = Vec::new();
     let offer = |symbol| {
-        let about = describe(place.view, symbol);
-        item(&about.decl.name, kind(symbol), &about.form, &about.decl.doc)
+        let about = describe(place.view, symbol, place.word);
+        item(about.name, kind(symbol), &about.form, about.doc)
     };
+    if role == TokenRole::Value {
+        items.extend(
+            place
+                .scope
+                .locals
+                .iter()
+                .rev()
+                .map(|&name| local(place, name)),
+        );
+    }
+    if place.is_unused() {
+        items.extend(unused::offers(place, role));
+    }
     if let Some((id, machine)) = place.machine {
         let event =
             (machine.events).position(|it| Some(&it.decl.name) == place.around.event.as_ref());
@@ -39,12 +56,38 @@ pub(super) fn offers(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> 
             _ => {}
         }
         let members = members(place, machine, role).into_iter();
-        items.extend(members.map(|member| offer(Symbol::Member(id, member))));
-        items.retain(|item| Some(&item.label) != place.around.defining.as_ref());
+        items.extend(members.filter_map(|member| {
+            let offer = offer(Symbol::Member(id, member));
+            let label = match role {
+                TokenRole::Inherited => &offer.label,
+                _ => scope::label(place, machine, member, &offer.label)?,
+            };
+            let label = label.to_owned();
+            Some(CompletionItem { label, ..offer })
+        }));
     }
+    let mut seen = HashSet::<_>::from_iter(place.around.defining.clone());
+    items.retain(|item| seen.insert(item.label.clone()));
     items.extend(globals(place, role).into_iter().map(offer));
-    items.extend(own_words(place, role));
+    // A declared name hides a built-in value.
+    let own_words = own_words(place, role).into_iter();
+    items.extend(
+        own_words.filter(|it| it.kind != Some(Kind::Variable) || !seen.contains(&it.label)),
+    );
     items
+}
+
+/// What a block has named. It has no type yet if the text around it is broken.
+fn local(place: &Place<'_>, name: Span) -> CompletionItem {
+    let references = &place.view.compilation.unit.references;
+    let meaning = references.at(name.file, name.start).first();
+    let form = meaning.map(|found| describe(place.view, found.symbol, name).form);
+    item(
+        place.view.text(name),
+        Kind::Variable,
+        &form.unwrap_or_default(),
+        "",
+    )
 }
 
 fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member> {
@@ -54,7 +97,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
     let params = || machine.params.indices().map(Member::Param);
     let lets = || machine.lets.indices().map(Member::Let);
     let choices = || machine.choices.indices().map(Member::Choice);
-    let states = || (machine.nodes.indices()).filter(|&id| machine.nodes[id].is_state());
+    let states = || (machine.nodes.indices()).filter(|&id| machine.nodes[id].is_shown());
     match role {
         TokenRole::Input => {
             let public = machine
@@ -71,7 +114,14 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
         TokenRole::Param => params().collect(),
         TokenRole::Cooldown => machine.cooldowns.indices().map(Member::Cooldown).collect(),
         TokenRole::Event => machine.events.indices().map(Member::Event).collect(),
-        TokenRole::Action => machine.actions.indices().map(Member::Action).collect(),
+        TokenRole::Action => {
+            let fns = machine
+                .routines
+                .indices()
+                .filter(|_| !place.around.is_script);
+            let actions = machine.actions.indices().map(Member::Action);
+            actions.chain(fns.map(Member::Routine)).collect()
+        }
         TokenRole::Clip => {
             let keyword = place.around.previous_word.as_str();
             let clips = machine.clips.iter_enumerated().filter(|(_, clip)| {
@@ -94,7 +144,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
         }
         TokenRole::State => states().map(Member::Node).collect(),
         TokenRole::Target => {
-            let holds = place.is_in(&["when", "else"]);
+            let holds = place.is_in(&["when", "else"]) && place.around.path.is_empty();
             let is_target = |&state: &NodeId| {
                 machine.parallel_regions(place.node, state).is_none()
                     && !(holds && machine.contains(state, place.node))
@@ -104,13 +154,20 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
         }
         TokenRole::Inherited => {
             let machines = &place.view.compilation.unit.machines;
-            let Some(base) = machine.base.map(|base| &machines[base]) else {
-                return Vec::new();
-            };
+            let base = machine.base.map(|base| &machines[base]);
+            let heir = place.heir();
+            let heir_text = heir.and_then(|it| {
+                let written = place.view.compilation.node_at(machine.nodes[it].decl.span);
+                Some(written?.0.body.span)
+            });
             let keyword = place.around.previous_word.as_str();
-            let nodes = machine.nodes.iter_enumerated().filter(|(_, node)| {
-                let mut inherited = base.nodes.iter().map(|it| &it.decl.name);
-                node.kind.keyword() == keyword && inherited.any(|name| *name == node.decl.name)
+            let nodes = machine.nodes.iter_enumerated().filter(|&(id, node)| {
+                let mut inherited = base.iter().flat_map(|it| &it.nodes);
+                let is_copied = heir.is_some_and(|heir| machine.strictly_contains(heir, id))
+                    && heir_text.is_some_and(|text| !text.contains(node.decl.span));
+                node.kind.keyword() == keyword
+                    && node.step.is_none()
+                    && (is_copied || inherited.any(|it| it.decl.span == node.decl.span))
             });
             let choices = choices().filter(|_| keyword == "choice");
             nodes
@@ -141,6 +198,27 @@ fn globals(place: &Place<'_>, role: TokenRole) -> Vec<Symbol> {
             let others = machines.filter(|&id| lineage(Some(id)).all(|it| Some(it) != own));
             others.map(Symbol::Machine).collect()
         }
+        TokenRole::BaseState => {
+            let compilation = &place.view.compilation;
+            let is_usable = |name: Span| {
+                let written = compilation.node_at(name);
+                let is_being_written = written
+                    .is_some_and(|(it, _)| it.name.span.to(it.body.span).contains(place.word));
+                let owner = match compilation.item_at(name).map(|item| &item.kind) {
+                    Some(ItemKind::Machine(machine)) => Some(machine.name.text.clone()),
+                    _ => None,
+                };
+                !is_being_written && is_in_sight(&owner)
+            };
+            let declared = unit
+                .references
+                .iter()
+                .filter(|it| it.symbol == Symbol::AbstractState(it.span));
+            declared
+                .filter(|it| is_usable(it.span))
+                .map(|it| it.symbol)
+                .collect()
+        }
         TokenRole::Tested => {
             let concrete = machines.filter(|&id| !unit.machines[id].is_abstract);
             concrete.map(Symbol::Machine).collect()
@@ -168,24 +246,31 @@ fn globals(place: &Place<'_>, role: TokenRole) -> Vec<Symbol> {
 }
 
 fn own_words(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
-    let is_in_state = !place.around.is_move
-        && place.is_in(&["on", "when", "after", "every", "enter", "update", "exit"]);
-    let is_legal = |entry: &glossary::Entry| match entry.word {
-        "elapsed" => is_in_state,
-        "default" => !place.view.compilation.unit.types.hosts.is_empty(),
-        "done" => is_in_state || place.is_in(&["assert", "expect"]),
-        "dt" | "in" | "ready" => !place.is_constant(),
-        "start" => {
-            !place.around.is_script
-                && place
-                    .machine
-                    .is_some_and(|(_, it)| !it.cooldowns.is_empty())
+    let around = place.around;
+    let is_in_state = !around.is_move
+        && (place.is_in(&["on", "default", "when", "after", "every"])
+            || place.is_in(&["enter", "update", "exit", "do", "pause"]));
+    let has_cooldowns = place
+        .machine
+        .is_some_and(|(_, it)| !it.cooldowns.is_empty());
+    let is_legal = |entry: &glossary::Entry, role| match (entry.word, role) {
+        ("elapsed", TokenRole::Value) => is_in_state,
+        ("elapsed", _) => !place.is_constant() && !around.is_script && !place.is_in(&["assert"]),
+        ("default", _) => !place.view.compilation.unit.types.hosts.is_empty(),
+        ("done", TokenRole::Value) => is_in_state || place.is_in(&["assert", "expect"]),
+        ("done", _) => around.previous_word == "on" && !place.scope.holders.is_empty(),
+        ("streak" | "missed", _) => around.is_pick,
+        ("random", _) => {
+            let is_once = around.is_block || place.is_in(&["on", "default"]);
+            is_once && !around.is_watched && !place.is_in(&["update"])
         }
-        "anim_end" => place.around.previous_word != "raise",
+        ("dt" | "in" | "ready" | "remaining", _) => !place.is_constant(),
+        ("start" | "clear", _) => !around.is_script && has_cooldowns,
+        ("anim_end", _) => around.previous_word != "raise",
         _ => true,
     };
     let offers = |role, kind| {
-        let entries = glossary::entries(role).filter(is_legal);
+        let entries = glossary::entries(role).filter(move |entry| is_legal(entry, role));
         entries.map(move |entry| built_in(&entry, kind))
     };
     match role {
@@ -206,16 +291,16 @@ fn own_words(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
 fn kind(symbol: Symbol) -> Kind {
     match symbol {
         Symbol::Machine(_) => Kind::Class,
+        Symbol::AbstractState(_) => Kind::Struct,
         Symbol::Enum(_) => Kind::Enum,
         Symbol::Variant(..) => Kind::EnumMember,
         Symbol::Host(_) => Kind::TypeParameter,
         Symbol::Member(_, Member::Input(_) | Member::Query(_)) => Kind::Property,
         Symbol::Member(_, Member::Param(_)) => Kind::Constant,
         Symbol::Member(_, Member::Event(_)) => Kind::Event,
-        Symbol::Member(_, Member::Action(_)) => Kind::Function,
+        Symbol::Member(_, Member::Action(_) | Member::Routine(_)) => Kind::Function,
         Symbol::Member(_, Member::Clip(_)) => Kind::Value,
         Symbol::Member(_, Member::Node(_) | Member::Choice(_)) => Kind::Struct,
         Symbol::Member(..) => Kind::Variable,
-        _ => todo!(),
     }
 }

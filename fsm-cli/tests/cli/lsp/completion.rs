@@ -38,7 +38,7 @@ FILE
 ";
 
 /// The labels at the `^` of `text`, in the order shown.
-fn offers(editor: &mut Editor, name: &str, text: &str) -> String {
+pub fn offers(editor: &mut Editor, name: &str, text: &str) -> String {
     editor.write(name, &text.replace('^', ""));
     let found = editor.ask("completion", name, text);
     let mut items = found.as_array().cloned().unwrap_or_default();
@@ -160,7 +160,7 @@ fn an_heir_is_offered_what_it_inherits() {
     assert_eq!(after_head("extend state ^"), "Idle Attack");
     assert_eq!(
         after_head("extend state Idle {\n        when distance > 1 -> ^"),
-        "Attack Recover stay resume pick"
+        "Attack Recover stay resume pick best"
     );
     assert!(after_head("^").contains("extend override"));
     after_head("when dis^");

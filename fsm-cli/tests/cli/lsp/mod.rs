@@ -7,6 +7,7 @@ mod editor;
 mod names;
 mod protocol;
 mod reading;
+mod scopes;
 
 /// A base, two heirs in files of their own, and a stranger that uses the same names.
 const SQUAD: [(&str, &str); 4] = [

@@ -12,7 +12,7 @@ fn squad() -> Editor {
     editor
 }
 
-fn rename(editor: &mut Editor, name: &str, mark: &str, new: &str) -> Result<Value, String> {
+pub fn rename(editor: &mut Editor, name: &str, mark: &str, new: &str) -> Result<Value, String> {
     let mut params = editor.at(name, mark);
     params["newName"] = json!(new);
     let answer = editor.request("textDocument/rename", params);

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::roles::{TokenRole, is_skipped, role_of_name};
+use super::scope::Scope;
 use crate::syntax::grammar::{Rule, is_mistake};
 use crate::syntax::parse_tree::{At, ParseTree};
 use crate::syntax::report::SyntaxErrors;
@@ -24,6 +25,8 @@ pub struct Expected {
     pub names: Vec<TokenRole>,
     /// What the place is in.
     pub surroundings: Surroundings,
+    /// What bears on a name there.
+    pub scope: Scope,
 }
 
 /// What a place is in.
@@ -31,17 +34,25 @@ pub struct Expected {
 pub struct Surroundings {
     /// The machine, or the one that the test is for.
     pub machine: Option<String>,
-    /// The innermost state or region.
-    pub node: Option<String>,
     /// The first word of the member or command, or the modifier just before the place.
     pub entry: Option<String>,
-    /// The name of the `let` or choice, which cannot lead back to itself.
+    /// The name of the `let`, `fn` or choice, which cannot lead back to itself.
     pub defining: Option<String>,
     /// Whether it is a test.
     pub is_script: bool,
     /// Whether it is the block of a rule that has a target.
     pub is_move: bool,
-    /// The event of an `on` rule.
+    /// Whether it is in a block.
+    pub is_block: bool,
+    /// Whether it is in a `do`, and in no block of an arm there.
+    pub is_sequence: bool,
+    /// Whether it is in an arm of a `pick`.
+    pub is_pick: bool,
+    /// Whether it is in the condition of a `when` or a `wait until`, or the head of an arm.
+    pub is_watched: bool,
+    /// The names before the place in `Slash.Cut.`, outermost first.
+    pub path: Vec<String>,
+    /// The event of an `on` rule or an `await`.
     pub event: Option<String>,
     /// The names that the rule has given to the event's fields.
     pub bindings: Vec<String>,
@@ -82,6 +93,7 @@ pub fn expected(sources: &Sources, file: FileId, offset: usize) -> Option<Expect
         keywords: Vec::new(),
         names: Vec::new(),
         surroundings: Surroundings::default(),
+        scope: Scope::new(parsed.root(), list, at, file),
     };
     expected.add_what_follows(&[&heads[..], entry].concat());
     // The line above may be half written.
@@ -126,6 +138,9 @@ impl Expected {
             let attempt: &[&str] = match keyword {
                 "not" => &[keyword, "called", NAME],
                 "pub" => &[keyword, "var", NAME],
+                "abstract" => &[keyword, "state", NAME],
+                "default" => &[keyword, "on", NAME],
+                "best" => &[keyword, "{", NAME, ":"],
                 _ => &[keyword, NAME],
             };
             let probe = Probe::new(lead, attempt, file);
@@ -139,20 +154,21 @@ impl Expected {
         // A statement is known by what follows its name.
         let attempts: &[&[&str]] = match self.keywords.contains(&"raise") {
             true => &[&[NAME, "("], &[NAME, "="]],
+            false if lead.last().is_some_and(|last| last.is(".")) => &[&[NAME, ")"]],
             false => &[&[NAME]],
         };
         for probe in attempts.iter().flat_map(|it| Probe::new(lead, it, file)) {
             let role = probe.reading().map(|it| role_of_name(it, &probe.tokens));
             self.names
                 .extend(role.filter(|role| !self.names.contains(role)));
-            if self.surroundings.machine.is_none() {
+            if self.surroundings.previous_word.is_empty() {
                 self.surroundings = probe.surroundings();
             }
         }
         // To the grammar, the state in `in(State)` is one more expression.
         if !self.names.contains(&TokenRole::Value) {
-            self.keywords
-                .retain(|word| !["true", "false"].contains(word));
+            let is_operand = self.keywords.contains(&"true");
+            (self.keywords).retain(|word| !is_operand || !["true", "false", "if"].contains(word));
         }
     }
 }
@@ -165,11 +181,14 @@ struct Probe<'t> {
     parsed: ParseTree,
     /// The first token that was tried.
     at: usize,
+    /// The tokens that were `best`.
+    bests: Vec<usize>,
 }
 
 impl<'t> Probe<'t> {
     fn new(lead: &[Token<'t>], attempt: &[&'t str], file: FileId) -> Option<Self> {
-        let count = |brace| lead.iter().filter(|token| token.is(brace)).count();
+        let written = || lead.iter().map(|it| it.text).chain(attempt.iter().copied());
+        let count = |brace| written().filter(|&text| text == brace).count();
         let closers = std::iter::repeat_n(&"}", count("{") - count("}"));
         let added = attempt.iter().chain(closers).map(|&text| Token {
             kind: match text.starts_with(char::is_alphabetic) {
@@ -182,10 +201,23 @@ impl<'t> Probe<'t> {
             starts_line: false,
             indent: 0,
         });
-        let tokens: Vec<_> = lead.iter().copied().chain(added).collect();
+        let mut tokens: Vec<_> = lead.iter().copied().chain(added).collect();
+        // Until it has an arm, a `best` reads as a state and a block. A `pick` has the same shape.
+        let mut bests = Vec::new();
+        for at in 1..lead.len().saturating_sub(1) {
+            if lead[at].is("best") && lead[at - 1].is_any(&["->", ":"]) && lead[at + 1].is("{") {
+                tokens[at].text = "pick";
+                bests.push(at);
+            }
+        }
         let parsed = ParseTree::read(&tokens, Rule::file, &mut SyntaxErrors::new(file))?;
         let at = lead.len();
-        Some(Self { tokens, parsed, at })
+        Some(Self {
+            tokens,
+            parsed,
+            at,
+            bests,
+        })
     }
 
     /// The parts around the token that was tried, outermost first.
@@ -219,20 +251,33 @@ impl<'t> Probe<'t> {
             match at.rule() {
                 Rule::machine => found.machine = name_in(at),
                 Rule::test => (found.machine, found.is_script) = (name_in(at), true),
-                Rule::body if at.parent().rule() == Rule::node => {
-                    (found.node, found.entry) = (name_in(at.parent()), None);
-                }
-                Rule::on => {
+                Rule::body => found.entry = None,
+                Rule::on | Rule::awaiting => {
                     let lists = at.all(Rule::names);
                     let names = lists.flat_map(At::children).filter(is_written);
                     (found.event, found.bindings) = (name_in(at), names.map(first_word).collect());
                 }
-                Rule::choice => found.defining = name_in(at),
+                Rule::choice | Rule::routine => found.defining = name_in(at),
                 Rule::definition if first_word(at) == "let" => found.defining = name_in(at),
-                Rule::block => found.is_move |= at.parent().child(Rule::arrow).is_some(),
+                Rule::sequence => found.is_sequence = true,
+                Rule::phrase => found.is_watched = true,
+                Rule::pick => {
+                    found.is_pick = !self.bests.contains(&at.part().tokens.start);
+                    (found.is_watched, found.is_sequence) = (true, false);
+                }
+                Rule::block => {
+                    let holder = at.parent();
+                    found.is_move |=
+                        holder.child(Rule::arrow).is_some() || holder.rule() == Rule::odds;
+                    (found.is_block, found.is_watched) = (true, false);
+                }
                 _ => {}
             }
         }
+        let pairs = self.tokens[..self.at].rchunks_exact(2);
+        let names = pairs.take_while(|pair| pair[1].is("."));
+        found.path = names.map(|pair| pair[0].text.to_owned()).collect();
+        found.path.reverse();
         let mut parts = self.parsed.parts();
         if parts.any(|it| it.rule() == Rule::modifier && it.part().tokens.end == self.at) {
             found.entry = Some(found.previous_word.clone());

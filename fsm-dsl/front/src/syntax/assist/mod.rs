@@ -2,6 +2,8 @@
 
 mod expected;
 mod roles;
+mod scope;
 
 pub use self::expected::{Expected, Surroundings, expected};
 pub use self::roles::{TokenRole, roles};
+pub use self::scope::{Holder, Scope};

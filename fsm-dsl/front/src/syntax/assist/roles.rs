@@ -25,6 +25,8 @@ pub enum TokenRole {
     Field,
     /// The machine after `extends`.
     Base,
+    /// The abstract state after `extends`.
+    BaseState,
     /// The machine that a test is for.
     Tested,
     /// A type.
@@ -39,7 +41,7 @@ pub enum TokenRole {
     Target,
     /// An event.
     Event,
-    /// An action, or `start`.
+    /// An action, a `fn`, `start` or `clear`.
     Action,
     /// The query after `asked`.
     Query,
@@ -112,6 +114,11 @@ pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
     let follows = |words: &[&str]| tokens[at - 1].is_any(words);
     let precedes = |symbol| tokens.get(at + 1).is_some_and(|next| next.is(symbol));
     match parent.rule() {
+        Rule::base if parent.parent().rule() != Rule::machine => TokenRole::BaseState,
+        Rule::inner => match parent.parent().rule() {
+            Rule::assert | Rule::resume | Rule::qualified => TokenRole::State,
+            _ => TokenRole::Target,
+        },
         Rule::base => TokenRole::Base,
         Rule::test => TokenRole::Tested,
         Rule::variable | Rule::field if follows(&[":"]) => TokenRole::Type,
@@ -128,11 +135,11 @@ pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
         Rule::clip | Rule::played => TokenRole::Clip,
         Rule::setting if parent.parent().rule() == Rule::with => TokenRole::Param,
         Rule::setting => TokenRole::Input,
-        Rule::assert | Rule::resume => TokenRole::State,
+        Rule::assert | Rule::resume | Rule::qualified => TokenRole::State,
         Rule::on if !follows(&["->"]) => TokenRole::Event,
-        Rule::raise | Rule::send => TokenRole::Event,
+        Rule::raise | Rule::send | Rule::awaiting => TokenRole::Event,
         Rule::on | Rule::when | Rule::after | Rule::every | Rule::otherwise => TokenRole::Target,
-        Rule::arm | Rule::odds => TokenRole::Target,
+        Rule::arm | Rule::odds | Rule::leave => TokenRole::Target,
         Rule::call | Rule::called => TokenRole::Action,
         Rule::asked => TokenRole::Query,
         Rule::assignment => TokenRole::Var,
@@ -152,8 +159,10 @@ fn role_of_argument(list: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
     }
     let callee = tokens[list.part().tokens.start - 1].text;
     match (list.parent().rule(), callee) {
-        (Rule::expr, "in") => TokenRole::State,
-        (Rule::expr, "ready") | (Rule::call, "start") => TokenRole::Cooldown,
+        (Rule::expr, "in" | "elapsed") => TokenRole::State,
+        (Rule::expr, "ready" | "remaining") | (Rule::call, "start" | "clear") => {
+            TokenRole::Cooldown
+        }
         (Rule::send, "anim_end") => TokenRole::Clip,
         _ => TokenRole::Value,
     }
