@@ -47,6 +47,8 @@ pub struct Agenda<R, C> {
     has_tried: bool,
     moments: u32,
     now: Moment,
+    /// A bit for each state that is paused in this tick.
+    paused: u64,
 }
 
 /// Slots whose number the compiler knows.
@@ -93,6 +95,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
             has_tried: false,
             moments: 0,
             now: Moment(None),
+            paused: 0,
         }
     }
 
@@ -225,6 +228,47 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
             self.rules[rule] = CLOSED;
         }
         left
+    }
+
+    /// Notes that the states with these bits are paused for this tick, or no longer are.
+    #[inline]
+    pub const fn pause(&mut self, states: u64, are_paused: bool) {
+        self.paused = if are_paused {
+            self.paused | states
+        } else {
+            self.paused & !states
+        };
+    }
+
+    /// [`late`](Self::late), for a clock that stands still if one of these states is paused.
+    #[inline]
+    #[must_use]
+    pub fn late_unless(&self, states: u64) -> Micros {
+        if self.paused & states == 0 {
+            self.late()
+        } else {
+            0
+        }
+    }
+
+    /// [`start`](Self::start), likewise.
+    #[inline]
+    pub fn start_unless(&mut self, states: u64, rule: usize, wait: Micros) -> Micros {
+        if self.paused & states == 0 {
+            self.start(rule, wait)
+        } else {
+            wait
+        }
+    }
+
+    /// [`repeat`](Self::repeat), likewise.
+    #[inline]
+    pub fn repeat_unless(&mut self, states: u64, rule: usize, wait: Micros) -> Micros {
+        if self.paused & states == 0 {
+            self.repeat(rule, wait)
+        } else {
+            wait
+        }
     }
 
     /// Starts a cooldown, and gives what is left of it at the tick's end.

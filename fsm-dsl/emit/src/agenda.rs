@@ -58,6 +58,7 @@ impl Printer<'_> {
                 format!("start({}, {})", program.slot(*rule), self.expr(wait, scope))
             }
             Plan::Hold(rule) => format!("hold({})", program.slot(*rule)),
+            Plan::Pause(nodes, are_paused) => format!("pause({nodes:#x}, {are_paused})"),
             Plan::Skip(slots) => format!("skip({slots:?})"),
         };
         put!(out, "self.agenda.{call};");
@@ -67,7 +68,10 @@ impl Printer<'_> {
     pub fn restarted(&self, clock: TimerId, scope: &Scope) -> String {
         let start = self.storage.clock(clock);
         match self.agenda_for(clock, scope) {
-            Some(agenda) => format!("{start}.after({agenda}.late())"),
+            Some(agenda) => format!(
+                "{start}.after({agenda}.{}))",
+                self.unless_paused("late", clock)
+            ),
             None => start.to_owned(),
         }
     }
@@ -86,13 +90,20 @@ impl Printer<'_> {
             TimerRole::Cooldown(id) => ("start_cooldown", id.index()),
             role => unreachable!("{role:?} is a clock"),
         };
-        format!("{agenda}.{method}({slot}, {wait})")
+        format!(
+            "{agenda}.{}{slot}, {wait})",
+            self.unless_paused(method, countdown)
+        )
     }
 
     /// The time on a clock now.
     pub fn elapsed(&self, clock: TimerId, scope: &Scope) -> String {
         let at_end = self.elapsed_at_end(clock, scope);
         match self.agenda_for(clock, scope) {
+            Some(agenda) if self.program.timers[clock].pauses != 0 => format!(
+                "{at_end}.saturating_sub({agenda}.{}))",
+                self.unless_paused("late", clock)
+            ),
             Some(agenda) => format!("{agenda}.elapsed({at_end})"),
             None => at_end,
         }
@@ -109,6 +120,14 @@ impl Printer<'_> {
                 format!("{agenda}.left({}, {at_end})", id.index())
             }
             _ => at_end,
+        }
+    }
+
+    /// The start of a call of the agenda's method for a timer, or of its twin if a pause can stop that.
+    fn unless_paused(&self, method: &str, timer: TimerId) -> String {
+        match self.program.timers[timer].pauses {
+            0 => format!("{method}("),
+            pauses => format!("{method}_unless({pauses:#x}, "),
         }
     }
 

@@ -78,3 +78,6 @@ pub const SEQUENCE_PARTS: usize = 20_000;
 
 /// The `let`s and parameters that are in scope at one place in a block.
 pub const BLOCK_NAMES: usize = 256;
+
+/// The states with a `pause` that can be active together. Each has a bit on the agenda.
+pub const PAUSES: usize = u64::BITS as usize;

@@ -5,8 +5,9 @@ use std::ops::Range;
 use index_vec::Idx;
 
 use super::builder::{Builder, Pass, branch};
+use super::timers::can_pause;
 use fsm_dsl_ir::model::NodeId;
-use fsm_dsl_ir::program::{Block, CellId, Expr, Stmt, TempRole, TimerRole};
+use fsm_dsl_ir::program::{Block, CellId, Expr, Plan, Stmt, TempRole};
 
 impl Builder<'_> {
     fn pausing(&self) -> Vec<NodeId> {
@@ -28,7 +29,13 @@ impl Builder<'_> {
                 .pause
                 .iter()
                 .map(|it| this.program.expr(it));
-            vec![this.set(TempRole::Paused(node), Expr::any(condition))]
+            let mut block = vec![this.set(TempRole::Paused(node), Expr::any(condition))];
+            block.extend(branch(
+                this.get(TempRole::Paused(node)),
+                this.tell_agenda(node, true),
+                Vec::new(),
+            ));
+            block
         })
     }
 
@@ -41,9 +48,21 @@ impl Builder<'_> {
     }
 
     /// A new visit in the same tick is not paused.
-    pub fn unpause(&mut self, node: NodeId) -> Option<Stmt> {
-        let pauses = self.machine.nodes[node].pause.is_some();
-        pauses.then(|| self.set(TempRole::Paused(node), Expr::FALSE))
+    pub fn unpause(&mut self, node: NodeId) -> Block {
+        if self.machine.nodes[node].pause.is_none() {
+            return Vec::new();
+        }
+        [
+            vec![self.set(TempRole::Paused(node), Expr::FALSE)],
+            self.tell_agenda(node, false),
+        ]
+        .concat()
+    }
+
+    /// A paused clock is the same at every moment of the tick.
+    fn tell_agenda(&self, node: NodeId, is_paused: bool) -> Block {
+        let plan = Plan::Pause(1 << self.shares[node].whole.start.pauses, is_paused);
+        Vec::from_iter((self.program.agenda_slots > 0).then_some(Stmt::Plan(plan)))
     }
 
     /// Lets the tick pass on each cell that no paused node uses.
@@ -60,14 +79,7 @@ impl Builder<'_> {
             ));
         }
         pauses.retain(|(cells, _)| !cells.is_empty());
-        // Cooldowns and latches are no state's clocks, and are often what ends a pause.
-        let timers = self.program.timers.iter();
-        let running = timers.filter(|it| {
-            matches!(
-                it.role,
-                TimerRole::Cooldown(_) | TimerRole::LatchOn(_) | TimerRole::LatchOff(_)
-            )
-        });
+        let running = self.program.timers.iter().filter(|it| !can_pause(it.role));
         let running = Vec::from_iter(running.map(|it| it.cell));
         let is_paused = |cell: CellId| {
             let over = pauses

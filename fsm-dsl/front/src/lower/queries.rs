@@ -189,7 +189,13 @@ fn parts(stmt: &mut Stmt) -> (Vec<&mut Expr>, Vec<&mut Block>) {
         }
         Stmt::Arm(_, Wait::Between(low, high)) => (vec![low, high], Vec::new()),
         Stmt::Call(_, values) | Stmt::Raise(_, values) => (values.iter_mut().collect(), Vec::new()),
-        Stmt::Plan(Plan::Begin | Plan::ForeseeCountdown(_) | Plan::Hold(_) | Plan::Skip(_))
+        Stmt::Plan(
+            Plan::Begin
+            | Plan::ForeseeCountdown(_)
+            | Plan::Hold(_)
+            | Plan::Pause(..)
+            | Plan::Skip(_),
+        )
         | Stmt::Ask(..)
         | Stmt::Draw(..)
         | Stmt::Advance(_)

@@ -38,14 +38,17 @@ pub(super) struct Share {
     pub whole: Range<Extent>,
     /// Where its own part of that ends.
     pub own_end: Extent,
+    /// The bits of it and the nodes around it that can pause.
+    pub pauses: u64,
 }
 
-/// A position among the cells, one among the flags and one on the agenda.
+/// A position among the cells, one among the flags, one on the agenda and one among its pauses.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub cells: usize,
     pub flags: usize,
     pub slots: usize,
+    pub pauses: usize,
 }
 
 pub(super) fn lay_out(
@@ -67,6 +70,7 @@ pub(super) fn lay_out(
         cells: 0,
         flags: FlagId::STOPPED.index() + 1,
         slots: 0,
+        pauses: 0,
     };
     allocator.place(NodeId::ROOT, after_stopped);
     allocator.result.reads_elapsed = allocator.horizons.iter().map(Option::is_some).collect();
@@ -98,6 +102,13 @@ impl Allocator<'_> {
         let node = &self.machine.nodes[id];
         let first_timer = self.result.timers.len();
         let mut own_end = start;
+        let mut pauses = node
+            .parent
+            .map_or(0, |parent| self.result.shares[parent].pauses);
+        if node.pause.is_some() {
+            pauses |= 1 << start.pauses;
+            own_end.pauses += 1;
+        }
         for (role, horizon) in self.timers_of(id) {
             let is_wide = is_wide(horizon);
             let cell = CellId::from_usize(own_end.cells);
@@ -109,6 +120,7 @@ impl Allocator<'_> {
                 role,
                 owner: id,
                 cell,
+                pauses: if can_pause(role) { pauses } else { 0 },
                 horizon,
             });
             own_end.cells += 1;
@@ -133,6 +145,7 @@ impl Allocator<'_> {
             timers,
             whole: start..own_end,
             own_end,
+            pauses,
         });
 
         let mut end = own_end;
@@ -142,6 +155,7 @@ impl Allocator<'_> {
                 cells: end.cells.max(used.cells),
                 flags: end.flags.max(used.flags),
                 slots: end.slots.max(used.slots),
+                pauses: end.pauses.max(used.pauses),
             };
         }
         self.result.shares[id].whole.end = end;
@@ -228,4 +242,12 @@ impl Allocator<'_> {
 /// A clock is read as it was up to a tick before it stopped, so it needs that much to spare.
 fn is_wide(horizon: Micros) -> bool {
     horizon >= fsm_core::Timer::SPAN - fsm_core::LONGEST_ORDINARY_TICK
+}
+
+/// Cooldowns and latches are no state's clocks, and are often what ends a pause.
+pub(super) fn can_pause(role: TimerRole) -> bool {
+    !matches!(
+        role,
+        TimerRole::Cooldown(_) | TimerRole::LatchOn(_) | TimerRole::LatchOff(_)
+    )
 }

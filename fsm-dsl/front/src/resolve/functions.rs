@@ -24,6 +24,9 @@ const FUNCTIONS: [(&str, usize); 11] = [
     ("remaining", 1),
 ];
 
+const CHANCE: &str =
+    "chance is written `random(1..7)`, `after 1s..3s` or `-> pick { 3: Often, 1: Seldom }`";
+
 /// What a function's argument names, if it is a name and not a value.
 pub fn named_by(function: &str) -> Option<Want> {
     match function {
@@ -147,6 +150,9 @@ impl TypeChecker<'_> {
                 return false;
             }
             Some(&(_, count)) if count == given => return true,
+            Some(_) if name.text == "random" => {
+                Diagnostic::new(Code::Type, call.span, "`random` takes one range").help(CHANCE)
+            }
             Some(&(_, count)) => {
                 let title = format!(
                     "`{}` takes {}, not {given}",
@@ -173,9 +179,7 @@ impl TypeChecker<'_> {
                 } else if name.text == "Some" {
                     Diagnostic { fix: None, ..error.help("a machine cannot build a value of a host type; let the game pass it in whole") }
                 } else if name.text.starts_with("rand") {
-                    error.help(
-                        "chance is written `random(1..7)`, `after 1s..3s` or `-> pick { 3: Often, 1: Seldom }`",
-                    )
+                    error.help(CHANCE)
                 } else {
                     error.note(format!("the functions are {}", names.join(", ")))
                 }

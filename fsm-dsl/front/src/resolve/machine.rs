@@ -101,6 +101,7 @@ impl<'a, 't> Builder<'a, 't> {
         let drafts = self.number_nodes(step_counts);
         let declarations = self.declare(&drafts);
         self.scope = Scope::of(&self.machine, Some(self.id));
+        self.scope.machine_names = self.draft.layers.iter().map(|it| it.text.clone()).collect();
         for &(space, name) in &self.draft.doubtful {
             self.scope.doubt(space, name);
         }

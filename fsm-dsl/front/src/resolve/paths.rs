@@ -28,7 +28,13 @@ impl TypeChecker<'_> {
         let Some((last, between)) = path.inner.split_last() else {
             return self.find(want, &path.first);
         };
-        let mut holder = self.find(Want::Holder, &path.first)?;
+        let first = &path.first.text;
+        let mut holder = match self.scope.machine_names.contains(first)
+            && !self.scope.places.contains_key(first)
+        {
+            true => Member::Node(NodeId::ROOT),
+            false => self.find(Want::Holder, &path.first)?,
+        };
         for name in between {
             holder = self.find_inside(Want::Holder, holder, name)?;
         }

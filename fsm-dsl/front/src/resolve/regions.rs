@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
+use index_vec::{IndexVec, index_vec};
+
 use super::machine::Builder;
 use super::numbering::Drafts;
 
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use fsm_dsl_ir::limits::PAUSES;
 use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, ParamId, Target, TargetKind};
 use fsm_dsl_ir::source::Span;
 
@@ -38,6 +41,27 @@ impl Builder<'_, '_> {
         if regions_are_as_written && self.machine.nodes.iter().any(|node| node.has_regions()) {
             self.check_sharing();
             self.check_trespass();
+        }
+        self.check_pause_count();
+    }
+
+    fn check_pause_count(&mut self) {
+        let nodes = &self.machine.nodes;
+        let mut most: IndexVec<NodeId, usize> = index_vec![0; nodes.len()];
+        for (id, node) in nodes.iter_enumerated().rev() {
+            let inside = node.children.iter().map(|&child| most[child]);
+            let inside = if node.has_regions() {
+                inside.sum()
+            } else {
+                inside.max().unwrap_or(0)
+            };
+            most[id] = inside + usize::from(node.pause.is_some());
+            if most[id] > PAUSES {
+                let title =
+                    format!("more than {PAUSES} states with a `pause` can be active together here");
+                let error = Diagnostic::new(Code::Limit, node.decl.span, title);
+                return self.report.error(error.help("pause one state around them"));
+            }
         }
     }
 

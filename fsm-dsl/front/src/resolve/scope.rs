@@ -64,6 +64,8 @@ pub type Found = (Member, Span);
 pub struct Scope {
     /// The machine, unless no references are wanted.
     pub machine: Option<MachineId>,
+    /// Its name and those of its bases, any of which can begin a path.
+    pub machine_names: Vec<String>,
     nodes: IndexVec<NodeId, Names>,
     /// The states, regions and choices of each name, wherever they are.
     pub places: HashMap<String, Vec<Found>>,
@@ -84,6 +86,7 @@ impl Scope {
         });
         let mut scope = Self {
             machine: id,
+            machine_names: vec![machine.decl.name.clone()],
             nodes: nodes.collect(),
             ..Self::default()
         };

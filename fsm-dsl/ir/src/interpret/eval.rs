@@ -125,7 +125,9 @@ impl<'a> Frame<'a> {
                 self.eval(instance, &values[active.unwrap_or(nodes.len())])
             }
             Expr::Elapsed(clock) => Value::Duration(match instance.elapsed(program, *clock) {
-                at_end if program.is_read_as_of_now(*clock) => self.agenda.elapsed(at_end),
+                at_end if program.is_read_as_of_now(*clock) => {
+                    at_end.saturating_sub(self.agenda.late_unless(program.timers[*clock].pauses))
+                }
                 at_end => at_end,
             }),
             Expr::Left(countdown) => {

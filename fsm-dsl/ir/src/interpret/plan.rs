@@ -48,6 +48,7 @@ impl Step<'_> {
                 self.frame.agenda.revise(program.slot(*rule), wait);
             }
             Plan::Hold(rule) => self.frame.agenda.hold(program.slot(*rule)),
+            Plan::Pause(nodes, are_paused) => self.frame.agenda.pause(*nodes, *are_paused),
             Plan::Skip(slots) => self.frame.agenda.skip(slots.clone()),
         }
     }
@@ -55,7 +56,7 @@ impl Step<'_> {
     pub fn restart(&mut self, clock: TimerId) {
         let program = self.frame.program;
         let late = if program.is_read_as_of_now(clock) {
-            self.frame.agenda.late()
+            self.frame.agenda.late_unless(program.timers[clock].pauses)
         } else {
             0
         };
@@ -67,9 +68,9 @@ impl Step<'_> {
         let timer = &program.timers[countdown];
         self.instance.cells[timer.cell] = match timer.role {
             TimerRole::Wait(rule) if program.timing(rule).kind == TimingKind::Repeating => {
-                agenda.repeat(program.slot(rule), wait)
+                agenda.repeat_unless(timer.pauses, program.slot(rule), wait)
             }
-            TimerRole::Wait(rule) => agenda.start(program.slot(rule), wait),
+            TimerRole::Wait(rule) => agenda.start_unless(timer.pauses, program.slot(rule), wait),
             TimerRole::Cooldown(id) => agenda.start_cooldown(id.index(), wait),
             role => unreachable!("{role:?} is a clock"),
         };

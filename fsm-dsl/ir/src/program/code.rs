@@ -104,6 +104,8 @@ pub enum Plan {
     Revise(RuleId, Expr),
     /// A rule's guard is false.
     Hold(RuleId),
+    /// The nodes with these [bits](super::Timer::pauses) are paused for this tick, or no longer are.
+    Pause(u64, bool),
     /// The rules in these slots wait for the next tick.
     Skip(Range<usize>),
 }

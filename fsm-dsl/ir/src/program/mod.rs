@@ -202,6 +202,8 @@ pub struct Timer {
     pub owner: NodeId,
     /// Its storage, shared with timers whose owners are never active together with its own.
     pub cell: CellId,
+    /// A bit for each node whose pause stops it. Nodes that are never active together share bits.
+    pub pauses: u64,
     /// The longest time that a rule can tell from a longer one.
     pub horizon: Micros,
 }

@@ -88,7 +88,7 @@ fn names() {
         "action go(x: i32, x: f32)",
         "enum Facing { Down }",
         "enum f32 { A }",
-        "state A {}  state B { state A {} }",
+        "state A {}  state A {}",
         "#[allow(fliker)] state A {}",
         "#[allow(no_band)] state A {}",
         "choice C { else -> Chase }  when sees -> resume C",
@@ -117,7 +117,6 @@ fn types() {
         "enter { fire() }",
         "enter { raise hit(1, 2) }",
         "on hit(a, b) if a > b {}",
-        "on hit -> pick { 0.5: Chase }",
         "var t: Target = _",
         "param t: Target = target",
         "param fast: f32 = speed * 2",
@@ -176,7 +175,7 @@ fn advice_in_a_script_suits_a_script() {
 #[test]
 fn structure() {
     let errors = errors_in_a_machine(&[
-        "state A { var n: i32  enter { n = 1 } }",
+        "state A { input n: i32  when n > 1 {} }",
         "initial state A {}  initial state B {}",
         "region R { state A {} }",
         "state A { region R {} }",
@@ -190,7 +189,7 @@ fn structure() {
         "state A { when sees -> A }",
         "state A { state B { else -> pick { 1: A, 1: Chase } } }",
         "when sees -> pick { 1: Chase, 1: stay }",
-        "after 1s -> C  choice C { else -> pick { 1: Chase, 1: stay } }",
+        "else -> C  choice C { else -> pick { 1: Chase, 1: stay } }",
         "when sees -> pick { 1: Chase, 1: Chsae }",
         "choice C { when sees -> Chase }",
         "choice C { else -> Chase  when sees -> stay }",
@@ -202,7 +201,7 @@ fn structure() {
         "assert never elapsed > 1s",
         "state A { play a  on anim_end(a) -> Chase }",
         "enter { raise anim_end }",
-        "state A { region R { state B { loop b } } region S { state C { loop c } } }",
+        "state A { region R { state B { loop b } } region S { state C { loop b } } }",
         "state A { region R { with speed = 1 state B {} } region S { state C { with speed = 2 } } }",
         "state A { region R { state B { on hit -> C } } region S { state C {} } }",
         "state A { region R { state B { on hit -> D } } region S { state C {} } }  choice D { else -> C }",

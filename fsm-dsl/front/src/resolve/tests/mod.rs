@@ -3,6 +3,7 @@ mod limits;
 mod mistakes;
 mod queries;
 mod references;
+mod sugar;
 mod values;
 
 use std::collections::HashMap;

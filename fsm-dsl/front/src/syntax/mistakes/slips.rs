@@ -58,7 +58,7 @@ const IN_A_BODY: Slips = &[
     ("-> NAME ^if,when", Say("the condition comes before the arrow: `on event if CONDITION -> $2`")),
     ("pick ^(", ODDS),
     ("-> NAME ^(", Say("a target is a state's bare name; to call an action, write `{ $2(..) }`")),
-    ("-> NAME ^:: NAME", Write("-> $2.$4")),
+    ("-> NAME ^:: NAME", Write("-> $4")),
     ("-> NAME ^/", Say("what a rule does goes in a block: `-> $2 { action() }`")),
     ("-> NAME ^NAME (", Say("what a rule does goes in a block: `-> $2 { $3(..) }`")),
     ("-> NAME ^|,||,or", ODDS),

@@ -125,7 +125,6 @@ fn misplaced_and_misspelt_words() {
         "when a b\n            && c -> A",
         "fire()",
         "enter { when a -> A }",
-        "enter { -> A }",
         "enter { fire }",
         "input list: Vec<f32>",
         "input if: bool",
