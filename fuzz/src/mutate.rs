@@ -29,6 +29,7 @@ fn random_machine(rng: &mut Rng) -> String {
         time: rng.bool(),
         arithmetic: rng.bool(),
         queries: rng.bool(),
+        sugar: rng.bool(),
     };
     RandomMachine::new(rng.u64(..), shape).text()
 }

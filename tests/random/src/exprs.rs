@@ -1,10 +1,11 @@
-//! Typed expressions and statements over a machine's declarations.
+//! Typed expressions over a machine's declarations.
 
 use std::borrow::Borrow;
 
 use fastrand::Rng;
 
-use crate::{Mix, Shape, one_of};
+use crate::stmts::Function;
+use crate::{Mix, Shape, Sugar, one_in, one_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -71,6 +72,17 @@ pub fn applied(name: &str, arguments: &[impl Borrow<str>]) -> String {
     }
 }
 
+/// `f0: i32`, `f1: bool` and so on, for the prefix `f`.
+pub fn declared(prefix: &str, fields: &[Type]) -> Vec<String> {
+    let named = numbered(prefix, fields).into_iter();
+    Vec::from_iter(named.map(|(name, ty)| format!("{name}: {}", ty.name())))
+}
+
+pub fn numbered(prefix: &str, fields: &[Type]) -> Vec<Named> {
+    let fields = fields.iter().enumerate();
+    Vec::from_iter(fields.map(|(field, &ty)| (format!("{prefix}{field}"), ty)))
+}
+
 /// What a game, or a script, sees of a machine.
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
@@ -78,7 +90,7 @@ pub struct Interface {
     pub queries: Vec<Query>,
     pub public_vars: Vec<Named>,
     pub events: Vec<(String, Vec<Type>)>,
-    pub clips: Vec<&'static str>,
+    pub clips: Vec<String>,
 }
 
 /// What an expression or statement may name where it stands.
@@ -86,12 +98,16 @@ pub struct Interface {
 pub struct Scope {
     pub shape: Shape,
     pub mix: Mix,
+    pub(crate) sugar: Sugar,
+    /// Whether `random` may stand here.
+    pub may_draw: bool,
     pub values: Vec<Named>,
     pub vars: Vec<Named>,
     pub queries: Vec<Query>,
     pub states: Vec<String>,
     pub cooldowns: Vec<String>,
     pub actions: Vec<(String, Vec<Type>)>,
+    pub functions: Vec<Function>,
     pub raisable: Vec<(String, Vec<Type>)>,
 }
 
@@ -108,6 +124,97 @@ impl Scope {
             .values
             .extend(can_be_done.then(|| ("done".to_owned(), Type::Bool)));
         scope
+    }
+
+    /// The scope of a block, or of the guard of an `on`.
+    pub fn drawing(&self) -> Scope {
+        Scope {
+            may_draw: true,
+            ..self.clone()
+        }
+    }
+
+    pub fn with(&self, names: impl IntoIterator<Item = Named>) -> Scope {
+        let mut scope = self.clone();
+        scope.values.extend(names);
+        scope
+    }
+
+    pub fn any_type(&self, rng: &mut Rng) -> Type {
+        let count = if self.shape.time { 8 } else { 7 };
+        let types = [
+            Type::Bool,
+            Type::Bool,
+            Type::Bool,
+            Type::Int,
+            Type::Float,
+            Type::Float,
+            Type::Mood,
+            Type::Duration,
+        ];
+        one_of(rng, &types[..count])
+    }
+
+    /// The type of something that is stored.
+    pub fn stored_type(&self, rng: &mut Rng) -> Type {
+        if self.shape.arithmetic {
+            self.any_type(rng)
+        } else {
+            one_of(rng, &[Type::Bool, Type::Mood])
+        }
+    }
+
+    /// The name of a value that is no constant, for the end of a range: a constant range must not
+    /// be empty, and a `let` may be a constant.
+    pub fn varying(&self, rng: &mut Rng, ty: Type) -> Option<String> {
+        self.name_of(rng, ty).filter(|name| !name.starts_with('n'))
+    }
+
+    /// Now and then, a value that only a machine with sugar has.
+    fn sugared(&self, rng: &mut Rng, is_wanted: impl Fn(Type) -> bool) -> Option<Named> {
+        let Shape {
+            arithmetic, time, ..
+        } = self.shape;
+        let (decisions, clocks) = (self.sugar.decisions, self.sugar.clocks && time);
+        if !(decisions || clocks) || !one_in(rng, 4) {
+            return None;
+        }
+        let mut types = vec![Type::Int, Type::Float, Type::Mood, Type::Bool];
+        types.extend(time.then_some(Type::Duration));
+        types.retain(|&ty| is_wanted(ty));
+        let ty = rng.choice(types)?;
+        let text = match (rng.u8(..6), ty) {
+            (0 | 1, Type::Duration) if clocks => format!("elapsed({})", rng.choice(&self.states)?),
+            (2 | 3, Type::Duration) if clocks => {
+                format!("remaining({})", rng.choice(&self.cooldowns)?)
+            }
+            _ if !decisions => return None,
+            (0 | 1, Type::Int) if arithmetic => {
+                format!("round({})", self.expr(rng, Type::Float, 1))
+            }
+            (0..5, _) if self.may_draw && arithmetic => self.draw(rng, ty)?,
+            (5, _) => {
+                let [then, otherwise] = [(); 2].map(|()| self.expr(rng, ty, 0));
+                let condition = self.condition(rng, 0);
+                format!("(if {condition} {{ {then} }} else {{ {otherwise} }})")
+            }
+            _ => return None,
+        };
+        Some((text, ty))
+    }
+
+    fn draw(&self, rng: &mut Rng, ty: Type) -> Option<String> {
+        let (low, high) = match ty {
+            Type::Int => (one_of(rng, &["-1", "0", "1"]), "4"),
+            Type::Float => (one_of(rng, &["-1.5", "0.0", "0.5"]), "2.0"),
+            Type::Duration => (one_of(rng, &["0s", "20ms"]), "120ms"),
+            _ => return None,
+        };
+        let named = self.varying(rng, ty).filter(|_| one_in(rng, 3));
+        Some(format!(
+            "random({low}..{})",
+            named.as_deref().unwrap_or(high)
+        ))
     }
 
     pub fn name_of(&self, rng: &mut Rng, ty: Type) -> Option<String> {
@@ -149,6 +256,9 @@ impl Scope {
         }
         if let Some((asking, _)) = self.asking(rng, |other| other == ty) {
             return asking;
+        }
+        if let Some((value, _)) = self.sugared(rng, |other| other == ty) {
+            return value;
         }
         if ty == Type::Target && self.shape.queries && rng.u8(..5) == 0 {
             return "default".to_owned();
@@ -204,8 +314,8 @@ impl Scope {
             .iter()
             .filter(|(_, ty)| *ty != Type::Target || self.shape.queries)
             .collect();
-        let asking = self.asking(rng, |_| true);
-        let Some((name, ty)) = asking.as_ref().or_else(|| rng.choice(comparable)) else {
+        let computed = (self.asking(rng, |_| true)).or_else(|| self.sugared(rng, |_| true));
+        let Some((name, ty)) = computed.as_ref().or_else(|| rng.choice(comparable)) else {
             return Type::Bool.literal(rng).to_owned();
         };
         let operators: &[_] = match ty {
@@ -233,61 +343,6 @@ impl Scope {
         } else {
             Type::Duration.wild_literal(rng).to_owned()
         }
-    }
-
-    pub fn block(&self, rng: &mut Rng, depth: u8) -> String {
-        let statements: Vec<_> = (0..rng.usize(1..=2))
-            .filter_map(|_| self.statement(rng, depth))
-            .collect();
-        format!("{{ {} }}", statements.join("; "))
-    }
-
-    fn statement(&self, rng: &mut Rng, depth: u8) -> Option<String> {
-        let call = |rng: &mut Rng, (name, fields): &(String, Vec<Type>)| {
-            let arguments: Vec<_> = fields.iter().map(|&ty| self.expr(rng, ty, 1)).collect();
-            format!("{name}({})", arguments.join(", "))
-        };
-        Some(match rng.u8(..10) {
-            0..3 if !self.vars.is_empty() => {
-                let (name, ty) = one_of(rng, &self.vars);
-                let is_summed =
-                    self.shape.arithmetic && matches!(ty, Type::Int | Type::Float | Type::Duration);
-                let operator = if is_summed {
-                    one_of(rng, &["=", "+=", "-="])
-                } else {
-                    "="
-                };
-                format!("{name} {operator} {}", self.expr(rng, ty, 1))
-            }
-            3 if !self.cooldowns.is_empty() => format!("start({})", one_of(rng, &self.cooldowns)),
-            4 | 5 if !self.raisable.is_empty() => {
-                let event = one_of(rng, &self.raisable);
-                format!(
-                    "raise {}",
-                    if event.1.is_empty() {
-                        event.0
-                    } else {
-                        call(rng, &event)
-                    }
-                )
-            }
-            6 if depth > 0 => {
-                let otherwise = if rng.bool() {
-                    format!(" else {}", self.block(rng, depth - 1))
-                } else {
-                    String::new()
-                };
-                format!(
-                    "if {} {}{otherwise}",
-                    self.guard(rng),
-                    self.block(rng, depth - 1)
-                )
-            }
-            _ => {
-                let action = rng.choice(&self.actions)?;
-                call(rng, action)
-            }
-        })
     }
 }
 

@@ -3,10 +3,15 @@
 //! A machine's syntax, names, types and structure are always right. Some fail a design check that
 //! is an error, such as `cycle` or `no_band`, so a test that needs a program passes over those.
 
+mod declarations;
 mod exprs;
 mod machine;
 mod rules;
 mod script;
+mod sequence;
+mod states;
+mod stmts;
+mod targets;
 mod tree;
 
 use fastrand::Rng;
@@ -33,6 +38,34 @@ pub struct Shape {
     pub arithmetic: bool,
     /// Whether it has queries and `pub var`s, and compares Rust values.
     pub queries: bool,
+    /// Whether it may have sequences, reusable states, decisions, pauses and layers.
+    pub sugar: bool,
+}
+
+/// The parts of [`Shape::sugar`] that one machine has. Each is left out of some machines, since
+/// one construct can hide the faults of another, or keep a machine off the fast paths.
+#[derive(Clone, Copy, Default)]
+struct Sugar {
+    /// `do`, `on done`, `fn` and a block's `let`.
+    sequences: bool,
+    /// Abstract states, and the declarations of a state.
+    reuse: bool,
+    /// Guards and blocks on arms, `best`, `default on`, `if` as a value, `round` and `random`.
+    decisions: bool,
+    /// `pause while`, `clear`, `remaining`, `elapsed(State)` and layers.
+    clocks: bool,
+}
+
+impl Sugar {
+    fn draw(rng: &mut Rng) -> Self {
+        let [sequences, reuse, decisions, clocks] = [(); 4].map(|()| rng.u8(..5) < 3);
+        Self {
+            sequences,
+            reuse,
+            decisions,
+            clocks,
+        }
+    }
 }
 
 impl Shape {
@@ -42,6 +75,7 @@ impl Shape {
         time: true,
         arithmetic: true,
         queries: false,
+        sugar: true,
     };
     /// Every construct of the language.
     pub const ASKING: Shape = Shape {
@@ -54,6 +88,7 @@ impl Shape {
         time: false,
         arithmetic: false,
         queries: false,
+        sugar: true,
     };
 }
 
@@ -64,17 +99,17 @@ pub enum Mix {
     Even,
     /// Every kind, but most are `after` and `every`.
     MostlyTimed,
-    /// Nothing that the frame rate may change: no polled rule, `update`, latch or `dt`, no guard
-    /// on a timed rule, and no wait under 50 ms.
+    /// Nothing that the frame rate may change: no polled rule, `update`, latch, pause or `dt`, no
+    /// guard on a timed rule, and no wait under 50 ms.
     OnlyTimed,
 }
 
-/// A machine, and the abstract machine that it may extend.
+/// A machine, and the abstract machine and states that it may extend.
 #[derive(Clone, Debug)]
 pub struct RandomMachine {
     /// `M` and the seed.
     pub name: String,
-    /// The text of its base, or nothing.
+    /// The text of its base and of the abstract states outside it, or nothing.
     pub base: String,
     /// Its own text.
     pub own: String,
@@ -120,4 +155,19 @@ impl RandomMachine {
 /// One of several things, evenly.
 fn one_of<T: Clone>(rng: &mut Rng, things: &[T]) -> T {
     things[rng.usize(..things.len())].clone()
+}
+
+/// True once in so many times.
+fn one_in(rng: &mut Rng, times: u8) -> bool {
+    rng.u8(..times) == 0
+}
+
+/// `head { members }`, as lines.
+fn braced(head: &str, members: Vec<String>) -> Vec<String> {
+    let indented = members.into_iter().map(|line| format!("    {line}"));
+    [format!("{head} {{")]
+        .into_iter()
+        .chain(indented)
+        .chain(["}".to_owned()])
+        .collect()
 }
