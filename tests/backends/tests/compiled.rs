@@ -9,6 +9,11 @@ use fsm_dsl::interpret::{Happening, Instance};
 use fsm_dsl::model::Value;
 use fsm_dsl::program::Note;
 
+/// How many runs each machine is compared on.
+pub const RUNS: u64 = 4;
+/// How long they are.
+pub const STEPS: usize = 60;
+
 #[test]
 fn compiled_and_interpreted_agree() {
     let mut comparison = Comparison::default();
@@ -120,8 +125,8 @@ impl Comparison {
     fn compare(&mut self, case: &Case, create: fn(u64) -> Compiled) {
         let (program, text) = (&case.program, case.random.text());
         let mut fired = BTreeSet::new();
-        for run in 0..4 {
-            let steps = case.steps(run, 60);
+        for run in 0..RUNS {
+            let steps = case.steps(run, STEPS);
             let mut compiled = create(steps.seed);
             let mut instance = Instance::new(program, steps.seed);
             for step in [None].into_iter().chain(steps.steps.iter().map(Some)) {

@@ -53,7 +53,7 @@ fn any_cut_into_ordinary_ticks_gives_the_same_trace() {
     }
     assert!(lively > seeds / 2, "only {lively} machines did much");
     let words = [
-        "after ", "every ", "..", "pick", "resume", "raise", "on e", "start(", "ready(", "elapsed",
+        "after ", "every ", "..", "pick", "resume", "raise", "on e", "start(", "ready(", "elapsed", "wait ", "await e", "on done", "best", "streak", "random(", "remaining(", "elapsed(", "default on",
     ];
     for word in words {
         assert!(fired.contains(word), "no rule with `{word}` fired");
@@ -94,6 +94,14 @@ fsm_runtime::fsm! {
         state Load { after 50ms -> Draw }
         state Draw { after 50ms -> Loose { shoot() } }
         state Loose { after 50ms -> Load }
+    }
+
+    machine Repeater {
+        action shoot()
+        state Volley {
+            on done -> Volley
+            do { wait 90ms  repeat 3 { shoot()  wait 20ms } }
+        }
     }
 
     machine Flamer {
@@ -138,6 +146,11 @@ const RATES: [u32; 4] = [10, 30, 60, 144];
 #[test]
 fn chained_waits_lose_no_time() {
     assert_in_a_minute::<Crossbow>(&crossbow::Inputs {}, &RATES, 400);
+}
+
+#[test]
+fn a_sequence_loses_no_time() {
+    assert_in_a_minute::<Repeater>(&repeater::Inputs {}, &RATES, 1200);
 }
 
 #[test]

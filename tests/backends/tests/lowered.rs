@@ -1,5 +1,7 @@
 //! On random machines, the step program does what the manual says.
 
+use std::collections::BTreeSet;
+
 use fsm_backends::{Case, Input, World};
 use fsm_dsl::interpret::{Instance, trace_line};
 use fsm_dsl::program::{FlagId, Program};
@@ -25,7 +27,7 @@ fn the_step_program_follows_the_manual() {
         (0..seeds).filter_map(|seed| Case::of_shape(seed, shapes[seed as usize % shapes.len()]));
     let (mut moves, mut moments) = (Vec::new(), Vec::new());
     for case in cases {
-        let [first, second] = [0, 1].map(|run| follow(&case, run));
+        let [first, second] = [0, 1].map(|run| follow(&case, run, 50));
         moves.push(first.moves + second.moves);
         moments.push(first.moments.max(second.moments));
     }
@@ -55,7 +57,7 @@ fn the_step_program_asks_what_the_manual_says() {
     let shapes = [Shape::ASKING, Shape::ASKING, small];
     let cases =
         (0..seeds).filter_map(|seed| Case::of_shape(seed, shapes[seed as usize % shapes.len()]));
-    let tallies = Vec::from_iter(cases.map(|case| follow(&case, 0)));
+    let tallies = Vec::from_iter(cases.map(|case| follow(&case, 0, 50)));
 
     let share =
         |test: fn(&&Tally) -> bool| tallies.iter().filter(test).count() as u64 * 100 / seeds;
@@ -67,7 +69,9 @@ fn the_step_program_asks_what_the_manual_says() {
     assert!(shares.iter().all(|&percent| percent >= 30), "{shares:?}");
 }
 
-struct Tally {
+pub struct Tally {
+    /// Those that had an effect.
+    pub constructs: BTreeSet<&'static str>,
     /// The steps that moved.
     moves: usize,
     /// The most moments in a tick.
@@ -77,9 +81,9 @@ struct Tally {
     remembered: usize,
 }
 
-fn follow(case: &Case, run: u64) -> Tally {
+pub fn follow(case: &Case, run: u64, steps: usize) -> Tally {
     let (program, text) = (&case.program, case.random.text());
-    let steps = case.steps(run, 50);
+    let steps = case.steps(run, steps);
     let mut instance = Instance::new(program, steps.seed);
     let [mut world, twin] = [(); 2].map(|()| World::fickle(program, steps.seed));
     let mut literal = Literal::new(&program.machine, steps.seed, twin);
@@ -133,6 +137,7 @@ fn follow(case: &Case, run: u64) -> Tally {
         assert!(idle_storage_is_zero(program, &instance), "{}", place());
     }
     Tally {
+        constructs: literal.constructs,
         moves,
         moments: literal.most_moments,
         questions: world.log.iter().filter(|(_, it)| !it.is_action()).count(),

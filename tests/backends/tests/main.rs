@@ -3,6 +3,8 @@
 mod asking;
 mod chance;
 mod compiled;
+mod constructs;
+mod coroutine;
 mod features;
 mod frame_rate;
 mod hordes;

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use fsm_dsl::interpret::Happening;
 use fsm_dsl::model::{Expr, ExprKind, LatchId, Machine, Phrase, QueryId, Value};
 
-use super::{Literal, Sampled};
+use super::Literal;
+use super::phrases::Sampled;
 
 impl Literal<'_> {
     pub(super) fn ask(&mut self, query: QueryId, arguments: Vec<Value>) -> Value {
@@ -56,12 +57,18 @@ impl Literal<'_> {
     }
 }
 
-/// With the `let`s that hold a query written out, and without `!!`.
+/// With the `let`s that hold a query written out, and without `!!` or an `if` that a literal decides.
 fn written_out<'a>(machine: &'a Machine, expr: &'a Expr) -> &'a Expr {
     match &expr.kind {
         ExprKind::Let(named) if machine.lets[*named].asks => {
             written_out(machine, &machine.lets[*named].value)
         }
+        ExprKind::If(parts) => match constant(machine, &parts[0]) {
+            Some(condition) => {
+                written_out(machine, &parts[if condition.is_true() { 1 } else { 2 }])
+            }
+            None => expr,
+        },
         ExprKind::Not(operand) => match &written_out(machine, operand).kind {
             ExprKind::Not(inner) => written_out(machine, inner),
             _ => expr,
@@ -82,7 +89,7 @@ fn parts<'a>(machine: &'a Machine, expr: &'a Expr, decisive: bool) -> Vec<&'a Ex
 
 fn asks(machine: &Machine, expr: &Expr) -> bool {
     let expr = written_out(machine, expr);
-    matches!(expr.kind, ExprKind::Ask(..))
+    matches!(expr.kind, ExprKind::Ask(..) | ExprKind::Random(_))
         || (constant(machine, expr).is_none() && expr.operands().iter().any(|it| asks(machine, it)))
 }
 

@@ -4,6 +4,7 @@ use fsm_core::arith::Micros;
 use fsm_dsl::model::{CooldownId, NodeId, RuleId, Trigger, Wait};
 
 use super::Literal;
+use super::search::Search;
 
 const LONGEST_ORDINARY_TICK: Micros = 250_000;
 const MOST_MOMENTS: usize = 64;
@@ -39,6 +40,8 @@ enum Turn {
 pub struct Tick {
     pub start: u128,
     pub end: u128,
+    /// Whether its time has yet to pass.
+    pub is_beginning: bool,
     is_stall: bool,
     /// The moment being searched.
     moment: u128,
@@ -50,6 +53,7 @@ impl Tick {
         Self {
             start: self.end,
             end: self.end + u128::from(dt),
+            is_beginning: false,
             is_stall: dt > LONGEST_ORDINARY_TICK,
             moment: self.end,
             has_tried_timed_rule: false,
@@ -65,6 +69,7 @@ impl Literal<'_> {
     /// The time that things count from, and at which `elapsed` and `ready` are read.
     pub(super) fn now(&self) -> u128 {
         match self.cause {
+            _ if self.tick.is_beginning => self.tick.start,
             Cause::Due(moment) if !self.tick.is_stall => moment,
             _ => self.tick.end,
         }
@@ -78,7 +83,7 @@ impl Literal<'_> {
             (self.tick.moment, self.cause) = (moment, Cause::Other);
             self.tick.has_tried_timed_rule = false;
             self.tick.is_stall |= moments == MOST_MOMENTS;
-            self.search(NodeId::ROOT, super::Search::Tick { is_first });
+            self.search(NodeId::ROOT, Search::Tick { is_first });
             self.offer_raised();
             if self.tick.has_tried_timed_rule {
                 moments += 1;
@@ -94,6 +99,7 @@ impl Literal<'_> {
     /// Reads the waits, before latches update.
     pub(super) fn find_overdue_rules(&mut self) {
         let start = self.tick.start;
+        self.tick.is_beginning = true;
         for rule in self.timed_rules() {
             let Deadline { due, turn } = self.deadlines[&rule];
             if turn == Turn::Never {
@@ -109,6 +115,7 @@ impl Literal<'_> {
             };
             self.deadlines.insert(rule, Deadline { due, turn });
         }
+        self.tick.is_beginning = false;
     }
 
     fn earliest_moment(&self) -> Option<u128> {
@@ -187,8 +194,12 @@ impl Literal<'_> {
         } else {
             Turn::NextTick
         };
-        let due = self.now() + wait;
+        let due = self.now_in(self.machine.rules[rule].node) + wait;
         self.deadlines.insert(rule, Deadline { due, turn });
+    }
+
+    pub(super) fn put_off(&mut self, rule: RuleId, time: u128) {
+        self.deadlines.entry(rule).and_modify(|it| it.due += time);
     }
 
     pub(super) fn spend(&mut self, rule: RuleId) {
@@ -227,10 +238,10 @@ impl Literal<'_> {
         self.active[&self.machine.rules[rule].node].0
     }
 
-    /// Those of the active states.
+    /// Those of the active states that are not paused.
     fn timed_rules(&self) -> Vec<RuleId> {
-        let nodes = self.active.keys();
-        let rules = nodes.flat_map(|&node| &self.machine.nodes[node].rules);
+        let nodes = self.running_nodes().into_iter();
+        let rules = nodes.flat_map(|node| &self.machine.nodes[node].rules);
         let timed = rules.filter(|rule| self.deadlines.contains_key(rule));
         timed.copied().collect()
     }
