@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use fsm_dsl::compile::compile_text_without_checks;
-use fsm_dsl::model::{Field, Machine, Type};
+use fsm_dsl::model::{Field, Machine, NodeId, Type};
 use fsm_dsl::rust::tables::FastTick;
 use fsm_dsl::rust::{self, Features};
 use fsm_random::{RandomMachine, Shape, THOROUGH, sample_size};
@@ -218,24 +218,34 @@ fn glue(machine: &Machine, uses_chance: bool) -> [String; 2] {
         format!("clips: [{clips}],")
     };
     let getters = list(
-        &mut (machine.params.iter().map(|param| &param.decl))
-            .chain(machine.vars.iter().map(|var| &var.decl))
-            .chain(machine.latches.iter().map(|latch| &latch.decl))
-            .chain(
-                machine
-                    .lets
-                    .iter()
-                    .filter(|named| !named.reads_input)
-                    .map(|named| &named.decl),
-            )
-            .map(|decl| decl.name.clone())
-            .chain(
-                machine
-                    .nodes
-                    .iter()
-                    .filter(|node| node.is_state())
-                    .map(|node| format!("in_{}", node.decl.name.to_snake_case())),
-            ),
+        &mut (machine
+            .params
+            .iter()
+            .filter(|it| it.owner == NodeId::ROOT)
+            .map(|it| &it.decl))
+        .chain(
+            machine
+                .vars
+                .iter()
+                .filter(|it| it.owner == NodeId::ROOT && !it.is_hidden)
+                .map(|it| &it.decl),
+        )
+        .chain(machine.latches.iter().map(|latch| &latch.decl))
+        .chain(
+            machine
+                .lets
+                .iter()
+                .filter(|named| named.owner == NodeId::ROOT && !named.reads_input)
+                .map(|named| &named.decl),
+        )
+        .map(|decl| decl.name.clone())
+        .chain(
+            machine
+                .nodes
+                .iter()
+                .filter(|node| node.is_shown())
+                .map(|node| format!("in_{}", node.decl.name.to_snake_case())),
+        ),
     );
     let create = if uses_chance {
         format!("{name}::seeded")

@@ -2,8 +2,10 @@
 
 use index_vec::IndexVec;
 
-use fsm_dsl_ir::model::{Comparison, NodeId, Op, RuleId, Value};
-use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId};
+use fsm_dsl_ir::model::{Comparison, NodeId, Op, RuleId, Step, Value};
+use fsm_dsl_ir::program::{
+    Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId, TimingKind, Wait,
+};
 use fsm_dsl_ir::sorted::Map;
 
 /// The cursor of each region.
@@ -162,21 +164,36 @@ impl Folder<'_> {
             guard if guard.asks() => Expr::TRUE,
             guard => guard.clone(),
         };
-        let mut is_steady = true;
-        let temps = known.temps.clone();
-        let written_out = self.fold(
-            &guard,
-            &Known {
-                temps,
-                ..Known::default()
-            },
-        )?;
-        written_out.walk(&mut |expr| is_steady &= !can_change(expr));
-        let guard = if is_steady { &guard } else { &Expr::TRUE };
+        let guard = if self.reads(&guard, known, can_change)? {
+            &Expr::TRUE
+        } else {
+            &guard
+        };
+        let due = match rule.timing.as_ref().map(|it| (it.kind, &it.wait)) {
+            // A wait that reads a clock can be over within the tick, and no longer at its end.
+            Some((TimingKind::Once, Wait::Exactly(wait)))
+                if self.reads(wait, known, reads_clock)? =>
+            {
+                &Expr::TRUE
+            }
+            _ => &rule.due,
+        };
         Some(Expr::all([
-            self.fold(&rule.due, known)?,
+            self.fold(due, known)?,
             self.fold(guard, known)?,
         ]))
+    }
+
+    /// Whether `is_sought` is true of any part of an expression, written out for any state.
+    fn reads(&mut self, expr: &Expr, known: &Known, is_sought: fn(&Expr) -> bool) -> Option<bool> {
+        let anywhere = Known {
+            temps: known.temps.clone(),
+            ..Known::default()
+        };
+        let mut is_found = false;
+        self.fold(expr, &anywhere)?
+            .walk(&mut |expr| is_found |= is_sought(expr));
+        Some(is_found)
     }
 
     /// `elapsed >= wait` as a test of the cell itself, which the clocks that share it have in common.
@@ -200,6 +217,17 @@ impl Folder<'_> {
     pub fn fold_each(&mut self, exprs: &[Expr], known: &Known) -> Option<Vec<Expr>> {
         exprs.iter().map(|expr| self.fold(expr, known)).collect()
     }
+}
+
+/// Whether a cursor can be on this node between the steps of a machine that has not finished.
+pub(super) fn can_rest_on(program: &Program, node: NodeId) -> bool {
+    let node = &program.machine.nodes[node];
+    node.initial.is_none() && !matches!(node.step, Some(Step::Start | Step::Leave))
+}
+
+/// Whether this part of a folded expression is a timer.
+pub(super) fn reads_clock(expr: &Expr) -> bool {
+    matches!(expr, Expr::Left(_))
 }
 
 pub(super) fn constant(expr: &Expr) -> Option<Value> {

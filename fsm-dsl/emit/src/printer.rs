@@ -131,13 +131,16 @@ fn route_name(machine: &Machine, route: Option<Destination>) -> String {
     camel(&format!("{how}_{}", machine.name_of(state)))
 }
 
+/// The variables that are in scope where a block is printed, in the `match` or on a fast path.
+const OWN_VARIABLES: [&str; 11] = [
+    "event", "raised", "moment", "rt", "inputs", "step", "outcome", "act", "tick_dt", "dt", "next",
+];
+
 fn temps(program: &Program, sources: &Sources) -> IndexVec<TempId, String> {
-    // A variable must not hide a field of a payload.
+    // A variable must not hide a field of a payload, or what the code around it names.
     let fields = program.machine.events.iter().flat_map(|it| &it.fields);
     let fields = fields.map(|it| snake(&it.decl.name));
-    let mut names = Namespace::with(
-        fields.chain(["event", "raised", "moment", "rt", "inputs"].map(String::from)),
-    );
+    let mut names = Namespace::with(fields.chain(OWN_VARIABLES.map(String::from)));
     let mut of_step = Namespace::default();
     let of_node = |verb, node| snake(&format!("{verb} {}", program.machine.name_of(node)));
     let wishes = program.temps.iter().map(|temp| match temp.role {

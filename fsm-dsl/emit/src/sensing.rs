@@ -7,7 +7,7 @@ use crate::fold::{Folder, Known, reads_temp};
 use crate::printer::Printer;
 use crate::storage::Field;
 use fsm_dsl_ir::model::Type;
-use fsm_dsl_ir::program::{Expr, Place, Program, Stmt, Subject, TempId, TimerId};
+use fsm_dsl_ir::program::{Expr, Place, Program, Stmt, Subject, TempId, TempRole, TimerId};
 
 /// Every enemy pays for every operation, whatever its state.
 const FUEL: usize = 400;
@@ -28,12 +28,13 @@ struct Converter<'a> {
     known: Known,
     sensing: Vec<SenseOp>,
     next_temp: usize,
-    /// Where each query is reached.
-    asks: Vec<Expr>,
+    /// Where each query is reached, and where each pause holds.
+    gives_up: Vec<Expr>,
 }
 
 /// Only the temps that are bools are computed, and all of those that the phase assigns.
-/// Beside them comes the condition that it would ask the game, and then they are no use.
+/// Beside them comes the condition that it would ask the game or find a state paused. Then they are
+/// no use, so they and all that follows can take it that nothing is paused.
 pub(super) fn without_branches(program: &Program) -> Option<(Vec<SenseOp>, Expr)> {
     let mut converter = Converter {
         folder: Folder {
@@ -43,14 +44,14 @@ pub(super) fn without_branches(program: &Program) -> Option<(Vec<SenseOp>, Expr)
         known: Known::default(),
         sensing: Vec::new(),
         next_temp: program.temps.len(),
-        asks: Vec::new(),
+        gives_up: Vec::new(),
     };
     converter.block(&program.procs[program.phases.sense].body, &Expr::TRUE)?;
-    let asks = match Expr::any(std::mem::take(&mut converter.asks)) {
+    let gives_up = match Expr::any(std::mem::take(&mut converter.gives_up)) {
         Expr::Const(always) => (!always.is_true()).then_some(Expr::FALSE)?,
         sometimes => converter.held(sometimes),
     };
-    Some((converter.sensing, asks))
+    Some((converter.sensing, gives_up))
 }
 
 impl Converter<'_> {
@@ -68,10 +69,18 @@ impl Converter<'_> {
                     self.known.temps.insert(*temp, Expr::TickDt);
                 }
                 Stmt::Ask(..) if *enabled != Expr::FALSE => {
-                    self.asks.push(enabled.clone());
+                    self.gives_up.push(enabled.clone());
                     return self.block(&block[position + 1..], &Expr::FALSE);
                 }
-                Stmt::Ask(..) | Stmt::Restart(_) if *enabled == Expr::FALSE => {}
+                Stmt::Ask(..) | Stmt::Restart(_) | Stmt::AdvanceTimers | Stmt::Advance(_)
+                    if *enabled == Expr::FALSE => {}
+                Stmt::Set(Place::Temp(temp), condition) if is_pause(program, *temp) => {
+                    if *enabled != Expr::FALSE {
+                        let is_paused = and(self.value(condition)?);
+                        let is_paused = self.held(is_paused);
+                        self.gives_up.push(is_paused);
+                    }
+                }
                 // Past a query, all that is needed is that each temp has some value.
                 Stmt::Set(place, _) if *enabled == Expr::FALSE => {
                     if let Place::Temp(temp) = *place
@@ -99,8 +108,11 @@ impl Converter<'_> {
                     }
                 }
                 Stmt::If(condition, then, otherwise) => {
-                    let condition = self.value(condition)?;
-                    let condition = self.held(condition);
+                    let is_of_pause = reads_temp(condition, &|temp| is_pause(program, temp));
+                    let condition = match self.value(condition)? {
+                        settled @ Expr::Const(_) if is_of_pause => settled,
+                        condition => self.held(condition),
+                    };
                     self.block(then, &and(condition.clone()))?;
                     self.block(otherwise, &and(!condition))?;
                 }
@@ -132,6 +144,10 @@ impl Converter<'_> {
         self.sensing.push(SenseOp::Set(place, condition));
         Expr::Get(place)
     }
+}
+
+pub(super) fn is_pause(program: &Program, temp: TempId) -> bool {
+    matches!(program.temps[temp].role, TempRole::Paused(_))
 }
 
 fn is_bool(program: &Program, place: Place) -> bool {

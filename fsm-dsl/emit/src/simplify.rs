@@ -157,6 +157,10 @@ impl Simplifier<'_> {
             }
             Stmt::AdvanceTimers => !self.program.cells.is_empty(),
             Stmt::Note(Note::Arrived(_)) => self.is_in_tick || self.is_watched,
+            // A comment would keep apart the arms of a pick that do the same.
+            Stmt::Note(note @ Note::Took(arm)) => {
+                self.program.arms[arm].choice.is_some() || self.is_watched(note)
+            }
             _ => true,
         };
         if !is_kept {

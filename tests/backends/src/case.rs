@@ -7,7 +7,7 @@ use fsm_core::arith::Micros;
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::Code;
 use fsm_dsl::interpret::{Happening, Instance, Player};
-use fsm_dsl::model::{CommandKind, Given, Signal, Value, VarId};
+use fsm_dsl::model::{CommandKind, Given, NodeId, Signal, Value, VarId};
 use fsm_dsl::program::{Expr, Place, Program};
 use fsm_dsl::render::{Style, render};
 use fsm_dsl::source::Sources;
@@ -163,9 +163,18 @@ pub fn getters(program: &Program, instance: &Instance) -> Vec<Value> {
         .lets
         .iter()
         .zip(&program.lets)
-        .filter(|(named, _)| !named.reads_input);
-    (program.params.iter().map(|&param| Expr::Function(param)))
-        .chain(machine.vars.indices().map(|var| Expr::Get(Place::Var(var))))
+        .filter(|(named, _)| named.owner == NodeId::ROOT && !named.reads_input);
+    let params = machine
+        .params
+        .iter()
+        .zip(&program.params)
+        .filter(|(it, _)| it.owner == NodeId::ROOT);
+    let vars = machine
+        .vars
+        .iter_enumerated()
+        .filter(|(_, it)| it.owner == NodeId::ROOT && !it.is_hidden);
+    (params.map(|(_, &param)| Expr::Function(param)))
+        .chain(vars.map(|(var, _)| Expr::Get(Place::Var(var))))
         .chain(
             machine
                 .latches
@@ -177,7 +186,7 @@ pub fn getters(program: &Program, instance: &Instance) -> Vec<Value> {
             machine
                 .nodes
                 .indices()
-                .filter(|&node| machine.nodes[node].is_state())
+                .filter(|&node| machine.nodes[node].is_shown())
                 .map(Expr::In),
         )
         .map(|getter| instance.evaluate(program, &getter, &[]))

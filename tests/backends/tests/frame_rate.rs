@@ -53,7 +53,25 @@ fn any_cut_into_ordinary_ticks_gives_the_same_trace() {
     }
     assert!(lively > seeds / 2, "only {lively} machines did much");
     let words = [
-        "after ", "every ", "..", "pick", "resume", "raise", "on e", "start(", "ready(", "elapsed", "wait ", "await e", "on done", "best", "streak", "random(", "remaining(", "elapsed(", "default on",
+        "after ",
+        "every ",
+        "..",
+        "pick",
+        "resume",
+        "raise",
+        "on e",
+        "start(",
+        "ready(",
+        "elapsed",
+        "wait ",
+        "await e",
+        "on done",
+        "best",
+        "streak",
+        "random(",
+        "remaining(",
+        "elapsed(",
+        "default on",
     ];
     for word in words {
         assert!(fired.contains(word), "no rule with `{word}` fired");

@@ -106,14 +106,28 @@ impl Sequence<'_> {
             }
             (10, _) if depth > 0 => {
                 self.names.clear();
-                let condition = self.scope().in_state(false).drawing().guard(self.rng);
+                let condition = self.fallible_condition();
                 braced(&format!("while {condition}"), self.steps(depth - 1, true))
             }
-            (11, _) if self.waits > 0 => match self.leave() {
-                (line, true) => vec![line],
-                (line, false) => braced(&format!("if {}", scope.guard(self.rng)), vec![line]),
-            },
+            (11, _) if self.waits > 0 => {
+                let condition = self.fallible_condition();
+                match self.leave() {
+                    (line, true) => vec![line],
+                    (line, false) => braced(&format!("if {condition}"), vec![line]),
+                }
+            }
             _ => Vec::from_iter(scope.statement(self.rng, 0)),
+        }
+    }
+
+    /// One that no literal makes true, since a step that can never run is an error.
+    fn fallible_condition(&mut self) -> String {
+        let condition = self.scope().in_state(false).drawing().guard(self.rng);
+        let has_literal = condition.contains("true") || condition.contains("false");
+        if has_literal {
+            "false".to_owned()
+        } else {
+            condition
         }
     }
 
@@ -121,6 +135,9 @@ impl Sequence<'_> {
     fn leave(&mut self) -> (String, bool) {
         let scope = self.scope();
         let target = (self.rules).target(self.rng, &scope, Site::unrestricted(self.node), 1);
+        // Even one that stays ends the names, as a wait does.
+        self.names.clear();
+        self.waits += 1;
         (format!("-> {}", target.text), target.can_stay)
     }
 

@@ -18,7 +18,9 @@ impl Writer {
             lines.push(clip_line(clip));
             self.interface.clips.push(clip.0.clone());
         }
-        if node.kind != Kind::Final && one_in(&mut self.rng, 6) {
+        let is_machines = tree.prefix.is_empty();
+        // Each copy of an abstract state has the choice, so its name must be the nearest.
+        if node.kind != Kind::Final && (is_machines || id == 0) && one_in(&mut self.rng, 6) {
             lines.push(rules.choice(&mut self.rng, id));
         }
         let may_pause = scope.sugar.clocks && scope.mix != Mix::OnlyTimed;
@@ -41,7 +43,6 @@ impl Writer {
             let members = self.members(rules, scope, child);
             lines.extend(braced(&self.head(tree, child), members));
         }
-        let is_machines = tree.prefix.is_empty();
         if self.has_heir && is_machines && node.kind == Kind::State && one_in(&mut self.rng, 3) {
             let is_plain = node.children.is_empty() && node.clip.is_none() && !node.has_sequence;
             let is_replaced = is_plain && self.rng.bool();
@@ -69,8 +70,12 @@ impl Writer {
             Kind::OneWay => "one_way region",
         };
         match node.base {
-            Some(base) => format!("{keyword} {} extends {}", node.name, self.bases[base].0),
-            None => format!("{keyword} {}", node.name),
+            Some(base) => format!(
+                "{keyword} {} extends {}",
+                node.own_name(),
+                self.bases[base].0
+            ),
+            None => format!("{keyword} {}", node.own_name()),
         }
     }
 
@@ -112,8 +117,7 @@ impl Writer {
     fn extension(&mut self, rules: &Rules, scope: &Scope, id: usize) -> Vec<String> {
         let mut added = self.behaviour(rules, scope, id);
         added.retain(|line| !line.starts_with("else"));
-        let name = &rules.tree.nodes[id].name;
-        let own_name = name.rsplit('.').next().unwrap_or(name);
+        let own_name = rules.tree.nodes[id].own_name();
         braced(&format!("extend state {own_name}"), added)
     }
 

@@ -15,6 +15,7 @@ pub enum Kind {
 
 #[derive(Clone)]
 pub struct Node {
+    /// In an abstract state and its copies it is a path, since each name there may repeat.
     pub name: String,
     pub kind: Kind,
     pub parent: Option<usize>,
@@ -27,6 +28,12 @@ pub struct Node {
     pub has_sequence: bool,
     /// The abstract state that it extends. Its children and sequence are then that state's.
     pub base: Option<usize>,
+}
+
+impl Node {
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
 }
 
 /// A set of clips that only one layer uses. Their names end in its number, unless that is zero.
@@ -148,7 +155,7 @@ impl Tree {
         for &child in &copied.nodes[original].children {
             let (id, node) = (self.nodes.len(), &copied.nodes[child]);
             self.nodes.push(Node {
-                name: format!("{}.{}", self.nodes[parent].name, node.name),
+                name: format!("{}.{}", self.nodes[parent].name, node.own_name()),
                 parent: Some(parent),
                 children: Vec::new(),
                 ..node.clone()
@@ -177,6 +184,12 @@ impl Tree {
             },
             self.prefix
         );
+        let name = match parent {
+            Some(parent @ 1..) if !self.prefix.is_empty() => {
+                format!("{}.{name}", self.nodes[parent].name)
+            }
+            _ => name,
+        };
         let clip = palette.filter(|_| rng.u8(..5) < 2).map(|it| it.any(rng));
         let has_sequence = self.sugar.sequences
             && match kind {

@@ -54,6 +54,7 @@ fn as_margin(program: &Program, condition: &Expr) -> Option<Expr> {
         Expr::Input(input) => program.machine.inputs[*input].ty,
         Expr::Get(Place::Var(var)) => program.machine.vars[*var].ty,
         Expr::Apply(op, _) => op.result(),
+        Expr::If(ty, _) => *ty,
         _ => return None,
     };
     let margin = Expr::Apply(Op::SubFloat, operands.to_vec());

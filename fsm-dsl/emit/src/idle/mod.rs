@@ -16,7 +16,7 @@ use index_vec::{Idx, IndexVec};
 use self::limits::Limit;
 pub use self::routine::Routine;
 use self::wakes::Wakes;
-use crate::fold::Known;
+use crate::fold::{Known, can_rest_on};
 use crate::sensing::{self, SenseOp};
 
 /// Beyond this many operations for a region, its `match` is quicker even though it is mispredicted.
@@ -28,8 +28,8 @@ const MOST_STATES: usize = 256;
 /// A tick is idle if, after sensing, each region keeps the limits of its active state.
 pub struct IdleTest {
     sensing: Vec<SenseOp>,
-    /// Whether sensing has a query to ask.
-    asks: Expr,
+    /// Whether sensing has a query to ask or finds a pause.
+    gives_up: Expr,
     regions: IndexVec<RegionId, Limits>,
 }
 
@@ -50,7 +50,7 @@ type Row = Option<Vec<Limit>>;
 impl IdleTest {
     /// `None` if the test would cost more than it saves.
     pub fn derive(program: &Program) -> Option<Self> {
-        let (sensing, asks) = sensing::without_branches(program)?;
+        let (sensing, gives_up) = sensing::without_branches(program)?;
         let known = after_sensing(program, &sensing);
         let regions = program
             .regions
@@ -58,7 +58,7 @@ impl IdleTest {
             .map(|id| Limits::of(program, id, &known));
         Some(Self {
             sensing,
-            asks,
+            gives_up,
             regions: regions.collect::<Option<_>>()?,
         })
     }
@@ -67,7 +67,7 @@ impl IdleTest {
 /// Those of a region's nodes that its cursor can be on between steps.
 fn resting_states(program: &Program, nodes: &[NodeId]) -> impl Iterator<Item = NodeId> {
     let nodes = nodes.iter().copied();
-    nodes.filter(|&node| program.machine.nodes[node].initial.is_none())
+    nodes.filter(|&node| can_rest_on(program, node))
 }
 
 /// What is known of the temps once these operations have run.

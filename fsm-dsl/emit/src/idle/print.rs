@@ -69,7 +69,9 @@ impl Printer<'_> {
             self.sense_op(out, op, &scope);
         }
         let mut tests = vec![self.expr(&!Expr::Get(Place::Flag(FlagId::STOPPED)), &scope)];
-        tests.extend((idle.asks != Expr::FALSE).then(|| self.expr(&!idle.asks.clone(), &scope)));
+        tests.extend(
+            (idle.gives_up != Expr::FALSE).then(|| self.expr(&!idle.gives_up.clone(), &scope)),
+        );
         for table in &tables {
             let (row, cursor) = (snake(&table.ty), self.cursor(table.region, &scope));
             let mut found = format!("&{}[{cursor} as usize]", constant(&table.ty));
@@ -201,7 +203,7 @@ impl Printer<'_> {
     fn subject(&self, column: &Limit, scope: &Scope) -> String {
         match column.value {
             Expr::Left(timer) => self.timer(timer, scope),
-            Expr::ByState(..) if column.idle_if != Comparison::NotEqual => {
+            Expr::ByState(..) | Expr::If(..) if column.idle_if != Comparison::NotEqual => {
                 format!("({})", self.expr(&column.value, scope))
             }
             _ => self.expr(&column.value, scope),

@@ -2,7 +2,9 @@
 //! with no idle test. Such a tick has to jump on the state anyway, but needs no agenda and no search.
 
 use fsm_dsl_ir::model::NodeId;
-use fsm_dsl_ir::program::{Block, Expr, FlagId, Place, Program, RegionId, Stmt, walk_block};
+use fsm_dsl_ir::program::{
+    Block, Expr, FlagId, Place, Program, RegionId, Stmt, TempRole, walk_block,
+};
 use index_vec::Idx;
 
 use super::wakes::Wakes;
@@ -20,8 +22,8 @@ const MOST_CODE: usize = 4 * MOST_COST;
 /// A tick is routine if, after sensing, no rule of the active states can fire.
 pub struct Routine {
     sensing: Vec<SenseOp>,
-    /// Whether sensing has a query to ask.
-    asks: Expr,
+    /// Whether sensing has a query to ask or finds a pause.
+    gives_up: Expr,
     /// Each innermost state that has such ticks, the condition of one, and the `update` blocks.
     states: Vec<(NodeId, Expr, Block)>,
 }
@@ -33,7 +35,7 @@ impl Routine {
             return None;
         };
         (region.nodes[0] == NodeId::ROOT).then_some(())?;
-        let (sensing, asks) = sensing::without_branches(program)?;
+        let (sensing, gives_up) = sensing::without_branches(program)?;
         let known = after_sensing(program, &sensing);
         let (mut states, mut size) = (Vec::new(), 0);
         for state in resting_states(program, &region.nodes) {
@@ -53,7 +55,7 @@ impl Routine {
         let has_update = states.iter().any(|(.., update)| !update.is_empty());
         has_update.then_some(Self {
             sensing,
-            asks,
+            gives_up,
             states,
         })
     }
@@ -69,10 +71,15 @@ fn of_state(program: &Program, known: Known, state: NodeId) -> Option<(Expr, Blo
     // The rest need what lives for a step: the queue, the agenda or the remembered answers.
     let mut is_plain = true;
     walk_block(&update, &mut |stmt| {
-        is_plain &= matches!(
-            stmt,
-            Stmt::If(..) | Stmt::Call(..) | Stmt::Set(Place::Var(_), _)
-        );
+        is_plain &= match stmt {
+            Stmt::Set(Place::Temp(temp), _) => {
+                matches!(program.temps[*temp].role, TempRole::Local(_))
+            }
+            _ => matches!(
+                stmt,
+                Stmt::If(..) | Stmt::Call(..) | Stmt::Set(Place::Var(_), _)
+            ),
+        };
     });
     wakes.when_done()?;
     let is_routine = Expr::all(wakes.causes.into_iter().map(|cause| !cause));
@@ -116,7 +123,7 @@ impl Printer<'_> {
         };
         let is_ordinary = Expr::any([
             Expr::Get(Place::Flag(FlagId::STOPPED)),
-            routine.asks.clone(),
+            routine.gives_up.clone(),
         ]);
         put!(
             out,

@@ -1,9 +1,10 @@
 //! When a node's own code does something in a tick.
 
-use fsm_dsl_ir::model::NodeId;
-use fsm_dsl_ir::program::{Expr, Note, Place, Program, Stmt, Turn};
+use fsm_dsl_ir::model::{NodeId, Value};
+use fsm_dsl_ir::program::{Expr, Note, Place, Program, Stmt, TempRole, Turn};
 
-use crate::fold::{Folder, Known};
+use super::cost;
+use crate::fold::{Folder, Known, reads_clock};
 
 /// The work allowed for one state. If that is not enough, it is never idle.
 const FUEL: usize = 1_000;
@@ -49,6 +50,7 @@ impl<'a> Wakes<'a> {
     }
 
     fn block(&mut self, block: &[Stmt], reached: &Expr) -> Option<()> {
+        let program = self.folder.program;
         for stmt in block.iter().filter(|_| *reached != Expr::FALSE) {
             self.folder.spend()?;
             match stmt {
@@ -59,15 +61,25 @@ impl<'a> Wakes<'a> {
                 }
 
                 Stmt::Turn(Turn::Timed(rule), _) => {
-                    let reads_time = |expr: &Expr| matches!(expr, Expr::Left(_));
-                    let may_fire = self.folder.may_fire(*rule, &self.known, reads_time)?;
+                    let may_fire = self.folder.may_fire(*rule, &self.known, reads_clock)?;
                     self.causes.push(Expr::all([reached.clone(), may_fire]));
                 }
-                Stmt::Run(proc) => self.block(&self.folder.program.procs[*proc].body, reached)?,
+                Stmt::Run(proc) => self.block(&program.procs[*proc].body, reached)?,
                 Stmt::SetRoute(route) => self.known.routes.push((reached.clone(), *route)),
-                Stmt::Set(place @ Place::Temp(temp), Expr::Const(value)) => {
+                // Whatever reads it comes after a pick, a score or a rule's firing, which are all causes.
+                Stmt::Set(Place::Temp(temp), _)
+                    if matches!(program.temps[*temp].role, TempRole::Taken(_)) => {}
+                Stmt::Set(Place::Temp(temp), value)
+                    if matches!(program.temps[*temp].role, TempRole::Local(_)) =>
+                {
+                    let value = self.folder.fold(value, &self.known)?;
+                    // Each reading copies it, so that names of names could double again and again.
+                    self.folder.fuel = self.folder.fuel.checked_sub(cost(&value))?;
+                    self.known.temps.insert(*temp, value);
+                }
+                Stmt::Set(place @ Place::Temp(temp), Expr::Const(Value::Bool(value))) => {
                     let old = self.folder.fold(&Expr::Get(*place), &self.known)?;
-                    let new = match value.is_true() {
+                    let new = match value {
                         true => Expr::any([reached.clone(), old]),
                         false => Expr::all([!reached.clone(), old]),
                     };

@@ -58,15 +58,16 @@ impl FastTick {
     fn of_decisions(program: &Program, simplify: fn(Decision) -> Decision) -> Option<Self> {
         (program.cells.len() <= MOST_CELLS).then_some(())?;
         let rows = Rows::of(program)?;
-        let (sensing, asks) = sensing::without_branches(program)?;
+        let (sensing, gives_up) = sensing::without_branches(program)?;
         let mut specialiser = Specialiser::new(program);
         let mut atoms = Atoms::default();
         let mut outcomes = Outcomes::new(program);
         let (mut cases, mut classes) = (Vec::new(), Vec::new());
         for row in 0..rows.count {
             let mut decision = simplify(specialiser.tick(rows.resting_cursors(program, row)));
-            if asks != Expr::FALSE && decision != Decision::Ordinary {
-                decision = Decision::Test(asks.clone(), Box::new([Decision::Ordinary, decision]));
+            if gives_up != Expr::FALSE && decision != Decision::Ordinary {
+                decision =
+                    Decision::Test(gives_up.clone(), Box::new([Decision::Ordinary, decision]));
             }
             let own = atoms.cases(decision, &mut outcomes)?;
             let class = cases.iter().position(|other| *other == own);

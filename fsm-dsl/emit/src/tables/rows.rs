@@ -1,6 +1,6 @@
 //! Numbers the combinations of cursors.
 
-use crate::fold::Cursors;
+use crate::fold::{Cursors, can_rest_on};
 use index_vec::IndexVec;
 
 use fsm_dsl_ir::program::{Program, RegionId};
@@ -52,7 +52,7 @@ impl Rows {
                     program.region_of[holder].is_none_or(|outer| cursors[outer] == Some(holder))
                 });
                 match *cursor {
-                    Some(node) => is_active && machine.nodes[node].initial.is_none(),
+                    Some(node) => is_active && can_rest_on(program, node),
                     None => !is_active,
                 }
             });

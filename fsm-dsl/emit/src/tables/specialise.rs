@@ -5,6 +5,7 @@ use std::mem;
 
 use crate::fold::Cursors;
 use crate::fold::{Folder, Known, constant, reads_temp};
+use crate::sensing::is_pause;
 
 use fsm_dsl_ir::model::{Type, Value};
 use fsm_dsl_ir::program::{
@@ -97,7 +98,7 @@ impl<'a> Specialiser<'a> {
     pub fn new(program: &'a Program) -> Self {
         let mut sensed = BTreeSet::new();
         find_assigned_temps(program, program.phases.sense, &mut sensed);
-        sensed.retain(|&temp| program.temps[temp].role != TempRole::Dt);
+        sensed.retain(|&temp| program.temps[temp].role != TempRole::Dt && !is_pause(program, temp));
         let mut reviews = false;
         walk_block(&program.procs[program.entries.tick].body, &mut |stmt| {
             reviews |= matches!(stmt, Stmt::Turn(Turn::Review, _))
@@ -313,6 +314,15 @@ impl<'a> Specialiser<'a> {
                 path.store_cursors();
                 path.code.push(stmt.clone());
             }
+            // An enemy that is paused has left the tables by now.
+            Stmt::Set(Place::Temp(temp), _) if is_pause(program, *temp) => {}
+            Stmt::Draw(range, temp) => {
+                let [low, high] = range
+                    .each_ref()
+                    .map(|end| self.folder.fold(end, &path.known));
+                path.code.push(Stmt::Draw(Box::new([low?, high?]), *temp));
+                path.known.forget(*temp);
+            }
             Stmt::Set(place, value) => {
                 let value = self.folder.fold(value, &path.known)?;
                 if let Place::Temp(temp) = *place {
@@ -351,7 +361,6 @@ impl<'a> Specialiser<'a> {
             Stmt::Ask(..)
             | Stmt::Raise(..)
             | Stmt::RaiseDone(_)
-            | Stmt::Draw(..)
             | Stmt::Advance(_)
             | Stmt::OfferSent
             | Stmt::Match(Subject::Memory(_), _) => return None,

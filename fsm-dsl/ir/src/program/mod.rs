@@ -334,7 +334,7 @@ impl Program {
         ])
     }
 
-    /// The clocks that `elapsed` reads of the initial states. Until the start, getters show them at zero.
+    /// The clocks that a `let` reads of the initial states. Until the start, getters show them at zero.
     pub fn clocks_shown_at_first(&self) -> impl Iterator<Item = TimerId> {
         let initial = self.regions.iter().filter_map(|region| region.initial);
         let states = initial.flat_map(|cursor| {
@@ -342,9 +342,17 @@ impl Program {
                 .lineage(cursor)
                 .take_while(|&it| self.machine.nodes[it].is_state())
         });
+        let mut read = Vec::new();
+        for &named in &self.lets {
+            self.functions[named].body.walk(&mut |expr| {
+                if let Expr::Elapsed(clock) = *expr {
+                    read.push(clock);
+                }
+            });
+        }
         states
-            .filter(|&node| self.reads_elapsed[node])
-            .map(|node| self.timer_of[&TimerRole::Elapsed(node)])
+            .filter_map(|node| self.timer_of.get(&TimerRole::Elapsed(node)).copied())
+            .filter(move |clock| read.contains(clock))
     }
 
     /// Whether a step needs an [`fsm_core::Agenda`].

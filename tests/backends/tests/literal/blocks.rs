@@ -34,7 +34,11 @@ impl Literal<'_> {
                     self.run(&routine.body);
                 }
                 StmtKind::Goto { step, plays } => self.go_to(*step, *plays),
-                StmtKind::RaiseDone(node) => self.raise_done(*node),
+                StmtKind::RaiseDone(node) if self.machine.nodes[*node].step.is_some() => {
+                    self.raise_done(*node)
+                }
+                // Entering a final state finds for itself what has become done.
+                StmtKind::RaiseDone(_) => {}
                 StmtKind::If(condition, then, otherwise) => {
                     let is_true = self.eval(condition).is_true();
                     self.run(if is_true { then } else { otherwise })

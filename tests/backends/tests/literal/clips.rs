@@ -20,19 +20,17 @@ pub struct Current {
 }
 
 impl Literal<'_> {
-    /// That of each layer that has one, in the order in which the layers' first clips are written.
+    /// That of each layer that has one, the base first and the others by name.
     pub(super) fn current_clips(&self) -> Vec<Current> {
         let (machine, mut layers) = (self.machine, BTreeMap::new());
         for &node in self.active.keys() {
             if let Some(clip) = machine.nodes[node].clip {
                 let (owner, layer) = (machine.shown_as(node), &machine.clips[clip].layer);
-                let rank = machine
-                    .clips
-                    .position(|other| layer.is_some() && other.layer == *layer);
+
                 let (entry, changes) = (self.active[&owner].1, self.clip_changes.get(&owner));
                 let changes = changes.copied().unwrap_or(0);
                 layers.insert(
-                    rank,
+                    layer,
                     Current {
                         clip,
                         owner,
