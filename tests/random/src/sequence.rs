@@ -120,15 +120,15 @@ impl Sequence<'_> {
         }
     }
 
-    /// One that no literal makes true, since a step that can never run is an error.
+    /// One that no constant makes true, since a step that can never run is an error.
     fn fallible_condition(&mut self) -> String {
         let condition = self.scope().in_state(false).drawing().guard(self.rng);
-        let has_literal = condition.contains("true") || condition.contains("false");
-        if has_literal {
-            "false".to_owned()
-        } else {
-            condition
-        }
+        let varying = match self.rng.choice(&self.scope.states) {
+            Some(state) => format!("!in({state})"),
+            None if self.scope.shape.time => "elapsed < 1s".to_owned(),
+            None => "false".to_owned(),
+        };
+        format!("{condition} && {varying}")
     }
 
     /// A `->`, and whether it can stay.

@@ -24,8 +24,12 @@ impl Literal<'_> {
             ExprKind::Input(input) => self.inputs[input.index()],
             ExprKind::Var(var) => {
                 let Var {
-                    owner, is_hidden, ..
+                    owner,
+                    is_hidden,
+                    ref decl,
+                    ..
                 } = machine.vars[*var];
+                self.note("repeat", is_hidden && decl.own_name().starts_with("rounds"));
                 self.note("a state's var", owner != NodeId::ROOT && !is_hidden);
                 self.vars[*var]
             }
@@ -118,7 +122,7 @@ impl Literal<'_> {
         Value::Duration(self.now_in(node).saturating_sub(self.active[&node].0) as Micros)
     }
 
-    fn random(&mut self, range: &[Expr]) -> Value {
+    fn random(&mut self, range: &[Expr; 2]) -> Value {
         let (construct, value) = match self.eval_all(range)[..] {
             [Value::Int(low), Value::Int(high)] => (
                 "random i32",
