@@ -10,6 +10,8 @@ use fsm_dsl_ir::model::{NodeId, NodeKind};
 
 /// The characters in a line.
 const WIDTH: usize = 24;
+/// The same for the steps of a sequence, which are set in.
+const STEP_WIDTH: usize = 36;
 /// The lines are broken already, so Mermaid is told to leave them whole.
 const FRONT_MATTER: &str = "---\nconfig: { flowchart: { wrappingWidth: 400 } }\n---\n";
 
@@ -256,7 +258,8 @@ fn class(is_inherited: bool) -> &'static str {
 }
 
 fn caption(caption: &Caption) -> String {
-    let text = joined(&caption.lines(WIDTH));
+    let width = if caption.depth > 0 { STEP_WIDTH } else { WIDTH };
+    let text = joined(&caption.lines(width));
     if caption.is_inherited {
         format!("<i>{text}</i>")
     } else {

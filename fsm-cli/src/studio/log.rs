@@ -116,7 +116,11 @@ fn describe(program: &Program, step: &Step, is_first: bool, sources: &Sources) -
         }
         match effect {
             Effect::Noted(Note::Fired(fired)) => {
-                rule = sources.one_line(machine.rules[*fired].head);
+                let written = &machine.rules[*fired];
+                rule = match machine.nodes[written.node].step {
+                    Some(_) => program.rules[*fired].label.clone(),
+                    None => sources.one_line(written.head),
+                };
                 current = None;
             }
             Effect::Entered(_) | Effect::Exited(_) => {

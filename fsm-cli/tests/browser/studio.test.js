@@ -190,3 +190,13 @@ studioTest("markup in a doc comment shows as text", "grunt.fsm", async (page, fo
   await sees(page, "#diagram text", markup);
   assert.equal(await page.locator("#bold").count(), 0);
 });
+
+studioTest("a sequence shows its wait, and a pause holds it", "grunt.fsm", async (page, folder) => {
+  writeFileSync(join(folder, "grunt.fsm"), readFileSync(join(root, "fsm-cli/tests/cli/duel.fsm")));
+  await sees(page, "#diagram", "Duelist");
+  await press(page, "Play");
+  await sees(page, "#diagram [id^=a_].active", "await hit(force)");
+  await sees(page, "#log .take", "0.1: Slam");
+  await page.getByRole("switch", { name: "frozen" }).check();
+  await sees(page, "#values .row", "await hit(force) if force > 1, paused");
+});

@@ -78,6 +78,10 @@ impl Caption {
             (_, block) => lines.extend_from_slice(block),
         }
         lines.extend((!self.history.is_empty()).then(|| format!("({})", self.history)));
+        // Unmarked, the guard of a broken `await` would look like a step.
+        if self.depth > 0 {
+            (lines.iter_mut().skip(1)).for_each(|line| line.insert_str(0, "… "));
+        }
         let indent = INDENT.repeat(self.depth);
         lines.iter().map(|line| format!("{indent}{line}")).collect()
     }
@@ -159,6 +163,14 @@ mod tests {
         let mut caption = Caption::plain("enter".to_owned(), false);
         caption.block = block.iter().map(ToString::to_string).collect();
         caption.lines(16)
+    }
+
+    #[test]
+    fn the_rest_of_a_long_step_is_marked() {
+        let mut step = Caption::plain("await hit if force > 1".to_owned(), false);
+        step.depth = 1;
+        let lines = step.lines(16).join("\n").replace('\u{a0}', " ");
+        assert_eq!(lines, "   await hit\n   … if force > 1");
     }
 
     #[test]

@@ -124,6 +124,18 @@ fn completion_knows_what_is_in_scope() {
 }
 
 #[test]
+fn an_abstract_state_is_completed_with_no_machine_in_sight() {
+    let mut editor = Editor::with(&[]);
+    let mut inside = |rest| {
+        let text = format!("abstract state S {{\n    var n: i32\n    state A {{}}\n    {rest}\n}}");
+        offers(&mut editor, "a.fsm", &text)
+    };
+    assert!(inside("when ^").starts_with("n dt "));
+    assert_eq!(inside("after 1s -> ^"), "A stay resume pick best");
+    assert!(inside("^").ends_with(" var param let fn"));
+}
+
+#[test]
 fn hover_speaks_of_what_is_written() {
     let mut editor = duel();
     let marks = [

@@ -220,6 +220,8 @@ impl<'a> Formatter<'a> {
             match rest.peek() {
                 _ if has_commas && entry.rule() == Rule::attribute => {}
                 Some(_) if has_commas => self.comma(),
+                // A path is read only directly before its `)`.
+                None if entry.rule() == Rule::qualified => {}
                 None if has_commas => self.stream.push(Piece::LastComma),
                 Some(next) => self.needed_semicolon(entry, next),
                 None => {}

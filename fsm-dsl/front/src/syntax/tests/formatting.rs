@@ -114,6 +114,12 @@ fn a_semicolon_stays_where_the_next_step_would_run_on() {
 }
 
 #[test]
+fn no_comma_follows_a_path() {
+    let text = formatted("machine M { enter { f( // Why.\n A.B) } }");
+    assert!(text.contains("A.B\n"), "{text}");
+}
+
+#[test]
 fn long_lines() {
     let text = "machine M {
         when LONG && LONG -> Somewhere
