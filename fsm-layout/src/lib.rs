@@ -35,6 +35,10 @@ pub struct Layout<T: Text = &'static str> {
     pub regions: Table<Table<usize>>,
     /// The rules.
     pub rules: Table<Rule<T>>,
+    /// The arms of its choices, `pick`s and `best`s.
+    pub arms: Table<Arm<T>>,
+    /// The sequences, in the order of their owners.
+    pub sequences: Table<Sequence<T>>,
     /// The rules that keep time.
     pub timed_rules: Table<TimedRule<T>>,
     /// The node that each memory is for.
@@ -50,7 +54,7 @@ pub struct Layout<T: Text = &'static str> {
     /// The names of the latches.
     pub latches: Table<T>,
     /// The vars.
-    pub vars: Table<Slot<T>>,
+    pub vars: Table<Var<T>>,
     /// Those that are `pub`.
     pub public_vars: Table<usize>,
     /// Its own queries in its [`Ports`] that have no default.
@@ -74,9 +78,12 @@ pub struct Ports<T: Text = &'static str> {
     pub actions: Table<Message<T>>,
     /// The queries.
     pub queries: Table<Query<T>>,
-    /// The clips, each with whether it loops.
-    pub clips: Table<(T, bool)>,
+    /// The clips.
+    pub clips: Table<Clip<T>>,
 }
+
+/// The name of a clip, then whether it loops and its layer, which is empty for the base layer.
+pub type Clip<T = &'static str> = (T, (bool, T));
 
 /// A name and the type of its value.
 pub type Slot<T = &'static str> = (T, Type<T>);
@@ -104,13 +111,15 @@ pub enum Type<T: Text = &'static str> {
     Host(T),
 }
 
-/// The machine itself, a state or a region.
+/// The machine itself, a state, a region, or a [`Place`] in a sequence.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<T = &'static str> {
-    /// Its name.
+    /// Its name as users see it: `Slash.Cut`, if there is another `Cut`. A place has its parent's.
     pub name: T,
-    /// Whether it is a state.
+    /// Whether it is a state or a place, and so the only active child of its parent.
     pub is_state: bool,
+    /// Whether it is a place.
+    pub is_place: bool,
     /// The node that holds it.
     pub parent: Option<usize>,
     /// Its initial child state, if it has child states.
@@ -130,6 +139,79 @@ pub struct Rule<T = &'static str> {
     pub file: usize,
     /// Its first line, from 1.
     pub line: usize,
+}
+
+/// An arm of a choice, a `pick` or a `best`.
+#[derive(Clone, Copy, Debug)]
+pub struct Arm<T = &'static str> {
+    /// As written, on one line and without its block.
+    pub text: T,
+    /// Its file.
+    pub file: usize,
+    /// Its first line, from 1.
+    pub line: usize,
+}
+
+/// A `do`. Its steps have no names, so saves know a place in it by the steps around that.
+#[derive(Clone, Debug)]
+pub struct Sequence<T: Text = &'static str> {
+    /// The node that it stands in.
+    pub owner: usize,
+    /// Each step as written, on one line. One with a block is its head, its steps and then `}`.
+    pub steps: Table<T>,
+    /// Where a cursor or memory can be in it.
+    pub places: Table<Place<T>>,
+}
+
+/// Where a [`Sequence`] can be. A step has one for each clip that it can be reached with.
+#[derive(Clone, Debug)]
+pub struct Place<T: Text = &'static str> {
+    /// Its node.
+    pub node: usize,
+    /// How far it has come.
+    pub at: Progress,
+    /// Its clip; empty if it has none.
+    pub clip: T,
+    /// Each `repeat` around it, outermost first: the step, and the var with the rounds left.
+    pub rounds: Table<(usize, usize)>,
+    /// The vars that hold what its wait reads of the steps before it, in the order read.
+    pub values: Table<usize>,
+}
+
+/// How far a [`Sequence`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// It begins at the machine's next step.
+    Start,
+    /// To this one of its steps.
+    Step(usize),
+    /// It has ended.
+    End,
+}
+
+/// A var, declared or not.
+#[derive(Clone, Debug)]
+pub struct Var<T: Text = &'static str> {
+    /// The node that it belongs to.
+    pub owner: usize,
+    /// Its name there.
+    pub name: T,
+    /// Its type.
+    pub ty: Type<T>,
+    /// What it is for.
+    pub role: VarRole<T>,
+}
+
+/// What a [`Var`] is for.
+#[derive(Clone, Copy, Debug)]
+pub enum VarRole<T = &'static str> {
+    /// It is written in the text.
+    Declared,
+    /// Some [`Place`]s keep a count or a value in it.
+    Sequence,
+    /// It is the `streak` or `missed` of an arm, which saves know by: the head of its rule or the
+    /// name of its choice, its target's own name, and its text.
+    Tally([T; 3]),
 }
 
 /// An `after`, an `every` or a `when .. for`. It has no name, so saves know it by all of this.
@@ -167,8 +249,8 @@ pub enum Key<T = &'static str> {
 pub enum Renamed<T = &'static str> {
     /// The machine itself, a state or a region.
     Node(usize),
-    /// A var, latch or cooldown, by its name.
-    Value(T),
+    /// A var, latch or cooldown, by the node that it belongs to and its name there.
+    Value(usize, T),
     /// A variant, by the name of its enum and its own.
     Variant(T, T),
 }
@@ -203,6 +285,18 @@ impl<T: Text> Layout<T> {
     /// A node, its parent, and so on up to the machine itself.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         core::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// The sequence that stands in a node.
+    pub fn sequence_of(&self, owner: usize) -> Option<&Sequence<T>> {
+        let found = self.sequences.binary_search_by_key(&owner, |it| it.owner);
+        found.ok().map(|at| &self.sequences[at])
+    }
+
+    /// The place that a node is, and its sequence.
+    pub fn place(&self, node: usize) -> Option<(&Sequence<T>, &Place<T>)> {
+        let sequence = self.sequence_of(self.nodes[node].parent?)?;
+        Some((sequence, sequence.places.iter().find(|it| it.node == node)?))
     }
 
     /// The node that a region's cursor or memory is on.

@@ -54,7 +54,7 @@ mod patched {
     }
 }
 
-fn text(members: &str) -> String {
+pub fn text(members: &str) -> String {
     format!(
         "machine Chest {{ action drop(coins: i32) action open() action shine()
          event next event stun event wake {members} }}"
@@ -63,7 +63,12 @@ fn text(members: &str) -> String {
 
 /// Sends `before` the events and runs it for so many tenths of a second. Gives it as `after` by a
 /// save and by a reload, which must agree, and what it says has changed.
-fn patch(before: &str, events: &[Event], ticks: u64, after: &str) -> (Live<Chest>, Vec<String>) {
+pub fn patch(
+    before: &str,
+    events: &[Event],
+    ticks: u64,
+    after: &str,
+) -> (Live<Chest>, Vec<String>) {
     let blueprint = Blueprint::<Chest>::from_text(&text(before)).unwrap();
     let mut reloaded = blueprint.spawn(0);
     events
@@ -73,17 +78,20 @@ fn patch(before: &str, events: &[Event], ticks: u64, after: &str) -> (Live<Chest
     let save = reloaded.save().unwrap();
     blueprint.replace(&text(after)).unwrap();
     let (loaded, changes) = blueprint.load_seeded(&save, 0).unwrap();
-    reloaded.start(&Inputs {}, |_| {});
+    let mut started = loaded.clone();
+    for chest in [&mut reloaded, &mut started] {
+        chest.start(&Inputs {}, |_| {});
+    }
     assert_eq!(
         (reloaded.take_restart(), reloaded.save()),
-        (None, loaded.save())
+        (None, started.save())
     );
     assert_eq!(reloaded.take_changes(), changes);
     assert_eq!(reloaded.take_changes(), []);
     (loaded, texts(&changes))
 }
 
-fn actions_after(before: &str, ticks: u64, after: &str) -> Vec<(u64, chest::Action)> {
+pub fn actions_after(before: &str, ticks: u64, after: &str) -> Vec<(u64, chest::Action)> {
     timeline(&mut patch(before, &[], ticks, after).0, 300, &Inputs {})
 }
 

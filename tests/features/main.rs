@@ -1,15 +1,20 @@
 //! The optional features of `fsm-runtime`, as a game uses them. `tests/backends` runs them on
 //! random machines.
 
+mod clips;
+mod duelist;
 mod edits;
 mod migration;
 mod mods;
 mod patches;
 mod queries;
 mod random_patches;
+mod random_sequences;
 mod recording;
 mod reloading;
+mod reused;
 mod saves;
+mod sequences;
 mod tracing;
 
 use std::time::Duration;

@@ -34,6 +34,25 @@ fsm_runtime::fsm! {
     }
 }
 
+fsm_runtime::fsm! {
+    #[allow(unused, flicker, dead_end)]
+    machine Boss {
+        input fear: f32
+        event go
+        action roar()
+
+        choice Decide {
+            when fear < 1.0 -> pick { 0: Rest, 2 if streak < 9: Slam { roar() } }
+            else -> best { 1.5: Rest, fear: Flee }
+        }
+        choice Mood { when fear > 5.0 -> Rest  else -> Hide }
+
+        state Rest { on go -> Decide }
+        state Slam { do { wait 10ms  await go  -> Hide } }
+        state Flee { when fear > 0.0 -> Mood  state Hide { after 10ms -> Rest } }
+    }
+}
+
 const SEEN: grunt::Inputs = grunt::Inputs {
     sees: true,
     distance: 1.0,
@@ -69,6 +88,48 @@ fn a_move_names_its_states_and_rule_and_only_moves_are_reported() {
     );
     assert_eq!(line_of(moves[0]), "on shove /* hard */");
     assert_eq!(walk(Live::<Walker>::seeded(0)), moves);
+}
+
+fn decide(mut boss: impl Traced<Event = boss::Event, Inputs = boss::Inputs>) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for fear in [0.5, 0.5, 2.0] {
+        let inputs = boss::Inputs { fear };
+        boss.send_traced(boss::Event::Go, &inputs, |_| {}, |it| moves.push(it));
+        boss.tick_traced(FRAME, &inputs, |_| {}, |it| moves.push(it));
+    }
+    moves
+}
+
+#[test]
+fn a_move_names_the_arms_that_it_took_and_no_step_of_a_sequence() {
+    let moves = decide(Boss::seeded(0));
+    let arms = |moved: &Move| Vec::from_iter(moved.arms.iter().map(|arm| arm.text));
+    assert_eq!(
+        Vec::from_iter(moves.iter().map(|it| (it.from, it.to, it.rule, arms(it)))),
+        [
+            (
+                "Rest",
+                "Slam",
+                "on go -> Decide",
+                vec!["when fear < 1.0 -> pick", "2 if streak < 9: Slam"]
+            ),
+            ("Slam", "Hide", "-> Hide", vec![]),
+            ("Hide", "Rest", "after 10ms -> Rest", vec![]),
+            (
+                "Rest",
+                "Hide",
+                "on go -> Decide",
+                vec!["else -> best", "fear: Flee"]
+            ),
+            ("Hide", "Rest", "after 10ms -> Rest", vec![]),
+        ]
+    );
+    let (file, line) = (moves[3].file, moves[3].arms[0].line);
+    let taking =
+        format!(", taking `else -> best` at {file}:{line}, then `fear: Flee` at {file}:{line}");
+    assert!(moves[3].to_string().ends_with(&taking), "{}", moves[3]);
+    assert_eq!(line + 4, moves[3].line);
+    assert_eq!(decide(Live::<Boss>::seeded(0)), moves);
 }
 
 #[test]

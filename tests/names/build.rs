@@ -13,10 +13,11 @@ use fsm_dsl::compile_text;
 use fsm_dsl::rust;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-const TEMPLATES: [&str; 4] = [
+const TEMPLATES: [&str; 5] = [
     include_str!("flat.template"),
     include_str!("nested.template"),
     include_str!("family.template"),
+    include_str!("sugar.template"),
     include_str!("asking.template"),
 ];
 
@@ -36,7 +37,7 @@ type Names<'a> = BTreeMap<&'a str, String>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=FSM_NAMES");
-    let seeds = env::var("FSM_NAMES").unwrap_or("0..40".to_owned());
+    let seeds = env::var("FSM_NAMES").unwrap_or("0..50".to_owned());
     let (first, end) = seeds.split_once("..").ok_or("FSM_NAMES is not a range")?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let words = TEMPLATES.map(words_for);

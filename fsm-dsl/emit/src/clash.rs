@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::getters::{getters, leaves, state_enum};
+use super::layers::BASE;
 use super::names::{self, camel, snake};
 use super::plan::{Module, ModuleKind, declaration, plan};
 use crate::Interface;
@@ -45,6 +46,9 @@ fn check_module(found: &mut Vec<Diagnostic>, module: &Module) {
     let (mut types, mut methods) = (names::TYPES.to_vec(), names::METHODS.to_vec());
     if !module.interface.clips.is_empty() {
         types.push("Clip");
+    }
+    if module.interface.has_layers() {
+        types.push("Layer");
     }
     if module.interface.asks() {
         types.extend(["Game", "IndexedGame"]);
@@ -93,6 +97,7 @@ fn check_interface(found: &mut Vec<Diagnostic>, interface: Interface) {
     check(found, "method", &["act"], named(snake, queries));
     let clips = interface.clips.iter().map(|clip| &clip.decl);
     check(found, "variant", &[], named(camel, clips));
+    check_layers(found, interface);
 
     for (messages, for_clips) in [(interface.events, "AnimEnd"), (interface.actions, "Play")] {
         let fixed = interface.clips.first().map(|_| for_clips);
@@ -103,6 +108,23 @@ fn check_interface(found: &mut Vec<Diagnostic>, interface: Interface) {
             check(found, "field", &[], named(snake, fields));
         }
     }
+}
+
+/// The layers of a family's members are one if their regions have one name, so a layer is placed at
+/// its first clip.
+fn check_layers(found: &mut Vec<Diagnostic>, interface: Interface) {
+    let layers = interface.layers();
+    let regions = layers.iter().filter_map(|layer| {
+        let name = layer.region?.to_owned();
+        Some(Decl {
+            name,
+            ..layer.first_clip.decl.clone()
+        })
+    });
+    let regions = Vec::from_iter(regions);
+    let base = (regions.len() < layers.len()).then_some(BASE);
+    check(found, "layer", base.as_slice(), named(camel, &regions));
+    check(found, "layer", &[], named(snake, &regions));
 }
 
 fn named<'a>(

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::api::{STEP_METHODS, machine_trait, stop_head, stop_of_trait};
 use super::getters::{ACTIVE, Getter, IS_DONE, getters};
+use super::layers::{self, Layer};
 use super::lints::Lints;
 use super::literal::{doc, list};
 use super::names::{self, camel};
@@ -70,6 +71,10 @@ impl<'a> Family<'a> {
                 getter.print_setter(out, self.module.machine, &body);
             }
         }
+        for layer in self.layers_with_getters() {
+            let body = self.dispatch(&format!("member.{}()", layer.getter()));
+            put!(out, "{} {{ {body} }}", layer.getter_head());
+        }
         put!(out, "{IS_DONE} {{ {} }}", self.dispatch("member.is_done()"));
         // The members' iterators differ in type, so each name is asked for by its position.
         let nth = self.dispatch_on("family", "member.active().nth(position)");
@@ -97,6 +102,12 @@ impl<'a> Family<'a> {
         let variants = self.members.iter().map(|member| camel(&member.decl.name));
         let arms = list(variants.map(|variant| format!("Self::{variant}(member) => {body}")));
         format!("match {subject} {{ {arms} }}")
+    }
+
+    /// The layers whose getters neither the base nor an heir hides.
+    pub fn layers_with_getters(&self) -> Vec<Layer<'a>> {
+        let machines = [&self.members[..], &[self.module.machine]].concat();
+        layers::with_getters(self.module, &machines)
     }
 
     /// The base's getters that no heir has lost.

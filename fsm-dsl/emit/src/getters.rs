@@ -2,13 +2,14 @@
 
 use super::arms::Arm;
 use super::expr::Scope;
+use super::layers::Layer;
 use super::lints::Lints;
 use super::literal::{doc, from_public, list, to_public};
 use super::names::{self, camel, snake};
 use super::plan::Module;
 use super::printer::Printer;
 use crate::literal::InRust;
-use fsm_dsl_ir::model::{Decl, LatchId, LetId, Machine, NodeId, ParamId, Type, VarId};
+use fsm_dsl_ir::model::{Decl, LatchId, LetId, Machine, Node, NodeId, ParamId, Type, VarId};
 use fsm_dsl_ir::program::{Expr, Place, Program};
 
 /// A method that gives one value of the language.
@@ -73,19 +74,31 @@ pub(super) fn getters<'a>(machine: &'a Machine) -> Vec<Getter<'a>> {
     all
 }
 
+/// The names of the methods for what a machine declares.
+pub(super) fn declared_methods(machine: &Machine) -> impl Iterator<Item = String> {
+    let of_enums = holders(machine).map(|it| state_enum(machine, it).1);
+    let all = getters(machine).into_iter();
+    all.flat_map(|getter| getter.setter(machine).into_iter().chain([getter.name]))
+        .chain(of_enums)
+}
+
 /// The names of all the methods that come from a machine's text.
 pub(super) fn method_names(module: &Module) -> impl Iterator<Item = String> {
-    let of_enums = module
-        .state_enums()
-        .map(|it| state_enum(module.machine, it).1);
-    let all = getters(module.machine).into_iter();
-    all.flat_map(|getter| {
-        getter
-            .setter(module.machine)
-            .into_iter()
-            .chain([getter.name])
-    })
-    .chain(of_enums)
+    let of_layers = module.interface.layers().into_iter().map(Layer::getter);
+    declared_methods(module.machine).chain(of_layers)
+}
+
+/// The machine and its regions, where they hold states: each has an enum of them.
+pub(super) fn holders(machine: &Machine) -> impl Iterator<Item = NodeId> {
+    let nodes = machine.nodes.iter_enumerated();
+    nodes
+        .filter(|(_, node)| !machine.is_abstract && !node.is_state() && holds_states(node))
+        .map(|(id, _)| id)
+}
+
+/// Whether it has child states, and not regions or the steps of a sequence.
+fn holds_states(node: &Node) -> bool {
+    node.initial.is_some() && node.sequence.is_none()
 }
 
 impl Getter<'_> {
@@ -150,12 +163,9 @@ pub(super) fn leaves(machine: &Machine, holder: NodeId) -> Vec<NodeId> {
     let mut found = Vec::new();
     let mut pending = vec![holder];
     while let Some(id) = pending.pop() {
-        match machine.nodes[id]
-            .initial
-            .filter(|_| machine.nodes[id].sequence.is_none())
-        {
-            Some(_) => pending.extend(machine.nodes[id].children.iter().rev()),
-            None => found.push(id),
+        match holds_states(&machine.nodes[id]) {
+            true => pending.extend(machine.nodes[id].children.iter().rev()),
+            false => found.push(id),
         }
     }
     found
@@ -227,6 +237,7 @@ impl Printer<'_> {
             }
         };
         put!(out, "{ACTIVE} {{ {active} }}");
+        self.clip_getters(out, &shown);
         self.shown_method(out);
     }
 

@@ -1,5 +1,8 @@
 //! Describes a step program by names, for traces, saves and reloads.
 
+mod sequences;
+mod vars;
+
 use std::collections::{BTreeMap, HashSet};
 
 use fsm_core::arith::Micros;
@@ -10,7 +13,7 @@ use super::Interface;
 use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{Decl, HostId, Machine, Message, NodeId, RuleId, Type, Types, Value};
 use fsm_dsl_ir::program::{FlagId, Identity, Program, TimerId, TimerRole, Timing, TimingKind};
-use fsm_dsl_ir::source::{FileId, Sources};
+use fsm_dsl_ir::source::{FileId, Sources, Span};
 
 /// Makes descriptions whose text is of the type `T`.
 pub struct Describer<'a, T> {
@@ -39,12 +42,19 @@ impl<T: Text> Describer<'_, T> {
             .indices()
             .map(|id| self.rule(program, id, &mut files));
         let rules = rules.collect();
+        let arms = program.arms.iter().map(|arm| {
+            let (file, line) = self.position(arm.span, &mut files);
+            let text = (self.text)(&arm.label);
+            layout::Arm { text, file, line }
+        });
+        let arms = arms.collect();
         let paths = files.iter().map(|&file| &self.sources[file].path);
 
-        let nodes = machine.nodes.iter().zip(&program.region_of);
-        let nodes = nodes.map(|(node, region)| layout::Node {
-            name: self.name(&node.decl),
+        let nodes = machine.nodes.iter_enumerated().zip(&program.region_of);
+        let nodes = nodes.map(|((id, node), region)| layout::Node {
+            name: (self.text)(machine.name_of(machine.shown_as(id))),
             is_state: node.is_state(),
+            is_place: node.step.is_some(),
             parent: node.parent.map(Idx::index),
             initial: node.initial.map(Idx::index),
             region: region.map(Idx::index),
@@ -69,6 +79,8 @@ impl<T: Text> Describer<'_, T> {
             nodes: nodes.collect(),
             regions: regions.collect(),
             rules,
+            arms,
+            sequences: self.sequences(machine),
             timed_rules: timed_rules.into(),
             memories: program.memories.iter().map(|it| it.node.index()).collect(),
             timers: self.timers(program, &keys),
@@ -80,11 +92,7 @@ impl<T: Text> Describer<'_, T> {
                 .iter()
                 .map(|it| self.name(&it.decl))
                 .collect(),
-            vars: machine
-                .vars
-                .iter()
-                .map(|it| self.slot(&it.decl, it.ty))
-                .collect(),
+            vars: self.vars(machine),
             public_vars: (0..machine.vars.len())
                 .filter(|&at| machine.vars.raw[at].is_public)
                 .collect(),
@@ -116,7 +124,10 @@ impl<T: Text> Describer<'_, T> {
                 })
                 .collect(),
             clips: clips
-                .map(|it| (self.name(&it.decl), it.is_looping))
+                .map(|it| {
+                    let layer = (self.text)(it.layer.as_deref().unwrap_or_default());
+                    (self.name(&it.decl), (it.is_looping, layer))
+                })
                 .collect(),
         }
     }
@@ -159,16 +170,22 @@ impl<T: Text> Describer<'_, T> {
 
     fn rule(&self, program: &Program, id: RuleId, files: &mut Vec<FileId>) -> layout::Rule<T> {
         let rule = &program.rules[id];
-        let file = rule.span.file;
-        if !files.contains(&file) {
-            files.push(file);
-        }
+        let (file, line) = self.position(rule.span, files);
         layout::Rule {
             node: program.machine.rules[id].node.index(),
             text: (self.text)(&rule.label),
-            file: files.iter().take_while(|it| **it != file).count(),
-            line: self.sources.position(rule.span).line,
+            file,
+            line,
         }
+    }
+
+    /// The position of a span's file among `files`, to which it may be added, and its line.
+    fn position(&self, span: Span, files: &mut Vec<FileId>) -> (usize, usize) {
+        if !files.contains(&span.file) {
+            files.push(span.file);
+        }
+        let file = files.iter().take_while(|it| **it != span.file).count();
+        (file, self.sources.position(span).line)
     }
 
     fn timed_rule(
@@ -226,8 +243,13 @@ impl<T: Text> Describer<'_, T> {
         for (id, node) in machine.nodes.iter_enumerated() {
             add(&node.decl, &|| Renamed::Node(id.index()));
         }
-        for decl in machine.stored_values() {
-            add(decl, &|| Renamed::Value(self.name(decl)));
+        let vars = machine.vars.iter().map(|it| (it.owner, &it.decl));
+        let latches = machine.latches.iter().map(|it| &it.decl);
+        let others = latches.chain(machine.cooldowns.iter().map(|it| &it.decl));
+        for (owner, decl) in vars.chain(others.map(|decl| (NodeId::ROOT, decl))) {
+            add(decl, &|| {
+                Renamed::Value(owner.index(), (self.text)(decl.own_name()))
+            });
         }
         for declared in &self.types.enums {
             for variant in &declared.variants {

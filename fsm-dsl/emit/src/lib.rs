@@ -35,6 +35,7 @@ mod getters;
 mod glue;
 mod idle;
 mod interface;
+mod layers;
 #[cfg(feature = "reflect")]
 mod layout;
 mod lints;

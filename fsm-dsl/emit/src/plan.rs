@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::iter;
 
+use super::getters::holders;
 use super::names::{self, camel};
 use crate::Interface;
 use fsm_dsl_ir::Compiled;
@@ -43,7 +44,8 @@ impl Interface<'_> {
         } else {
             ""
         };
-        format!("Action, {clip}Event, {games}Inputs")
+        let layer = if self.has_layers() { ", Layer" } else { "" };
+        format!("Action, {clip}Event, {games}Inputs{layer}")
     }
 }
 
@@ -162,12 +164,7 @@ impl<'a> Module<'a> {
 
     /// The machine and its regions, where they hold states: each has an enum of them.
     pub fn state_enums(&self) -> impl Iterator<Item = NodeId> {
-        let nodes = self.machine.nodes.iter_enumerated();
-        nodes
-            .filter(|(_, node)| {
-                !self.machine.is_abstract && !node.is_state() && node.sequence.is_none()
-            })
-            .filter_map(|(id, node)| node.initial.map(|_| id))
+        holders(self.machine)
     }
 
     /// The enums and host types that its code names.
@@ -210,6 +207,7 @@ impl<'a> Module<'a> {
         let fixed = names::TYPES.iter().chain(&["Clip", "State"]);
         let mut taken: HashSet<String> = (fixed.map(|name| (*name).to_owned()))
             .chain([self.type_name()])
+            .chain(self.interface.has_layers().then(|| "Layer".to_owned()))
             .chain(self.state_enums().map(|it| camel(self.machine.name_of(it))))
             .chain(types.iter().copied().map(name_of))
             .collect();

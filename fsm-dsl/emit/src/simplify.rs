@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_dsl_ir::model::{Comparison, NodeId};
+use fsm_dsl_ir::model::{Comparison, NodeId, RuleId, TargetKind};
 use fsm_dsl_ir::program::{
     Block, CellId, Expr, Note, Occasion, Plan, ProcId, Program, RegionId, Stmt, Subject, TimerId,
     Turn, walk_block,
@@ -58,11 +58,17 @@ pub(super) fn sets_fired(program: &Program, note: Note) -> bool {
 
 /// The method of `Watch` that is told of a note, and what about.
 pub(super) fn watched(program: &Program, note: Note) -> Option<(&'static str, usize)> {
+    let decides = |rule: RuleId| {
+        let target = program.machine.rules[rule].target.as_ref();
+        target.is_some_and(|it| !matches!(it.kind, TargetKind::State(_)))
+    };
     match note {
         Note::Fired(rule) if program.machine.rules[rule].target.is_some() => {
             Some(("fired", rule.index()))
         }
         Note::Arrived(target) => Some(("arrived", target.index())),
+        Note::Took(arm) => Some(("took", arm.index())),
+        Note::Held(rule) if decides(rule) => Some(("held", rule.index())),
         _ => None,
     }
 }

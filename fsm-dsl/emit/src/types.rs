@@ -3,6 +3,7 @@
 use super::arms::Arm;
 use super::game;
 use super::getters::{leaves, state_enum};
+use super::layers::Layer;
 use super::lints::Lints;
 use super::literal::{doc, list};
 use super::names::{camel, snake};
@@ -129,7 +130,7 @@ fn define_interface(out: &mut String, interface: Interface, types: &Types) {
     if !interface.clips.is_empty() {
         put!(
             out,
-            "/// Play a clip from its start, and forget the end of any other.\nPlay(Clip),"
+            "/// Play a clip from its start, and forget the end of the one that it replaces.\nPlay(Clip),"
         );
         put!(
             out,
@@ -142,6 +143,18 @@ fn define_interface(out: &mut String, interface: Interface, types: &Types) {
                 doc(&clip.decl, "clip"),
                 camel(&clip.decl.name)
             );
+        }
+    }
+    if interface.has_layers() {
+        let layers = interface.layers();
+        let variants = Vec::from_iter(layers.iter().map(|it| it.variant()));
+        let lints = Lints::of_enum("Layer", &variants);
+        put!(
+            out,
+            "}}\n/// A part of the body with a current clip of its own.\n{lints}{DERIVE_LABEL} pub enum Layer {{"
+        );
+        for (layer, variant) in layers.iter().zip(&variants) {
+            put!(out, "/// The clips of {}.\n{variant},", layer.description());
         }
     }
     out.push_str("}\n");
@@ -220,9 +233,17 @@ pub(super) fn implement(out: &mut String, interface: Interface, types: &Types) {
             /// Its name as written.
             #[must_use] pub const fn name(self) -> &'static str {{ {names} }}
             /// Whether it repeats, and so has no end to send.
-            {lints} #[must_use] pub const fn is_looping(self) -> bool {{ {looping} }}
-        }}"
+            {lints} #[must_use] pub const fn is_looping(self) -> bool {{ {looping} }}"
     );
+    if interface.has_layers() {
+        let layers = by_clip(|clip| format!("Layer::{}", Layer::of(clip).variant()), "");
+        put!(
+            out,
+            "/// The layer in which it replaces the current clip.
+            #[must_use] pub const fn layer(self) -> Layer {{ {layers} }}"
+        );
+    }
+    out.push_str("}\n");
 }
 
 /// `Inputs` with each default, and zero where there is none.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use fsm_dsl::interpret::{Entry, Happening, Instance};
-use fsm_dsl::model::{ClipId, Signal, Value};
+use fsm_dsl::model::{Signal, Value};
 use fsm_dsl::program::Note;
 use fsm_layout::Layout;
 use index_vec::Idx;
@@ -78,13 +78,15 @@ impl Enemy {
         self.revision.number != self.shared.revision_number()
     }
 
-    /// Moves to the latest revision. Gives the clip to play, if the edit has changed the current one.
+    /// Moves to the latest revision. Gives the clips to play: those that the edit has made current.
     #[cold]
-    pub fn catch_up(&mut self) -> Option<usize> {
-        let (clip, words) = (self.clip(), self.revision.words(&self.instance));
+    pub fn catch_up(&mut self) -> Vec<usize> {
+        let (before, words) = (self.clips(), self.revision.words(&self.instance));
         let old = std::mem::replace(&mut self.revision, self.shared.revision());
         self.adopt(&old.layout, &words);
-        self.clip().filter(|&now| Some(now) != clip)
+        let mut clips = self.clips();
+        clips.retain(|clip| self.instance.has_started() && !before.contains(clip));
+        clips
     }
 
     pub fn active(&self) -> Vec<&'static str> {
@@ -94,15 +96,10 @@ impl Enemy {
             .collect()
     }
 
-    /// The position of the current clip among those compiled.
-    fn clip(&self) -> Option<usize> {
-        let machine = &self.revision.program.machine;
-        let cursors = self.instance.cursors.iter().flatten();
-        let active = cursors.flat_map(|&cursor| machine.lineage(cursor));
-        let (_, clip): (_, ClipId) = active
-            .filter_map(|node| Some((node, machine.nodes[node].clip?)))
-            .max()?;
-        Some(self.revision.wiring.clips[clip])
+    /// The current clip of each layer that has one, by its position among those compiled.
+    pub fn clips(&self) -> Vec<usize> {
+        let clips = self.instance.clips(&self.revision.program).into_iter();
+        clips.map(|clip| self.revision.wiring.clips[clip]).collect()
     }
 
     /// An event is the position of a compiled one, and its payload.
@@ -203,6 +200,8 @@ impl Follower<'_> {
             Happening::Noted(Note::Fired(rule)) => {
                 return self.watching.leave(rule.index(), self.cursors.clone());
             }
+            Happening::Noted(Note::Took(arm)) => return self.watching.take(arm.index()),
+            Happening::Noted(Note::Held(_)) => return self.watching.hold(),
             Happening::Noted(Note::Arrived(target)) => {
                 return self.watching.arrive(target.index(), &self.cursors);
             }

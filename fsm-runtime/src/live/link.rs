@@ -1,6 +1,6 @@
 //! Links a machine's text to the Rust that was compiled, by name, or says what Rust it lacks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::format;
 use std::vec::Vec;
 
@@ -13,9 +13,10 @@ use fsm_dsl::program::{Expr, Place, Program};
 use fsm_dsl::rust::{Describer, Interface};
 use fsm_dsl::source::Span;
 use fsm_layout::{self as layout, Layout, Ports, Slot};
-use index_vec::IndexVec;
+use index_vec::{Idx, IndexVec};
 
 use crate::reflect::Origin;
+use crate::snapshot::names::{Names, namesakes};
 
 /// What the game's Rust knows of a machine or a family.
 #[derive(Clone, Copy)]
@@ -89,6 +90,7 @@ impl Wiring {
     pub fn new(
         compiled: &Compiled,
         program: &Program,
+        layout: &Layout,
         before: Option<&Machine>,
         describer: &Describer<&'static str>,
     ) -> Result<Self, Vec<Diagnostic>> {
@@ -145,9 +147,11 @@ impl Wiring {
             own.0 = known_name(decl, compiled.values.iter().map(|it| it.0)).unwrap_or(own.0);
             if let Some(position) = lacks.find(what, decl, &own, compiled.values) {
                 values[position] = Some(value);
-            } else if matches!(own.1, layout::Type::Host(rust) if what == "var" && !(compiled.has_default)(rust))
-            {
-                lacks.missing("var of the type of", decl);
+            }
+        }
+        for (var, described) in machine.vars.iter().zip(&*layout.vars) {
+            if matches!(described.ty, layout::Type::Host(rust) if !(compiled.has_default)(rust)) {
+                lacks.missing("var of the type of", &var.decl);
             }
         }
 
@@ -168,19 +172,15 @@ impl Wiring {
             lacks.0.sort_by_key(|error| error.primary.span);
             return Err(lacks.0);
         }
-        let states = machine
-            .nodes
-            .iter_enumerated()
-            .filter(|(_, it)| it.is_state());
-        let states = states.flat_map(|(id, it)| it.decl.names().map(move |name| (name, id)));
-        let states: HashMap<_, _> = states.collect();
+        let namesakes = Vec::from_iter(compiled.kinds.iter().flat_map(|kind| namesakes(kind)));
+        let names = Names::new(layout, &namesakes);
         let clip_ends = (0..ports.clips.len()).map(|position| clips.position(|it| *it == position));
         Ok(Self {
             clip_ends: clip_ends.collect(),
             states: compiled
                 .states
                 .iter()
-                .map(|name| states.get(name).copied())
+                .map(|path| names.state(path).map(NodeId::from_usize))
                 .collect(),
 
             inputs,
@@ -223,7 +223,7 @@ impl Lacks {
             let (title, label) = match what {
                 "clip" => (
                     "is played in another way",
-                    "`play` and `loop` have been swapped",
+                    "its layer has changed, or `play` and `loop` have been swapped",
                 ),
                 _ => (
                     "has other types",
@@ -306,10 +306,12 @@ fn raised_events(machine: &Machine) -> HashSet<EventId> {
 fn readable_values(program: &Program) -> impl Iterator<Item = (&'static str, &Decl, Type, Expr)> {
     let machine = &*program.machine;
     let params = machine.params.iter().zip(&program.params);
+    let params = params.filter(|(it, _)| it.owner == NodeId::ROOT);
     let vars = machine.vars.iter_enumerated();
+    let vars = vars.filter(|(_, it)| it.owner == NodeId::ROOT && !it.is_hidden);
     let latches = machine.latches.iter_enumerated();
     let lets = machine.lets.iter().zip(&program.lets);
-    let lets = lets.filter(|(it, _)| !it.reads_input);
+    let lets = lets.filter(|(it, _)| it.owner == NodeId::ROOT && !it.reads_input);
     (params.map(|(it, id)| ("param", &it.decl, it.ty, Expr::Function(*id))))
         .chain(vars.map(|(id, it)| ("var", &it.decl, it.ty, Expr::Get(Place::Var(id)))))
         .chain(latches.map(|(id, it)| ("latch", &it.decl, Type::Bool, Expr::Get(Place::Latch(id)))))

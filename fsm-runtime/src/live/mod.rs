@@ -54,7 +54,7 @@ pub trait Linked: Described {
     /// The params, vars, latches and `let`s that have getters.
     #[doc(hidden)]
     const VALUES: &'static [Slot];
-    /// The states that have getters.
+    /// The paths of the states that have getters.
     #[doc(hidden)]
     const STATES: &'static [&'static str];
     /// For each enum of states, the position there of each variant.

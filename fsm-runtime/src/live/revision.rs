@@ -9,7 +9,6 @@ use std::vec::Vec;
 
 use fsm_dsl::Compilation;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
-use fsm_dsl::model::{Decl, Machine};
 use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::rust::{Describer, Interface};
@@ -19,6 +18,7 @@ use fsm_layout::Layout;
 use super::error::Error;
 use super::link::{Compiled, Wiring};
 use super::lock::lock;
+use crate::snapshot::names::{Names, namesakes, path};
 
 pub(super) struct Revision {
     /// How many came before it.
@@ -53,13 +53,14 @@ impl Revision {
             text: intern,
         };
         let before = previous.map(|it| &*it.program.machine);
-        let wiring = Wiring::new(compiled, &program, before, &describer)
+        let layout = describer.layout(&program, Interface::of(&program.machine));
+        let wiring = Wiring::new(compiled, &program, &layout, before, &describer)
             .map_err(|errors| refuse(&errors))?;
         let warnings = render_all(&compilation.diagnostics, sources, Style::Plain)
-            + &notes_on_new_states(compiled, &program.machine, before);
+            + &notes_on_new_states(compiled, &layout, previous.map(|it| &it.layout));
         Ok(Self {
             number: previous.map_or(0, |it| it.number + 1),
-            layout: describer.layout(&program, Interface::of(&program.machine)),
+            layout,
             warnings,
             program,
             wiring,
@@ -103,17 +104,20 @@ fn choose(
 }
 
 /// A line for each state that was neither compiled nor in the text before.
-fn notes_on_new_states(compiled: &Compiled, machine: &Machine, before: Option<&Machine>) -> String {
-    fn states(machine: &Machine) -> impl Iterator<Item = &Decl> {
-        let states = machine.nodes.iter().filter(|node| node.is_state());
-        states.map(|state| &state.decl)
+fn notes_on_new_states(compiled: &Compiled, layout: &Layout, before: Option<&Layout>) -> String {
+    fn states(layout: &Layout) -> impl Iterator<Item = usize> {
+        (0..layout.nodes.len())
+            .filter(|&it| layout.nodes[it].is_state && !layout.nodes[it].is_place)
     }
-    let nodes = compiled.kinds.iter().flat_map(|kind| &*kind.nodes);
-    let mut known: BTreeSet<_> = nodes.filter(|it| it.is_state).map(|it| it.name).collect();
-    known.extend(before.into_iter().flat_map(states).map(|it| &*it.name));
+    let mut known = BTreeSet::new();
+    for old in compiled.kinds.iter().copied().chain(before) {
+        let namesakes = namesakes(old);
+        let names = Names::new(layout, &namesakes);
+        known.extend(states(old).filter_map(|state| names.state(&path(old, state))));
+    }
     let mut notes = String::new();
-    for state in states(machine).filter(|state| !state.names().any(|it| known.contains(it))) {
-        let state = &state.name;
+    for state in states(layout).filter(|state| !known.contains(state)) {
+        let state = layout.nodes[state].name;
         notes += &format!(
             "note: Rust cannot see the new state `{state}` until the game is built again; \
              while it is active, `state()` keeps the last state that was compiled\n"

@@ -51,6 +51,15 @@ impl<M: Linked> Running<M> {
         state.is_some_and(|state| self.evaluate(&Expr::In(state)).is_true())
     }
 
+    /// The word of a layer's current clip. The base layer's name is empty.
+    pub fn clip(&self, layer: &str) -> Option<u64> {
+        let clips = &M::Interface::PORTS.clips;
+        let mut current = self.enemy.clips().into_iter();
+        current
+            .find(|&it| clips[it].1.1 == layer)
+            .map(|it| it as u64)
+    }
+
     /// The active variant of an enum of states, if the active state was compiled.
     pub fn active_leaf(&self, state_enum: usize) -> Option<usize> {
         M::LEAVES[state_enum]
@@ -122,8 +131,7 @@ impl<M: Linked> Running<M> {
         self.remember_leaves();
         if self.enemy.is_behind() {
             self.last_cursors.clear();
-            let clip = self.enemy.catch_up();
-            if let Some(clip) = clip {
+            for clip in self.enemy.catch_up() {
                 let (hosts, play) = (&mut self.hosts, M::Interface::PORTS.actions.len());
                 Joined { game, hosts }.act(play, &[clip as u64]);
             }

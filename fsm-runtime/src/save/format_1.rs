@@ -41,7 +41,7 @@ enum Value {
 impl State {
     /// The entries that say the same to this machine.
     pub fn migrate(&self, layout: &Layout) -> Result<Vec<Entry>, Mismatch> {
-        let names = Names::new(layout);
+        let names = Names::new(layout, &[]);
         let own = |kind, name| Entry::named(String::new(), kind, name);
         let mut entries = Vec::new();
         if let Some(active) = &self.active {
@@ -59,7 +59,7 @@ impl State {
         }));
         self.timers_and_rules(&names, &is_active, &mut entries);
 
-        let on: BTreeSet<_> = self.latched.iter().map(|it| names.value(it)).collect();
+        let on: BTreeSet<_> = self.latched.iter().map(|it| names.value(0, it)).collect();
         let latches = on
             .iter()
             .chain(layout.latches.iter().filter(|it| !on.contains(*it)));
@@ -155,7 +155,9 @@ fn migrate_rules(
 ) -> BTreeSet<usize> {
     let layout = names.layout;
     let rules = layout.timed_rules.iter().enumerate();
-    let rules: Vec<_> = rules.filter(|(_, rule)| is_active[rule.owner]).collect();
+    let rules: Vec<_> = rules
+        .filter(|(_, rule)| is_active[rule.owner] && !layout.nodes[rule.owner].is_place)
+        .collect();
     let old = saved
         .iter()
         .map(|(rule, entry)| Candidate::saved(names, entry, rule.identity()));

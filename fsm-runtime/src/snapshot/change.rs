@@ -23,9 +23,9 @@ pub enum Change {
 pub struct Item {
     /// The path of its state or region, such as `Watch.Aim`; empty for the machine itself.
     pub owner: String,
-    /// Such as `var`, `latch`, `cooldown`, `rule`, `history` or `chance`.
+    /// Such as `var`, `latch`, `cooldown`, `rule`, `sequence`, `step`, `streak`, `history` or `chance`.
     pub kind: String,
-    /// Its name, or a rule's text; empty if its owner has only one of its kind.
+    /// Its name, or the text of a rule, step or arm; empty if its owner has only one of its kind.
     pub name: String,
 }
 

@@ -31,6 +31,13 @@ pub(crate) mod kind {
     pub const VAR: &str = "var";
     pub const CHANCE: &str = "chance";
     pub const RULE: &str = "rule";
+    pub const SEQUENCE: &str = "sequence";
+    /// Only messages have this kind.
+    pub const STEP: &str = "step";
+    /// The last value of a var that is not in use. It only makes a loaded machine equal to the saved.
+    pub const LEFTOVER: &str = "leftover";
+    /// The paths of states and regions that have one name.
+    pub const NAMESAKES: &str = "namesakes";
 }
 
 /// The keys of an entry's value. That of a var is its type.
@@ -42,6 +49,9 @@ pub(crate) mod field {
     pub const FIRED: &str = "fired";
     pub const ON: &str = "on";
     pub const STATE: &str = "state";
+    /// How far a sequence has come.
+    pub const AT: &str = "at";
+    pub const CLIP: &str = "clip";
 
     pub const BOOL: &str = "bool";
     pub const INT: &str = "i32";

@@ -1,50 +1,56 @@
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::string::{String, ToString};
+use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::str::FromStr;
 
-use fsm_layout::{Key, Layout, Timer, Type};
+use fsm_layout::{Key, Layout, Timer};
 
 use super::names::{Names, path};
 use super::rules::{Candidate, Identity, pair};
 use super::{Change, Entry, Item, Mismatch, field, kind};
-use crate::arith;
 use crate::reflect::Word;
 
 /// Gives the word for a value of the host type that is written so, or says why it cannot.
 type ReadHost<'a> = &'a mut dyn FnMut(&'static str, &str) -> Result<u64, String>;
 
 /// Lays entries over the words of a new machine, which stand for what the entries lack.
-pub(crate) fn restore(
-    layout: &Layout,
-    entries: &[Entry],
+pub(crate) fn restore<'a>(
+    layout: &'a Layout,
+    entries: &'a [Entry],
     words: Vec<u64>,
-    host: ReadHost,
+    host: ReadHost<'a>,
 ) -> Result<(Vec<u64>, Vec<Change>), Mismatch> {
-    let names = Names::new(layout);
+    let namesakes = entries.iter().find(|it| it.kind == kind::NAMESAKES);
+    let names = Names::new(layout, namesakes.map_or(&[], |it| &it.id));
     let named = entries.iter().enumerate().filter_map(|(at, entry)| {
+        let owner = names.node(&entry.owner)?;
         let name = match &entry.id[..] {
             [] => "",
-            [name] => names.value(name),
+            [name] => names.value(owner, name),
             _ => return None,
         };
-        Some(((names.node(&entry.owner)?, &*entry.kind, name), at))
+        Some(((owner, &*entry.kind, name), at))
     });
+    let is_no_loss = |entry: &Entry| matches!(&*entry.kind, kind::NAMESAKES | kind::LEFTOVER);
     let mut restorer = Restorer {
         layout,
         entries,
+        host,
         named: named.collect(),
         is_active: names.configuration(entries)?,
         names,
-        is_used: vec![false; entries.len()],
+        places: BTreeMap::new(),
+        is_used: entries.iter().map(is_no_loss).collect(),
         words,
-        changes: Vec::new(),
+        changes: vec![],
     };
+    restorer.leftovers();
+    restorer.history()?;
+    restorer.sequences()?;
     restorer.states();
-    restorer.history();
     restorer.timers_and_flags()?;
-    restorer.values(host)?;
+    restorer.values()?;
 
     let unused = entries
         .iter()
@@ -54,29 +60,38 @@ pub(crate) fn restore(
     Ok((restorer.words, dropped.chain(restorer.changes).collect()))
 }
 
-struct Restorer<'a> {
-    layout: &'a Layout,
-    names: Names<'a>,
-    entries: &'a [Entry],
+/// A machine that is being loaded.
+pub(super) struct Restorer<'a> {
+    pub layout: &'a Layout,
+    pub names: Names<'a>,
+    pub entries: &'a [Entry],
+    pub host: ReadHost<'a>,
     /// The position of each entry that has no more than a name, by its owner, kind and name.
     named: BTreeMap<(usize, &'a str, &'a str), usize>,
-    is_used: Vec<bool>,
-    is_active: Vec<bool>,
-    words: Vec<u64>,
-    changes: Vec<Change>,
+    /// The entry of each place that a sequence has kept.
+    pub places: BTreeMap<usize, &'a Entry>,
+    pub is_used: Vec<bool>,
+    pub is_active: Vec<bool>,
+    pub words: Vec<u64>,
+    pub changes: Vec<Change>,
 }
 
 impl<'a> Restorer<'a> {
-    fn take_at(&mut self, at: usize) -> &'a Entry {
+    pub fn take_at(&mut self, at: usize) -> &'a Entry {
         self.is_used[at] = true;
         &self.entries[at]
     }
 
-    fn take(&mut self, owner: usize, kind: &'a str, name: &'a str) -> Option<&'a Entry> {
+    pub fn take(&mut self, owner: usize, kind: &'a str, name: &'a str) -> Option<&'a Entry> {
         Some(self.take_at(*self.named.get(&(owner, kind, name))?))
     }
 
-    fn take_or_reset(&mut self, owner: usize, kind: &'a str, name: &'a str) -> Option<&'a Entry> {
+    pub fn take_or_reset(
+        &mut self,
+        owner: usize,
+        kind: &'a str,
+        name: &'a str,
+    ) -> Option<&'a Entry> {
         let entry = self.take(owner, kind, name);
         if entry.is_none() {
             self.note(Change::Reset, owner, Key::Named(kind, name));
@@ -84,13 +99,18 @@ impl<'a> Restorer<'a> {
         entry
     }
 
-    fn note(&mut self, change: fn(Item) -> Change, owner: usize, key: Key<&str>) {
-        let owner = path(self.layout, owner);
-        let entry = match key {
-            Key::Named(kind, name) => Entry::named(owner, kind, name),
-            Key::Rule(at) => Identity::of(&self.layout.timed_rules[at]).entry(owner),
+    pub fn note(&mut self, change: fn(Item) -> Change, owner: usize, key: Key<&str>) {
+        let path = path(self.layout, owner);
+        let entry = match (key, self.places.get(&owner)) {
+            (_, Some(&place)) => place.clone(),
+            (Key::Named(kind, name), _) => Entry::named(path, kind, name),
+            (Key::Rule(at), _) => Identity::of(&self.layout.timed_rules[at]).entry(path),
         };
-        self.changes.push(change(entry.item()));
+        // A place can be both active and remembered.
+        let change = change(entry.item());
+        if !(matches!(key, Key::Named(kind::STEP, _)) && self.changes.contains(&change)) {
+            self.changes.push(change);
+        }
     }
 
     fn states(&mut self) {
@@ -98,7 +118,7 @@ impl<'a> Restorer<'a> {
         for (at, node) in self.layout.nodes.iter().enumerate() {
             if let (true, Some(region)) = (self.is_active[at], node.region) {
                 self.words[region] = self.layout.word_for(at);
-                if node.is_state {
+                if node.is_state && !node.is_place {
                     self.take_or_reset(at, kind::ACTIVE, "");
                 }
             }
@@ -106,18 +126,16 @@ impl<'a> Restorer<'a> {
     }
 
     /// A memory goes by the state that it holds, so it outlives a change to what is around that.
-    fn history(&mut self) {
+    fn history(&mut self) -> Result<(), Mismatch> {
         let (layout, [memories, ..]) = (self.layout, self.layout.offsets());
-        let saved = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.kind == kind::HISTORY);
-        let saved = saved.filter_map(|(at, entry)| {
-            let state = self.names.state(entry.value.get(field::STATE)?)?;
-            Some((at, self.names.node(&entry.owner), state))
-        });
-        let saved: Vec<_> = saved.collect();
+        let mut saved = Vec::new();
+        for (at, entry) in self.entries.iter().enumerate() {
+            if entry.kind == kind::HISTORY
+                && let Some(state) = self.last_active(entry)?
+            {
+                saved.push((at, self.names.node(&entry.owner), state));
+            }
+        }
         for (position, &holder) in layout.memories.iter().enumerate() {
             let depth = layout.lineage(holder).count() - 1;
             let offers = saved.iter().filter_map(|&(at, owner, state)| {
@@ -142,10 +160,29 @@ impl<'a> Restorer<'a> {
             }
             self.words[memories + position] = layout.word_for(remembered(layout, holder, state));
         }
+        Ok(())
+    }
+
+    /// The state, or the place in a sequence, that the entry of a memory holds.
+    fn last_active(&mut self, entry: &Entry) -> Result<Option<usize>, Mismatch> {
+        let Some(node) = (entry.value.get(field::STATE)).and_then(|it| self.names.node(it)) else {
+            return Ok(None);
+        };
+        match self.layout.sequence_of(node) {
+            Some(sequence) if entry.value.contains_key(field::AT) => {
+                let place = self.enter_place(sequence, entry)?;
+                if let (None, Some(step)) = (place, entry.step()) {
+                    self.note(Change::Dropped, node, Key::Named(kind::STEP, step));
+                }
+                Ok(place.or(self.layout.nodes[node].initial))
+            }
+            _ => Ok(self.layout.nodes[node].is_state.then_some(node)),
+        }
     }
 
     /// The entry of each timed rule of the active nodes that has one.
     fn pair_rules(&mut self) -> BTreeMap<usize, &'a Entry> {
+        let nodes = &self.layout.nodes;
         let saved = self.entries.iter().enumerate().filter_map(|(at, entry)| {
             Some((
                 at,
@@ -154,7 +191,7 @@ impl<'a> Restorer<'a> {
         });
         let (positions, saved): (Vec<_>, Vec<_>) = saved.unzip();
         let (rules, written): (Vec<_>, Vec<_>) = (self.layout.timed_rules.iter().enumerate())
-            .filter(|(_, rule)| self.is_active[rule.owner])
+            .filter(|(_, rule)| self.is_active[rule.owner] && !nodes[rule.owner].is_place)
             .map(|(at, rule)| {
                 (
                     at,
@@ -163,9 +200,12 @@ impl<'a> Restorer<'a> {
             })
             .unzip();
         let pairs = rules.into_iter().zip(pair(&saved, &written));
-        pairs
+        let mut entries: BTreeMap<_, _> = pairs
             .filter_map(|(rule, old)| Some((rule, self.take_at(positions[old?]))))
-            .collect()
+            .collect();
+        let waits = self.layout.timed_rules.iter().enumerate();
+        entries.extend(waits.filter_map(|(at, rule)| Some((at, *self.places.get(&rule.owner)?))));
+        entries
     }
 
     fn timers_and_flags(&mut self) -> Result<(), Mismatch> {
@@ -239,57 +279,21 @@ impl<'a> Restorer<'a> {
         })
     }
 
-    fn values(&mut self, host: ReadHost) -> Result<(), Mismatch> {
-        let (layout, [.., latches, vars, chance]) = (self.layout, self.layout.offsets());
+    fn values(&mut self) -> Result<(), Mismatch> {
+        let (layout, [.., latches, _, chance]) = (self.layout, self.layout.offsets());
         for (position, name) in layout.latches.iter().enumerate() {
             if let Some(entry) = self.take_or_reset(0, kind::LATCH, name) {
                 self.words[latches + position] = need::<bool>(entry, field::ON)?.word();
             }
         }
-        for (position, (name, ty)) in layout.vars.iter().enumerate() {
-            let Some(entry) = self.take_or_reset(0, kind::VAR, name) else {
-                continue;
-            };
-            let (field, text) = entry
-                .value
-                .first_key_value()
-                .ok_or_else(|| unreadable(entry))?;
-            self.words[vars + position] =
-                (self.word_of(ty, field, text, host)).map_err(|reason| Mismatch::Var {
-                    name: name.to_string(),
-                    reason,
-                })?;
-            if (ty, &**field) == (&Type::Float, field::INT) {
-                self.note(Change::Converted, 0, Key::Named(kind::VAR, name));
-            }
-        }
+        self.declared_vars()?;
+        self.tallies()?;
         if layout.uses_chance
             && let Some(entry) = self.take_or_reset(0, kind::CHANCE, "")
         {
             self.words[chance] = need(entry, field::STATE)?;
         }
         Ok(())
-    }
-
-    fn word_of(&self, ty: &Type, field: &str, text: &str, host: ReadHost) -> Result<u64, String> {
-        fn parse<T: FromStr>(text: &str, what: &str) -> Result<T, String> {
-            text.parse().map_err(|_| format!("{text:?} is not {what}"))
-        }
-        match (ty, field) {
-            (Type::Bool, field::BOOL) => parse(text, "a `bool`").map(bool::word),
-            (Type::Int, field::INT) => parse(text, "an `i32`").map(i32::word),
-            (Type::Float, field::INT) => Ok(arith::widen(parse(text, "an `i32`")?).word()),
-            (Type::Float, field::FLOAT) => parse(text, "a number").map(f32::word),
-            (Type::Duration, field::DURATION) => parse(text, "a count of microseconds"),
-            (Type::Enum(name, variants), field::VARIANT) => {
-                let variant = self.names.variant(name, text);
-                let position = variants.iter().position(|it| it.0 == variant);
-                (position.map(|it| it as u64))
-                    .ok_or_else(|| format!("`{name}` has no variant `{variant}`"))
-            }
-            (Type::Host(rust), field::HOST) => host(rust, text),
-            _ => Err("its type has changed".into()),
-        }
     }
 }
 
@@ -321,11 +325,11 @@ fn read<T: FromStr>(entry: &Entry, field: &str) -> Result<Option<T>, Mismatch> {
     value.transpose().map_err(|_| unreadable(entry))
 }
 
-fn need<T: FromStr>(entry: &Entry, field: &str) -> Result<T, Mismatch> {
+pub(super) fn need<T: FromStr>(entry: &Entry, field: &str) -> Result<T, Mismatch> {
     read(entry, field)?.ok_or_else(|| unreadable(entry))
 }
 
-fn unreadable(entry: &Entry) -> Mismatch {
+pub(super) fn unreadable(entry: &Entry) -> Mismatch {
     Mismatch::Unreadable(entry.item())
 }
 

@@ -187,13 +187,22 @@ pub(crate) fn pair(saved: &[Candidate], written: &[Candidate]) -> Vec<Option<usi
 impl Entry {
     /// What a message calls it.
     pub(super) fn item(&self) -> Item {
+        let (kind, name) = match (
+            &*self.kind,
+            Identity::of_entry(self),
+            self.step(),
+            &self.id[..],
+        ) {
+            (_, Some(rule), ..) => (kind::RULE, rule.text()),
+            (kind::SEQUENCE, _, Some(step), _) => (kind::STEP, step.clone()),
+            (kind @ (kind::SEQUENCE | kind::HISTORY), ..) => (kind, String::new()),
+            (kind, .., [_, _, arm]) => (kind, arm.clone()),
+            (kind, .., id) => (kind, id.join(" ")),
+        };
         Item {
             owner: self.owner.clone(),
-            kind: self.kind.clone(),
-            name: match Identity::of_entry(self) {
-                Some(rule) => rule.text(),
-                None => self.id.join(" "),
-            },
+            kind: kind.into(),
+            name,
         }
     }
 }

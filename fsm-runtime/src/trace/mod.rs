@@ -1,5 +1,6 @@
 //! Why did it do that? Each move of a machine with its rule, and recordings that `fsm run` replays.
 
+mod arms;
 mod asking;
 mod recorder;
 pub(crate) mod relay;
@@ -9,6 +10,7 @@ mod watch;
 use core::fmt;
 use core::time::Duration;
 
+pub use arms::{Arm, Arms};
 pub use asking::{TracedAsking, TracedAskingAll};
 pub use recorder::Recorder;
 #[doc(hidden)]
@@ -99,7 +101,8 @@ pub enum Step<Event> {
 
 /// One change of state, reported once its entries have run.
 ///
-/// It displays as ``Grunt: Idle -> Attack, by `when sees -> Attack` at grunt.fsm:17``.
+/// It displays as ``Grunt: Idle -> Attack, by `when sees -> Attack` at grunt.fsm:17``, followed
+/// by any arms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Move {
@@ -115,6 +118,8 @@ pub struct Move {
     pub file: &'static str,
     /// The rule's first line, from 1.
     pub line: usize,
+    /// The arms of choices, `pick`s and `best`s that led from the rule to its target.
+    pub arms: Arms,
 }
 
 impl fmt::Display for Move {
@@ -126,11 +131,16 @@ impl fmt::Display for Move {
             rule,
             file,
             line,
+            arms,
         } = self;
         write!(
             formatter,
             "{machine}: {from} -> {to}, by `{rule}` at {file}:{line}"
-        )
+        )?;
+        if !arms.is_empty() {
+            write!(formatter, ", taking {arms}")?;
+        }
+        Ok(())
     }
 }
 
@@ -144,6 +154,8 @@ pub fn log(moved: Move) {
         rule,
         file,
         line,
+        arms,
     } = moved;
-    tracing::info!(target: "fsm", machine, from, to, rule, file, line, "moved");
+    let arms = (!arms.is_empty()).then(|| tracing::field::display(arms));
+    tracing::info!(target: "fsm", machine, from, to, rule, file, line, arms, "moved");
 }

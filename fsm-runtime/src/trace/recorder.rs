@@ -90,7 +90,7 @@ impl<M: Described> Recorder<M> {
         );
         let mut changes = Vec::new();
         for &var in layout.public_vars.iter() {
-            let (ty, at) = (&layout.vars[var].1, vars + var);
+            let (ty, at) = (&layout.vars[var].ty, vars + var);
             old[at] = self.recording.number(ty, old[at], &old_hosts);
             let word = self.recording.number(ty, new[at], &new_hosts);
             changes.extend((word != old[at]).then_some((var, word)));

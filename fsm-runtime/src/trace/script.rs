@@ -87,8 +87,8 @@ impl Script {
     /// Sets the vars at these positions.
     pub fn set_vars(&mut self, changes: &[(usize, u64)]) {
         let settings = changes.iter().map(|&(var, word)| {
-            let (name, ty) = &self.layout.vars[var];
-            (*name, literal(ty, word))
+            let var = &self.layout.vars[var];
+            (var.name, literal(&var.ty, word))
         });
         self.write_settings(&Vec::from_iter(settings));
     }

@@ -6,18 +6,27 @@ use std::path::Path;
 use super::super::getters::{
     Getter, Reads, is_always_active, leaves, state_enum, state_getter_head,
 };
+use super::super::layers::Layer;
 use super::super::literal::list;
 use super::super::names::camel;
 use super::Glue;
 use super::tables::Constant;
 use crate::Whereabouts;
 
-use fsm_dsl_ir::model::NodeId;
+use fsm_dsl_ir::model::{Machine, NodeId};
 use fsm_dsl_ir::source::{FileId, tidy_path};
+
+/// What a save calls a state.
+fn path(machine: &Machine, state: NodeId) -> String {
+    let inside = machine.lineage(state).take_while(|&it| it != NodeId::ROOT);
+    let mut names = Vec::from_iter(inside.map(|it| machine.nodes[it].decl.own_name()));
+    names.reverse();
+    names.join(".")
+}
 
 impl Glue<'_> {
     /// Prints `Getters` and `impl Linked`.
-    pub(super) fn reloadable(&self, out: &mut String, getters: &[Getter]) {
+    pub(super) fn reloadable(&self, out: &mut String, getters: &[Getter], layers: &[Layer]) {
         let (machine, ty) = (self.module.machine, self.module.type_name());
         let (mut values, mut states, mut positions) = (Vec::new(), Vec::new(), HashMap::new());
         put!(
@@ -29,7 +38,7 @@ impl Glue<'_> {
         for getter in getters {
             let body = if let Reads::State(state) = getter.reads {
                 positions.insert(state, states.len());
-                states.push(getter.decl.name.clone());
+                states.push(path(machine, state));
                 format!("self.0.is_in({})", states.len() - 1)
             } else {
                 values.push(self.describer.slot(getter.decl, getter.ty));
@@ -49,6 +58,13 @@ impl Glue<'_> {
                     &format!("self.0.set({position}, |hosts| {word});"),
                 );
             }
+        }
+        for layer in layers {
+            let (head, name) = (layer.getter_head(), layer.region.unwrap_or_default());
+            put!(
+                out,
+                "{head} {{ self.0.clip({name:?}).map(Word::from_word) }}"
+            );
         }
         let mut variants = Vec::new();
         for (number, holder) in self.module.state_enums().enumerate() {
@@ -93,6 +109,7 @@ impl Glue<'_> {
                 .map(|&it| format!("super::{ty}::{}", camel(machine.name_of(it)))),
         );
         let initial = std::iter::successors(Some(holder), |it| machine.nodes[*it].initial).last();
+        let initial = initial.map(|it| machine.shown_as(it));
         let initial = states
             .iter()
             .position(|&it| Some(it) == initial)

@@ -2,6 +2,7 @@
 
 use super::super::family::{Family, member_type};
 use super::super::getters::getters;
+use super::super::layers;
 use super::super::literal::list;
 use super::super::names::camel;
 use super::super::printer::Printer;
@@ -38,6 +39,7 @@ impl Glue<'_> {
             .layout(printer.program, self.module.interface);
         if !self.features.trace {
             layout.rules.to_mut().clear();
+            layout.arms.to_mut().clear();
         }
         put!(out, "static LAYOUT: layout::Layout = {};", layout.rust());
         if self.module.interface.asks() {
@@ -67,7 +69,8 @@ impl Glue<'_> {
             self.traced(out, printer);
         }
         if self.features.live.is_some() {
-            self.reloadable(out, &getters(printer.machine));
+            let layers = layers::with_getters(self.module, &[printer.machine]);
+            self.reloadable(out, &getters(printer.machine), &layers);
         }
     }
 
@@ -118,7 +121,7 @@ impl Glue<'_> {
             );
         }
         if self.features.live.is_some() {
-            self.reloadable(out, &family.shared_getters());
+            self.reloadable(out, &family.shared_getters(), &family.layers_with_getters());
             for member in family.members.iter().map(|member| member_type(member)) {
                 put!(
                     out,

@@ -1,7 +1,8 @@
 //! The runtime's descriptions of a machine, as constants.
 
 use fsm_layout::{
-    Flag, Key, Layout, Node, Ports, Renamed, Rule, Table, Text, TimedRule, Timer, Type,
+    Arm, Flag, Key, Layout, Node, Place, Ports, Progress, Renamed, Rule, Sequence, Table, Text,
+    TimedRule, Timer, Type, Var, VarRole,
 };
 
 use super::super::literal::{list, unsigned};
@@ -37,12 +38,16 @@ macro_rules! by_fields {
 
 by_fields! {
     Layout {
-        name, files, nodes, regions, rules, timed_rules, memories, timers, cells, flags, bits,
-        latches, vars, public_vars, needs_answer, former_names, uses_chance, foreign
+        name, files, nodes, regions, rules, arms, sequences, timed_rules, memories, timers, cells,
+        flags, bits, latches, vars, public_vars, needs_answer, former_names, uses_chance, foreign
     }
     Ports { inputs, events, actions, queries, clips }
-    Node { name, is_state, parent, initial, region }
+    Node { name, is_state, is_place, parent, initial, region }
     Rule { node, text, file, line }
+    Arm { text, file, line }
+    Sequence { owner, steps, places }
+    Place { node, at, clip, rounds, values }
+    Var { owner, name, ty, role }
     TimedRule { owner, keyword, wait, condition, effect, subjects, usual_wait, source }
     Timer { key, owner, cell, is_clock, most }
     Flag { key, owner, bit }
@@ -54,17 +59,17 @@ impl Constant for u64 {
     }
 }
 
-impl Constant for Key<String> {
-    fn rust(&self) -> String {
-        format!("layout::Key::{self:?}")
-    }
+macro_rules! by_variant {
+    ($($ty:ident $(<$text:ty>)?),+) => {$(
+        impl Constant for $ty $(<$text>)? {
+            fn rust(&self) -> String {
+                format!("layout::{}::{self:?}", stringify!($ty))
+            }
+        }
+    )+};
 }
 
-impl Constant for Renamed<String> {
-    fn rust(&self) -> String {
-        format!("layout::Renamed::{self:?}")
-    }
-}
+by_variant!(Key<String>, Progress, Renamed<String>, VarRole<String>);
 
 impl Constant for Type<String> {
     fn rust(&self) -> String {

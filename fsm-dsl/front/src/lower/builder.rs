@@ -41,6 +41,8 @@ pub(super) struct Builder<'a> {
     /// The nodes that have a `default on`, with what for.
     pub defaults: HashSet<(NodeId, Occasion)>,
     pub sources: &'a Sources,
+    /// Whether a save can be loaded into it.
+    pub is_loadable: bool,
     temps: HashMap<TempRole, TempId>,
     shared: HashMap<Shared, Block>,
 }
@@ -159,6 +161,7 @@ impl<'a> Builder<'a> {
             choices: HashMap::new(),
             defaults: HashSet::new(),
             sources,
+            is_loadable: clocks == timers::Clocks::Separate,
             temps: HashMap::new(),
             shared: HashMap::new(),
         }

@@ -51,9 +51,11 @@ pub fn lower(machine: &Arc<Machine>, sources: &Sources) -> Result<Program, Diagn
 /// The same behaviour, with a clock for each `after`.
 ///
 /// A machine that can be loaded or reloaded needs that: an `after` that a patch has added counts
-/// from the loading, while the others of its state count from the entry.
+/// from the loading, while the others of its state count from the entry. Loading runs nothing, so
+/// it may also leave a cursor on the start of a sequence, which then begins at the next step.
 pub fn with_separate_clocks(program: &Arc<Program>, sources: &Sources) -> Arc<Program> {
-    if !timers::has_shared_clock(program) {
+    let has_sequence = program.machine.nodes.iter().any(|it| it.sequence.is_some());
+    if !has_sequence && !timers::has_shared_clock(program) {
         return Arc::clone(program);
     }
     let (machine, capacity) = (&program.machine, program.queue_capacity);

@@ -175,6 +175,11 @@ impl Counter<'_> {
         let root = NodeId::ROOT;
         let mut most = self.entry(root, Destination::initial(root))?;
         most = most.max(self.update(root)?);
+        // A load can make any sequence begin, even one that no rule leads to.
+        let nodes = &self.machine.nodes;
+        for start in nodes.iter().filter(|it| it.step == Some(Step::Start)) {
+            most = most.max(self.block(&start.enter)?);
+        }
         for (_, rules) in self.tried.iter() {
             most = most.max(self.search(root, rules)?);
         }

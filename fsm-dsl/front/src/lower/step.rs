@@ -2,11 +2,11 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::builder::{Builder, Pass, branch};
+use super::builder::{Builder, Pass, branch, switch};
 use super::rules::Tried;
 use fsm_dsl_ir::model::{ClipId, Destination, EventId, NodeId};
 use fsm_dsl_ir::program::{
-    Block, Entries, Expr, FlagId, Occasion, Phases, Place, ProcId, Program, Stmt,
+    Block, Entries, Expr, FlagId, Occasion, Phases, Place, ProcId, Program, Stmt, Subject,
 };
 use fsm_dsl_ir::sorted::Map;
 
@@ -39,7 +39,7 @@ impl Builder<'_> {
             branch(
                 !Expr::In(NodeId::ROOT),
                 vec![Stmt::Run(starting)],
-                Vec::new(),
+                self.begin_sequences(&[offer_raised.clone(), finish_if_done.clone()].concat()),
             ),
         ]
         .concat();
@@ -75,6 +75,28 @@ impl Builder<'_> {
         };
         self.hoist_queries();
         self.program
+    }
+
+    /// Begins each sequence that a load has left at its start, and then runs `settle`.
+    fn begin_sequences(&mut self, settle: &[Stmt]) -> Block {
+        let (nodes, mut block) = (&self.machine.nodes, Block::new());
+        let holders = nodes
+            .iter_enumerated()
+            .filter(|(_, it)| it.sequence.is_some());
+        let is_loadable = self.is_loadable;
+        for (id, node) in holders.filter(|_| is_loadable) {
+            let (region, start) = (self.region(id), node.children[0]);
+            let mut body = vec![Stmt::SetCursor(region, Some(id))];
+            body.extend(self.enter_alone(start));
+            let waits = self.machine.steps_after(&nodes[start].enter).into_iter();
+            let plays = waits.map(|step| (step, Vec::from_iter(nodes[step].clip.map(Stmt::Play))));
+            body.extend(switch(Subject::Cursor(region), plays.collect()));
+            body.extend_from_slice(settle);
+            let begin = self.proc(format!("begin {} again", node.decl.name), None, body);
+            let is_due = Expr::all([Expr::In(start), !self.program.done[NodeId::ROOT].clone()]);
+            block.extend(branch(is_due, vec![Stmt::Run(begin)], Vec::new()));
+        }
+        block
     }
 
     /// Builds the search for each event, clip end and `done`, and gives the one for a tick.

@@ -1,4 +1,4 @@
-//! The vars that sequences and picks keep things in. Saves know them by their names.
+//! The vars that sequences and picks keep things in.
 
 use std::collections::HashMap;
 
@@ -33,6 +33,11 @@ pub fn read(var: VarId, ty: Type, span: Span) -> Expr {
 }
 
 impl HiddenVars {
+    /// The var for the rounds that are left of a `repeat`. Those at one depth share it.
+    pub fn rounds(&mut self, machine: &Machine, node: NodeId, depth: usize, span: Span) -> VarId {
+        self.share(machine, node, &format!("rounds {depth}"), Type::Int, span)
+    }
+
     /// A new one. `words` has a space in it, so that no declared name is the same.
     pub fn add(
         &mut self,

@@ -20,6 +20,7 @@ mod hosts;
 mod imports;
 mod layers;
 mod lets;
+mod listing;
 mod locals;
 mod lookup;
 mod machine;

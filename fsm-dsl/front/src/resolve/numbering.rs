@@ -41,6 +41,7 @@ fn blank_node(id: NodeId, decl: Decl, kind: NodeKind, parent: Option<NodeId>) ->
         settings: Vec::new(),
         clip: None,
         is_layer: false,
+        listing: Vec::new(),
         pause: None,
         sequence: None,
         step: None,

@@ -114,6 +114,7 @@ impl Builder<'_, '_> {
             .as_ref()
             .filter(|_| draft.children.is_empty())?;
         let items = self.checker(Site::Node(node)).sequence(written.block);
+        self.list_steps(node, written.block, 0);
         let (keyword, mut points) = (keyword_of_sequence(written.span), IndexVec::new());
         let span = Span {
             start: written.span.end - 1,

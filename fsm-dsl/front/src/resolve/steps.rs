@@ -331,7 +331,7 @@ impl<'a> TypeChecker<'a> {
         reached
     }
 
-    /// `depth` counts this one too. Loops at one depth share a var for the rounds that are left.
+    /// `depth` counts this one too.
     fn repetition(
         &mut self,
         count: &tree::Expr,
@@ -341,13 +341,7 @@ impl<'a> TypeChecker<'a> {
     ) -> Reached {
         let (count, span) = (self.expr(count, Type::Int), count.span);
         let is_entered = matches!(count.kind, ExprKind::Error) || is_positive(&count, self.machine);
-        let var = self.hidden.share(
-            self.machine,
-            self.node,
-            &format!("rounds {depth}"),
-            Type::Int,
-            span,
-        );
+        let var = self.hidden.rounds(self.machine, self.node, depth, span);
         let left = hidden::read(var, Type::Int, span);
         let assign = |value| {
             Item::Run(Stmt {

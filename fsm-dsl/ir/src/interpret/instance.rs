@@ -6,7 +6,7 @@ use fsm_core::Chance;
 use fsm_core::arith::{self, Micros};
 use index_vec::{IndexVec, index_vec};
 
-use crate::model::{LatchId, NodeId, Value, VarId};
+use crate::model::{ClipId, LatchId, NodeId, Value, VarId};
 use crate::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId};
 use crate::sort::sort;
 
@@ -66,6 +66,20 @@ impl Instance {
             .collect();
         sort(&mut states);
         states
+    }
+
+    /// The current clip of each layer that has one. Before the start, that of the initial states.
+    pub fn clips(&self, program: &Program) -> Vec<ClipId> {
+        let (machine, reported) = (&program.machine, self.as_reported(program));
+        let cursors = reported.cursors.iter().flatten();
+        let active = Vec::from_iter(cursors.flat_map(|&cursor| machine.lineage(cursor)));
+        let current = program.layers.iter().filter_map(|layer| {
+            let named = (active.iter()).filter_map(|&node| Some((node, machine.nodes[node].clip?)));
+            named
+                .filter(|&(_, clip)| machine.clips[clip].layer == *layer)
+                .max()
+        });
+        current.map(|(_, clip)| clip).collect()
     }
 
     /// Whether it has entered its initial states.

@@ -57,10 +57,21 @@ pub struct Node {
     pub pause: Option<Expr>,
     /// The text of its `do`. Then its children are the steps.
     pub sequence: Option<Span>,
+    /// The parts of that text, in order.
+    pub listing: Vec<ListedStep>,
     /// Which part of its parent's sequence it is, if it is one. Its `decl` is at that part's text.
     pub step: Option<Step>,
     /// Its rules, in the order that they are tried.
     pub rules: Vec<RuleId>,
+}
+
+/// A part of a sequence as it is written: a step, or the head or the end of a block.
+#[derive(Clone, Copy, Debug)]
+pub struct ListedStep {
+    /// Its text.
+    pub span: Span,
+    /// For the head of a `repeat`: its block, and the var with the rounds that are left.
+    pub repeat: Option<(Span, VarId)>,
 }
 
 /// A place in a sequence. It is a state to all but the user.
