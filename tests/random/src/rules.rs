@@ -31,7 +31,11 @@ impl Rules<'_> {
                 "on done".to_owned()
             }
             0..4 if !self.events.is_empty() => {
-                let index = rng.usize(..self.events.len());
+                let mut index = rng.usize(..self.events.len());
+                // Often the same one, so that a `default on` has a rule to give way to.
+                if scope.sugar.decisions && rng.bool() {
+                    index = 0;
+                }
                 let (name, fields) = &self.events[index];
                 // Only later events, so that most machines have no cycle.
                 moving

@@ -14,11 +14,15 @@ impl Writer {
         let node = &tree.nodes[id];
         let mut lines = self.settings(tree, id);
         let scope = &self.declare_in(tree, id, outer, &mut lines).inside(outer);
+        let is_machines = tree.prefix.is_empty();
         if let Some(clip) = &node.clip {
             lines.push(clip_line(clip));
-            self.interface.clips.push(clip.0.clone());
+            // Every heir of an abstract state may replace its clip.
+            self.interface
+                .clips
+                .extend((is_machines || id > 0).then(|| clip.0.clone()));
         }
-        let is_machines = tree.prefix.is_empty();
+
         // Each copy of an abstract state has the choice, so its name must be the nearest.
         if node.kind != Kind::Final && (is_machines || id == 0) && one_in(&mut self.rng, 6) {
             lines.push(rules.choice(&mut self.rng, id));

@@ -190,7 +190,13 @@ impl Tree {
             }
             _ => name,
         };
-        let clip = palette.filter(|_| rng.u8(..5) < 2).map(|it| it.any(rng));
+        let clip = palette.filter(|_| rng.u8(..5) < 2).map(|it| {
+            match self.sugar.clocks && one_in(rng, 3) {
+                // Often, so that states share it.
+                true => (it.named("walk"), true),
+                false => it.any(rng),
+            }
+        });
         let has_sequence = self.sugar.sequences
             && match kind {
                 Kind::Machine => size == 0,

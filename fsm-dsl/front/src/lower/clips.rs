@@ -57,7 +57,10 @@ pub(super) fn layers(machine: &Machine) -> IndexVec<LayerId, Layer> {
             shared_loops: shared.flatten().copied().collect(),
         }
     };
-    names.into_iter().map(layer).collect()
+    // The base layer, and then the others in the order of the source.
+    let mut layers = Vec::from_iter(names.into_iter().map(layer));
+    layers.sort_by_key(|it| (it.name.is_some(), it.owners.first().copied()));
+    layers.into_iter().collect()
 }
 
 impl Layer {

@@ -31,10 +31,10 @@ pub struct Worker<'a> {
     stack: Vec<Frame<'a>>,
     /// The wait under way or interrupted, and the milliseconds that it has lasted.
     waiting: Option<(Wait, i32)>,
-    /// The clip that the game was last given.
+    /// The last clip named.
     clip: Option<Clip>,
-    /// The last clip named since then.
-    next_clip: Option<Clip>,
+    /// Whether the game has yet to be given it.
+    is_clip_new: bool,
 }
 
 impl<'a> Worker<'a> {
@@ -98,7 +98,7 @@ impl<'a> Worker<'a> {
                 } else {
                     "resume"
                 });
-                (self.waiting, self.next_clip) = (Some((wait, 0)), self.clip.take());
+                (self.waiting, self.is_clip_new) = (Some((wait, 0)), true);
                 self.show_clip();
             }
         }
@@ -135,7 +135,10 @@ impl<'a> Worker<'a> {
                     self.say(value);
                 }
                 Step::Let(name, value) => _ = self.names.insert(name, self.value(value)),
-                Step::Show(clip) => self.next_clip = Some(clip),
+                Step::Show(clip) if clip.loops && self.clip == Some(clip) => {
+                    _ = self.reached.insert("the same loop")
+                }
+                Step::Show(clip) => (self.clip, self.is_clip_new) = (Some(clip), true),
                 Step::If(condition, ref then, ref otherwise) => {
                     self.push(
                         if self.holds(condition) {
@@ -213,15 +216,8 @@ impl<'a> Worker<'a> {
     }
 
     fn show_clip(&mut self) {
-        match self.next_clip.take() {
-            Some(clip) if clip.loops && self.clip == Some(clip) => {
-                _ = self.reached.insert("the same loop")
-            }
-            Some(clip) => {
-                self.clip = Some(clip);
-                self.lines.push(format!("show {}", clip.name));
-            }
-            None => {}
+        if let (true, Some(clip)) = (std::mem::take(&mut self.is_clip_new), self.clip) {
+            self.lines.push(format!("show {}", clip.name));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fsm_dsl::interpret::Happening;
-use fsm_dsl::model::{ClipId, NodeId};
+use fsm_dsl::model::{ClipId, Node, NodeId};
 
 use super::Literal;
 
@@ -15,29 +15,22 @@ pub struct Current {
     owner: NodeId,
     /// Which entry made that active.
     entry: usize,
-    /// How many clips its sequence had named.
-    changes: usize,
 }
 
 impl Literal<'_> {
-    /// That of each layer that has one, the base first and the others by name.
+    /// That of each layer that has one, the base first and the others as written.
     pub(super) fn current_clips(&self) -> Vec<Current> {
         let (machine, mut layers) = (self.machine, BTreeMap::new());
         for &node in self.active.keys() {
             if let Some(clip) = machine.nodes[node].clip {
                 let (owner, layer) = (machine.shown_as(node), &machine.clips[clip].layer);
-
-                let (entry, changes) = (self.active[&owner].1, self.clip_changes.get(&owner));
-                let changes = changes.copied().unwrap_or(0);
-                layers.insert(
-                    layer,
-                    Current {
-                        clip,
-                        owner,
-                        entry,
-                        changes,
-                    },
-                );
+                let is_of_layer = |it: &Node| {
+                    it.clip
+                        .is_some_and(|clip| machine.clips[clip].layer == *layer)
+                };
+                let first = layer.as_ref().and(machine.nodes.position(is_of_layer));
+                let entry = self.active[&owner].1;
+                layers.insert(first, Current { clip, owner, entry });
             }
         }
         layers.into_values().collect()

@@ -62,8 +62,7 @@ pub struct Literal<'a> {
     phrases: BTreeMap<Sampled, (u128, bool)>,
     /// The nodes whose `pause while` was true as this tick began.
     paused: BTreeSet<NodeId>,
-    /// How often each sequence has come to a `play` or a `loop`.
-    clip_changes: BTreeMap<NodeId, usize>,
+
     locals: BTreeMap<Local, Value>,
     raised: VecDeque<(Raised, Cause)>,
     payload: Vec<Value>,
@@ -96,7 +95,7 @@ impl<'a> Literal<'a> {
             phrases: BTreeMap::new(),
             constructs: BTreeSet::new(),
             paused: BTreeSet::new(),
-            clip_changes: BTreeMap::new(),
+
             locals: BTreeMap::new(),
             raised: VecDeque::new(),
             payload: Vec::new(),

@@ -26,20 +26,16 @@ impl Literal<'_> {
 
     /// Runs a sequence on from the step that this rule ends.
     pub(super) fn go_on(&mut self, rule: &Rule) {
-        let before = self.current_clips();
         self.exit(rule.node);
         self.run(&rule.block);
-        self.announce_clips(&before);
     }
 
     pub(super) fn go_to(&mut self, step: NodeId, plays: bool) {
-        let changes = self
-            .clip_changes
-            .entry(self.machine.shown_as(step))
-            .or_default();
-        *changes += usize::from(plays);
-        self.note("a clip in a sequence", plays);
         self.enter(step, Destination::initial(step));
+        if let Some(clip) = self.machine.nodes[step].clip.filter(|_| plays) {
+            self.note("a clip in a sequence", true);
+            self.print(Happening::Played(clip));
+        }
     }
 
     fn exit(&mut self, node: NodeId) {
