@@ -1,4 +1,4 @@
-//! The reference Turret, a check on the tuning: a priority list and a cooldown.
+//! The reference Turret without its ray, a check on the tuning: a priority list and a cooldown.
 
 use fastrand::Rng;
 
@@ -7,7 +7,25 @@ use crate::tally::{Coded, Tally};
 use crate::workload::{Dt, Enemy, Workload, stored};
 use turret::{Action, Clip, Inputs, State};
 
-fsm_runtime::fsm!("../examples/enemies/turret.fsm");
+fsm_runtime::fsm! {
+    machine Turret {
+        input distance: f32
+
+        latch in_range = distance < 7.0 until distance > 8.0
+        cooldown reload = 1.5s
+
+        action fire()
+
+        when in_range && ready(reload) -> Shooting
+        else -> Waiting
+
+        state Waiting { loop idle }
+        state Shooting {
+            play aim
+            after 0.4s { fire()  start(reload) }
+        }
+    }
+}
 stored!(turret::Turret { distance: f32 });
 
 // The waits, in microseconds.

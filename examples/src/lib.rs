@@ -5,9 +5,13 @@ fsm_runtime::fsm!("enemies/dragon.fsm");
 fsm_runtime::fsm!("enemies/guard.fsm");
 fsm_runtime::fsm!("enemies/turret.fsm");
 fsm_runtime::fsm!("enemies/boss.fsm");
+fsm_runtime::fsm!("enemies/soldier.fsm");
+fsm_runtime::fsm!("enemies/duelist.fsm");
+fsm_runtime::fsm!("enemies/hero.fsm");
 
 // Heirs named in one call share their types, and an enum that holds any of them.
 fsm_runtime::fsm!("enemies/brawler.fsm", "enemies/archer.fsm");
+fsm_runtime::fsm!("enemies/ghoul.fsm", "enemies/shaman.fsm");
 fsm_runtime::fsm!(
     "enemies/fighter.fsm",
     "enemies/mage.fsm",

@@ -192,13 +192,21 @@ fn a_compiled_machine_hands_over_to_a_live_one() {
 
 #[test]
 fn all_enemies_of_a_kind_share_one_blueprint() {
-    use fsm_examples::{Turret, turret};
-    let mut turrets = [Live::<Turret>::new(), Live::new()];
-    let text = "machine Turret { state Rusted {} }";
-    turrets[0].blueprint().replace(text).unwrap();
-    tick(&mut turrets[1], FRAME, &turret::Inputs { distance: 1.0 });
+    use fsm_examples::{Guard, guard};
+    let mut guards = [Live::<Guard>::new(), Live::new()];
+    let text = "machine Guard { state Rusted {} }";
+    guards[0].blueprint().replace(text).unwrap();
+    tick(
+        &mut guards[1],
+        FRAME,
+        &guard::Inputs {
+            distance: 1.0,
+            dx: 0.0,
+            dy: 0.0,
+        },
+    );
     assert_eq!(
-        [states(&turrets[1]), states(&Live::<Turret>::new())],
+        [states(&guards[1]), states(&Live::<Guard>::new())],
         ["Rusted"; 2]
     );
 }

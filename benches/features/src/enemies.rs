@@ -45,7 +45,7 @@ macro_rules! game {
     };
 }
 
-/// Answers the queries of both families, as compiled in one version.
+/// Answers the queries of the Turret and both families, as compiled in one version.
 macro_rules! answer {
     ($($version:ident),+) => {$(
         impl $version::platformer::Game for Turn<'_, $version::platformer::Action> {
@@ -59,6 +59,16 @@ macro_rules! answer {
 
             fn at_edge(&mut self) -> bool {
                 false
+            }
+        }
+
+        impl $version::turret::Game for Turn<'_, $version::turret::Action> {
+            fn act(&mut self, action: $version::turret::Action) {
+                self.push(action);
+            }
+
+            fn visible(&mut self) -> bool {
+                true
             }
         }
 
@@ -117,11 +127,11 @@ pub const ALL: &[Enemy] = enemies! { _seed, distance, turn =>
     |action| turn.push(action) => {
         grunt::Grunt::new() { distance, sees: distance < 9.0 }
         dragon::Dragon::seeded(_seed) { distance, angle: distance * 3.0, has_path: true }
-        turret::Turret::new() { distance }
         guard::Guard::new() { distance, dx: distance - 3.0, dy: 1.0 }
         boss::Boss::seeded(_seed) { distance, health: 0.3 + distance / 15.0 }
     }
     turn => {
+        turret::Turret::new() { distance }
         brawler::Brawler::new() { distance }
         archer::Archer::new() { distance }
         fighter::Fighter::new() { distance, wounded: false, noise: 0.0 }

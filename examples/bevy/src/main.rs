@@ -1,4 +1,4 @@
-//! Ten thousand grunts and a ring of turrets close in on a player, who sets off one bomb.
+//! Ten thousand grunts and three bosses close in on a player, who sets off one bomb.
 //!
 //! `plugin.rs` drives any machine. This file is what a game adds: senses, actions and a world.
 
@@ -16,7 +16,7 @@ use crate::plugin::{Act, Ai, BrainPlugin, ClipEnd, Tell};
 fsm_runtime::fsm!(
     #[derive(Component)]
     "../enemies/grunt.fsm",
-    "../enemies/turret.fsm"
+    "../enemies/boss.fsm"
 );
 
 impl Component for grunt::Inputs {
@@ -24,7 +24,7 @@ impl Component for grunt::Inputs {
     type Mutability = Mutable;
 }
 
-impl Component for turret::Inputs {
+impl Component for boss::Inputs {
     const STORAGE_TYPE: StorageType = StorageType::Table;
     type Mutability = Mutable;
 }
@@ -41,7 +41,7 @@ struct Distance(f32);
 #[derive(Resource, Default, Debug)]
 struct Score {
     grunt_shots: u32,
-    turret_shots: u32,
+    boss_blows: u32,
     revived: usize,
 }
 
@@ -54,7 +54,7 @@ fn main() {
 
     let score = app.world().resource::<Score>();
     println!("{score:?}");
-    assert!(score.grunt_shots > 0 && score.turret_shots > 0);
+    assert!(score.grunt_shots > 0 && score.boss_blows > 0);
     assert!(
         killed > 0 && score.revived == killed,
         "each death clip ends"
@@ -66,14 +66,14 @@ fn game() -> App {
     app.add_plugins((
         TimePlugin,
         BrainPlugin::<Grunt>::default(),
-        BrainPlugin::<Turret>::default(),
+        BrainPlugin::<Boss>::default(),
     ))
     .insert_resource(Time::<Fixed>::from_hz(STEPS_PER_SECOND.into()))
     // With no window there are no frames to wait for.
     .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
     .init_resource::<Score>()
     .add_systems(FixedUpdate, (walk, look).chain().in_set(Ai::Sense))
-    .add_systems(FixedUpdate, (grunts_act, turrets_act).in_set(Ai::Act));
+    .add_systems(FixedUpdate, (grunts_act, bosses_act).in_set(Ai::Act));
 
     let world = app.world_mut();
     world.spawn_batch((0..GRUNTS).map(|index| {
@@ -84,8 +84,10 @@ fn game() -> App {
         };
         (Grunt::new(), inputs, Distance(distance))
     }));
-    world
-        .spawn_batch([3.0, 6.0, 50.0].map(|distance| (Turret::new(), turret::Inputs { distance })));
+    world.spawn_batch([(1, 3.0), (2, 6.0), (3, 50.0)].map(|(seed, distance)| {
+        let health = 1.0;
+        (Boss::seeded(seed), boss::Inputs { distance, health })
+    }));
     app
 }
 
@@ -129,11 +131,13 @@ fn grunts_act(
     }
 }
 
-fn turrets_act(mut acts: MessageReader<Act<Turret>>, mut score: ResMut<Score>) {
+fn bosses_act(mut acts: MessageReader<Act<Boss>>, mut score: ResMut<Score>) {
     for Act(_, action) in acts.read() {
         match action {
-            turret::Action::Fire => score.turret_shots += 1,
-            turret::Action::Play(_) => {}
+            boss::Action::Slash | boss::Action::Leap | boss::Action::Volley => {
+                score.boss_blows += 1
+            }
+            boss::Action::BeginPhase { .. } | boss::Action::Play(_) => {}
         }
     }
 }

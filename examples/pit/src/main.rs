@@ -74,16 +74,14 @@ async fn play(options: Options) {
 
 /// The level that a key asks for: a wave of the arena, or with none the pit.
 fn chosen_level(current: Option<Wave>) -> Option<Option<Wave>> {
-    [
-        (KeyCode::R, current),
-        (KeyCode::Key1, None),
-        (KeyCode::Key2, Some(Wave::Sentries)),
-        (KeyCode::Key3, Some(Wave::Duo)),
-        (KeyCode::Key4, Some(Wave::Squad)),
-        (KeyCode::Key5, Some(Wave::Boss)),
-    ]
-    .into_iter()
-    .find_map(|(key, level)| is_key_pressed(key).then_some(level))
+    use KeyCode::{Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, R};
+    let waves = [Key2, Key3, Key4, Key5, Key6, Key7, Key8]
+        .into_iter()
+        .zip(Wave::ALL.map(Some));
+    [(R, current), (Key1, None)]
+        .into_iter()
+        .chain(waves)
+        .find_map(|(key, level)| is_key_pressed(key).then_some(level))
 }
 
 fn read_keys(controls: &mut Controls) {

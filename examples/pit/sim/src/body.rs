@@ -1,5 +1,7 @@
 //! An enemy's body: it goes where its machine says, and reports what happens to it.
 
+use std::f32::consts::PI;
+
 use glam::Vec2;
 
 use crate::hazard::{Missile, Shot};
@@ -9,6 +11,8 @@ use crate::{DT, count_down};
 
 /// The share of a shove that is played out in each step.
 const SHOVE_RATE: f32 = 0.15;
+/// Seconds after which an errand is given up.
+const PATIENCE: f32 = 6.0;
 
 /// What an enemy looks like, and how much it can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +28,10 @@ pub enum Kind {
     Mage,
     BlindMage,
     Troll,
+    Ghoul,
+    Shaman,
+    Soldier,
+    Duelist,
     Boss,
 }
 
@@ -31,10 +39,11 @@ impl Kind {
     /// Its full health. A sword blow takes one.
     pub fn max_hp(self) -> i32 {
         match self {
-            Self::Grunt | Self::Guard | Self::Turret => 4,
-            Self::Mage | Self::BlindMage => 6,
+            Self::Grunt | Self::Guard | Self::Turret | Self::Ghoul | Self::Soldier => 4,
+            Self::Mage | Self::BlindMage | Self::Shaman => 6,
             Self::Archer | Self::Fighter => 7,
             Self::Brawler | Self::Troll => 12,
+            Self::Duelist => 24,
             Self::Boss | Self::Dragon => 40,
         }
     }
@@ -44,7 +53,7 @@ impl Kind {
         match self {
             Self::Boss | Self::Dragon => 0.85,
             Self::Troll => 0.7,
-            Self::Brawler => 0.55,
+            Self::Brawler | Self::Duelist => 0.55,
             _ => 0.45,
         }
     }
@@ -55,19 +64,40 @@ impl Kind {
 pub enum Stimulus {
     /// A blow that takes this much health.
     Damaged(i32),
+    /// Another enemy's blow.
+    Mauled {
+        /// The health that it takes.
+        damage: i32,
+        /// That enemy's number.
+        by: u32,
+    },
     /// The player's shield.
     Bashed,
     /// It has walked into the player.
     Touched,
-    /// The troll calls from there.
+    /// An ally calls from there.
     Called(Vec2),
     /// The troll's spell.
     Healed,
+    /// The Shaman's spell.
+    Revived,
+    /// A monster's howl.
+    Heard,
+    /// A grenade has landed nearby.
+    Warned,
+    /// Its own blow has met the player.
+    Connected,
+    /// Its errand is done.
+    Arrived,
+    /// Its errand cannot be done.
+    Blocked,
 }
 
 /// Everything about an enemy but its decisions.
 #[derive(Debug)]
 pub struct Body {
+    /// The number by which other enemies know it.
+    pub id: u32,
     /// What it is.
     pub kind: Kind,
     /// Where it stands.
@@ -76,7 +106,7 @@ pub struct Body {
     pub heading: Vec2,
     /// Health.
     pub hp: i32,
-    /// Whether it has ever been brought down.
+    /// Whether it has been brought down, and not raised from the dead.
     pub felled: bool,
     /// Whether it keeps its eyes on the player.
     pub focused: bool,
@@ -90,18 +120,23 @@ pub struct Body {
     pub home: Vec2,
     /// Where it was last called to.
     pub rally: Vec2,
+    /// The ground that its current clip has cursed.
+    pub mark: Option<Vec2>,
     /// What has happened to it since its machine last ran.
     pub(crate) inbox: Vec<Stimulus>,
     /// How far it has yet to be shoved.
     pub(crate) shove: Vec2,
     /// The corner of its beat that it is making for, from `home`.
     corner: Vec2,
+    /// Where it has been sent, and the seconds left to get there.
+    errand: Option<(Vec2, f32)>,
 }
 
 impl Body {
     /// A body in full health, facing left.
-    pub fn new(kind: Kind, position: Vec2) -> Self {
+    pub fn new(id: u32, kind: Kind, position: Vec2) -> Self {
         Self {
+            id,
             kind,
             position,
             heading: Vec2::NEG_X,
@@ -113,6 +148,8 @@ impl Body {
             clip_time: 0.0,
             home: position,
             rally: position,
+            mark: None,
+            errand: None,
             inbox: Vec::new(),
             shove: Vec2::ZERO,
             corner: Vec2::new(-3.0, 0.0),
@@ -127,14 +164,15 @@ impl Body {
     /// Suffers or enjoys something, and keeps it for its machine.
     pub fn feel(&mut self, stimulus: Stimulus) {
         match stimulus {
-            Stimulus::Damaged(damage) => {
+            Stimulus::Damaged(damage) | Stimulus::Mauled { damage, .. } => {
                 self.hp -= damage;
                 self.felled |= !self.is_alive();
                 self.flash = 0.15;
             }
             Stimulus::Healed => self.hp = self.kind.max_hp(),
             Stimulus::Called(to) => self.rally = to,
-            Stimulus::Bashed | Stimulus::Touched => {}
+            Stimulus::Revived => (self.hp, self.felled) = (self.kind.max_hp(), false),
+            _ => {}
         }
         self.inbox.push(stimulus);
     }
@@ -171,7 +209,7 @@ impl Body {
     }
 
     pub(crate) fn play(&mut self, clip: &'static str) {
-        (self.clip, self.clip_time) = (clip, 0.0);
+        (self.clip, self.clip_time, self.mark) = (clip, 0.0, None);
     }
 
     pub(crate) fn shift(&mut self, offset: Vec2, map: &Map) {
@@ -187,6 +225,10 @@ impl Body {
             let turn = self.heading.angle_between(way).clamp(-radians, radians);
             self.heading = Vec2::from_angle(turn).rotate(self.heading).normalize();
         }
+    }
+
+    pub(crate) fn face(&mut self, point: Vec2) {
+        self.turn(point - self.position, PI);
     }
 
     /// Turns to the player, as fast as a creature on its feet does in one step.
@@ -211,6 +253,36 @@ impl Body {
         self.walk_to(scene.player.position, gap, speed, &scene.map);
     }
 
+    /// Begins an errand, which fails at once if there is nowhere to go.
+    pub(crate) fn set_out(&mut self, goal: Option<Vec2>) {
+        self.errand = goal.map(|goal| (goal, PATIENCE));
+        if goal.is_none() {
+            self.feel(Stimulus::Blocked);
+        }
+    }
+
+    /// Drops its errand, and any news of it, which would be taken for news of the next.
+    pub(crate) fn halt(&mut self) {
+        self.errand = None;
+        self.inbox
+            .retain(|it| !matches!(it, Stimulus::Arrived | Stimulus::Blocked));
+    }
+
+    /// Takes a step on its errand. False if it has none.
+    pub(crate) fn run_errand(&mut self, speed: f32, map: &Map) -> bool {
+        let Some((goal, left)) = self.errand.take() else {
+            return false;
+        };
+        if self.walk_to(goal, 0.4, speed, map) {
+            self.feel(Stimulus::Arrived);
+        } else if left <= 0.0 {
+            self.feel(Stimulus::Blocked);
+        } else {
+            self.errand = Some((goal, left - DT));
+        }
+        true
+    }
+
     /// Takes a step along a diamond round its home.
     pub(crate) fn patrol(&mut self, speed: f32, map: &Map) {
         if self.walk_to(self.home + self.corner, 1.0, speed, map) {
@@ -230,11 +302,7 @@ impl Body {
 
     /// Hurts the player if just ahead.
     pub(crate) fn strike(&self, damage: i32, scene: &mut Scene) {
-        let sweep = self.blow();
-        if sweep.covers(scene.player.position) {
-            scene.player.hurt(damage);
-        }
-        scene.sweep(sweep);
+        scene.attack(self.blow(), damage);
     }
 
     /// Sends a missile as far as `flight` reaches.

@@ -2,10 +2,15 @@
 
 use glam::Vec2;
 
+/// The size of the circle that the Shaman curses.
+pub const MARK_RADIUS: f32 = 1.3;
+/// The reach of the Duelist's whirl.
+pub const WHIRL_RADIUS: f32 = 2.8;
+
 /// A kind of [`Shot`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Missile {
-    /// From the Grunt and the Turret.
+    /// From the Grunt, the Turret and a Soldier.
     Bullet,
     /// From the Archer.
     Arrow,
@@ -52,7 +57,7 @@ pub struct Shot {
     pub range: f32,
 }
 
-/// A circle that hurts whoever stands in it: a burning pool, or where the Boss will land.
+/// A circle that hurts whoever stands in it: a burning pool, a grenade, or where the Boss will land.
 #[derive(Clone, Copy, Debug)]
 pub struct Pool {
     /// Its middle.

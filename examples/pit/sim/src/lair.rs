@@ -50,7 +50,7 @@ impl Lair {
         let map = Map::new(include_str!("../levels/lair.txt"));
         let egg = map.place(b'E');
         Self {
-            dragon: Body::new(Kind::Dragon, egg + Vec2::new(-3.0, -2.0)),
+            dragon: Body::new(1, Kind::Dragon, egg + Vec2::new(-3.0, -2.0)),
             brain,
             waypoints: b"1234".map(|sign| map.place(sign)),
             waypoint: None,

@@ -1,8 +1,10 @@
 //! What the two levels have in common: the ground, the player and the hazards.
 
+use std::f32::consts::PI;
+
 use glam::Vec2;
 
-use crate::body::Stimulus;
+use crate::body::{Kind, Stimulus};
 use crate::hazard::{Missile, Pool, Shot};
 use crate::map::Map;
 use crate::player::{Controls, Player};
@@ -10,6 +12,11 @@ use crate::{DT, count_down};
 
 /// Seconds for which a [`Sweep`] stays to be seen.
 pub const SWEEP_LIFE: f32 = 0.35;
+
+/// The number by which enemies know the player.
+pub const PLAYER: u32 = 0;
+/// How many soldiers may attack at once.
+pub const ATTACK_SLOTS: u32 = 2;
 
 /// Everything that an enemy can sense or affect.
 pub struct Scene {
@@ -27,6 +34,25 @@ pub struct Scene {
     pub announcements: Vec<(String, f32)>,
     /// Seconds since the level began.
     pub time: f32,
+    /// The enemies, as this step began.
+    pub roster: Vec<Sighting>,
+    /// The attack slots that no soldier holds.
+    pub free_slots: u32,
+    /// What is to happen to single enemies at the end of this step, by their numbers.
+    pub(crate) mail: Vec<(u32, Stimulus)>,
+}
+
+/// What one enemy can tell of another.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    /// Its number.
+    pub id: u32,
+    /// What it is.
+    pub kind: Kind,
+    /// Where it stands or lies.
+    pub position: Vec2,
+    /// Whether it has health left.
+    pub is_alive: bool,
 }
 
 /// A sector that is affected all at once.
@@ -38,16 +64,28 @@ pub struct Sweep {
     pub reach: Vec2,
     /// Radians to either side of that line.
     pub spread: f32,
-    /// What enemies inside it feel. An enemy's own blow, which is for the player, has none.
+    /// What enemies inside it feel. A blow that is only for the player has none.
     pub stimulus: Option<Stimulus>,
 }
 
 impl Sweep {
+    /// A whole circle.
+    pub fn around(from: Vec2, radius: f32, stimulus: Stimulus) -> Self {
+        Self {
+            from,
+            reach: Vec2::X * radius,
+            spread: PI,
+            stimulus: Some(stimulus),
+        }
+    }
+
     /// Whether a point is inside.
     pub fn covers(&self, point: Vec2) -> bool {
         let offset = point - self.from;
-        offset.length() <= self.reach.length()
-            && self.reach.angle_between(offset).abs() <= self.spread
+        // The point of a sector lies at no angle.
+        offset == Vec2::ZERO
+            || offset.length() <= self.reach.length()
+                && self.reach.angle_between(offset).abs() <= self.spread
     }
 }
 
@@ -61,6 +99,9 @@ impl Scene {
             sweeps: Vec::new(),
             announcements: Vec::new(),
             time: 0.0,
+            roster: Vec::new(),
+            free_slots: ATTACK_SLOTS,
+            mail: Vec::new(),
         }
     }
 
@@ -77,6 +118,20 @@ impl Scene {
 
     pub(crate) fn sweep(&mut self, sweep: Sweep) {
         self.sweeps.push((sweep, 0.0));
+    }
+
+    /// A sweep that hurts the player too. True if the player is inside.
+    pub(crate) fn attack(&mut self, sweep: Sweep, damage: i32) -> bool {
+        let lands = sweep.covers(self.player.position);
+        if lands {
+            self.player.hurt(damage);
+        }
+        self.sweep(sweep);
+        lands
+    }
+
+    pub(crate) fn find(&self, id: Option<u32>) -> Option<&Sighting> {
+        self.roster.iter().find(|it| Some(it.id) == id)
     }
 
     pub(crate) fn announce(&mut self, text: String) {

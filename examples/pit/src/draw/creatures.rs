@@ -5,9 +5,10 @@ use std::f32::consts::TAU;
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
 use pit_sim::body::{Body, Kind};
+use pit_sim::hazard::{MARK_RADIUS, WHIRL_RADIUS};
 use pit_sim::player::Player;
 
-use super::effects::flame;
+use super::effects::{flame, warning};
 use super::pen::{Arc, BLOOD, BONE, FIRE, GOLD, LEAF, NIGHT, Pen, SKY, STEEL, VIOLET, WOOD};
 use super::pen::{disc, fan, glow, mix};
 
@@ -47,19 +48,20 @@ pub fn enemy(body: &Body, time: f32) {
     };
     // The weapon is drawn back for as long as a blow is coming, so that it can be dodged.
     let wind_up = match body.clip {
-        "melee" | "attack" | "swing" | "draw" | "aim" | "jump" if body.clip_time < 0.5 => {
+        "melee" | "attack" | "swing" | "draw" | "aim" | "jump" | "throw" | "lunge" | "whirl"
+            if body.clip_time < 0.5 =>
+        {
             glow(body.position, body.kind.radius() * 2.6, BLOOD);
             body.clip_time * 2.0
         }
         _ => 0.0,
     };
     if wind_up > 0.0 && (matches!(body.clip, "melee" | "swing") || body.kind == Kind::Fighter) {
-        let warning = Arc::from(body.blow()).points();
-        fan(
-            body.position,
-            &warning,
-            BLOOD.with_alpha(0.1 + 0.2 * wind_up),
-        );
+        let rim = Arc::from(body.blow()).points();
+        fan(body.position, &rim, BLOOD.with_alpha(0.1 + 0.2 * wind_up));
+    }
+    if let Some(mark) = body.mark {
+        warning(mark, MARK_RADIUS);
     }
     if body.kind != Kind::Turret {
         figure(pen, color, stride);
@@ -73,6 +75,7 @@ pub fn enemy(body: &Body, time: f32) {
                 disc(body.position + turn * vec2(0.5, 0.3), 0.09, GOLD);
             }
         }
+        "whirl" if body.clip_time < 0.9 => warning(body.position, WHIRL_RADIUS),
         "channel" => {
             glow(body.position, 3.0, LEAF);
             Arc::circle(body.position, body.clip_time.min(3.0)).dash(0.07, LEAF);
@@ -91,6 +94,10 @@ fn livery(kind: Kind) -> Color {
         Kind::Mage => VIOLET,
         Kind::BlindMage => mix(VIOLET, BONE, 0.6),
         Kind::Troll => mix(LEAF, NIGHT, 0.3),
+        Kind::Ghoul => mix(LEAF, STEEL, 0.6),
+        Kind::Shaman => mix(GOLD, WOOD, 0.5),
+        Kind::Soldier => mix(LEAF, WOOD, 0.7),
+        Kind::Duelist => mix(BLOOD, BONE, 0.4),
         Kind::Boss | Kind::Dragon => mix(BLOOD, VIOLET, 0.35),
     }
 }
@@ -114,7 +121,7 @@ fn gear(pen: Pen, kind: Kind, color: Color, wind_up: f32) {
     let hand = pen.limb((0.3, 0.8), wind_up * 1.4 - 0.15);
     let dark = mix(color, NIGHT, 0.5);
     match kind {
-        Kind::Grunt => pen.line((0.2, 0.6), (1.6, 0.4), 0.3, STEEL),
+        Kind::Grunt | Kind::Soldier => pen.line((0.2, 0.6), (1.6, 0.4), 0.3, STEEL),
         Kind::Guard => {
             pen.oval((0.8, 0.0), (0.22, 0.95), dark);
             for y in [-0.55, 0.0, 0.55] {
@@ -148,7 +155,13 @@ fn gear(pen: Pen, kind: Kind, color: Color, wind_up: f32) {
             }
         }
         Kind::Fighter => sword(hand, 1.6),
-        Kind::Mage | Kind::BlindMage => {
+        Kind::Duelist => sword(hand, 2.4),
+        Kind::Ghoul => {
+            for y in [-0.95, -0.7, 0.7, 0.95] {
+                pen.line((0.3, y), (1.3 - wind_up * 0.6, y * 0.8), 0.12, BONE);
+            }
+        }
+        Kind::Mage | Kind::BlindMage | Kind::Shaman => {
             hand.line((-0.8, 0.0), (1.2, 0.0), 0.16, WOOD);
             flame(hand.at((1.3, 0.0)), 0.13 + wind_up * 0.12);
             if kind == Kind::BlindMage {

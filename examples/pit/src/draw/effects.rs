@@ -11,8 +11,7 @@ use super::pen::{disc, fan, glow, mix};
 pub fn pools(scene: &Scene) {
     for pool in &scene.pools {
         if pool.fuse > 0.0 {
-            disc(pool.position, pool.radius, BLOOD.with_alpha(0.2));
-            Arc::circle(pool.position, pool.radius).stroke(0.06, BLOOD);
+            warning(pool.position, pool.radius);
             continue;
         }
         let strength = (pool.life * 5.0).min(1.0);
@@ -31,11 +30,17 @@ pub fn pools(scene: &Scene) {
     }
 }
 
+/// Ground that is about to hurt.
+pub fn warning(at: Vec2, radius: f32) {
+    disc(at, radius, BLOOD.with_alpha(0.2));
+    Arc::circle(at, radius).stroke(0.06, BLOOD);
+}
+
 pub fn in_the_air(scene: &Scene) {
     scene.shots.iter().for_each(shot);
     for (sweep, age) in &scene.sweeps {
         let color = match sweep.stimulus {
-            None => BLOOD,
+            None | Some(Stimulus::Mauled { .. } | Stimulus::Warned) => BLOOD,
             Some(Stimulus::Bashed) => GOLD,
             Some(Stimulus::Called(_) | Stimulus::Healed) => LEAF,
             Some(_) => BONE,

@@ -16,7 +16,7 @@ const PANEL: f32 = 17.0;
 const MARGIN: f32 = 0.5;
 const LINE: f32 = 0.45;
 /// States that only hold others, and would make a tag long.
-const GROUPS: [&str; 4] = ["Alive", "Attacking", "Combat", "Pacing"];
+const GROUPS: [&str; 5] = ["Alive", "Attacking", "Combat", "Fighting", "Pacing"];
 
 pub fn draw(game: &Game) {
     block(vec2(0.0, PANEL), vec2(VIEW.x, VIEW.y - PANEL), NIGHT);
@@ -56,7 +56,7 @@ fn hearts(hp: i32) {
 fn panel(goal: &str, hint: &str, keys: &str) {
     Text::Medium.write(goal, vec2(MARGIN, PANEL + 0.75), BONE);
     Text::Small.write(hint, vec2(MARGIN, PANEL + 1.25), STEEL);
-    let keys = format!("Arrows move   {keys}R restarts   1 the pit   2-5 the arena   Esc quits");
+    let keys = format!("Arrows move   {keys}R restarts   1 the pit   2-8 the arena   Esc quits");
     Text::Small.write(&keys, vec2(MARGIN, PANEL + 1.7), mix(STEEL, NIGHT, 0.3));
 }
 
@@ -87,25 +87,42 @@ fn lair_notes(lair: &Lair) {
 }
 
 fn arena_notes(arena: &Arena) {
-    let (goal, hint) = match arena.wave {
+    let (name, hint) = match arena.wave {
         Wave::Sentries => (
-            "Wave 1 of 4: the sentries",
+            "the sentries",
             "Bring each down once. The Grunt keeps coming back, and the Guard hurts to touch.",
         ),
         Wave::Duo => (
-            "Wave 2 of 4: Brawler and Archer",
+            "Brawler and Archer",
             "Neither sees behind it. Side-step the charge; enough hits stun them.",
         ),
         Wave::Squad => (
-            "Wave 3 of 4: the squad",
+            "the squad",
             "A bash stuns, and stops the Troll's healing. The blindfolded Mage only hears you.",
         ),
+        Wave::Monsters => (
+            "the monsters",
+            "The Shaman raises the dead. Make one hit another, and they will fall out.",
+        ),
+        Wave::Soldiers => (
+            "the soldiers",
+            "Only two attack at once. A blow makes one flinch; step out of a grenade's ring.",
+        ),
+        Wave::Duelist => (
+            "the Duelist",
+            "Back away from a combo or a whirl, and bash her as she lunges.",
+        ),
         Wave::Boss => (
-            "Wave 4 of 4: the Boss",
+            "the Boss",
             "It gets faster at two thirds of its health, and again at one third.",
         ),
     };
-    panel(goal, hint, "X swings   C bashes   Shift sneaks   ");
+    let goal = format!(
+        "Wave {} of {}: {name}",
+        arena.wave.number(),
+        Wave::ALL.len()
+    );
+    panel(&goal, hint, "X swings   C bashes   Shift sneaks   ");
     Text::Small.write("bash", vec2(VIEW.x - 6.4, PANEL + 1.4), GOLD);
     bar(
         vec2(VIEW.x - 3.0, PANEL + 1.25),

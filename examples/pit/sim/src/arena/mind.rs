@@ -1,7 +1,7 @@
 //! One way to step a machine, whether or not it has queries.
 
-use fsm_examples::{Boss, Grunt, Guard, Platformer, Squad, Turret};
-use fsm_examples::{boss, grunt, guard, platformer, squad, turret};
+use fsm_examples::{Boss, Duelist, Grunt, Guard, Monster, Platformer, Soldier, Squad, Turret};
+use fsm_examples::{boss, duelist, grunt, guard, monster, platformer, soldier, squad, turret};
 
 use crate::STEP;
 use crate::body::Body;
@@ -12,7 +12,7 @@ pub struct Turn<'a, Action> {
     /// Whose turn it is.
     pub body: &'a Body,
     /// What lies around it.
-    pub scene: &'a Scene,
+    pub scene: &'a mut Scene,
     /// What it has decided so far.
     pub actions: Vec<Action>,
 }
@@ -58,5 +58,5 @@ macro_rules! minds {
 }
 
 // Without queries a machine takes a closure for its actions. With them it takes its module's `Game`.
-minds!(grunt::Grunt, guard::Guard, turret::Turret, boss::Boss => |turn| |it| turn.actions.push(it));
-minds!(platformer::Platformer, squad::Squad => |turn| turn);
+minds!(grunt::Grunt, guard::Guard, duelist::Duelist, boss::Boss => |turn| |it| turn.actions.push(it));
+minds!(platformer::Platformer, squad::Squad, turret::Turret, monster::Monster, soldier::Soldier => |turn| turn);

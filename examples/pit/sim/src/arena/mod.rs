@@ -1,48 +1,28 @@
 //! The arena: every other enemy, in waves.
 
+mod duelist;
 mod enemy;
 mod mind;
+mod monster;
+mod soldier;
+mod wave;
 mod wiring;
 
 use fsm_examples::{Archer, BlindMage, Boss, Brawler, Fighter, Grunt, Guard, Mage, Troll, Turret};
-use fsm_examples::{Platformer, Squad};
+use fsm_examples::{Duelist, Ghoul, Monster, Platformer, Shaman, Soldier, Squad};
 use glam::Vec2;
 
 pub use self::enemy::{Enemy, Foe, Wiring};
 pub use self::mind::{Mind, Turn};
+pub use self::wave::Wave;
 use crate::body::{Body, Kind, Stimulus};
 use crate::map::{Map, Tile, keep_off};
 use crate::player::{Controls, MAX_HP};
-use crate::scene::{Scene, Sweep};
+use crate::scene::{ATTACK_SLOTS, PLAYER, Scene, Sighting, Sweep};
 use crate::{DT, Outcome, count_down};
 
 /// How far the sword and the shield reach.
 const REACH: f32 = 2.1;
-
-/// Who comes out together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wave {
-    /// The Grunt, the Guard and the Turret.
-    Sentries,
-    /// The Brawler and the Archer.
-    Duo,
-    /// The Fighter, both Mages and the Troll.
-    Squad,
-    /// The Boss.
-    Boss,
-}
-
-impl Wave {
-    /// The wave that follows.
-    pub fn next(self) -> Option<Self> {
-        match self {
-            Self::Sentries => Some(Self::Duo),
-            Self::Duo => Some(Self::Squad),
-            Self::Squad => Some(Self::Boss),
-            Self::Boss => None,
-        }
-    }
-}
 
 /// The second level.
 pub struct Arena {
@@ -95,6 +75,7 @@ impl Arena {
         }
         self.scene.step(controls);
         self.wield(controls);
+        self.take_roll();
         for member in &mut self.squad {
             member.drive(&mut self.scene);
         }
@@ -110,7 +91,13 @@ impl Arena {
     }
 
     fn begin(&mut self, wave: Wave) {
-        let at = |kind, sign| Body::new(kind, self.scene.map.place(sign));
+        let mut id = PLAYER;
+        let mut at = |kind, sign| {
+            id += 1;
+            Body::new(id, kind, self.scene.map.place(sign))
+        };
+        // Enemies of one kind would act in step if they shared a seed.
+        let seed = |sign: u8| self.seed.wrapping_add(sign.into());
         self.squad.clear();
         self.others = match wave {
             Wave::Sentries => vec![
@@ -145,11 +132,40 @@ impl Arena {
                 ];
                 Vec::new()
             }
+            Wave::Monsters => vec![
+                foe(
+                    Monster::Ghoul(Ghoul::seeded(seed(b'1'))),
+                    at(Kind::Ghoul, b'1'),
+                ),
+                foe(
+                    Monster::Ghoul(Ghoul::seeded(seed(b'3'))),
+                    at(Kind::Ghoul, b'3'),
+                ),
+                foe(
+                    Monster::Shaman(Shaman::seeded(seed(b'2'))),
+                    at(Kind::Shaman, b'2'),
+                ),
+            ],
+            Wave::Soldiers => (b"123".iter())
+                .map(|&sign| foe(Soldier::seeded(seed(sign)), at(Kind::Soldier, sign)))
+                .collect(),
+            Wave::Duelist => vec![foe(Duelist::seeded(self.seed), at(Kind::Duelist, b'4'))],
             Wave::Boss => vec![foe(Boss::seeded(self.seed), at(Kind::Boss, b'4'))],
         };
         (self.wave, self.lull) = (wave, 0.0);
         self.scene.player.hp = MAX_HP;
+        self.scene.free_slots = ATTACK_SLOTS;
         self.scene.announce(format!("The {wave:?}"));
+    }
+
+    fn take_roll(&mut self) {
+        let sightings = self.foes().map(Foe::body).map(|body| Sighting {
+            id: body.id,
+            kind: body.kind,
+            position: body.position,
+            is_alive: body.is_alive(),
+        });
+        self.scene.roster = sightings.collect();
     }
 
     fn wield(&mut self, controls: Controls) {
@@ -181,12 +197,17 @@ impl Arena {
         self.scene.sweep(sweep);
     }
 
-    /// Settles what this step's sweeps and touches do, and keeps bodies out of each other.
+    /// Settles what this step's spells, sweeps and touches do, and keeps bodies out of each other.
     fn collide(&mut self) {
         let squad = self.squad.iter_mut().map(|member| &mut member.body);
         let others = self.others.iter_mut().map(|foe| foe.body_mut());
-        let mut bodies: Vec<_> = squad.chain(others).filter(|body| body.is_alive()).collect();
+        let mut bodies: Vec<_> = squad.chain(others).collect();
         let scene = &mut self.scene;
+        for (id, stimulus) in scene.mail.drain(..) {
+            let addressed = bodies.iter_mut().filter(|body| body.id == id);
+            addressed.for_each(|body| body.feel(stimulus));
+        }
+        bodies.retain(|body| body.is_alive());
 
         for index in 0..bodies.len() {
             let (body, rest) = bodies[index..].split_first_mut().expect("in range");
@@ -230,7 +251,10 @@ fn foe(machine: impl Wiring + 'static, body: Body) -> Box<dyn Foe> {
 /// Applies a sweep to a body, unless it misses or is that body's own.
 fn strike(sweep: &Sweep, body: &mut Body) {
     let away = body.position - sweep.from;
-    let is_own = away == Vec2::ZERO;
+    let is_own = match sweep.stimulus {
+        Some(Stimulus::Mauled { by, .. }) => by == body.id,
+        _ => away == Vec2::ZERO,
+    };
     let Some(stimulus) = sweep
         .stimulus
         .filter(|_| !is_own && sweep.covers(body.position))
@@ -238,10 +262,10 @@ fn strike(sweep: &Sweep, body: &mut Body) {
         return;
     };
     let force = match stimulus {
-        Stimulus::Damaged(_) => 0.15,
+        Stimulus::Damaged(_) | Stimulus::Mauled { .. } => 0.15,
         Stimulus::Bashed => 0.3,
         _ => 0.0,
     };
-    body.shove += away.normalize() * force / body.kind.radius();
+    body.shove += away.normalize_or_zero() * force / body.kind.radius();
     body.feel(stimulus);
 }

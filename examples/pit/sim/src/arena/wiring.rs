@@ -1,6 +1,6 @@
-//! What each machine's inputs, queries, events and actions mean in this game.
+//! What the simpler machines' inputs, queries, events and actions mean in this game.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use fsm_examples::{Boss, Grunt, Guard, Platformer, Squad, Turret};
 use fsm_examples::{boss, grunt, guard, platformer, squad, turret};
@@ -82,10 +82,20 @@ impl Wiring for Guard {
     }
 }
 
+impl turret::Game for Turn<'_, turret::Action> {
+    fn act(&mut self, action: turret::Action) {
+        self.actions.push(action);
+    }
+
+    fn visible(&mut self) -> bool {
+        self.body.has_view(self.scene)
+    }
+}
+
 impl Wiring for Turret {
     fn sense(body: &Body, scene: &Scene) -> turret::Inputs {
         turret::Inputs {
-            distance: body.distance_in_view(scene),
+            distance: body.distance(scene),
         }
     }
 
@@ -156,7 +166,7 @@ impl Wiring for Platformer {
     fn steer(&self, body: &mut Body, scene: &Scene) {
         if body.flash > 0.0 {
             // A blow from behind spins it round.
-            body.turn(body.to_player(scene), PI);
+            body.face(scene.player.position);
         } else if self.in_player_detected() {
             body.watch_player(scene);
         }
@@ -190,18 +200,12 @@ impl Wiring for Squad {
             Stimulus::Bashed => Some(squad::Event::Bash),
             Stimulus::Called(_) => Some(squad::Event::Call),
             Stimulus::Healed => Some(squad::Event::Healed),
-            Stimulus::Touched => None,
+            _ => None,
         }
     }
 
     fn act(enemy: &mut Enemy<Self>, action: squad::Action, scene: &mut Scene) {
         let (body, speed) = (&mut enemy.body, enemy.machine.speed());
-        let all_round = |radius: f32, stimulus| Sweep {
-            from: body.position,
-            reach: Vec2::X * radius,
-            spread: PI,
-            stimulus: Some(stimulus),
-        };
         match action {
             squad::Action::Patrol => body.patrol(speed, &scene.map),
             squad::Action::Chase { gap } => body.follow_player(gap, speed, scene),
@@ -214,9 +218,15 @@ impl Wiring for Squad {
             }
             squad::Action::HurlBoulder => body.shoot(Missile::Boulder, scene),
             squad::Action::CallAllies => {
-                scene.sweep(all_round(14.0, Stimulus::Called(body.position)));
+                scene.sweep(Sweep::around(
+                    body.position,
+                    14.0,
+                    Stimulus::Called(body.position),
+                ));
             }
-            squad::Action::HealAllies => scene.sweep(all_round(3.0, Stimulus::Healed)),
+            squad::Action::HealAllies => {
+                scene.sweep(Sweep::around(body.position, 3.0, Stimulus::Healed))
+            }
             squad::Action::Play(clip) => {
                 body.play(clip.name());
                 enemy.clip_end = (!clip.is_looping()).then_some(squad::Event::AnimEnd(clip));

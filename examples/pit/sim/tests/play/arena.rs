@@ -3,6 +3,7 @@ use glam::{Vec2, vec2};
 use pit_sim::Outcome;
 use pit_sim::arena::{Arena, Enemy, Foe, Wave};
 use pit_sim::body::{Kind, Stimulus};
+use pit_sim::hazard::MARK_RADIUS;
 use pit_sim::player::{Controls, MAX_HP};
 
 use crate::{steps, towards};
@@ -12,17 +13,17 @@ fn member(arena: &mut Arena, kind: Kind) -> &mut Enemy<Squad> {
     squad.find(|member| member.body.kind == kind).unwrap()
 }
 
-fn kinds_in(arena: &Arena, state: &str) -> Vec<Kind> {
+pub fn kinds_in(arena: &Arena, state: &str) -> Vec<Kind> {
     let foes = arena.foes().filter(|foe| foe.states().contains(&state));
     foes.map(|foe| foe.body().kind).collect()
 }
 
-fn wait(arena: &mut Arena, seconds: f32) {
+pub fn wait(arena: &mut Arena, seconds: f32) {
     steps(seconds).for_each(|_| arena.step(Controls::default()));
 }
 
 #[track_caller]
-fn wait_until(arena: &mut Arena, done: impl Fn(&Arena) -> bool) {
+pub fn wait_until(arena: &mut Arena, done: impl Fn(&Arena) -> bool) {
     let came = steps(20.0).any(|_| {
         arena.step(Controls::default());
         done(arena)
@@ -165,7 +166,7 @@ fn a_blow_from_full_health_to_five_percent_runs_each_entrance_once() {
 
 #[test]
 fn every_wave_beats_a_player_who_does_not_fight() {
-    for wave in std::iter::successors(Some(Wave::Sentries), |wave| wave.next()) {
+    for wave in Wave::ALL {
         let mut arena = Arena::new(wave, 0);
         for _ in steps(60.0) {
             arena.step(towards(vec2(20.5, 8.5), &arena.scene));
@@ -189,15 +190,21 @@ fn hack(arena: &Arena) -> Controls {
     }
 }
 
-/// The same, but gets out of pools and away from the Boss's attacks.
+/// The same, but gets out of pools and away from blows that are coming.
 fn fence(arena: &Arena) -> Controls {
     let at = arena.scene.player.position;
     let pools = (arena.scene.pools.iter()).map(|pool| (pool.position, pool.radius + 0.3));
-    let blows = arena.foes().filter_map(|foe| match foe.body().clip {
-        "swing" if foe.body().clip_time < 0.6 => Some((foe.body().position, 3.1)),
-        "cast" => Some((foe.body().position, 3.9)),
-        _ => None,
-    });
+    let blows = arena
+        .foes()
+        .map(Foe::body)
+        .filter_map(|body| match (body.kind, body.clip) {
+            (Kind::Shaman, _) => body.mark.map(|mark| (mark, MARK_RADIUS + 0.3)),
+            (Kind::Ghoul, "melee") if body.clip_time < 0.55 => Some((body.position, 1.9)),
+            (_, "swing") if body.clip_time < 0.6 => Some((body.position, 3.1)),
+            (_, "whirl") if body.clip_time < 1.0 => Some((body.position, 3.1)),
+            (_, "cast") => Some((body.position, 3.9)),
+            _ => None,
+        });
     let danger = (pools.chain(blows)).find(|(middle, radius)| middle.distance(at) < *radius);
     Controls {
         walk: danger.map_or(hack(arena).walk, |(middle, _)| {
@@ -210,7 +217,7 @@ fn fence(arena: &Arena) -> Controls {
 /// How far a style of play gets.
 fn career(style: fn(&Arena) -> Controls, seed: u64) -> (Wave, Option<Outcome>) {
     let mut arena = Arena::new(Wave::Sentries, seed);
-    for _ in steps(180.0) {
+    for _ in steps(300.0) {
         arena.step(style(&arena));
     }
     (arena.wave, arena.outcome)

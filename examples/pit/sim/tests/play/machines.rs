@@ -8,7 +8,7 @@ use crate::steps;
 /// The states of any machine after a moment within a sword's length of the player.
 fn meet<M: Wiring>(machine: M, kind: Kind) -> Vec<&'static str> {
     let mut scene = Arena::new(Wave::Sentries, 0).scene;
-    let body = Body::new(kind, scene.player.position + vec2(1.2, 0.0));
+    let body = Body::new(1, kind, scene.player.position + vec2(1.2, 0.0));
     let mut enemy = Enemy::new(machine, body);
     steps(0.2).for_each(|_| enemy.drive(&mut scene));
     enemy.states()
@@ -36,10 +36,10 @@ fn one_vec_holds_the_whole_squad() {
         noise: 0.0,
         wounded: false,
     };
-    let scene = Arena::new(Wave::Squad, 0).scene;
+    let mut scene = Arena::new(Wave::Squad, 0).scene;
     let mut turn = Turn {
-        body: &Body::new(Kind::Fighter, scene.player.position + vec2(1.2, 0.0)),
-        scene: &scene,
+        body: &Body::new(1, Kind::Fighter, scene.player.position + vec2(1.2, 0.0)),
+        scene: &mut scene,
         actions: Vec::new(),
     };
     for member in &mut squad {

@@ -1,9 +1,12 @@
 //! The game, played without a window.
 
 mod arena;
+mod duelist;
 mod lair;
 mod machines;
 mod map;
+mod monsters;
+mod soldiers;
 
 use glam::Vec2;
 use pit_sim::player::Controls;
