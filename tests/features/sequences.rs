@@ -189,6 +189,16 @@ fn resume_finds_its_wait_and_rounds_after_an_edit() {
 }
 
 #[test]
+fn the_wait_that_a_running_sequence_was_once_resumed_at_is_no_loss() {
+    let text = |steps| {
+        format!("state A {{ on stun -> B  do {{ {steps} }} }} state B {{ on wake -> resume A }}")
+    };
+    let events = [Event::Stun, Event::Wake, Event::Next];
+    let (_, changes) = patch(&text("await next  wait 1s"), &events, 0, &text("wait 1s"));
+    assert_eq!(changes, [""; 0]);
+}
+
+#[test]
 fn a_wait_follows_former_names() {
     let before = "var rest: duration = 1s  state A { do { wait rest  open() } }";
     let after =

@@ -73,6 +73,8 @@ fn words_for(template: &str) -> Vec<String> {
     let generated = code.flat_map(|line| line.split(|next| !is_in_word(next)));
     let words = generated
         .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
+        // Declaring these hides the built-ins, which is an error far from the declaration.
+        .filter(|word| !matches!(*word, "streak" | "missed"))
         .chain(include_str!("words.txt").split_whitespace());
     let distinct = BTreeSet::from_iter(words.map(str::to_owned));
     let mut words = Vec::from_iter(distinct);

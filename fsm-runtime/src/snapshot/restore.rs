@@ -106,7 +106,7 @@ impl<'a> Restorer<'a> {
             (Key::Named(kind, name), _) => Entry::named(path, kind, name),
             (Key::Rule(at), _) => Identity::of(&self.layout.timed_rules[at]).entry(path),
         };
-        // A place can be both active and remembered.
+        // Several memories can hold one place.
         let change = change(entry.item());
         if !(matches!(key, Key::Named(kind::STEP, _)) && self.changes.contains(&change)) {
             self.changes.push(change);
@@ -170,9 +170,14 @@ impl<'a> Restorer<'a> {
         };
         match self.layout.sequence_of(node) {
             Some(sequence) if entry.value.contains_key(field::AT) => {
+                let reported = self.changes.len();
                 let place = self.enter_place(sequence, entry)?;
                 if let (None, Some(step)) = (place, entry.step()) {
                     self.note(Change::Dropped, node, Key::Named(kind::STEP, step));
+                }
+                // The next exit replaces this memory before anything reads it.
+                if self.is_active[node] {
+                    self.changes.truncate(reported);
                 }
                 Ok(place.or(self.layout.nodes[node].initial))
             }
