@@ -193,7 +193,7 @@ studioTest("markup in a doc comment shows as text", "grunt.fsm", async (page, fo
 
 studioTest("a sequence shows its wait, and a pause holds it", "grunt.fsm", async (page, folder) => {
   writeFileSync(join(folder, "grunt.fsm"), readFileSync(join(root, "fsm-cli/tests/cli/duel.fsm")));
-  await sees(page, "#diagram", "Duelist");
+  await sees(page, "#diagram", "Fencer");
   await press(page, "Play");
   await sees(page, "#diagram [id^=a_].active", "await hit(force)");
   await sees(page, "#log .take", "0.1: Slam");

@@ -18,6 +18,15 @@ pub(super) fn is_legal(keyword: &str, place: &Place<'_>) -> bool {
         return !is_repeated && !is_negated;
     }
     let node = &machine.nodes[place.node];
+    // A `do` that the state only inherits can be replaced.
+    let own_text = place
+        .scope
+        .holders
+        .last()
+        .and_then(|it| place.view.compilation.node_at(it.name));
+    let has_other_do = node.sequence.is_some_and(|span| {
+        span.start != place.word.start && own_text.is_none_or(|(it, _)| it.body.span.contains(span))
+    });
     let is_open = !node.is_final() && node.sequence.is_none();
     let has_states = node.initial.is_some() || matches!(node.kind, NodeKind::Region { .. });
     let modifier = place.around.entry.as_deref();
@@ -31,7 +40,7 @@ pub(super) fn is_legal(keyword: &str, place: &Place<'_>) -> bool {
         _ if words::DECLARATIONS.contains(&keyword) => is_declared_here(keyword, place),
         ("state" | "initial" | "final", _) => is_open && !node.has_regions(),
         ("region" | "one_way", _) => is_open && !has_states,
-        ("do", _) => is_open && node.children.is_empty(),
+        ("do", _) => !node.is_final() && node.shown_children().is_empty() && !has_other_do,
         ("on" | "default" | "pause" | "when" | "after" | "every" | "update", _) => !node.is_final(),
         ("else", _) => !node.is_final() || place.around.entry.is_some(),
         _ => true,

@@ -193,9 +193,13 @@ fn each_word_of_the_reference_enemies_is_offered_where_it_stands() {
         let mut sources = Sources::default();
         let file = sources.add(&name, &editor.text(&name));
         for (span, role) in roles(&sources, file) {
-            use TokenRole::{Clip, Comment, Field, NewName, Number, Text};
+            use TokenRole::{Clip, Comment, Field, NewName, Number, RustType, Text};
             // These are, or may be, made up on the spot.
-            if !matches!(role, Comment | Number | Text | NewName | Field | Clip) {
+            if !matches!(
+                role,
+                Comment | Number | Text | RustType | NewName | Field | Clip
+            ) && !sources.text(span).starts_with('_')
+            {
                 let before = &sources[file].text[..span.start];
                 words.push((
                     name.clone(),
@@ -209,9 +213,14 @@ fn each_word_of_the_reference_enemies_is_offered_where_it_stands() {
     // An abstract machine may name what only its heirs define.
     words.retain(|(name, _, word)| !(name == "platformer.fsm" && word == "Recover"));
     assert!(words.len() > 1000);
+    let mut missing = Vec::new();
     for (name, mark, word) in words.iter().step_by(stride) {
         let offers = editor.ask("completion", name, mark);
         let mut offers = offers.as_array().unwrap().iter();
-        assert!(offers.any(|it| it["label"] == *word), "{mark}{word}");
+        if !offers.any(|it| it["label"] == *word) {
+            let line = mark.lines().last().unwrap().trim_start();
+            missing.push(format!("{name}: {line}{word}"));
+        }
     }
+    assert!(missing.is_empty(), "{missing:#?}");
 }

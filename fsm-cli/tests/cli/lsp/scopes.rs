@@ -91,7 +91,7 @@ fn completion_knows_what_is_in_scope() {
         (
             "pause while frozen",
             "state Chop extends ^",
-            "Swing !Duelist !Stalk",
+            "Swing !Fencer !Stalk",
         ),
         (
             "pause while frozen",
