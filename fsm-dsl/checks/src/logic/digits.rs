@@ -4,9 +4,7 @@ use super::diagram::{Budgeted, Dd};
 use super::term::{Logic, Meaning};
 use super::variable::{Variable, VariableKind};
 
-/// Up to this many values are one variable, whose tests form a chain as long.
-const SINGLE: u64 = 160;
-/// More values are split into digits of this many bits, which keeps the chains short.
+/// Larger numbers are split into digits of this many bits, which keeps the chains short.
 const DIGIT_BITS: u32 = 2;
 
 /// A number in `0..size`. Digits that spell a higher one stand for the last.
@@ -18,6 +16,9 @@ pub struct Digits {
 }
 
 impl Digits {
+    /// Up to this many values are one variable, whose tests form a chain as long.
+    pub const SINGLE: u64 = 160;
+
     pub fn new(
         logic: &Logic,
         position: u32,
@@ -26,7 +27,7 @@ impl Digits {
         size: u64,
     ) -> Self {
         let (count, base) = match size {
-            ..=SINGLE => (1, size),
+            ..=Self::SINGLE => (1, size),
             _ => ((size - 1).ilog2() / DIGIT_BITS + 1, 1 << DIGIT_BITS),
         };
         let variable = |_| logic.variable(position, kind, meaning, 0..=base - 1);
@@ -51,7 +52,7 @@ impl Digits {
     pub fn digit(&self, variable: Variable, number: u64) -> u64 {
         let last = self.variables[self.variables.len() - 1];
         let shifted = number >> ((last.index() - variable.index()) as u32 * DIGIT_BITS);
-        if self.size <= SINGLE {
+        if self.size <= Self::SINGLE {
             number
         } else {
             shifted % (1 << DIGIT_BITS)

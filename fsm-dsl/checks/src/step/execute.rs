@@ -10,10 +10,8 @@ use super::placement::Placed;
 use super::queries::Queries;
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
-use crate::logic::{
-    Budgeted, Cases, Dd, Digits, Logic, Meaning, OutOfWork, Source, Term, VariableKind,
-};
-use fsm_dsl_ir::model::{ChoiceId, Comparison, EventId, NodeId, RuleId, Supplied, Value};
+use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, OutOfWork, Source};
+use fsm_dsl_ir::model::{ChoiceId, EventId, NodeId, RuleId, Supplied};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
@@ -68,7 +66,9 @@ pub struct Executor<'a> {
     is_inert: IndexVec<ProcId, bool>,
     last_fired: Option<RuleId>,
     /// That of the region being run, for variables that are made on the way.
-    position: u32,
+    pub position: u32,
+    /// The variable for each position and number of a draw.
+    pub lucks: Map<(u32, u32), Digits>,
     depth: u32,
 }
 
@@ -95,6 +95,7 @@ impl<'a> Executor<'a> {
             kinds,
             path: Path {
                 condition: Dd::TRUE,
+                draws: 0,
                 values: values.into_iter().map(Held::Known).collect(),
             },
             seen: Seen {
@@ -117,6 +118,7 @@ impl<'a> Executor<'a> {
             is_inert: IndexVec::new(),
             last_fired: None,
             position: 0,
+            lucks: Map::default(),
             depth: 0,
         };
         for proc in &program.procs {
@@ -217,21 +219,6 @@ impl<'a> Executor<'a> {
         outcome
     }
 
-    /// A new variable with this many values, about which nothing is known.
-    pub fn luck(&self, size: usize) -> Digits {
-        self.luck_at(self.position, size)
-    }
-
-    pub fn luck_at(&self, position: u32, size: usize) -> Digits {
-        Digits::new(
-            self.logic,
-            position,
-            VariableKind::Arbitrary,
-            Meaning::Other,
-            size as u64,
-        )
-    }
-
     /// Whether it only gives the game actions, or prepares to, and no query would notice.
     fn is_inert(&self, stmt: &Stmt) -> bool {
         match stmt {
@@ -255,7 +242,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs the first arm whose condition holds, if any.
-    fn fork<T>(
+    pub fn fork<T>(
         &mut self,
         arms: impl IntoIterator<Item = (Dd, T)>,
         mut run: impl FnMut(&mut Self, T) -> Budgeted<()>,
@@ -285,6 +272,7 @@ impl<'a> Executor<'a> {
     fn rejoin(&mut self, mut paths: Vec<Path>, condition: Dd) -> Budgeted<()> {
         paths.push(self.path.clone());
         paths.retain(|path| path.condition != Dd::FALSE);
+        self.path.draws = paths.iter().map(|path| path.draws).max().unwrap_or(0);
         if let Some(last) = paths.pop() {
             self.path.values = self.joins.join(self.logic, &paths, last)?;
         }
@@ -401,27 +389,6 @@ impl<'a> Executor<'a> {
             }
             this.block(arm)
         })
-    }
-
-    fn pick(&mut self, arms: &[(Expr, Block)], no_weight: &Block) -> Budgeted<()> {
-        let (logic, drawn) = (self.logic, self.luck(arms.len()));
-        let zero = logic.constant(Value::Int(0));
-        let (mut options, mut is_miss) = (Vec::new(), Dd::TRUE);
-        for (number, (weight, arm)) in arms.iter().enumerate() {
-            let mut is_above_zero = |weight| logic.compare(Term(weight), Comparison::Greater, zero);
-            let can_win = logic.map(self.eval(weight)?, &mut is_above_zero)?;
-            let wins = logic.and(can_win, drawn.is(logic, number as u64)?)?;
-            is_miss = logic.without(is_miss, wins)?;
-            options.push((can_win, wins, arm));
-        }
-        // A draw of an arm with no weight stands for the first arm that has one.
-        let arms = options
-            .into_iter()
-            .map(|(can_win, wins, arm)| Ok((logic.choose(is_miss, can_win, wins)?, arm)));
-        let arms = arms
-            .chain([Ok((Dd::TRUE, no_weight))])
-            .collect::<Budgeted<Vec<_>>>()?;
-        self.fork(arms, |this, arm| this.block(arm))
     }
 
     fn set_cursor(&mut self, region: RegionId, to: Option<NodeId>) -> Budgeted<()> {

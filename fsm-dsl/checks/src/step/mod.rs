@@ -1,6 +1,7 @@
 //! All that one step can do, from running the step program on unknown storage and inputs.
 
 mod bands;
+mod chance;
 mod evaluate;
 mod execute;
 mod kinds;
@@ -151,7 +152,7 @@ impl<'a> Step<'a> {
     fn for_every_answer(&self, expr: &Expr) -> Budgeted<Dd> {
         let logic = self.logic;
         let holds = self.at(Moment::Before, |executor| {
-            let choices = executor.queries.most.iter();
+            let choices = executor.queries.most.clone().into_iter();
             let choices = choices.map(|most| executor.luck(most + 1)).collect();
             executor.queries.mean(Meant::Chosen(choices));
             executor.eval(&self.program.expr(expr))
@@ -191,8 +192,10 @@ impl<'a> Step<'a> {
         let mut executor = self.executor.borrow_mut();
         let values = self.moments[moment as usize].clone();
         self.logic.spend(values.len() / 16)?;
+        let draws = executor.path.draws;
         executor.go_to(Path {
             condition: Dd::TRUE,
+            draws,
             values,
         });
         executor.queries.mean(match moment {

@@ -15,6 +15,8 @@ pub enum Held {
 pub struct Path {
     pub condition: Dd,
     pub values: Vec<Held>,
+    /// The most that any of these ways has drawn on luck.
+    pub draws: u32,
 }
 
 /// Values that differ by path, worked out only when read. A temp that every region writes in turn

@@ -1,0 +1,59 @@
+//! What the machine's own chance decides, and whatever else may go either way.
+
+use super::execute::Executor;
+use crate::logic::{Budgeted, Dd, Digits, Meaning, Term, VariableKind};
+use fsm_dsl_ir::model::{Comparison, Value};
+use fsm_dsl_ir::program::{Block, Expr};
+
+impl Executor<'_> {
+    /// A variable with this many values, about which nothing is known on this path. Other paths
+    /// use it too: with one for each pick that a choice can lead to, their outcomes would multiply.
+    pub fn luck(&mut self, size: usize) -> Digits {
+        if size as u64 > Digits::SINGLE {
+            return self.luck_at(self.position, size);
+        }
+        self.path.draws += 1;
+        let key = (self.position, self.path.draws);
+        let shared = match self.lucks.get(&key) {
+            Some(shared) => shared.clone(),
+            None => self.luck_at(self.position, Digits::SINGLE as usize),
+        };
+        self.lucks.insert(key, shared.clone());
+        Digits {
+            size: size as u64,
+            ..shared
+        }
+    }
+
+    /// A variable that nothing else uses.
+    pub fn luck_at(&self, position: u32, size: usize) -> Digits {
+        Digits::new(
+            self.logic,
+            position,
+            VariableKind::Arbitrary,
+            Meaning::Other,
+            size as u64,
+        )
+    }
+
+    pub fn pick(&mut self, arms: &[(Expr, Block)], no_weight: &Block) -> Budgeted<()> {
+        let (logic, drawn) = (self.logic, self.luck(arms.len()));
+        let zero = logic.constant(Value::Int(0));
+        let (mut options, mut is_miss) = (Vec::new(), Dd::TRUE);
+        for (number, (weight, arm)) in arms.iter().enumerate() {
+            let mut is_above_zero = |weight| logic.compare(Term(weight), Comparison::Greater, zero);
+            let can_win = logic.map(self.eval(weight)?, &mut is_above_zero)?;
+            let wins = logic.and(can_win, drawn.is(logic, number as u64)?)?;
+            is_miss = logic.without(is_miss, wins)?;
+            options.push((can_win, wins, arm));
+        }
+        // A draw of an arm with no weight stands for the first arm that has one.
+        let arms = options
+            .into_iter()
+            .map(|(can_win, wins, arm)| Ok((logic.choose(is_miss, can_win, wins)?, arm)));
+        let arms = arms
+            .chain([Ok((Dd::TRUE, no_weight))])
+            .collect::<Budgeted<Vec<_>>>()?;
+        self.fork(arms, |this, arm| this.block(arm))
+    }
+}
