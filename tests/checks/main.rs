@@ -5,6 +5,7 @@ mod examples;
 mod exhaustive;
 mod graph;
 mod queries;
+mod sequences;
 mod soundness;
 mod support;
 mod thresholds;

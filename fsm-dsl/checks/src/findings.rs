@@ -35,6 +35,28 @@ impl<'a> Findings<'a> {
         self.compilation.sources.text(span)
     }
 
+    /// Whether text is there for other machines too, so that this one need not use it all: a base's,
+    /// or that of an abstract state which is imported or has other machines beside it.
+    pub fn is_inherited(&self, origin: &Origin, span: Span) -> bool {
+        let body = self.machine.body;
+        origin.inherited_from.is_some()
+            || (!body.contains(span)
+                && (span.file != body.file || self.compilation.unit.machines.len() > 1))
+    }
+
+    /// Adds a finding, unless another copy of its text has had it.
+    pub fn add_once(&self, origin: &Origin, finding: Diagnostic) {
+        let place = |it: &Diagnostic| (it.code, it.primary.span);
+        if !self
+            .found
+            .borrow()
+            .iter()
+            .any(|it| place(it) == place(&finding))
+        {
+            self.add(origin, finding);
+        }
+    }
+
     /// Adds a finding about the member that has this origin.
     pub fn add(&self, origin: &Origin, mut finding: Diagnostic) {
         if origin.allowed.contains(&finding.code) || self.is_allowed_throughout(finding.code) {

@@ -11,6 +11,7 @@
 #![deny(missing_docs)]
 
 mod checks;
+mod copies;
 mod evidence;
 mod findings;
 mod logic;
@@ -41,25 +42,6 @@ pub fn find_design_bugs_within(
     program: &Program,
     budget: u64,
 ) -> Vec<Diagnostic> {
-    // TEMPORARY: until the checks follow the new constructs.
-    let text = format!("{:?}{:?}", program.procs, program.functions);
-    if [
-        "RaiseDone(",
-        "Draw(",
-        "Advance(",
-        "If(Int",
-        "If(Float",
-        "If(Bool",
-        "If(Duration",
-        "If(Enum",
-        "If(Host",
-    ]
-    .iter()
-    .any(|it| text.contains(it))
-        || program.machine.nodes.iter().any(|it| it.step.is_some())
-    {
-        return Vec::new();
-    }
     let findings = Findings::new(compilation, program);
     checks::run(&with_dt_for_assumptions(program), &findings, budget);
     findings.finish()

@@ -3,7 +3,7 @@
 use super::analysis::{Analysis, Detail, LONG_DETOURS};
 use crate::findings::{Findings, list};
 use crate::logic::{Budgeted, Dd};
-use crate::reading::{Through, parts_of};
+use crate::reading::{Through, is_unwritten, parts_of};
 use crate::slice::closure;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -83,7 +83,7 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
     let broken = logic.without(step.eval(Moment::After, expr)?, is_unseen)?;
     let parts = parts_of(analysis.machine, &[expr], Through::Lets);
     let named = |part: &&Expr| match part.kind {
-        ExprKind::In(node) => Some(node),
+        ExprKind::In(node) | ExprKind::TimeIn(node) => Some(node),
         _ => None,
     };
     let nodes = Vec::from_iter(parts.iter().filter_map(named));
@@ -112,12 +112,16 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
         let mut error =
             Diagnostic::new(Code::Assertion, assertion.span, "this can happen after all")
                 .label("true at the end of the script below");
-        let moved = run
-            .fired()
-            .filter(|&rule| analysis.machine.rules[rule].target.is_some())
-            .last();
-        if let Some(rule) = moved.or(run.fired().last()) {
-            error = error.related(analysis.machine.rules[rule].span, "the last rule to fire");
+        let machine = analysis.machine;
+        let fired = run.fired().map(|rule| &machine.rules[rule]);
+        let fired = Vec::from_iter(fired.filter(|rule| !is_unwritten(machine, rule)));
+        let moved = fired.iter().rfind(|rule| rule.target.is_some());
+        if let Some(rule) = moved.or(fired.last()) {
+            let label = match machine.nodes[rule.node].step {
+                Some(_) => "the last step to be taken",
+                None => "the last rule to fire",
+            };
+            error = error.related(rule.span, label);
         }
         let error = error
             .help("mend the rules; or, if the game never gives such inputs, say so with `assume`");

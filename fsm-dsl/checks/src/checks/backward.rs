@@ -9,10 +9,10 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let machine = analysis.machine;
     let (mut shown, mut errors, mut doubts) = (Set::default(), Vec::new(), Vec::new());
     for &((id, state), again) in analysis.step.seen.entered_again.iter() {
-        if shown.contains(&id) {
+        let (rule, name) = (&machine.rules[id], machine.name_of(state));
+        if shown.contains(&rule.span) {
             continue;
         }
-        let (rule, name) = (&machine.rules[id], machine.name_of(state));
         let slice = analysis.slice_for(&[again], &[state, rule.node])?;
         if !slice.allows(again)? {
             continue;
@@ -33,9 +33,9 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             })
         });
         if is_shown == Ok(true) {
-            shown.insert(id);
+            shown.insert(rule.span);
         } else {
-            doubts.push((id, name));
+            doubts.push((rule, name));
         }
     }
     // Once one rule has gone back, those that go forward again are not to blame.
@@ -45,9 +45,8 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             analysis.findings.add(origin, error);
         }
     }
-    for (id, name) in doubts {
-        if shown.insert(id) {
-            let rule = &machine.rules[id];
+    for (rule, name) in doubts {
+        if shown.insert(rule.span) {
             let title = format!("could not decide whether this rule enters `{name}` a second time");
             let warning = Diagnostic::new(Code::Unproved, rule.span, title)
                 .note("there is neither a proof that it cannot nor a script in which it does")

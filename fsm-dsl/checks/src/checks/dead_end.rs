@@ -1,36 +1,63 @@
 //! `dead_end`: states that can never be left.
 
 use super::analysis::Analysis;
+use crate::copies::find;
 use crate::logic::{Budgeted, Dd};
 use crate::step::{Moment, is_in_one_way};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{NodeId, Target, TargetKind};
+use fsm_dsl_ir::model::{Machine, NodeId, Step, Target, TargetKind};
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let (logic, step, machine) = (analysis.logic, analysis.step, analysis.machine);
+    let machine = analysis.machine;
     for (id, node) in machine.nodes.iter_enumerated() {
-        let Some(parent) = node.parent.filter(|_| node.is_state() && !node.is_final()) else {
+        let Some(parent) = node.parent.filter(|_| node.is_shown() && !node.is_final()) else {
             continue;
         };
         let siblings = &machine.nodes[parent].children;
         if siblings.len() == 1 || (is_in_one_way(machine, id) && siblings.last() == Some(&id)) {
             continue;
         }
-        let is_here = logic.without(step.is_in(Moment::Before, id)?, step.kinds.start)?;
-        let is_impossible = |condition: Dd| analysis.is_impossible(id, condition);
-        if has_open_exit(analysis, id, is_here)? {
-            continue;
-        }
-        if is_impossible(is_left(analysis, id, is_here)?)?
-            && !is_impossible(is_here)?
-            && is_impossible(is_left_briefly(analysis, id, is_here)?)?
-        {
-            analysis
-                .findings
-                .add(&node.decl.origin, explain(analysis, id, parent));
-        }
+        let is_stuck_at_end = |step: NodeId| {
+            Ok(machine.nodes[step].step == Some(Step::End) && is_stuck(analysis, step)?)
+        };
+        let name = &node.decl.name;
+        let warning = |title: String| {
+            Diagnostic::new(Code::DeadEnd, node.decl.span, title)
+                .label("an enemy that gets here stays for good")
+        };
+        let warning = match (
+            is_stuck(analysis, id)?,
+            find(&node.children, is_stuck_at_end)?,
+        ) {
+            (is_always, Some(end)) => warning(match is_always {
+                true => format!("`{name}` can never be left"),
+                false => format!("`{name}` can never be left once its sequence has ended"),
+            })
+            .related(
+                machine.nodes[end].decl.span,
+                "nothing follows the end of the sequence",
+            )
+            .help("end the sequence with `->` and a state, or give the state an `on done` rule"),
+            (true, None) => warning(format!("`{name}` can never be left"))
+                .help(how_to_leave(machine, id, parent)),
+            (false, None) => continue,
+        };
+        analysis.findings.add_once(&node.decl.origin, warning);
     }
     Ok(())
+}
+
+/// Whether a state or a step may be active, and then stays so.
+fn is_stuck(analysis: &Analysis, id: NodeId) -> Budgeted<bool> {
+    let step = analysis.step;
+    let is_here = analysis
+        .logic
+        .without(step.is_in(Moment::Before, id)?, step.kinds.start)?;
+    let is_impossible = |condition: Dd| analysis.is_impossible(id, condition);
+    Ok(!has_open_exit(analysis, id, is_here)?
+        && !is_impossible(is_here)?
+        && is_impossible(is_left(analysis, id, is_here)?)?
+        && is_impossible(is_left_briefly(analysis, id, is_here)?)?)
 }
 
 /// Whether one of the state's own rules takes it to a sibling. That is usual, and quickly seen.
@@ -87,18 +114,17 @@ fn is_left_briefly(analysis: &Analysis, state: NodeId, is_here: Dd) -> Budgeted<
     Ok(is_left)
 }
 
-fn explain(analysis: &Analysis, id: NodeId, parent: NodeId) -> Diagnostic {
-    let machine = analysis.machine;
-    let (node, name) = (&machine.nodes[id], machine.name_of(id));
-    let warning = Diagnostic::new(
-        Code::DeadEnd,
-        node.decl.span,
-        format!("`{name}` can never be left"),
-    )
-    .label("an enemy that gets here stays for good");
+fn how_to_leave(machine: &Machine, id: NodeId, parent: NodeId) -> String {
+    let node = &machine.nodes[id];
     let can_be_final = node.rules.is_empty() && node.update.is_empty() && node.children.is_empty();
-    warning.help(match can_be_final && machine.nodes[parent].initial != Some(id) {
-        true => format!("give it a rule that leads out, or write `final state {name}` if this is the end"),
-        false => "give it a rule that leads out, or put `#[allow(dead_end)]` before it if that is meant".to_owned(),
-    })
+    match can_be_final && machine.nodes[parent].initial != Some(id) {
+        true => format!(
+            "give it a rule that leads out, or write `final state {}` if this is the end",
+            node.decl.own_name()
+        ),
+        false => {
+            "give it a rule that leads out, or put `#[allow(dead_end)]` before it if that is meant"
+                .to_owned()
+        }
+    }
 }

@@ -1,12 +1,13 @@
-//! `dead_rule`: rules, and arms of choices, that are never taken.
+//! `dead_rule`: rules that never fire, and waits that never end.
 
 use super::analysis::Analysis;
-use crate::findings::MAX_LISTED;
+use crate::copies::{by_text, find};
+use crate::findings::{Findings, MAX_LISTED};
 use crate::logic::{Budgeted, Dd};
-use crate::reading::{Through, parts_of};
+use crate::reading::{Through, is_unwritten, parts_of};
 use crate::step::{Moment, soonest};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Choice, ChoiceId, Expr, ExprKind, Machine, NodeId, Rule, RuleId, VarId};
+use fsm_dsl_ir::model::{Expr, ExprKind, Machine, NodeId, Origin, Rule, RuleId, Step, VarId};
 use fsm_dsl_ir::program::{self, Occasion, Program};
 use fsm_dsl_ir::sorted::Set;
 use fsm_dsl_ir::source::Span;
@@ -25,79 +26,39 @@ enum Cause {
 }
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let (seen, machine) = (&analysis.step.seen, analysis.machine);
-    for (id, rule) in machine.rules.iter_enumerated() {
-        let is_impossible = |condition| analysis.is_impossible(rule.node, condition);
-        if rule.origin.allowed.contains(&Code::DeadRule)
-            || !is_impossible(seen.fired[id])?
-            || !is_impossible(seen.held[id])?
-            || analysis.is_unreachable(rule.node)?
-        {
+    let (seen, machine, findings) = (&analysis.step.seen, analysis.machine, analysis.findings);
+    let is_tried = |id: RuleId| {
+        let is_impossible = |condition| analysis.is_impossible(machine.rules[id].node, condition);
+        Ok(!is_impossible(seen.fired[id])? || !is_impossible(seen.held[id])?)
+    };
+    let is_reached = |id: RuleId| Ok(!analysis.is_unreachable(machine.rules[id].node)?);
+    let rules = machine.rules.iter_enumerated();
+    let written = rules.filter(|(_, rule)| !is_unwritten(machine, rule));
+    for copies in by_text(written.map(|(id, rule)| (rule.head, id))) {
+        let is_allowed = |&id: &RuleId| machine.rules[id].origin.allowed.contains(&Code::DeadRule);
+        if copies.iter().any(is_allowed) || find(&copies, is_tried)?.is_some() {
             continue;
         }
-        let cause = find_cause(analysis, id)?;
-        if rule.origin.inherited_from.is_none() || is_the_bases_fault(machine, rule, &cause) {
-            let mut warning = explain(analysis.step.program, rule, &cause);
-            if matches!(cause, Cause::Untimely) {
-                warning
-                    .notes
-                    .extend(constant_var(machine, rule, &analysis.step.storage.assigned));
-            }
-            analysis.findings.add(&rule.origin, warning);
-        }
-    }
-    machine
-        .choices
-        .indices()
-        .try_for_each(|choice| check_choice(analysis, choice))
-}
-
-fn check_choice(analysis: &Analysis, id: ChoiceId) -> Budgeted<()> {
-    let (logic, choice) = (analysis.logic, &analysis.machine.choices[id]);
-    let chose = |position| analysis.step.seen.chose.get(&(id, position)).copied();
-    let taken: Vec<_> = (0..choice.arms.len())
-        .map(|arm| chose(arm).unwrap_or(Dd::FALSE))
-        .collect();
-    let slice = analysis.slice_for(&taken, &[choice.node])?;
-    if !slice.allows(logic.any(taken.iter().copied())?)? {
-        return Ok(());
-    }
-    for (position, (arm, &taken)) in choice.arms.iter().zip(&taken).enumerate() {
-        // The `else` has to be there, needed or not.
-        if let (Some(condition), None) = (&arm.condition, &arm.origin.inherited_from)
-            && !slice.allows(taken)?
+        let Some(id) = find(&copies, is_reached)? else {
+            continue;
+        };
+        let (rule, cause) = (&machine.rules[id], find_cause(analysis, id)?);
+        if !findings.is_inherited(&rule.origin, rule.span)
+            || is_the_bases_fault(findings, rule, &cause)
         {
-            let title = format!("`{}` never chooses this", choice.decl.name);
-            let warning = Diagnostic::new(Code::DeadRule, arm.span, title);
-            let warning = match why_impossible(analysis, condition)? {
-                Some(by_assumption) => impossible(warning, by_assumption),
-                None => warning
-                    .label("whenever the choice is made, this is false or an earlier arm is true")
-                    .help(how_to_be_chosen(choice, position)),
-            };
-            analysis.findings.add(&arm.origin, warning);
+            let mut warning = explain(analysis.step.program, id, &cause);
+            if matches!(cause, Cause::Untimely) {
+                let assigned = &analysis.step.storage.assigned;
+                warning.notes.extend(constant_var(machine, rule, assigned));
+            }
+            findings.add(&rule.origin, warning);
         }
     }
     Ok(())
 }
 
-/// What would let an arm come before those above it, which an heir cannot do to its base's.
-fn how_to_be_chosen(choice: &Choice, position: usize) -> String {
-    let earlier = &choice.arms[..position];
-    match earlier
-        .iter()
-        .any(|arm| arm.origin.inherited_from.is_some())
-    {
-        true => format!(
-            "inherited arms are tried first: put the narrower condition first under `override choice {}`, or remove the arm",
-            choice.decl.name
-        ),
-        false => "put the narrower condition first, or remove the arm".to_owned(),
-    }
-}
-
 /// If a condition can never be true: whether that is only for an `assume`.
-fn why_impossible(analysis: &Analysis, condition: &Expr) -> Budgeted<Option<bool>> {
+pub fn why_impossible(analysis: &Analysis, condition: &Expr) -> Budgeted<Option<bool>> {
     let (logic, step) = (analysis.logic, analysis.step);
     let holds = step.eval(Moment::Before, condition)?;
     if logic.intersects(holds, analysis.slicer.facts_about(&[holds])?)? {
@@ -135,14 +96,8 @@ fn find_cause(analysis: &Analysis, id: RuleId) -> Budgeted<Cause> {
         would_fire(analysis, id)?,
         analysis.slice_around(rule.node)?.possible,
     )?;
-    let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
-    lineage.reverse();
-    let earlier = lineage.iter().flat_map(|&node| &machine.nodes[node].rules);
     let (mut winners, mut unexplained) = (Vec::new(), applies);
-    for &other in earlier.take_while(|&&other| other != id) {
-        if machine.rules[other].target.is_none() {
-            continue;
-        }
+    for other in rivals(program, id) {
         let is_beside = machine.rules[other].node == rule.node;
         let wins = logic.or(
             seen.fired[other],
@@ -174,6 +129,27 @@ fn find_cause(analysis: &Analysis, id: RuleId) -> Budgeted<Cause> {
     })
 }
 
+/// The rules that keep this one from firing if they do.
+fn rivals(program: &Program, id: RuleId) -> Vec<RuleId> {
+    let (machine, rule) = (&program.machine, &program.machine.rules[id]);
+    let mut lineage: Vec<_> = machine.lineage(rule.node).collect();
+    lineage.reverse();
+    let rules_of = |node: NodeId| machine.nodes[node].rules.iter().copied();
+    let earlier = lineage.into_iter().flat_map(rules_of);
+    let mut rivals = Vec::from_iter(earlier.take_while(|&other| other != id));
+    rivals
+        .retain(|&other| machine.rules[other].target.is_some() && !machine.rules[other].is_default);
+    if rule.is_default {
+        let inside = machine.subtree(rule.node).flat_map(rules_of);
+        rivals.extend(inside.filter(|&other| {
+            let rival = &machine.rules[other];
+            program.rules[other].occasion == program.rules[id].occasion
+                && !(rival.is_default && rival.node == rule.node && other >= id)
+        }));
+    }
+    rivals
+}
+
 /// The steps in which a rule would fire if it came first. This only serves to word the message.
 fn would_fire(analysis: &Analysis, id: RuleId) -> Budgeted<Dd> {
     let (step, rule) = (analysis.step, &analysis.step.program.rules[id]);
@@ -181,7 +157,17 @@ fn would_fire(analysis: &Analysis, id: RuleId) -> Budgeted<Dd> {
         Occasion::Tick => (Moment::Sensed, step.kinds.tick),
         Occasion::Event(event) => (Moment::Before, step.kinds.send(event)),
         Occasion::AnimEnd(Some(clip)) => (Moment::Before, step.kinds.anim_end(clip)),
-        Occasion::AnimEnd(None) | Occasion::Done(_) => return Ok(Dd::FALSE),
+        Occasion::AnimEnd(None) => return Ok(Dd::FALSE),
+        Occasion::Done(node) => {
+            let rules = analysis.machine.nodes[node].rules.iter();
+            let alike = rules.filter(|&&other| step.program.rules[other].occasion == rule.occasion);
+            let is_offered = analysis
+                .logic
+                .any(alike.map(|&other| step.seen.fired[other]))?;
+            return analysis
+                .logic
+                .and(is_offered, step.eval_lowered(Moment::Before, &rule.guard)?);
+        }
     };
     let is_active = program::Expr::In(analysis.machine.rules[id].node);
     let applies = program::Expr::all([is_active, rule.guard.clone(), rule.due.clone()]);
@@ -191,8 +177,8 @@ fn would_fire(analysis: &Analysis, id: RuleId) -> Budgeted<Dd> {
 }
 
 /// Whether an inherited rule would be dead in any heir that leaves it and its rivals alone.
-fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
-    let mut rules = vec![rule];
+fn is_the_bases_fault(findings: &Findings, rule: &Rule, cause: &Cause) -> bool {
+    let (machine, mut rules) = (findings.machine, vec![rule]);
     match cause {
         Cause::Impossible {
             by_assumption: false,
@@ -203,10 +189,15 @@ fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
         Cause::Outrun(winner) | Cause::Tied(winner) => rules.push(&machine.rules[*winner]),
         Cause::Impossible { .. } | Cause::Untimely => return false,
     }
-    let base = &rule.origin.inherited_from;
+    let is_the_bases = |origin: &Origin, span| {
+        origin.inherited_from == rule.origin.inherited_from && findings.is_inherited(origin, span)
+    };
     let conditions: Vec<_> = rules.iter().filter_map(|rule| rule.condition()).collect();
     let is_fixed = |part: &&Expr| match part.kind {
-        ExprKind::Let(named) => machine.lets[named].decl.origin.inherited_from == *base,
+        ExprKind::Let(named) => {
+            let named = &machine.lets[named];
+            named.owner == NodeId::ROOT && is_the_bases(&named.decl.origin, named.span)
+        }
         ExprKind::Const(_) | ExprKind::Input(_) | ExprKind::Ask(..) | ExprKind::Payload(..) => true,
         _ => !part.operands().is_empty(),
     };
@@ -215,17 +206,38 @@ fn is_the_bases_fault(machine: &Machine, rule: &Rule, cause: &Cause) -> bool {
     machine.assumptions.is_empty()
         && rules
             .iter()
-            .all(|rule| rule.origin.inherited_from == *base && is_plain(rule))
+            .all(|rule| is_the_bases(&rule.origin, rule.span) && is_plain(rule))
         && parts_of(machine, &conditions, Through::Lets)
             .iter()
             .all(is_fixed)
 }
 
-fn explain(program: &Program, rule: &Rule, cause: &Cause) -> Diagnostic {
-    let machine = &program.machine;
-    let state = machine.name_of(rule.node);
-    let dead = |span: Span| Diagnostic::new(Code::DeadRule, span, "this rule can never fire");
+fn explain(program: &Program, id: RuleId, cause: &Cause) -> Diagnostic {
+    let (machine, rule) = (&program.machine, &program.machine.rules[id]);
+    let (state, step) = (
+        machine.name_of(machine.shown_as(rule.node)),
+        machine.nodes[rule.node].step,
+    );
+    let title = match step {
+        Some(Step::Wait) => "the sequence never gets past this wait",
+        Some(_) => "this step never runs",
+        None => "this rule can never fire",
+    };
+    let dead = |span: Span| Diagnostic::new(Code::DeadRule, span, title);
+    let is_for_done = matches!(program.rules[id].occasion, Occasion::Done(_));
     match cause {
+        _ if step == Some(Step::Leave) => dead(rule.head)
+            .label(format!("an event that is raised before it always interrupts `{state}`"))
+            .help("remove the step, or the `raise`"),
+        Cause::Untimely if step.is_some() => dead(rule.head)
+            .label(format!("it is never over while the enemy is in `{state}`"))
+            .help("change the wait or what it depends on, or remove the steps from here on"),
+        Cause::Untimely if is_for_done && rule.guard.is_none() => dead(rule.head)
+            .label(format!("`{state}` is never done"))
+            .help(match machine.nodes[rule.node].sequence {
+                Some(_) => "let its sequence run to the end, or remove the rule",
+                None => "lead it to a `final` state inside it, or remove the rule",
+            }),
         Cause::Impossible { by_assumption } => impossible(dead(rule.head), *by_assumption),
         Cause::Untimely => dead(rule.head)
             .label(format!("never true while the enemy is in `{state}`"))
@@ -247,11 +259,14 @@ fn explain(program: &Program, rule: &Rule, cause: &Cause) -> Diagnostic {
         Cause::Beaten(winners) => {
             let mut warning =
                 dead(rule.head).label("whenever this applies, another rule comes first");
-            for &winner in winners.iter().take(MAX_LISTED) {
-                warning = warning.related(machine.rules[winner].head, "this one wins");
+            let heads = Set::from_iter(winners.iter().map(|&winner| machine.rules[winner].head));
+            for &head in heads.iter().take(MAX_LISTED) {
+                warning = warning.related(head, "this one wins");
             }
             warning.help(match rule.wait() {
                 Some(_) => "narrow the other, so that the state lasts until this is due".to_owned(),
+                None if step.is_some() => "the rules of a state, and of those around it, interrupt its sequence: narrow the other".to_owned(),
+                None if rule.is_default => "a `default on` gives way to the other rules for its event: narrow them, or remove it".to_owned(),
                 None => how_to_win(program, rule, winners),
             })
         }
@@ -301,7 +316,7 @@ fn constant_var(machine: &Machine, rule: &Rule, assigned: &Set<VarId>) -> Option
     })
 }
 
-fn impossible(warning: Diagnostic, by_assumption: bool) -> Diagnostic {
+pub fn impossible(warning: Diagnostic, by_assumption: bool) -> Diagnostic {
     let label = match by_assumption {
         true => "an `assume` rules this condition out",
         false => "no values make this condition true",

@@ -4,6 +4,7 @@ mod analysis;
 mod assertions;
 mod backward;
 mod cycles;
+mod dead_arm;
 mod dead_end;
 mod dead_rule;
 mod endless_clip;
@@ -22,13 +23,15 @@ use fsm_dsl_ir::program::Program;
 type Check = fn(&Analysis) -> Budgeted<()>;
 
 /// Whatever these find would make the others cry out as well.
-const FIRST: [(Check, &[Code]); 2] = [
+const FIRST: [(Check, &[Code]); 3] = [
     (assertions::check_assumptions, &[]),
+    (endless_clip::check_branches, &[]),
     (no_band::check, &[Code::NoBand]),
 ];
-const REST: [(Check, &[Code]); 6] = [
+const REST: [(Check, &[Code]); 7] = [
     (unreachable::check, &[Code::Unreachable]),
     (dead_rule::check, &[Code::DeadRule]),
+    (dead_arm::check, &[Code::DeadRule]),
     (dead_end::check, &[Code::DeadEnd]),
     (backward::check, &[Code::Backward]),
     (assertions::check, &[]),

@@ -1,28 +1,52 @@
-//! `unreachable`: states that nothing can enter.
+//! `unreachable`: states that nothing can enter, and steps that never run.
 
 use index_vec::{IndexVec, index_vec};
 
 use super::analysis::Analysis;
+use crate::copies::{by_text, find};
 use crate::findings::MAX_LISTED;
 use crate::logic::Budgeted;
+use crate::reading::is_unwritten;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Machine, NodeId, TargetKind};
+use fsm_dsl_ir::model::{Machine, NodeId, Step, TargetKind};
 use fsm_dsl_ir::source::Span;
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let machine = analysis.machine;
-    let mut mentions = None;
-    for (id, node) in machine.nodes.iter_enumerated() {
-        let Some(parent) = node.parent.filter(|_| node.is_state()) else {
-            continue;
+    let (machine, mut mentions) = (analysis.machine, None);
+    let written = machine
+        .nodes
+        .iter_enumerated()
+        .filter(|(_, node)| match node.step {
+            Some(Step::Start | Step::End) => false,
+            Some(Step::Leave) => !is_unwritten(machine, &machine.rules[node.rules[0]]),
+            Some(Step::Wait) | None => node.is_state(),
+        });
+    for copies in by_text(written.map(|(id, node)| (node.decl.span, id))) {
+        let is_needed = |id: NodeId| {
+            let decl = &machine.nodes[id].decl;
+            Ok(analysis.findings.is_inherited(&decl.origin, decl.span)
+                || !analysis.is_unreachable(id)?)
         };
-        if node.decl.origin.inherited_from.is_some()
-            || !analysis.is_unreachable(id)?
-            || analysis.is_unreachable(parent)?
-        {
+        if find(&copies, is_needed)?.is_some() {
             continue;
         }
-        let name = &node.decl.name;
+        let Some(id) = find(&copies, |id| is_first_missed(analysis, id))? else {
+            continue;
+        };
+        let node = &machine.nodes[id];
+        if node.step.is_some() {
+            let warning =
+                Diagnostic::new(Code::Unreachable, node.decl.span, "this step never runs")
+                    .label("the sequence always goes another way")
+                    .help("mend the condition that leads here, or remove the step");
+            analysis.findings.add(&node.decl.origin, warning);
+            continue;
+        }
+        let parent = node.parent.unwrap_or(NodeId::ROOT);
+        let name = match copies.len() {
+            1 => &node.decl.name,
+            _ => node.decl.own_name(),
+        };
         let mentions = &mentions.get_or_insert_with(|| find_mentions(machine))[id];
         let mut warning = Diagnostic::new(
             Code::Unreachable,
@@ -46,6 +70,32 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         analysis.findings.add(&node.decl.origin, warning.help(help));
     }
     Ok(())
+}
+
+/// Whether the enemy gets as far as the node around this one, and in a sequence past a step before
+/// it. Otherwise the fault lies there.
+fn is_first_missed(analysis: &Analysis, id: NodeId) -> Budgeted<bool> {
+    let (machine, node) = (analysis.machine, &analysis.machine.nodes[id]);
+    let parent = node.parent.unwrap_or(NodeId::ROOT);
+    if analysis.is_unreachable(parent)? {
+        return Ok(false);
+    }
+    if node.step.is_none() {
+        return Ok(true);
+    }
+    let leads_here = |block| machine.steps_after(block).contains(&id);
+    let is_passed = |earlier: NodeId| {
+        let step = &machine.nodes[earlier];
+        let Some(&rule) = step.rules.last() else {
+            return Ok(leads_here(&step.enter));
+        };
+        let passes = match step.step {
+            Some(Step::Wait) => analysis.step.seen.fired[rule],
+            _ => analysis.step.seen.entered[earlier],
+        };
+        Ok(leads_here(&machine.rules[rule].block) && !analysis.is_impossible(earlier, passes)?)
+    };
+    Ok(find(&machine.nodes[parent].children, is_passed)?.is_some())
 }
 
 /// The targets that name each node, or something inside it.

@@ -267,7 +267,8 @@ impl<'a> Run<'a> {
     /// The innermost active states in the regions that a cone follows.
     pub fn resting_states(&self, cone: &Cone) -> Vec<NodeId> {
         let (step, mut states) = (self.step, Vec::new());
-        for &state in self.instance.cursors.iter().flatten() {
+        for &cursor in self.instance.cursors.iter().flatten() {
+            let state = step.machine.shown_as(cursor);
             if step.machine.nodes[state].is_state() && cone.follows_region_of(step, state) {
                 states.pop_if(|&mut outer| step.machine.contains(outer, state));
                 states.push(state);
@@ -333,7 +334,7 @@ impl<'a> Run<'a> {
             (Source::Payload(event, field), _) => {
                 Some(any_value(machine, machine.events[event].fields[field].ty))
             }
-            (Source::Timer(..) | Source::Lost, _) => None,
+            (Source::Timer(..) | Source::Drawn(..) | Source::Lost, _) => None,
         }
     }
 
@@ -369,7 +370,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn expect_in(&mut self, state: NodeId) {
-        if self.instance.is_in(self.step.program, state) {
+        let is_shown = self.step.machine.nodes[state].is_shown();
+        if is_shown && self.instance.is_in(self.step.program, state) {
             self.expect(format!("in({})", self.step.machine.name_of(state)));
         }
     }

@@ -45,7 +45,7 @@ pub fn keys_equal_to(value: Value) -> (u64, u64) {
 }
 
 /// The keys `low..=high`, and perhaps NaN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Range {
     pub low: u64,
     pub high: u64,
@@ -124,6 +124,16 @@ impl Range {
     fn has_infinity(self) -> bool {
         let all = Self::anything(Type::Float);
         self.low == all.low || self.high == all.high
+    }
+
+    /// A range that holds every value of `random` with its ends in these ranges.
+    pub fn drawn(low: Range, high: Range) -> Range {
+        // The lower end is given when the range is empty, as one with NaN is.
+        let below_high = high.high.saturating_sub(1);
+        Self {
+            high: low.high.max(below_high),
+            ..low
+        }
     }
 
     /// A range that holds every result of an operation on operands in these ranges.
@@ -229,6 +239,24 @@ mod tests {
                 let found = Range::apply(op, &ranges).is_within(key, key);
                 assert_ne!(found, Some(false), "{op:?} of {values:?} in {ranges:?}");
             }
+        }
+    }
+
+    #[test]
+    fn a_range_holds_every_draw() {
+        let (mut rng, mut chance) = (fastrand::Rng::with_seed(4), fsm_core::Chance::seeded(4));
+        for ty in [Type::Int, Type::Float, Type::Duration].repeat(1_000) {
+            let ends = [(); 2].map(|()| awkward(ty, &mut rng));
+            let drawn = match ends {
+                [Value::Int(low), Value::Int(high)] => Value::Int(chance.between_ints(low, high)),
+                [Value::Float(low), Value::Float(high)] => {
+                    Value::Float(chance.between_floats(low, high))
+                }
+                [low, high] => Value::Duration(chance.between(key_of(low), key_of(high))),
+            };
+            let range = Range::drawn(Range::of(ends[0]), Range::of(ends[1]));
+            let keys = keys_equal_to(drawn);
+            assert_ne!(range.is_within(keys.0, keys.1), Some(false), "{ends:?}");
         }
     }
 

@@ -34,6 +34,8 @@ pub enum Source {
     Var(VarId, u64),
     /// A timer that is in a band, and a number to tell this reading from others.
     Timer(TimerId, usize, u64),
+    /// What a path's draw with this number gives, if it is from this range.
+    Drawn(u32, Type, Range),
     /// Arithmetic too large to follow.
     Lost,
 }

@@ -10,8 +10,10 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::logic::{NAN_KEY, Range, key_of, keys_equal_to};
 use fsm_dsl_ir::model::{Claim, Comparison, Type, Value, VarId};
-use fsm_dsl_ir::program::{Expr, FunctionId, Place, Program, Stmt, TimerId, walk_block};
-use fsm_dsl_ir::sorted::Set;
+use fsm_dsl_ir::program::{
+    Expr, FunctionId, Place, Program, Stmt, TempId, TempRole, TimerId, walk_block,
+};
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// The most constants that split one var or timer, and how far a counter is followed one by one.
 const MAX_CONSTANTS: usize = 32;
@@ -32,6 +34,7 @@ struct Contents {
     is_constant: bool,
     constants: Vec<Value>,
     vars: Set<VarId>,
+    clocks: Set<TimerId>,
     /// Whether it reads a number from outside the machine.
     is_open: bool,
 }
@@ -39,6 +42,8 @@ struct Contents {
 struct Survey<'a> {
     program: &'a Program,
     functions: IndexVec<FunctionId, Option<Rc<Contents>>>,
+    /// All that is put in each name that a block binds, and in each draw.
+    temps: Map<TempId, Rc<Contents>>,
     constants: IndexVec<VarId, Vec<Value>>,
     is_open: IndexVec<VarId, bool>,
     flows: Set<(VarId, VarId)>,
@@ -51,12 +56,22 @@ impl AllBands {
         let mut survey = Survey {
             program,
             functions: index_vec![None; program.functions.len()],
+            temps: Map::default(),
             constants: machine.vars.iter().map(|var| vec![var.initial]).collect(),
             is_open: index_vec![false; machine.vars.len()],
             flows: Set::default(),
             timers: index_vec![Set::from_iter([0]); program.timers.len()],
         };
         for proc in &program.procs {
+            walk_block(&proc.body, &mut |stmt| survey.stmt(stmt));
+        }
+        // A `fn` comes before the calls that bind its parameters.
+        for proc in program
+            .procs
+            .iter()
+            .rev()
+            .filter(|_| !program.locals.is_empty())
+        {
             walk_block(&proc.body, &mut |stmt| survey.stmt(stmt));
         }
         for rule in program.rules.iter().filter(|rule| rule.slot.is_some()) {
@@ -103,6 +118,16 @@ impl Survey<'_> {
                 self.is_open[var] |= contents.is_open;
                 self.flows
                     .extend(contents.vars.iter().map(|&read| (var, read)));
+            } else if let Stmt::Set(Place::Temp(temp), _) | Stmt::Draw(_, temp) = *stmt
+                && matches!(
+                    self.program.temps[temp].role,
+                    TempRole::Local(_) | TempRole::Drawn(..) | TempRole::Score { .. }
+                )
+            {
+                let earlier = self.temps.get(&temp).cloned();
+                let mut all = joined(&Vec::from_iter(earlier.into_iter().chain([contents])));
+                all.is_constant &= matches!(stmt, Stmt::Set(..));
+                self.temps.insert(temp, Rc::new(all));
             } else {
                 // A weight or a wait matters by whether it is zero.
                 self.split_by(&contents.vars, &[Value::Int(0), Value::Duration(0)]);
@@ -124,6 +149,13 @@ impl Survey<'_> {
                 contents = joined(&Vec::from_iter(values.iter().map(|it| self.expr(it))))
             }
             Expr::Get(Place::Var(var)) => _ = contents.vars.insert(*var),
+            Expr::Get(Place::Temp(temp)) if self.temps.get(temp).is_some() => {
+                return self.temps[temp].clone();
+            }
+            Expr::If(_, parts) => {
+                let [_, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
+                contents = joined(&[then, otherwise]);
+            }
             Expr::Function(function) => {
                 let known = self.functions[*function].clone();
                 let found =
@@ -131,7 +163,10 @@ impl Survey<'_> {
                 return self.functions[*function].insert(found).clone();
             }
             // Whatever it is compared with, it matters that no time has passed.
-            Expr::Elapsed(clock) => _ = self.timers[*clock].insert(1),
+            Expr::Elapsed(clock) => {
+                self.timers[*clock].insert(1);
+                contents.clocks.insert(*clock);
+            }
             Expr::Compare(comparison, sides) => self.comparison(*comparison, sides),
             Expr::Apply(op, operands) => {
                 let operands: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
@@ -159,6 +194,13 @@ impl Survey<'_> {
                 let both = joined(&sides.each_ref().map(|side| self.expr(side)));
                 let vars = both.vars.iter().copied();
                 self.flows.extend(vars.clone().zip(vars.skip(1)));
+                for &clock in both.clocks.iter() {
+                    for &constant in &both.constants {
+                        if let Value::Duration(time) = constant {
+                            self.timers[clock].extend([time, time.saturating_add(1)]);
+                        }
+                    }
+                }
                 return self.split_by(&both.vars, &both.constants);
             }
         };
@@ -234,6 +276,7 @@ fn joined(parts: &[Rc<Contents>]) -> Contents {
     };
     for part in parts {
         add_constants(&mut all.constants, &part.constants);
+        all.clocks.extend(part.clocks.iter().copied());
         all.vars
             .extend(part.vars.iter().copied().take(MAX_CONSTANTS));
     }

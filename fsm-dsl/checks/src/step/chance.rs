@@ -1,8 +1,8 @@
 //! What the machine's own chance decides, and whatever else may go either way.
 
 use super::execute::Executor;
-use crate::logic::{Budgeted, Dd, Digits, Meaning, Term, VariableKind};
-use fsm_dsl_ir::model::{Comparison, Value};
+use crate::logic::{Budgeted, Dd, Digits, Meaning, Range, Source, Term, VariableKind};
+use fsm_dsl_ir::model::{Comparison, Type};
 use fsm_dsl_ir::program::{Block, Expr};
 
 impl Executor<'_> {
@@ -36,12 +36,25 @@ impl Executor<'_> {
         )
     }
 
+    /// The value of a `random`, which is known only by its range.
+    pub fn draw(&mut self, ty: Type, ends: &[Expr; 2]) -> Budgeted<Dd> {
+        let (logic, ends) = (self.logic, [self.eval(&ends[0])?, self.eval(&ends[1])?]);
+        self.path.draws += 1;
+        self.combine_values(&ends, &|ends| {
+            let range = Range::drawn(logic.range(ends[0]), logic.range(ends[1]));
+            let source = Source::Drawn(self.path.draws, ty, range);
+            Ok(logic.leaf(logic.unknown(source, ty, range, self.position).0))
+        })
+    }
+
     pub fn pick(&mut self, arms: &[(Expr, Block)], no_weight: &Block) -> Budgeted<()> {
         let (logic, drawn) = (self.logic, self.luck(arms.len()));
-        let zero = logic.constant(Value::Int(0));
         let (mut options, mut is_miss) = (Vec::new(), Dd::TRUE);
         for (number, (weight, arm)) in arms.iter().enumerate() {
-            let mut is_above_zero = |weight| logic.compare(Term(weight), Comparison::Greater, zero);
+            let mut is_above_zero = |weight| {
+                let zero = logic.constant(logic.type_of(Term(weight)).zero());
+                logic.compare(Term(weight), Comparison::Greater, zero)
+            };
             let can_win = logic.map(self.eval(weight)?, &mut is_above_zero)?;
             let wins = logic.and(can_win, drawn.is(logic, number as u64)?)?;
             is_miss = logic.without(is_miss, wins)?;

@@ -45,7 +45,15 @@ impl Executor<'_> {
                 Ok(self.functions[*function].1)
             }
             Expr::In(node) => self.is_in(*node),
-            Expr::If(..) | Expr::Random(..) => todo!(),
+            Expr::Random(ty, ends) => self.draw(*ty, ends),
+            Expr::If(_, parts) => {
+                let [condition, then, otherwise] = &**parts;
+                logic.choose(
+                    self.eval(condition)?,
+                    self.eval(then)?,
+                    self.eval(otherwise)?,
+                )
+            }
             Expr::ByState(nodes, values) => {
                 let mut value = self.eval(&values[nodes.len()])?;
                 logic.spend(nodes.len() / 4)?;

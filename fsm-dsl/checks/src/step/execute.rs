@@ -11,9 +11,9 @@ use super::queries::Queries;
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
 use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, OutOfWork, Source};
-use fsm_dsl_ir::model::{ChoiceId, EventId, NodeId, RuleId, Supplied};
+use fsm_dsl_ir::model::{NodeId, RuleId, Supplied};
 use fsm_dsl_ir::program::{
-    Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
+    ArmId, Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
 use fsm_dsl_ir::sorted::Map;
 
@@ -26,16 +26,15 @@ pub struct Seen {
     pub fired: IndexVec<RuleId, Dd>,
     pub held: IndexVec<RuleId, Dd>,
     pub entered: IndexVec<NodeId, Dd>,
-    /// A choice takes the arm at this position.
-    pub chose: Map<(ChoiceId, usize), Dd>,
+    pub took: IndexVec<ArmId, Dd>,
     /// A rule enters a child of a `one_way` region for the second time.
     pub entered_again: Map<(RuleId, NodeId), Dd>,
 }
 
-/// An event that is in the queue under some condition.
+/// An event, or a `done`, that is in the queue under some condition.
 struct Raised {
     condition: Dd,
-    event: EventId,
+    search: ProcId,
     payload: Vec<Dd>,
 }
 
@@ -102,7 +101,7 @@ impl<'a> Executor<'a> {
                 fired: index_vec![Dd::FALSE; machine.rules.len()],
                 held: index_vec![Dd::FALSE; machine.rules.len()],
                 entered: index_vec![Dd::FALSE; machine.nodes.len()],
-                chose: Map::default(),
+                took: index_vec![Dd::FALSE; program.arms.len()],
                 entered_again: Map::default(),
             },
             sensed: None,
@@ -168,6 +167,7 @@ impl<'a> Executor<'a> {
                 | Slot::Flag(_)
                 | Slot::Latch(_)
                 | Slot::Visited(_)
+                | Slot::Paused(_)
                 | Slot::MidTick => 0,
             };
             self.write(index, logic.leaf(leaf));
@@ -350,11 +350,21 @@ impl<'a> Executor<'a> {
             }
             Stmt::SetRoute(route) => self.write(self.route(), logic.leaf(route.index() as u64)),
             Stmt::AdvanceTimers => self.advance_timers()?,
+            Stmt::Advance(cell) => _ = self.advance(Some(*cell))?,
             Stmt::Restart(clock) => self.restart(*clock)?,
             Stmt::Arm(countdown, wait) => self.arm(*countdown, wait)?,
             Stmt::EachMoment(..) => unreachable!("it stands only in the body of a tick"),
             Stmt::Turn(turn, block) => self.turn(*turn, block)?,
-            Stmt::Raise(event, payload) => self.raise(*event, payload)?,
+            Stmt::Raise(event, payload) => {
+                if let Some(search) = program.on_event[*event] {
+                    self.raise(search, payload)?;
+                }
+            }
+            Stmt::RaiseDone(node) => self.raise(program.on_done[node], &[])?,
+            Stmt::Draw(ends, temp) => {
+                let value = self.draw(program.temps[*temp].ty, ends)?;
+                self.write(self.index_of(Place::Temp(*temp)), value);
+            }
             Stmt::OfferSent => {
                 let searches = program.on_event.iter().chain(&program.on_anim_end);
                 let arms = self.kinds.sends.iter().zip(searches);
@@ -369,7 +379,6 @@ impl<'a> Executor<'a> {
             }
             Stmt::Call(..) | Stmt::Play(_) => self.forget_answers(),
             Stmt::Clear(_) | Stmt::Plan(_) => {}
-            Stmt::Advance(_) | Stmt::Draw(..) | Stmt::RaiseDone(_) => todo!(),
         }
         Ok(())
     }
@@ -422,17 +431,14 @@ impl<'a> Executor<'a> {
                 &mut self.seen.fired[rule]
             }
             Note::Held(rule) => &mut self.seen.held[rule],
-            Note::Took(arm) => match self.program.arms[arm].choice {
-                Some(arm) => self.seen.chose.get_or_insert_with(arm, || Dd::FALSE),
-                None => return Ok(()),
-            },
+            Note::Took(arm) => &mut self.seen.took[arm],
             Note::Arrived(_) => return Ok(()),
         };
         *seen = self.logic.or(*seen, self.path.condition)?;
         Ok(())
     }
 
-    fn raise(&mut self, event: EventId, payload: &[Expr]) -> Budgeted<()> {
+    fn raise(&mut self, search: ProcId, payload: &[Expr]) -> Budgeted<()> {
         let (logic, condition) = (self.logic, self.path.condition);
         let payload = payload
             .iter()
@@ -443,7 +449,7 @@ impl<'a> Executor<'a> {
             if logic.intersects(earlier.condition, condition)? {
                 break;
             }
-            if earlier.event == event {
+            if earlier.search == search {
                 earlier.condition = logic.or(earlier.condition, condition)?;
                 for (field, value) in earlier.payload.iter_mut().zip(payload) {
                     *field = logic.choose(condition, value, *field)?;
@@ -453,7 +459,7 @@ impl<'a> Executor<'a> {
         }
         self.queue.push_back(Raised {
             condition,
-            event,
+            search,
             payload,
         });
         Ok(())
@@ -462,9 +468,8 @@ impl<'a> Executor<'a> {
     fn offer_raised(&mut self, is_over: &Expr) -> Budgeted<()> {
         while let Some(raised) = self.queue.pop_front() {
             let is_offered = self.logic.without(raised.condition, self.eval(is_over)?)?;
-            let search = self.program.on_event[raised.event];
             self.payload = Some(raised.payload);
-            self.fork(search.map(|search| (is_offered, search)), Self::run)?;
+            self.fork([(is_offered, raised.search)], Self::run)?;
         }
         self.payload = None;
         Ok(())

@@ -20,7 +20,7 @@ pub use kinds::Kinds;
 pub use precedence::soonest;
 pub use queries::Game;
 pub use slot::Slot;
-pub use storage::{Storage, is_in_one_way};
+pub use storage::{Storage, is_in_one_way, node_of};
 
 use super::logic::{
     Budgeted, Dd, Logic, Meaning, OrderFacts, Source, Term, Variable, VariableKind, key_of,
@@ -202,7 +202,14 @@ impl<'a> Step<'a> {
             Moment::Before | Moment::Sensed => Meant::First,
             Moment::After => Meant::AfterTheStep,
         });
-        job(&mut executor)
+        // What a timer showed before the step is not what it shows once time has passed.
+        let readings = executor.readings;
+        if let Moment::Before = moment {
+            executor.readings = 0;
+        }
+        let outcome = job(&mut executor);
+        executor.readings = readings;
+        outcome
     }
 
     pub fn eval(&self, moment: Moment, expr: &Expr) -> Budgeted<Dd> {

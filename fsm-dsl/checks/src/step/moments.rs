@@ -19,6 +19,11 @@ impl Executor<'_> {
         let Some((at, is_over, search)) = searches else {
             return self.block(body);
         };
+        let pauses = self.pauses();
+        for &(temp, slot) in &pauses {
+            let was_paused = logic.and(kinds.resumes, self.read(slot)?)?;
+            self.write(temp, was_paused);
+        }
         self.run_if(logic.not(kinds.resumes)?, &body[..at])?;
         if let Some(dt) = program.temps.position(|temp| temp.role == TempRole::Dt) {
             self.write(self.index_of(Place::Temp(dt)), logic.leaf(kinds.dt.0));
@@ -29,7 +34,24 @@ impl Executor<'_> {
             this.run_if(logic.not(is_idle)?, search)
         })?;
         self.write(self.storage.index(Slot::MidTick), kinds.pauses);
+        for &(temp, slot) in &pauses {
+            let stays_paused = logic.and(kinds.pauses, self.read(temp)?)?;
+            self.write(slot, stays_paused);
+        }
         self.run_if(logic.not(kinds.pauses)?, &body[at + 1..])
+    }
+
+    /// The temp of each `pause while`, and the slot that carries it to the tick's next step.
+    fn pauses(&self) -> Vec<(usize, usize)> {
+        let temps = self.program.temps.iter_enumerated();
+        let pauses = temps.filter_map(|(id, temp)| match temp.role {
+            TempRole::Paused(node) => Some((
+                self.index_of(Place::Temp(id)),
+                self.storage.index(Slot::Paused(node)),
+            )),
+            _ => None,
+        });
+        pauses.collect()
     }
 
     pub fn turn(&mut self, turn: Turn, block: &[Stmt]) -> Budgeted<()> {

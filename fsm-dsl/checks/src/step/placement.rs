@@ -4,9 +4,9 @@
 //! regions lie one after another and do not multiply.
 
 use super::slot::Slot;
-use crate::reading::conditions_of;
+use crate::reading::{conditions_of, walk_through_calls};
 use fsm_dsl_ir::model::{
-    EventId, Expr, ExprKind, InputId, QueryId, Stmt, StmtKind, VarId, walk_block,
+    EventId, Expr, ExprKind, InputId, NodeId, QueryId, Stmt, StmtKind, Target, TargetKind, VarId,
 };
 use fsm_dsl_ir::program::{Program, RegionId, TimerRole};
 use fsm_dsl_ir::sorted::{Map, Set};
@@ -31,7 +31,7 @@ pub struct Placement<'a> {
     program: &'a Program,
     positions: Map<Placed, u32>,
     /// The `let`s and latches that the region in hand has named.
-    seen: Set<Span>,
+    seen: Set<(Span, NodeId)>,
     /// The vars that the region in hand has named.
     recent_vars: Vec<VarId>,
     last: u32,
@@ -78,18 +78,24 @@ impl<'a> Placement<'a> {
             }
             let slots = program.region_of[id].map(Slot::Cursor).into_iter();
             let slots = slots.chain(own.remove(&id).unwrap_or_default());
-            for slot in slots.chain([Slot::Visited(id)]) {
+            for slot in slots.chain([Slot::Visited(id), Slot::Paused(id)]) {
                 placement.place(Placed::Stored(slot));
             }
+            node.pause
+                .iter()
+                .for_each(|condition| placement.expr(condition));
             let rules = node.rules.iter().map(|&rule| &machine.rules[rule]);
             for rule in rules.clone() {
                 for condition in conditions_of(machine, rule) {
                     placement.expr(condition);
                 }
+                if let Some(target) = &rule.target {
+                    machine.walk_target(target, &mut |target| placement.arm_blocks(target));
+                }
             }
             let blocks = rules.map(|rule| &rule.block);
             for block in blocks.chain([&node.enter, &node.update, &node.exit]) {
-                walk_block(block, &mut |stmt| placement.stmt(stmt));
+                placement.block(block);
             }
         }
         let mut last_vars = std::mem::take(&mut placement.recent_vars);
@@ -141,13 +147,26 @@ impl<'a> Placement<'a> {
         }
     }
 
+    fn arm_blocks(&mut self, target: &Target) {
+        if let TargetKind::Choice(choice) = target.kind {
+            for arm in &self.program.machine.choices[choice].arms {
+                self.block(&arm.block);
+            }
+        }
+        target.arms().iter().for_each(|arm| self.block(&arm.block));
+    }
+
+    fn block(&mut self, block: &[Stmt]) {
+        walk_through_calls(&self.program.machine, block, &mut |stmt| self.stmt(stmt));
+    }
+
     fn stmt(&mut self, stmt: &Stmt) {
         match &stmt.kind {
             StmtKind::Assign(var, value) => {
                 self.place(Placed::Stored(Slot::Var(*var)));
                 self.expr(value);
             }
-            StmtKind::If(condition, ..) => self.expr(condition),
+            StmtKind::If(value, ..) | StmtKind::Bind(_, value) => self.expr(value),
             _ => {}
         }
     }
@@ -162,11 +181,21 @@ impl<'a> Placement<'a> {
                 ExprKind::Ask(query, _) => self.place(Placed::Query(query)),
                 ExprKind::Payload(event, _) => self.place(Placed::Payload(event)),
                 ExprKind::Var(var) => self.place(Placed::Stored(Slot::Var(var))),
-                ExprKind::Ready(cooldown) => self.place_timer(TimerRole::Cooldown(cooldown)),
-                ExprKind::Let(id) if self.seen.insert(machine.lets[id].decl.span) => {
+                ExprKind::Ready(cooldown) | ExprKind::Remaining(cooldown) => {
+                    self.place_timer(TimerRole::Cooldown(cooldown))
+                }
+                ExprKind::Let(id)
+                    if self
+                        .seen
+                        .insert((machine.lets[id].decl.span, machine.lets[id].owner)) =>
+                {
                     pending.push(&machine.lets[id].value);
                 }
-                ExprKind::Latch(id) if self.seen.insert(machine.latches[id].decl.span) => {
+                ExprKind::Latch(id)
+                    if self
+                        .seen
+                        .insert((machine.latches[id].decl.span, NodeId::ROOT)) =>
+                {
                     self.place(Placed::Stored(Slot::Latch(id)));
                     self.place_timer(TimerRole::LatchOn(id));
                     self.place_timer(TimerRole::LatchOff(id));

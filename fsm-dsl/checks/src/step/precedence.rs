@@ -79,7 +79,11 @@ pub fn has_moving_wait(machine: &Machine, rule: RuleId) -> bool {
     parts_of(machine, &waits, Through::Lets).iter().any(|part| {
         matches!(
             part.kind,
-            ExprKind::Elapsed(_) | ExprKind::Ready(_) | ExprKind::Ask(..)
+            ExprKind::Elapsed(_)
+                | ExprKind::TimeIn(_)
+                | ExprKind::Remaining(_)
+                | ExprKind::Ready(_)
+                | ExprKind::Ask(..)
         )
     })
 }
@@ -155,7 +159,11 @@ fn overtaken(program: &Program) -> Set<NodeId> {
         }
     });
     for (rule, lowered) in machine.rules.iter().zip(&program.rules) {
-        let is_raised = matches!(lowered.occasion, Occasion::Event(it) if raised.contains(&it));
+        let is_raised = match lowered.occasion {
+            Occasion::Event(event) => raised.contains(&event),
+            Occasion::Done(_) => true,
+            Occasion::Tick | Occasion::AnimEnd(_) => false,
+        };
         let Some(target) = rule.target.as_ref() else {
             continue;
         };

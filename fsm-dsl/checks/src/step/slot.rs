@@ -16,6 +16,8 @@ pub enum Slot {
     Timer(Option<RegionId>, CellId),
     /// Whether a child of a `one_way` region has been entered. Only the checks keep this.
     Visited(NodeId),
+    /// Whether a node is paused for the tick that is under way. Only the checks keep this.
+    Paused(NodeId),
     /// Whether a tick is under way, in a machine with timed rules. Only the checks keep this.
     MidTick,
 }

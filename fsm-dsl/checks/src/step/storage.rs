@@ -47,8 +47,15 @@ pub fn node_leaf(node: Option<NodeId>) -> u64 {
     node.map_or(0, |node| node.index() as u64 + 1)
 }
 
+/// The node of such a leaf.
+pub fn node_of(leaf: u64) -> Option<NodeId> {
+    leaf.checked_sub(1)
+        .map(|index| NodeId::from_usize(index as usize))
+}
+
 pub fn is_in_one_way(machine: &Machine, state: NodeId) -> bool {
-    let parent = machine.nodes[state].parent;
+    let node = &machine.nodes[state];
+    let parent = node.parent.filter(|_| node.is_shown());
     parent.is_some_and(|parent| machine.nodes[parent].kind == NodeKind::Region { one_way: true })
 }
 
@@ -85,6 +92,9 @@ impl<'a> Storage<'a> {
         for id in machine.nodes.indices() {
             if is_in_one_way(machine, id) {
                 add(Slot::Visited(id));
+            }
+            if machine.nodes[id].pause.is_some() && program.agenda_slots > 0 {
+                add(Slot::Paused(id));
             }
         }
         if program.agenda_slots > 0 {
@@ -139,7 +149,9 @@ impl<'a> Storage<'a> {
             }
             // The checks speak of a machine that the game has not stopped.
             Slot::Flag(FlagId::STOPPED) => vec![0],
-            Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) | Slot::MidTick => vec![0, 1],
+            Slot::Flag(_) | Slot::Latch(_) | Slot::Visited(_) | Slot::Paused(_) | Slot::MidTick => {
+                vec![0, 1]
+            }
             Slot::Timer(..) => {
                 let counts = timers.iter().map(|&timer| self.bands.timers[timer].len());
                 (0..counts.max().unwrap_or(1) as u64).collect()
@@ -201,7 +213,7 @@ impl<'a> Storage<'a> {
             Slot::Latch(latch) => instance.latches[latch].into(),
             Slot::Var(var) => band_of(&self.bands.vars[var], key_of(instance.vars[var])),
             Slot::Visited(node) => visited.contains(&node).into(),
-            Slot::Timer(..) | Slot::MidTick => 0,
+            Slot::Timer(..) | Slot::Paused(_) | Slot::MidTick => 0,
         };
         let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();
         for &timer in self.running(instance).iter() {

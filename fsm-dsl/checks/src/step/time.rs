@@ -9,9 +9,9 @@ use super::slot::Slot;
 use super::storage::{band_of, node_leaf};
 use fsm_dsl_ir::sorted::Map;
 
-use crate::logic::{Budgeted, Dd, Digits, Meaning, Range, Source, Term, VariableKind};
+use crate::logic::{Budgeted, Dd, Range, Source, Term};
 use fsm_dsl_ir::model::Type;
-use fsm_dsl_ir::program::{Expr, TimerId, TimerRole, Wait};
+use fsm_dsl_ir::program::{CellId, Expr, TimerId, TimerRole, Wait};
 
 impl Executor<'_> {
     fn timer_slot(&self, timer: TimerId) -> usize {
@@ -96,27 +96,30 @@ impl Executor<'_> {
         })
     }
 
-    pub fn advance_timers(&mut self) -> Budgeted<()> {
-        let (logic, program) = (self.logic, self.program);
+    /// Lets the tick pass on one cell, or on all. Gives the new band of each of their slots.
+    pub fn advance(&mut self, only: Option<CellId>) -> Budgeted<Vec<Dd>> {
+        let logic = self.logic;
         let mut advanced = vec![Dd::FALSE; self.storage.stored.len()];
         for (index, stored) in self.storage.stored.iter().enumerate() {
-            if let Slot::Timer(..) = stored.slot {
-                let size = stored.digits.size;
-                let reached = Digits::new(
-                    logic,
-                    stored.position,
-                    VariableKind::Arbitrary,
-                    Meaning::Other,
-                    size,
-                );
+            if matches!(stored.slot, Slot::Timer(_, cell) if only.is_none_or(|only| only == cell)) {
+                let reached = self.luck_at(stored.position, stored.leaves.len());
                 let (reached, before) = (reached.select(logic, &stored.leaves)?, self.read(index)?);
                 let later = self.pairwise(before, reached, &u64::max)?;
                 advanced[index] = logic.choose(self.kinds.time_passes, later, before)?;
                 self.write(index, advanced[index]);
             }
         }
+        self.readings += 1;
+        Ok(advanced)
+    }
+
+    pub fn advance_timers(&mut self) -> Budgeted<()> {
+        let (logic, program, advanced) = (self.logic, self.program, self.advance(None)?);
         for (id, timer) in program.timers.iter_enumerated() {
-            if timer.role.is_countdown() {
+            let outlasts_pause =
+                matches!(timer.role, TimerRole::LatchOn(_) | TimerRole::LatchOff(_))
+                    && program.machine.nodes[timer.owner].pause.is_some();
+            if timer.role.is_countdown() || outlasts_pause {
                 continue;
             }
             let (slot, starts) = (self.timer_slot(id), &self.storage.bands.timers[id]);
@@ -143,7 +146,6 @@ impl Executor<'_> {
                 self.write(slot, value);
             }
         }
-        self.readings += 1;
         Ok(())
     }
 

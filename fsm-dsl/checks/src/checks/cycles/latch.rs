@@ -4,7 +4,7 @@ use super::replay::Cycle;
 use crate::findings::Findings;
 use crate::reading::{Through, as_ordering, parts_of};
 use fsm_dsl_ir::diagnostic::Diagnostic;
-use fsm_dsl_ir::model::{Decl, Expr, ExprKind, Let, Machine, Supplied, Type, Value};
+use fsm_dsl_ir::model::{Decl, Expr, ExprKind, Let, Machine, NodeId, Supplied, Type, Value};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::Span;
 
@@ -67,7 +67,7 @@ pub fn offer(
     let whole_let = machine
         .lets
         .iter()
-        .find(|named| named.value.span == on.span);
+        .find(|named| named.value.span == on.span && named.owner == NodeId::ROOT);
     let name = match whole_let {
         Some(named) => named.decl.name.clone(),
         None => fresh_name(findings, &input.decl(machine).name, limit.is_upper),
@@ -140,8 +140,13 @@ impl<'a> Limit<'a> {
                 .iter()
                 .any(|part| test(&part.kind))
         };
-        if has(comparison, &|kind| {
-            matches!(kind, ExprKind::Elapsed(_) | ExprKind::Done(_))
+        if has(comparison, &|kind| match *kind {
+            ExprKind::Var(id) => {
+                machine.vars[id].owner != NodeId::ROOT || machine.vars[id].is_hidden
+            }
+            ExprKind::Param(id) => machine.params[id].owner != NodeId::ROOT,
+            ExprKind::Let(id) => machine.lets[id].owner != NodeId::ROOT,
+            _ => matches!(kind, ExprKind::Elapsed(_) | ExprKind::Done(_)),
         }) {
             return None;
         }

@@ -13,10 +13,11 @@ use fsm_dsl_ir::model::{Expr, Machine, Origin, Supplied};
 
 pub fn report(analysis: &Analysis, cycle: &Cycle) {
     let machine = analysis.machine;
-    if cycle
-        .states
-        .iter()
-        .any(|&state| is_in_one_way(machine, state))
+    if !cycle.is_in_sequence
+        && cycle
+            .states
+            .iter()
+            .any(|&state| is_in_one_way(machine, state))
     {
         // `backward` has said it.
         return;
@@ -44,7 +45,25 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
             .map(|&state| machine.name_of(state))
             .collect(),
     );
+    let is_alone = cycle.states.len() == 1 && !cycle.is_in_sequence;
     let title = match cycle.jittering {
+        None if cycle.is_instant && cycle.is_in_sequence => {
+            format!("the sequence of {states} goes round and round, with no wait")
+        }
+        None if cycle.is_in_sequence => {
+            format!("the enemy goes round the clips of {states} for ever, though nothing changes")
+        }
+        Some(input) if cycle.is_in_sequence => format!(
+            "the enemy flickers between the clips of {states} when `{}` trembles",
+            input.decl(machine).name
+        ),
+        Some(input) if is_alone => format!(
+            "the enemy enters {states} over and over when `{}` trembles",
+            input.decl(machine).name
+        ),
+        None if is_alone && !cycle.is_instant => {
+            format!("the enemy enters {states} over and over, though nothing changes")
+        }
         Some(input) => format!(
             "the enemy flickers between {states} when `{}` trembles",
             input.decl(machine).name
@@ -56,12 +75,9 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
     };
     let mut warning =
         Diagnostic::new(code_of(cycle), first.span, title).label("this fires again and again");
-    for rule in rules
-        .iter()
-        .filter(|rule| rule.span != first.span)
-        .take(MAX_LISTED)
-    {
-        warning = warning.related(rule.span, "and so does this");
+    let others = cycle.places.iter().filter(|&&span| span != first.span);
+    for &span in others.take(MAX_LISTED) {
+        warning = warning.related(span, "and so does this");
     }
     let warning = match cycle.jittering {
         Some(input) => {

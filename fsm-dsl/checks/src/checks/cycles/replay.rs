@@ -2,16 +2,17 @@
 
 use fsm_core::MOST_MOMENTS;
 
-use super::zero_time::ZeroTimeTicks;
+use super::zero_time::{ZeroTimeTicks, follows_at_once};
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Budgeted, key_of};
 use crate::step::Slot;
-use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, NodeId, RuleId, Supplied, Value};
+use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, ExprKind, NodeId, RuleId, Supplied, Value};
 use fsm_dsl_ir::program::{Note, Occasion};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::{Map, Set};
+use fsm_dsl_ir::source::Span;
 
-use crate::reading::{Through, as_ordering, conditions_of, parts_of};
+use crate::reading::{Through, as_ordering, branches_of, conditions_of, is_unwritten, parts_of};
 
 /// How many ticks a cycle may take to close, beyond two for each state.
 const SPARE_TICKS: usize = 80;
@@ -25,7 +26,11 @@ pub struct Cycle {
     pub jittering: Option<Supplied>,
     /// The rules that move in it, each once.
     pub rules: Vec<RuleId>,
-    /// Their targets, each once.
+    /// Their places, which the copies of an abstract state share.
+    pub places: Set<Span>,
+    /// Whether they only go round inside sequences.
+    pub is_in_sequence: bool,
+    /// Their targets, each once; or the nodes of those sequences.
     pub states: Vec<NodeId>,
     /// The comparisons that those rules rest on and the jitter flips, each with its truth at the
     /// first inputs.
@@ -43,7 +48,7 @@ impl Cycle {
         from: &Run,
         inputs: &[Vec<Value>],
     ) -> Budgeted<Option<Cycle>> {
-        let (mut run, mut seen, mut moves, mut cursors) =
+        let (mut run, mut seen, mut moves, mut looks) =
             (from.clone(), Map::default(), Vec::new(), Vec::new());
         let mut reads_vars = false;
         for tick in 0..2 * zero_time.analysis.machine.nodes.len() + SPARE_TICKS {
@@ -53,7 +58,7 @@ impl Cycle {
             };
             run = next;
             moves.push(moves_of(zero_time, &run));
-            cursors.push(run.numbers[zero_time.cursor]);
+            looks.push(look(zero_time, &run));
             reads_vars =
                 reads_vars || zero_time.reads_vars_closely(&|variable| run.stored_key(variable))?;
             let mut situation = vec![phase as u64];
@@ -65,9 +70,10 @@ impl Cycle {
             }
             if let Some(earlier) = seen.insert(situation, tick) {
                 let has_moved = spins(&run, &moves[tick])
-                    || cursors[earlier..]
+                    || moves[earlier + 1..]
                         .iter()
-                        .any(|&cursor| cursor != cursors[tick]);
+                        .any(|moves| restarts(zero_time, moves))
+                    || looks[earlier..].iter().any(|&look| look != looks[tick]);
                 let has_drawn = run.instance.chance != from.instance.chance;
                 let is_lasting = has_moved
                     && (!has_drawn || goes_on(zero_time, &run, inputs, tick + 1, tick - earlier)?);
@@ -83,14 +89,22 @@ impl Cycle {
         moves: Vec<Vec<(RuleId, NodeId)>>,
         lead_in: usize,
     ) -> Self {
+        let (machine, round) = (run.step.machine, moves[lead_in..].iter().flatten());
+        let is_in_sequence = round.clone().all(|it| machine.rules[it.0].goes_onward());
         let (mut rules, mut states) = (Vec::new(), Vec::new());
-        for &(rule, state) in moves[lead_in..].iter().flatten() {
-            rules.extend((!rules.contains(&rule)).then_some(rule));
-            states.extend((!states.contains(&state)).then_some(state));
+        for &(rule, state) in round.clone() {
+            if machine.rules[rule].goes_onward() == is_in_sequence {
+                rules.extend((!rules.contains(&rule)).then_some(rule));
+                states.extend((!states.contains(&state)).then_some(state));
+            }
+        }
+        // A sequence that merely loops beside the cycle is no part of it.
+        for &(rule, state) in round {
+            let is_entered = states.iter().any(|&outer| machine.contains(outer, state));
+            rules.extend((is_entered && !rules.contains(&rule)).then_some(rule));
         }
         let first = (0..states.len()).min_by_key(|&at| states[at]).unwrap_or(0);
         states.rotate_left(first);
-        let machine = run.step.machine;
         sort_by_key(&mut rules, |&rule| (machine.rules[rule].node, rule));
 
         let mut turning = Vec::new();
@@ -104,11 +118,24 @@ impl Cycle {
                 let earlier = node.rules.iter().take_while(|&rule| rule != last);
                 for &rule in earlier.chain([last]) {
                     if machine.rules[rule].target.is_some()
-                        && run.step.program.rules[rule].occasion == Occasion::Tick
+                        && matches!(
+                            run.step.program.rules[rule].occasion,
+                            Occasion::Tick | Occasion::Done(_)
+                        )
                     {
                         conditions.extend(conditions_of(machine, &machine.rules[rule]));
                     }
                 }
+            }
+            for &state in &states {
+                let first = machine.nodes[state]
+                    .initial
+                    .filter(|&it| machine.nodes[it].step.is_some());
+                conditions.extend(
+                    first
+                        .iter()
+                        .flat_map(|&it| branches_of(machine, &machine.nodes[it].enter)),
+                );
             }
             for part in parts_of(machine, &conditions, Through::LetsAndLatches) {
                 let is_new = turning
@@ -116,6 +143,7 @@ impl Cycle {
                     .all(|(known, _): &(Expr, bool)| known.span != part.span);
                 if is_new
                     && as_ordering(part).is_some()
+                    && part.find(&is_of_a_step).is_none()
                     && run.eval(part, one) != run.eval(part, other)
                 {
                     turning.push((part.clone(), run.eval(part, one).is_true()));
@@ -125,6 +153,8 @@ impl Cycle {
         Self {
             inputs: inputs.to_vec(),
             jittering: None,
+            places: rules.iter().map(|&rule| machine.rules[rule].span).collect(),
+            is_in_sequence,
             rules,
             states,
             turning,
@@ -136,7 +166,7 @@ impl Cycle {
 
     /// Whether mending an earlier cycle would mend this one, as when one region follows another.
     pub fn repeats(&self, earlier: &Cycle) -> bool {
-        let is_within = |a: &Cycle, b: &Cycle| a.rules.iter().all(|rule| b.rules.contains(rule));
+        let is_within = |a: &Cycle, b: &Cycle| b.places.is_superset(&a.places);
         let places =
             |cycle: &Cycle| Vec::from_iter(cycle.turning.iter().map(|turning| turning.0.span));
         match earlier.jittering {
@@ -212,14 +242,38 @@ fn goes_on(
         else {
             return Ok(false);
         };
-        if next.numbers[zero_time.cursor] != run.numbers[zero_time.cursor]
-            || spins(&next, &moves_of(zero_time, &next))
+        let moves = moves_of(zero_time, &next);
+        if look(zero_time, &next) != look(zero_time, &run)
+            || spins(&next, &moves)
+            || restarts(zero_time, &moves)
         {
             last_move = tick;
         }
         run = next;
     }
     Ok(last_move + 4 * round >= end)
+}
+
+/// Whether an expression has a value only while a step runs.
+fn is_of_a_step(expr: &Expr) -> bool {
+    matches!(
+        expr.kind,
+        ExprKind::Local(_) | ExprKind::Payload(..) | ExprKind::Random(_)
+    )
+}
+
+fn look(zero_time: &ZeroTimeTicks, run: &Run) -> u64 {
+    zero_time.looks[run.numbers[zero_time.cursor] as usize]
+}
+
+/// Whether one of these moves, in the region itself, may have hidden another.
+fn restarts(zero_time: &ZeroTimeTicks, moves: &[(RuleId, NodeId)]) -> bool {
+    let step = zero_time.analysis.step;
+    moves.iter().any(|&(rule, state)| {
+        follows_at_once(step.program, rule)
+            && step.program.region_of[state].map(Slot::Cursor)
+                == Some(step.storage.stored[zero_time.cursor].slot)
+    })
 }
 
 /// Whether timed rules made so many of a tick's moves that only the limit on moments ended it.
@@ -230,12 +284,21 @@ fn spins(run: &Run, moves: &[(RuleId, NodeId)]) -> bool {
     timed.count() >= limit && moves.len() >= limit
 }
 
-/// The rules that moved a cursor of the cone in the last step, and where to.
+/// The rules that moved a cursor of the cone in the last step, and where to or in whose sequence.
 fn moves_of(zero_time: &ZeroTimeTicks, run: &Run) -> Vec<(RuleId, NodeId)> {
     let (step, mut moves, mut fired) = (run.step, Vec::new(), None);
     for note in &run.notes {
         match *note {
-            Note::Fired(rule) => fired = Some(rule),
+            Note::Fired(id) => {
+                let rule = &step.machine.rules[id];
+                if rule.goes_onward()
+                    && !is_unwritten(step.machine, rule)
+                    && zero_time.cone.follows_region_of(step, rule.node)
+                {
+                    moves.push((id, step.machine.shown_as(rule.node)));
+                }
+                fired = Some(id);
+            }
             Note::Arrived(state) if zero_time.cone.follows_region_of(step, state) => {
                 moves.extend(fired.map(|rule| (rule, state)))
             }

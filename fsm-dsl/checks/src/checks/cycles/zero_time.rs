@@ -8,9 +8,9 @@ use super::threshold::Threshold;
 use crate::checks::analysis::Analysis;
 use crate::logic::{Budgeted, Dd, Logic, Meaning, Source, Term, Variable, VariableKind};
 use crate::slice::{Cone, Slice, closure, leading_to};
-use crate::step::{Kinds, Moment, Slot, Step, soonest};
-use fsm_dsl_ir::model::{Comparison, Value};
-use fsm_dsl_ir::program::{self, RegionId, TimingKind};
+use crate::step::{Kinds, Moment, Slot, Step, node_of, soonest};
+use fsm_dsl_ir::model::{Comparison, Machine, RuleId, Value};
+use fsm_dsl_ir::program::{self, Occasion, Program, RegionId, TimingKind};
 use fsm_dsl_ir::sorted::Map;
 
 /// Its conditions are on a situation and on the inputs, which stay free throughout.
@@ -20,12 +20,15 @@ pub struct ZeroTimeTicks<'c, 'a> {
     /// What the region's cursor depends on. The slice may follow more.
     pub cone: Cone,
     pub cursor: usize,
+    /// For each of its numbers, the first that looks the same to the player: the steps of a
+    /// sequence differ only if their clips do.
+    pub looks: Vec<u64>,
     pub thresholds: Vec<Threshold>,
     /// How many states may lie on a cycle.
     pub states: usize,
     /// Relates a situation that may lie on a cycle to those after a tick.
     ticks: Dd,
-    /// Where a tick can move the cursor, or fire an `after` that has no wait.
+    /// Where a tick can change how the region looks, or fire a rule that [leaves at once](leaves_at_once).
     moves: Dd,
     /// The situations that `ticks` starts from.
     domain: Dd,
@@ -51,6 +54,7 @@ impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
             analysis,
             cone: Cone::default(),
             cursor,
+            looks: looks(step.machine, &stored.leaves),
             thresholds: Vec::new(),
             states: 0,
             ticks: Dd::FALSE,
@@ -108,9 +112,13 @@ impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
         zero_time.thresholds = Threshold::among(analysis, &tested_in)?;
         zero_time.ticks = logic.and(ticks, zero_time.domain)?;
         zero_time.domain = logic.and(zero_time.domain, zero_time.slice.reachable)?;
-        let stays = logic.map(stored.digits.select(logic, &numbers)?, &mut |number| {
-            stored.digits.after().is(logic, number)
-        })?;
+        let mut alike = vec![Dd::FALSE; numbers.len()];
+        for (&number, &look) in numbers.iter().zip(&zero_time.looks) {
+            let is_next = stored.digits.after().is(logic, number)?;
+            alike[look as usize] = logic.or(alike[look as usize], is_next)?;
+        }
+        let look = stored.digits.select(logic, &zero_time.looks)?;
+        let stays = logic.map(look, &mut |look| Ok(alike[look as usize]))?;
         zero_time.moves = logic.and_exists(
             zero_time.ticks,
             logic.implies(stays, restarts)?,
@@ -313,15 +321,31 @@ impl Motion<'_> {
     }
 }
 
-/// The steps that fire one of a region's `after` rules that may have no wait, and has a target.
+fn looks(machine: &Machine, leaves: &[u64]) -> Vec<u64> {
+    let mut firsts = Map::default();
+    let first_like = |(number, &leaf)| {
+        let look = node_of(leaf).map(|node| (machine.shown_as(node), machine.nodes[node].clip));
+        *firsts.get_or_insert_with(look, || number)
+    };
+    (0..).zip(leaves).map(first_like).collect()
+}
+
+/// Whether a rule can undo a move in the tick that made it: it is an `on done` or a sequence's `->`.
+pub fn follows_at_once(program: &Program, rule: RuleId) -> bool {
+    matches!(program.rules[rule].occasion, Occasion::Done(_))
+        && !program.machine.rules[rule].goes_onward()
+}
+
+/// The steps that fire one of a region's rules that has a target and may have no wait.
 fn leaves_at_once(step: &Step, region: RegionId) -> Budgeted<Dd> {
     let (program, machine) = (step.program, step.machine);
     let nodes = program.regions[region].nodes.iter();
     let rules = nodes.flat_map(|&node| &machine.nodes[node].rules);
     let instant = rules.filter(|&&rule| {
-        matches!(&program.rules[rule].timing, Some(timing) if timing.kind == TimingKind::Once)
-            && machine.rules[rule].target.is_some()
-            && soonest(program, rule) == 0
+        let is_once =
+            matches!(&program.rules[rule].timing, Some(timing) if timing.kind == TimingKind::Once);
+        machine.rules[rule].target.is_some()
+            && (follows_at_once(program, rule) || (is_once && soonest(program, rule) == 0))
     });
     step.logic.any(instant.map(|&rule| step.seen.fired[rule]))
 }
