@@ -9,7 +9,7 @@ use fsm_dsl::checks::find_design_bugs_within;
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::limits::CHECK_WORK;
-use fsm_dsl::model::{Assertion, NodeId, RuleId, Type};
+use fsm_dsl::model::{Assertion, NodeId, RuleId, Step, Type};
 use fsm_dsl::program::Program;
 use fsm_dsl::source::Span;
 
@@ -96,6 +96,35 @@ impl Checked {
             .collect()
     }
 
+    /// The states that are said to last for good, and the ends of sequences that are.
+    pub fn dead_ends(&self) -> BTreeSet<NodeId> {
+        let (machine, mut found) = (&self.program().machine, BTreeSet::new());
+        for state in self.states(Code::DeadEnd) {
+            let node = &machine.nodes[state];
+            let title = &self
+                .finding_at(Code::DeadEnd, node.decl.span)
+                .unwrap()
+                .title;
+            let ends = node
+                .children
+                .iter()
+                .filter(|&&it| machine.nodes[it].step == Some(Step::End));
+            match title.strip_prefix(&format!("`{}` can never be left", node.decl.name)) {
+                Some("") => _ = found.insert(state),
+                Some(rest) => found.extend(ends.filter(|&&end| {
+                    let clip = machine.nodes[end]
+                        .clip
+                        .map(|it| &machine.clips[it].decl.name);
+                    rest.ends_with("ended")
+                        || rest
+                            .ends_with(&clip.map_or("no clip".to_owned(), |it| format!("`{it}`")))
+                })),
+                None => {}
+            }
+        }
+        found
+    }
+
     pub fn dead_rules(&self) -> BTreeSet<RuleId> {
         let rules = &self.program().machine.rules;
         rules
@@ -113,7 +142,7 @@ impl Checked {
 
 fn assertions(program: &Program, rng: &mut Rng) -> String {
     let machine = &program.machine;
-    let states = machine.nodes.iter().filter(|node| node.is_state());
+    let states = machine.nodes.iter().filter(|node| node.is_shown());
     let states: Vec<_> = states.map(|state| &state.decl.name).collect();
     let mut facts: Vec<_> = states.iter().map(|state| format!("in({state})")).collect();
     facts.extend(machine.latches.iter().map(|latch| latch.decl.name.clone()));
@@ -123,7 +152,8 @@ fn assertions(program: &Program, rng: &mut Rng) -> String {
             .iter()
             .map(|each| format!("ready({})", each.decl.name)),
     );
-    for var in &machine.vars {
+    let vars = machine.vars.iter();
+    for var in vars.filter(|var| var.owner == NodeId::ROOT && !var.is_hidden) {
         let (name, initial) = (&var.decl.name, machine.types.show(var.initial));
         match var.ty {
             Type::Host(_) => {}

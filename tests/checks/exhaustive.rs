@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use fsm_dsl::diagnostic::Code;
 use fsm_dsl::limits::CHECK_WORK;
-use fsm_dsl::model::{Claim, CommandKind, NodeId, RuleId};
+use fsm_dsl::model::{Claim, CommandKind, NodeId, RuleId, Step};
 use fsm_dsl::program::Program;
+use fsm_dsl::source::Span;
 use fsm_random::{RandomMachine, Shape};
 
 use crate::claims::{Checked, seeds};
@@ -54,7 +55,11 @@ fn compare_all(
 ) -> BTreeMap<Code, usize> {
     let (mut machines, mut counts) = (0, BTreeMap::new());
     let is_wanted = |program: &Program| {
-        program.machine.base.is_none() && Stimuli::of(&program.machine).count() <= MAX_STEPS
+        let machine = &program.machine;
+        // A count may grow without end.
+        machine.base.is_none()
+            && machine.vars.iter().all(|var| !var.is_hidden)
+            && Stimuli::of(&program.machine).count() <= MAX_STEPS
     };
     for checked in
         seeds.filter_map(|seed| Checked::new(seed, text_of(seed), CHECK_WORK, &is_wanted))
@@ -75,6 +80,20 @@ fn compare_all(
     counts
 }
 
+/// The places of which every copy is never seen, and some copy is to blame.
+fn places<T: Copy>(
+    things: impl Iterator<Item = (Span, T)>,
+    is_seen: impl Fn(T) -> bool,
+    is_to_blame: impl Fn(T) -> bool,
+) -> BTreeSet<Span> {
+    let (mut seen, mut blamed) = (BTreeSet::new(), BTreeSet::new());
+    for (span, thing) in things {
+        seen.extend(is_seen(thing).then_some(span));
+        blamed.extend(is_to_blame(thing).then_some(span));
+    }
+    &blamed - &seen
+}
+
 fn compare_what_never_happens(checked: &Checked, graph: &Graph) {
     let machine = &checked.program().machine;
     let is_entered = |node: NodeId| {
@@ -83,40 +102,31 @@ fn compare_what_never_happens(checked: &Checked, graph: &Graph) {
             .find(|&node| machine.nodes[node].is_state());
         state.is_none_or(|state| graph.entered.contains(&state))
     };
+    let nodes = machine.nodes.iter_enumerated();
+    let states = nodes.filter(|(_, node)| node.is_shown());
+    let states = states.map(|(id, node)| (node.decl.span, id));
+    let reported = |code| {
+        let spans = checked.findings(code).map(|found| found.primary.span);
+        BTreeSet::from_iter(spans)
+    };
+    let compare = |code: Code, among: BTreeSet<Span>, expected: BTreeSet<Span>| {
+        let found = &reported(code) & &among;
+        assert_eq!(found, expected, "{}, {}", code.name(), checked.describe());
+    };
+    let names = BTreeSet::from_iter(states.clone().map(|state| state.0));
     let is_outermost = |node: NodeId| machine.nodes[node].parent.is_some_and(is_entered);
-    let unreachable: BTreeSet<_> = machine
-        .nodes
-        .indices()
-        .filter(|&node| !is_entered(node) && is_outermost(node))
-        .collect();
-    assert_eq!(
-        checked.states(Code::Unreachable),
-        unreachable,
-        "unreachable, {}",
-        checked.describe()
-    );
+    let unreachable = places(states.clone(), is_entered, is_outermost);
+    compare(Code::Unreachable, names.clone(), unreachable);
 
-    let is_dead =
-        |rule: &RuleId| !graph.taken.contains(rule) && is_entered(machine.rules[*rule].node);
-    let dead: BTreeSet<_> = machine.rules.indices().filter(is_dead).collect();
-    assert_eq!(
-        checked.dead_rules(),
-        dead,
-        "dead rules, {}",
-        checked.describe()
-    );
+    let rules = machine.rules.iter_enumerated();
+    let rules = rules.filter(|(_, rule)| machine.nodes[rule.node].step != Some(Step::Leave));
+    let rules = rules.map(|(id, rule)| (rule.head, id));
+    let is_reached = |rule: RuleId| is_entered(machine.rules[rule].node);
+    let dead = places(rules.clone(), |it| graph.taken.contains(&it), is_reached);
+    compare(Code::DeadRule, rules.map(|rule| rule.0).collect(), dead);
 
-    let dead_ends: BTreeSet<_> = machine
-        .nodes
-        .indices()
-        .filter(|&node| graph.is_dead_end(node))
-        .collect();
-    assert_eq!(
-        checked.states(Code::DeadEnd),
-        dead_ends,
-        "dead ends, {}",
-        checked.describe()
-    );
+    let dead_ends = places(states, |_| false, |state| graph.is_dead_end(state));
+    compare(Code::DeadEnd, names, dead_ends);
     assert_eq!(
         checked.has(Code::Backward),
         graph.goes_back,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fsm_core::Chance;
 use fsm_dsl::interpret::{Happening, Instance};
-use fsm_dsl::model::{ExprKind, Machine, NodeId, RuleId, Signal, Type, Value};
+use fsm_dsl::model::{ExprKind, Machine, NodeId, RuleId, Signal, Step, Trigger, Type, Value};
 use fsm_dsl::program::{Note, Program};
 
 use crate::support::is_one_way;
@@ -196,6 +196,7 @@ impl<'a> Graph<'a> {
                 _ => {}
             });
             self.entered.extend(&entered);
+            self.entered.extend(instance.cursors.iter().flatten());
             let has_drawn =
                 std::mem::replace(&mut instance.chance, Chance::seeded(0)) != Chance::seeded(seed);
             let reached = Situation { instance, visited };
@@ -225,10 +226,19 @@ impl<'a> Graph<'a> {
         let siblings = node
             .parent
             .map_or(&[][..], |parent| &machine.nodes[parent].children);
-        let is_exempt = !node.is_state()
+        let is_exempt = !node.is_shown()
             || node.is_final()
             || siblings.len() == 1
             || (is_one_way(machine, state) && siblings.last() == Some(&state));
+        let mut ends = node
+            .children
+            .iter()
+            .filter(|&&it| machine.nodes[it].step == Some(Step::End));
+        !is_exempt && (self.is_never_left(state) || ends.any(|&end| self.is_never_left(end)))
+    }
+
+    fn is_never_left(&self, state: NodeId) -> bool {
+        let machine = &self.program.machine;
         let excludes = |&other: &NodeId| {
             let around = machine.common_ancestor(state, other);
             around != state && around != other && !machine.nodes[around].has_regions()
@@ -238,8 +248,7 @@ impl<'a> Graph<'a> {
             .iter()
             .filter(|edge| self.is_in(edge.0, state))
             .peekable();
-        !is_exempt
-            && from_here.peek().is_some()
+        from_here.peek().is_some()
             && from_here
                 .all(|(_, to, entered)| self.is_in(*to, state) && !entered.iter().any(excludes))
     }
@@ -310,17 +319,33 @@ impl<'a> Graph<'a> {
 
     /// Whether from some situation, ticks with these inputs in turn keep changing the states.
     pub fn never_rests(&self, inputs: [&Vec<Value>; 2]) -> bool {
+        let machine = &self.program.machine;
+        let look = |instance: &Instance| {
+            let cursors = instance.cursors.iter().flatten();
+            Vec::from_iter(cursors.map(|&it| (machine.shown_as(it), machine.nodes[it].clip)))
+        };
         self.situations[1..].iter().any(|situation| {
             let (mut instance, mut seen) = (situation.instance.clone(), Vec::new());
+            let mut last_undone = None;
             loop {
                 if let Some(first) = seen.chunks(2).position(|round| round[0] == instance) {
-                    return seen[2 * first..]
-                        .iter()
-                        .any(|other: &Instance| other.cursors != instance.cursors);
+                    return last_undone > Some(2 * first)
+                        || seen[2 * first..]
+                            .iter()
+                            .any(|other| look(other) != look(&instance));
                 }
                 for inputs in inputs {
                     seen.push(instance.clone());
-                    instance.tick(self.program, 0, inputs, &mut |_| {});
+                    let mut is_on_done = false;
+                    instance.tick(self.program, 0, inputs, &mut |happening| match happening {
+                        Happening::Noted(Note::Fired(rule)) => {
+                            is_on_done = matches!(machine.rules[rule].trigger, Trigger::Done)
+                        }
+                        Happening::Noted(Note::Arrived(_)) if is_on_done => {
+                            last_undone = Some(seen.len())
+                        }
+                        _ => {}
+                    });
                 }
             }
         })

@@ -6,7 +6,7 @@ use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_dsl::interpret::{Happening, Player};
 use fsm_dsl::model::{
-    Claim, Command, CommandKind, DEFAULT_TICK, Given, NodeId, Rule, Supplied, Value,
+    Claim, Command, CommandKind, DEFAULT_TICK, Given, NodeId, Rule, Supplied, Trigger, Value,
 };
 use fsm_dsl::program::Note;
 use fsm_random::{RandomMachine, Shape};
@@ -89,10 +89,7 @@ pub fn hold_to_their_claims(checked: &Checked, afterwards: &str) {
 /// Plays a script, checks each step against what was proved, and gives the states entered.
 pub fn run(checked: &Checked, player: &mut Player, text: &str) -> BTreeSet<NodeId> {
     let (program, machine) = (checked.program(), &checked.program().machine);
-    let (unreachable, dead_ends) = (
-        checked.states(Code::Unreachable),
-        checked.states(Code::DeadEnd),
-    );
+    let (unreachable, dead_ends) = (checked.states(Code::Unreachable), checked.dead_ends());
     let (dead_rules, mut entered) = (checked.dead_rules(), BTreeSet::new());
     let may_go_back = checked.has(Code::Backward) || checked.has(Code::Unproved);
     let proved = machine
@@ -115,10 +112,10 @@ pub fn run(checked: &Checked, player: &mut Player, text: &str) -> BTreeSet<NodeI
                         && (is_first || may_go_back || !is_one_way(machine, state))
                 }
                 Happening::Noted(Note::Fired(rule) | Note::Held(rule)) => {
-                    !dead_rules.contains(&rule)
+                    !dead_rules.contains(&rule) && !unreachable.contains(&machine.rules[rule].node)
                 }
-                Happening::Noted(Note::Chose(choice, arm)) => checked
-                    .finding_at(Code::DeadRule, machine.choices[choice].arms[arm].span)
+                Happening::Noted(Note::Took(arm)) => checked
+                    .finding_at(Code::DeadRule, program.arms[arm].span)
                     .is_none(),
                 _ => true,
             };
@@ -132,6 +129,11 @@ pub fn run(checked: &Checked, player: &mut Player, text: &str) -> BTreeSet<NodeI
         assert!(
             stuck.iter().all(|&&state| is_in(player, state)),
             "a dead end is left in\n{text}\n{}",
+            checked.describe()
+        );
+        assert!(
+            unreachable.iter().all(|&step| !is_in(player, step)),
+            "an unreachable step is active in\n{text}\n{}",
             checked.describe()
         );
         for claim in &proved {
@@ -236,11 +238,19 @@ fn keeps_moving(checked: &Checked, finding: &Diagnostic, player: Player) -> bool
                 kind: CommandKind::Tick { dt, count: 1 },
                 span: commands[0].span,
             };
-            let mut count = |happening: Happening| {
-                entries += u32::from(matches!(happening, Happening::Entered(_)))
+            let (mut is_on_done, mut is_undone) = (false, false);
+            let mut count = |happening: Happening| match happening {
+                Happening::Entered(_) => entries += 1,
+                Happening::Noted(Note::Fired(rule)) => {
+                    let rule = &checked.program().machine.rules[rule];
+                    entries += u32::from(rule.goes_onward());
+                    is_on_done = matches!(rule.trigger, Trigger::Done);
+                }
+                Happening::Noted(Note::Arrived(_)) => is_undone |= is_on_done,
+                _ => {}
             };
             player.run(&command, &mut count).unwrap();
-            if player.instance.cursors != before || entries >= fsm_core::MOST_MOMENTS {
+            if player.instance.cursors != before || is_undone || entries >= fsm_core::MOST_MOMENTS {
                 last_change = tick;
             }
         }

@@ -21,7 +21,9 @@ pub fn program_of(compilation: &Compilation) -> Option<&Program> {
 
 /// Whether a state is a child of a `one_way` region.
 pub fn is_one_way(machine: &Machine, state: NodeId) -> bool {
-    let parent = machine.nodes[state].parent;
+    let parent = machine.nodes[state]
+        .parent
+        .filter(|_| machine.nodes[state].is_shown());
     parent.is_some_and(|parent| machine.nodes[parent].kind == NodeKind::Region { one_way: true })
 }
 

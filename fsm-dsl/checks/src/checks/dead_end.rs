@@ -31,7 +31,10 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         ) {
             (is_always, Some(end)) => warning(match is_always {
                 true => format!("`{name}` can never be left"),
-                false => format!("`{name}` can never be left once its sequence has ended"),
+                false => format!(
+                    "`{name}` can never be left once its sequence has ended{}",
+                    with_clip(machine, end)
+                ),
             })
             .related(
                 machine.nodes[end].decl.span,
@@ -112,6 +115,17 @@ fn is_left_briefly(analysis: &Analysis, state: NodeId, is_here: Dd) -> Budgeted<
         }
     }
     Ok(is_left)
+}
+
+/// Words for one end of a sequence that can end with several clips.
+fn with_clip(machine: &Machine, end: NodeId) -> String {
+    let steps = &machine.nodes[machine.shown_as(end)].children;
+    let is_other = |&step: &NodeId| step != end && machine.nodes[step].step == Some(Step::End);
+    match machine.nodes[end].clip {
+        _ if !steps.iter().any(is_other) => String::new(),
+        Some(clip) => format!(" with `{}`", machine.clips[clip].decl.name),
+        None => " with no clip".to_owned(),
+    }
 }
 
 fn how_to_leave(machine: &Machine, id: NodeId, parent: NodeId) -> String {
