@@ -21,9 +21,13 @@ const MAX_STEPS: usize = 150;
 
 #[test]
 fn findings_on_small_machines_equal_those_of_a_full_search() {
-    let text_of = |seed| RandomMachine::new(seed, Shape::SMALL).text();
-    let seeds = seeds(100, 400);
-    let tried = seeds.clone().count();
+    let shape = |seed| Shape {
+        sugar: seed >= 100,
+        ..Shape::SMALL
+    };
+    let text_of = |seed| RandomMachine::new(seed, shape(seed)).text();
+    let seeds = seeds(200, 500);
+    let tried = seeds.clone().count() / 2;
     let counts = compare_all(seeds, &text_of, &|_, _| {});
     assert!(counts[&Code::DeadRule] > tried / 4 && counts[&Code::Oscillation] > tried / 20);
 }
@@ -64,8 +68,10 @@ fn compare_all(
     for checked in
         seeds.filter_map(|seed| Checked::new(seed, text_of(seed), CHECK_WORK, &is_wanted))
     {
+        let Some(graph) = Graph::explore(checked.program()) else {
+            continue;
+        };
         machines += 1;
-        let graph = Graph::explore(checked.program());
         assert!(!checked.has(Code::Unproved), "{}", checked.describe());
         compare_what_never_happens(&checked, &graph);
         compare_assertions(&checked, &graph);

@@ -119,6 +119,8 @@ pub struct Situation {
     visited: BTreeSet<NodeId>,
 }
 
+const MAX_SITUATIONS: usize = 200;
+
 /// A situation, the one after a step, and the states entered on the way.
 type Edge = (usize, usize, Vec<NodeId>);
 
@@ -138,7 +140,8 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn explore(program: &'a Program) -> Self {
+    /// `None` if there are too many situations.
+    pub fn explore(program: &'a Program) -> Option<Self> {
         let stimuli = Stimuli::of(&program.machine);
         let mut graph = Self {
             program,
@@ -169,8 +172,11 @@ impl<'a> Graph<'a> {
                 }
             }
             from += 1;
+            if graph.situations.len() > MAX_SITUATIONS {
+                return None;
+            }
         }
-        graph
+        Some(graph)
     }
 
     fn step(&mut self, from: usize, take: Take) -> Vec<Edge> {

@@ -25,25 +25,17 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             Diagnostic::new(Code::DeadEnd, node.decl.span, title)
                 .label("an enemy that gets here stays for good")
         };
-        let warning = match (
-            is_stuck(analysis, id)?,
-            find(&node.children, is_stuck_at_end)?,
-        ) {
-            (is_always, Some(end)) => warning(match is_always {
-                true => format!("`{name}` can never be left"),
-                false => format!(
-                    "`{name}` can never be left once its sequence has ended{}",
-                    with_clip(machine, end)
-                ),
-            })
-            .related(
-                machine.nodes[end].decl.span,
-                "nothing follows the end of the sequence",
-            )
-            .help("end the sequence with `->` and a state, or give the state an `on done` rule"),
-            (true, None) => warning(format!("`{name}` can never be left"))
-                .help(how_to_leave(machine, id, parent)),
-            (false, None) => continue,
+        let warning = if let Some(end) = find(&node.children, is_stuck_at_end)? {
+            let clip = with_clip(machine, end);
+            warning(format!(
+                "`{name}` can never be left once its sequence has ended{clip}"
+            ))
+            .related(machine.nodes[end].decl.span, "nothing follows this")
+            .help("end the sequence with `->` and a state, or give the state an `on done` rule")
+        } else if is_stuck(analysis, id)? {
+            warning(format!("`{name}` can never be left")).help(how_to_leave(machine, id, parent))
+        } else {
+            continue;
         };
         analysis.findings.add_once(&node.decl.origin, warning);
     }
