@@ -5,14 +5,22 @@ use crate::copies::by_text;
 use crate::findings::{Findings, MAX_LISTED};
 use crate::logic::Budgeted;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Machine, NodeId, Rule, Step, Trigger};
+use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Step};
+use fsm_dsl_ir::program::{Occasion, Program};
 
 /// Finds what is endless whichever clip is current.
 pub fn check(findings: &Findings) {
-    for copies in copies_for_each_clip(findings.machine) {
-        let errors = copies.iter().map(|rule| fault(findings.machine, rule));
-        if let Some(mut errors) = errors.collect::<Option<Vec<_>>>() {
-            findings.add_once(&copies[0].origin, errors.swap_remove(0));
+    let (program, machine) = (findings.program, findings.machine);
+    let rules = machine.rules.iter_enumerated();
+    let waits = rules.filter(|&(id, _)| matches!(program.rules[id].occasion, Occasion::AnimEnd(_)));
+    let state_of = |id: RuleId| machine.shown_as(machine.rules[id].node);
+    for copies in by_text(waits.map(|(id, rule)| (rule.head, id))) {
+        for for_each_clip in copies.chunk_by(|&a, &b| state_of(a) == state_of(b)) {
+            let errors = for_each_clip.iter().map(|&id| fault(program, id));
+            if let Some(mut errors) = errors.collect::<Option<Vec<_>>>() {
+                let origin = &machine.rules[for_each_clip[0]].origin;
+                findings.add_once(origin, errors.swap_remove(0));
+            }
         }
     }
 }
@@ -20,9 +28,9 @@ pub fn check(findings: &Findings) {
 /// Finds an `await` that is endless on one of the ways to it, unless that is never taken.
 pub fn check_branches(analysis: &Analysis) -> Budgeted<()> {
     let machine = analysis.machine;
-    for rule in &machine.rules {
+    for (id, rule) in machine.rules.iter_enumerated() {
         if machine.nodes[rule.node].step.is_some()
-            && let Some(error) = fault(machine, rule)
+            && let Some(error) = fault(analysis.step.program, id)
             && analysis.is_unreachable(rule.node) != Ok(true)
         {
             let error = error.note("that is so on one of the ways to this step");
@@ -32,22 +40,11 @@ pub fn check_branches(analysis: &Analysis) -> Budgeted<()> {
     Ok(())
 }
 
-/// Each `on anim_end` and `await anim_end` of each state.
-fn copies_for_each_clip(machine: &Machine) -> Vec<Vec<&Rule>> {
-    let rules = machine.rules.iter();
-    let rules = rules.filter(|rule| matches!(rule.trigger, Trigger::AnimEnd(_)));
-    let is_together = |a: &&Rule, b: &&Rule| machine.shown_as(a.node) == machine.shown_as(b.node);
-    let mut found = Vec::new();
-    for copies in by_text(rules.map(|rule| (rule.head, rule))) {
-        found.extend(copies.chunk_by(is_together).map(<[_]>::to_vec));
-    }
-    found
-}
-
-fn fault(machine: &Machine, rule: &Rule) -> Option<Diagnostic> {
-    let Trigger::AnimEnd(clip) = rule.trigger else {
+fn fault(program: &Program, id: RuleId) -> Option<Diagnostic> {
+    let Occasion::AnimEnd(clip) = program.rules[id].occasion else {
         return None;
     };
+    let (machine, rule) = (&*program.machine, &program.machine.rules[id]);
     let (node, name) = (
         &machine.nodes[rule.node],
         machine.name_of(machine.shown_as(rule.node)),
