@@ -79,9 +79,11 @@ pub struct DraftStep {
     span: Span,
     clip: Option<ClipId>,
     enter: Vec<Stmt>,
-    /// The trigger, guard, target and block of each. Without a target, it goes onward.
-    rules: Vec<(Trigger, Option<Expr>, Option<Target>, Vec<Stmt>)>,
+    rules: Vec<StepRule>,
 }
+
+/// A rule's trigger, guard, target and block. Without a target, it goes onward.
+type StepRule = (Trigger, Option<Expr>, Option<Target>, Vec<Stmt>);
 
 /// Each clip that can be current in a sequence; just `None` if there is none.
 pub fn clips_of(steps: &[DraftStep]) -> Vec<Option<ClipId>> {

@@ -27,7 +27,7 @@ impl<'a> Builder<'a> {
     fn step(&mut self, at: At<'a>) -> Option<Step> {
         Some(match (at.rule(), self.first_token(at).text) {
             (Rule::clip, keyword) => Step::Clip(self.name_in(at)?, keyword == "loop"),
-            (Rule::wait_for | Rule::awaiting, _) => Step::Wait(self.rule(at)?),
+            (Rule::wait_for | Rule::awaiting, _) => Step::Wait(Box::new(self.rule(at)?)),
             (Rule::leave, _) => Step::Leave(self.target_in(at)),
             (Rule::repetition, "repeat") => Step::Repeat(self.needed_expr(at), self.block_in(at)?),
             (Rule::repetition, _) => Step::While(self.needed_expr(at), self.block_in(at)?),

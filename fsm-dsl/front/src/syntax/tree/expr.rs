@@ -143,7 +143,7 @@ pub enum Step {
     /// `play x`, or `loop x` if true.
     Clip(Name, bool),
     /// `wait` or `await`, as the `after`, `when` or `on` that it is like.
-    Wait(Rule),
+    Wait(Box<Rule>),
     /// `-> TARGET`.
     Leave(Target),
     /// `repeat N { }`.
