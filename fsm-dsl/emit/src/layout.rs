@@ -80,7 +80,7 @@ impl<T: Text> Describer<'_, T> {
             regions: regions.collect(),
             rules,
             arms,
-            sequences: self.sequences(machine),
+            sequences: self.sequences(program),
             timed_rules: timed_rules.into(),
             memories: program.memories.iter().map(|it| it.node.index()).collect(),
             timers: self.timers(program, &keys),

@@ -4,10 +4,12 @@ use fsm_layout::{Place, Progress, Sequence, Table, Text};
 use index_vec::Idx;
 
 use super::Describer;
-use fsm_dsl_ir::model::{Expr, ExprKind, ListedStep, Machine, Node, NodeId, Step, Trigger};
+use fsm_dsl_ir::model::{ListedStep, Node, NodeId, Step};
+use fsm_dsl_ir::program::{self, Expr, Program};
 
 impl<T: Text> Describer<'_, T> {
-    pub(super) fn sequences(&self, machine: &Machine) -> Table<Sequence<T>> {
+    pub(super) fn sequences(&self, program: &Program) -> Table<Sequence<T>> {
+        let machine = &program.machine;
         let owners = (machine.nodes.iter_enumerated()).filter(|(_, node)| node.sequence.is_some());
         let sequences = owners.map(
             |(
@@ -22,14 +24,15 @@ impl<T: Text> Describer<'_, T> {
                     .collect(),
                 places: children
                     .iter()
-                    .map(|&id| self.place(machine, listing, id))
+                    .map(|&id| self.place(program, listing, id))
                     .collect(),
             },
         );
         sequences.collect()
     }
 
-    fn place(&self, machine: &Machine, listing: &[ListedStep], id: NodeId) -> Place<T> {
+    fn place(&self, program: &Program, listing: &[ListedStep], id: NodeId) -> Place<T> {
+        let machine = &program.machine;
         let node = &machine.nodes[id];
         let start = node.decl.span.start;
         let at = match node.step {
@@ -46,23 +49,21 @@ impl<T: Text> Describer<'_, T> {
             at,
             clip: (self.text)(node.clip.map_or("", |clip| &machine.clips[clip].decl.name)),
             rounds: rounds.collect(),
-            values: kept_values(machine, node).into(),
+            values: kept_values(program, node).into(),
         }
     }
 }
 
 /// The hidden vars that a step's wait reads, once for each time that it does.
-fn kept_values(machine: &Machine, step: &Node) -> Vec<usize> {
+fn kept_values(program: &Program, step: &Node) -> Vec<usize> {
     let mut vars = Vec::new();
-    for rule in step.rules.iter().map(|&rule| &machine.rules[rule]) {
-        let lasting = match &rule.trigger {
-            Trigger::When(phrase) => phrase.lasting.as_ref(),
-            _ => None,
-        };
-        let waits = rule.wait().into_iter().flat_map(|wait| wait.exprs());
-        for expr in waits.chain(rule.condition()).chain(lasting) {
-            expr.walk(&mut |part: &Expr| match part.kind {
-                ExprKind::Var(var) if machine.vars[var].is_hidden => vars.push(var.index()),
+    for rule in step.rules.iter().map(|&rule| &program.rules[rule]) {
+        let waits = rule.timing.iter().flat_map(|timing| timing.wait.exprs());
+        for expr in waits.chain([&rule.guard]) {
+            expr.walk(&mut |part| match *part {
+                Expr::Get(program::Place::Var(var)) if program.machine.vars[var].is_hidden => {
+                    vars.push(var.index())
+                }
                 _ => {}
             });
         }
