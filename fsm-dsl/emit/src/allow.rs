@@ -72,6 +72,10 @@ impl Printer<'_> {
                     self.allow(lint, true);
                 }
             }
+            Expr::If(Type::Int, parts) => {
+                let is_bit = |it: &Expr| matches!(it, Expr::Const(Value::Int(0 | 1)));
+                self.allow("clippy::bool_to_int_with_if", parts[1..].iter().all(is_bit));
+            }
             Expr::Not(operand) => {
                 let is_compound = matches!(**operand, Expr::All(_) | Expr::Any(_));
                 self.allow("clippy::nonminimal_bool", is_compound);
