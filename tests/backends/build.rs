@@ -68,7 +68,11 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
             "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
         )?;
         let is_fast = FastTick::derive(&program).is_some();
-        if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1) {
+        // The first waits for a machine with an `f32` input, so that some horde meets NaN.
+        let has_float = program.machine.inputs.iter().any(|it| it.ty == Type::Float);
+        if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1)
+            && (has_float || !hordes.is_empty())
+        {
             wanted[usize::from(is_fast)] = fewer;
             writeln!(
                 hordes,

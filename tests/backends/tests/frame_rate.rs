@@ -64,7 +64,6 @@ fn any_cut_into_ordinary_ticks_gives_the_same_trace() {
         "ready(",
         "elapsed",
         "wait ",
-        "await e",
         "on done",
         "best",
         "streak",

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::exprs::{Scope, Type, applied, numbered};
 use crate::targets::{Site, Target};
 use crate::tree::Tree;
-use crate::{Mix, one_in, one_of};
+use crate::{Mix, Sugar, one_in, one_of};
 
 pub struct Rules<'a> {
     pub tree: &'a Tree,
@@ -96,7 +96,13 @@ impl Scope {
     pub fn wait(&self, rng: &mut Rng) -> String {
         match rng.u8(..8) {
             0 if self.mix == Mix::OnlyTimed => {
-                format!("50ms + min({}, 0.2s)", self.duration(rng))
+                // One that reads a clock, itself or through a `let`, is only as exact as the ticks.
+                let mut steady = Scope {
+                    sugar: Sugar::default(),
+                    ..self.clone()
+                };
+                steady.values.retain(|(name, _)| !name.starts_with('n'));
+                format!("50ms + min({}, 0.2s)", steady.duration(rng))
             }
             _ if self.mix == Mix::OnlyTimed => {
                 let waits = [

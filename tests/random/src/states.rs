@@ -47,9 +47,13 @@ impl Writer {
             let members = self.members(rules, scope, child);
             lines.extend(braced(&self.head(tree, child), members));
         }
-        if self.has_heir && is_machines && node.kind == Kind::State && one_in(&mut self.rng, 3) {
+        if self.has_heir
+            && is_machines
+            && node.kind == Kind::State
+            && one_in(&mut self.rng, if scope.shape.sugar { 2 } else { 3 })
+        {
             let is_plain = node.children.is_empty() && node.clip.is_none() && !node.has_sequence;
-            let is_replaced = is_plain && self.rng.bool();
+            let is_replaced = is_plain && (self.rng.bool() || scope.shape.sugar);
             let is_replaced = is_replaced && !lines.iter().any(|line| line.starts_with("choice"));
             let added = if is_replaced {
                 braced(

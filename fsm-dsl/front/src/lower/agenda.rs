@@ -18,7 +18,7 @@ impl Builder<'_> {
             .into_iter()
             .chain(cooldowns.copied().map(Plan::ForeseeCountdown));
         let mut block: Block = plans.map(Stmt::Plan).collect();
-        block.extend(self.over_active_rules("foresee", |this, rule| {
+        let waits = self.over_active_rules("foresee", |this, rule| {
             if this.program.rules[rule].slot.is_none() {
                 return Vec::new();
             }
@@ -28,7 +28,12 @@ impl Builder<'_> {
                 None => Plan::ForeseeCountdown(timing.timer),
             };
             this.unless_spent(rule, plan)
-        }));
+        });
+        // A wait may read a cooldown, which shows nothing left once the agenda knows that it runs out.
+        let mut rules = self.machine.rules.indices();
+        let may_read_one = rules.any(|rule| !self.revise(rule).is_empty());
+        let at = if may_read_one { 1 } else { block.len() };
+        block.splice(at..at, waits);
         block
     }
 

@@ -19,10 +19,14 @@ impl Literal<'_> {
                     self.raised.push_back((Raised::Event(signal), self.cause));
                 }
                 StmtKind::Assign(var, value) => self.vars[*var] = self.eval(value),
-                StmtKind::Start(id) => self.start_cooldown(*id),
+                StmtKind::Start(id) => {
+                    let duration = self.time(&self.machine.cooldowns[*id].duration);
+                    self.start_cooldown(*id, duration);
+                }
                 StmtKind::Clear(id) => {
-                    let ready_at = self.ready_at.remove(id);
+                    let ready_at = self.ready_at.get(id).copied();
                     self.note("clear", ready_at.is_some_and(|at| at > self.now()));
+                    self.start_cooldown(*id, 0);
                 }
                 StmtKind::Bind(local, value) => {
                     let value = self.eval(value);

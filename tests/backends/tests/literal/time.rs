@@ -220,12 +220,12 @@ impl Literal<'_> {
         }
     }
 
-    pub(super) fn start_cooldown(&mut self, cooldown: CooldownId) {
+    pub(super) fn start_cooldown(&mut self, cooldown: CooldownId, duration: u128) {
         let Tick { start, end, .. } = self.tick;
         let may_count_back = !self.tick.is_stall && self.cause == Cause::Other;
         let ran_out = self.ready_at.get(&cooldown).copied();
         let from = ran_out.filter(|&at| may_count_back && start < at && at <= end);
-        let duration = self.time(&self.machine.cooldowns[cooldown].duration);
+
         self.ready_at
             .insert(cooldown, from.unwrap_or(self.now()) + duration);
     }
