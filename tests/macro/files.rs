@@ -33,6 +33,13 @@ fn game(name: &str, base: &str, bat: &str) -> Game {
 }
 
 #[test]
+fn a_constant_that_only_steers_a_sequence_is_in_use() {
+    let swoop = "let dives = true  do { if dives { wait 1s } else { wait 2s }  -> Roost }";
+    let game = game("constants", BASE, &BAT.replace("after 1s -> Roost", swoop));
+    assert_eq!(game.cargo("run").unwrap(), "Roost 1.5");
+}
+
+#[test]
 fn an_edit_to_a_file_or_its_import_rebuilds_the_game() {
     let game = game("edits", BASE, BAT);
     assert_eq!(game.cargo("run").unwrap(), "Roost 1.5");

@@ -9,7 +9,7 @@ use super::names::{self, camel, snake};
 use super::plan::Module;
 use super::printer::Printer;
 use crate::literal::InRust;
-use fsm_dsl_ir::model::{Decl, LatchId, LetId, Machine, Node, NodeId, ParamId, Type, VarId};
+use fsm_dsl_ir::model::{Decl, LatchId, LetId, Machine, NodeId, ParamId, Type, VarId};
 use fsm_dsl_ir::program::{Expr, Place, Program};
 
 /// A method that gives one value of the language.
@@ -92,13 +92,10 @@ pub(super) fn method_names(module: &Module) -> impl Iterator<Item = String> {
 pub(super) fn holders(machine: &Machine) -> impl Iterator<Item = NodeId> {
     let nodes = machine.nodes.iter_enumerated();
     nodes
-        .filter(|(_, node)| !machine.is_abstract && !node.is_state() && holds_states(node))
+        .filter(|(_, node)| {
+            !machine.is_abstract && !node.is_state() && node.shown_initial().is_some()
+        })
         .map(|(id, _)| id)
-}
-
-/// Whether it has child states, and not regions or the steps of a sequence.
-fn holds_states(node: &Node) -> bool {
-    node.initial.is_some() && node.sequence.is_none()
 }
 
 impl Getter<'_> {
@@ -163,7 +160,7 @@ pub(super) fn leaves(machine: &Machine, holder: NodeId) -> Vec<NodeId> {
     let mut found = Vec::new();
     let mut pending = vec![holder];
     while let Some(id) = pending.pop() {
-        match holds_states(&machine.nodes[id]) {
+        match machine.nodes[id].shown_initial().is_some() {
             true => pending.extend(machine.nodes[id].children.iter().rev()),
             false => found.push(id),
         }

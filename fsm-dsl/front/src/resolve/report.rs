@@ -28,6 +28,8 @@ pub struct Report {
     references: Vec<Reference>,
     /// The name and the text of the machine being built.
     pub machine: Option<(Name, Span)>,
+    /// Whether a `do` is being checked. Its expansion drops constant conditions, so the checks need its references.
+    pub is_in_sequence: bool,
     /// Its targets that are `stay` only as stubs.
     pub unresolved_targets: HashSet<Span>,
 }
@@ -64,9 +66,9 @@ impl Report {
         self.mistakes
     }
 
-    /// Records what the name at `span` stands for. Only an editor asks.
+    /// Records what the name at `span` stands for. Outside a sequence, only an editor asks.
     pub fn refer(&mut self, span: Span, symbol: Symbol, definition: Span) {
-        if cfg!(feature = "tools") {
+        if cfg!(feature = "tools") || self.is_in_sequence {
             self.references.push(Reference {
                 span,
                 symbol,

@@ -115,7 +115,9 @@ impl Builder<'_, '_> {
             .sequence
             .as_ref()
             .filter(|_| draft.children.is_empty())?;
+        self.report.is_in_sequence = true;
         let items = self.checker(Site::Node(node)).sequence(written.block);
+        self.report.is_in_sequence = false;
         self.list_steps(node, written.block, 0);
         let (keyword, mut points) = (keyword_of_sequence(written.span), IndexVec::new());
         let span = Span {

@@ -98,6 +98,7 @@ const IN_A_BLOCK: Slips = &[
     ("^goto,return,transition", Say("a move is written `-> Target`: in a `do`, or in the rule before its block")),
     ("^self . NAME", Write("$3")),
     ("^start NAME", Write("start($2)")),
+    ("loop ^{", Write("while true {")),
     ("^sleep,delay", Say("only a `do` takes time, with `wait DURATION`")),
     ("^match,switch", Say("write `if` and `else if`")),
     ("^pass", Say("a block may be empty")),
