@@ -10,7 +10,7 @@ fn a_name_that_rust_would_resolve_to_something_else_is_refused() {
         "machine M { var into: bool }",
         "machine M { query act: bool  action f()  when act { f() } }",
         "machine M { pub var pace: f32  var set_pace: f32 }",
-        "machine M { state Slash { state Cut {} } state Thrust { state Cut {} } state SlashCut {} }",
+        "#[allow(dead_end, unreachable)] machine M { state Slash { state Cut {} } state Thrust { state Cut {} } state SlashCut {} }",
         "machine M { enum Layer { A } var at: Layer  region L { state A { loop a } } region R { state B { loop b } } }",
         "machine M { loop all  region Base { state A { loop a } } region R { state B { loop b } } }",
         "machine Game { query sees: bool  action f()  when sees { f() } }",
