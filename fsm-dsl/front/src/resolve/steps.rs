@@ -300,13 +300,21 @@ impl<'a> TypeChecker<'a> {
         Reached::AfterWaiting
     }
 
-    /// A wait is read afresh whenever it is tried, so what it draws is drawn before it.
+    /// A wait is read afresh whenever it is tried, so what it draws is drawn before it. So is a clock
+    /// read: `wait remaining(shot)` would otherwise end halfway.
     fn drawn_once(&mut self, trigger: Trigger) -> Trigger {
-        let mut settle =
-            |words, end: Expr| match end.find(&|it| matches!(it.kind, ExprKind::Random(_))) {
-                Some(_) => self.keep(words, end),
-                None => end,
-            };
+        let mut settle = |words, end: Expr| match end.find(&|it| {
+            matches!(
+                it.kind,
+                ExprKind::Random(_)
+                    | ExprKind::Remaining(_)
+                    | ExprKind::TimeIn(_)
+                    | ExprKind::Elapsed(_)
+            )
+        }) {
+            Some(_) => self.keep(words, end),
+            None => end,
+        };
         match trigger {
             Trigger::After(Wait::Exactly(wait)) => {
                 Trigger::After(Wait::Exactly(settle("drawn wait", wait)))
