@@ -76,6 +76,23 @@ impl Printer<'_> {
                 let is_bit = |it: &Expr| matches!(it, Expr::Const(Value::Int(0 | 1)));
                 self.allow("clippy::bool_to_int_with_if", parts[1..].iter().all(is_bit));
             }
+            Expr::If(ty, parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let is_negative = matches!(
+                    condition,
+                    Expr::Not(_) | Expr::In(_) | Expr::Compare(Comparison::NotEqual, _)
+                );
+                let are_literals = matches!((then, otherwise), (Expr::Const(_), Expr::Const(_)));
+                let repeats =
+                    then == otherwise || matches!(otherwise, Expr::If(_, next) if next[1] == *then);
+                self.allow("clippy::if_not_else", is_negative);
+                self.allow("clippy::if_same_then_else", repeats);
+                self.allow("clippy::needless_bool", are_literals && *ty == Type::Bool);
+                self.allow(
+                    "clippy::bool_to_int_with_if",
+                    are_literals && *ty == Type::Int,
+                );
+            }
             Expr::Not(operand) => {
                 let is_compound = matches!(**operand, Expr::All(_) | Expr::Any(_));
                 self.allow("clippy::nonminimal_bool", is_compound);

@@ -91,7 +91,7 @@ pub(super) fn unsigned(number: Micros) -> String {
     grouped(number) + suffix
 }
 
-fn grouped(number: u64) -> String {
+pub(super) fn grouped(number: u64) -> String {
     if number < 1000 {
         number.to_string()
     } else {

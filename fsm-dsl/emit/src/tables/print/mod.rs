@@ -7,7 +7,7 @@ mod sense;
 use std::fmt::Write as _;
 
 use super::{Case, FastTick};
-use crate::literal::list;
+use crate::literal::{grouped, list};
 use crate::printer::Printer;
 
 const LINTS: &str = "#[allow(
@@ -61,7 +61,10 @@ fn cases(out: &mut String, fast: &FastTick) {
              care,
              want,
              outcome,
-         }| format!("({care}, {want}, {outcome})"),
+         }| {
+            let [care, want] = [care, want].map(|&bits| mask(bits));
+            format!("({care}, {want}, {outcome})")
+        },
     ));
     let is_classed = fast.cases.len() < fast.classes.len();
     put!(
@@ -105,4 +108,12 @@ fn byte_string(bytes: &[u8]) -> String {
         "b\"{}\"",
         lines.collect::<Vec<_>>().join("\\\n            ")
     )
+}
+
+/// Clippy asks for separators from six digits on.
+fn mask(bits: u32) -> String {
+    match bits {
+        ..100_000 => bits.to_string(),
+        _ => grouped(bits.into()),
+    }
 }
