@@ -43,8 +43,9 @@ fn traced_steps_equal_plain_ones_and_report_every_move() {
             assert_eq!(seen, plain.plain(step), "{text}");
             assert_eq!(moves.len(), expected.len(), "{text}");
             for (moved, (rule, exited, entered)) in moves.iter().zip(expected) {
+                let written = text[machine.rules[rule].span.range()].split_whitespace();
                 assert!(
-                    text[machine.rules[rule].span.range()].starts_with(moved.rule),
+                    Vec::from_iter(written).join(" ").starts_with(moved.rule),
                     "{moved}\n{text}"
                 );
                 assert!(

@@ -46,6 +46,8 @@ pub struct Tick {
     /// The moment being searched.
     moment: u128,
     has_tried_timed_rule: bool,
+    /// The cooldowns that it has started or cleared. Only these can run out in it at its very start.
+    started: Vec<CooldownId>,
 }
 
 impl Tick {
@@ -57,6 +59,7 @@ impl Tick {
             is_stall: dt > LONGEST_ORDINARY_TICK,
             moment: self.end,
             has_tried_timed_rule: false,
+            started: Vec::new(),
         }
     }
 
@@ -224,7 +227,9 @@ impl Literal<'_> {
         let Tick { start, end, .. } = self.tick;
         let may_count_back = !self.tick.is_stall && self.cause == Cause::Other;
         let ran_out = self.ready_at.get(&cooldown).copied();
-        let from = ran_out.filter(|&at| may_count_back && start < at && at <= end);
+        let earliest = start + u128::from(!self.tick.started.contains(&cooldown));
+        let from = ran_out.filter(|at| may_count_back && (earliest..=end).contains(at));
+        self.tick.started.push(cooldown);
 
         self.ready_at
             .insert(cooldown, from.unwrap_or(self.now()) + duration);
