@@ -72,10 +72,7 @@ impl Printer<'_> {
                     self.allow(lint, true);
                 }
             }
-            Expr::If(Type::Int, parts) => {
-                let is_bit = |it: &Expr| matches!(it, Expr::Const(Value::Int(0 | 1)));
-                self.allow("clippy::bool_to_int_with_if", parts[1..].iter().all(is_bit));
-            }
+
             Expr::If(ty, parts) => {
                 let [condition, then, otherwise] = &**parts;
                 let is_negative = matches!(
@@ -88,10 +85,8 @@ impl Printer<'_> {
                 self.allow("clippy::if_not_else", is_negative);
                 self.allow("clippy::if_same_then_else", repeats);
                 self.allow("clippy::needless_bool", are_literals && *ty == Type::Bool);
-                self.allow(
-                    "clippy::bool_to_int_with_if",
-                    are_literals && *ty == Type::Int,
-                );
+                let is_bit = |it: &Expr| matches!(it, Expr::Const(Value::Int(0 | 1)));
+                self.allow("clippy::bool_to_int_with_if", parts[1..].iter().all(is_bit));
             }
             Expr::Not(operand) => {
                 let is_compound = matches!(**operand, Expr::All(_) | Expr::Any(_));

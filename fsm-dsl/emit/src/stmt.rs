@@ -13,7 +13,7 @@ use super::simplify::{sets_fired, watched};
 use super::types::construct;
 use fsm_dsl_ir::model::{Message, NodeId, Type};
 use fsm_dsl_ir::program::{
-    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait,
+    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait, walk_block,
 };
 
 /// The text of a [`Stmt::If`].
@@ -311,6 +311,19 @@ impl Printer<'_> {
     fn branch(&self, condition: &Expr, then: &Block, otherwise: &Block, scope: &Scope) -> Branch {
         let is_collapsible = matches!(then[..], [Stmt::Turn(..)]) && otherwise.is_empty();
         self.allow("clippy::collapsible_if", is_collapsible);
+        // Clippy sees through the names of variables.
+        let binds = |block: &Block| {
+            let mut binds = false;
+            walk_block(block, &mut |stmt| {
+                binds |= match stmt {
+                    Stmt::Set(Place::Temp(temp), _) => is_variable(self.program.temps[*temp].role),
+                    _ => matches!(stmt, Stmt::Draw(..)),
+                }
+            });
+            binds
+        };
+        let may_look_alike = then.len() == otherwise.len() && binds(then) && binds(otherwise);
+        self.allow("clippy::if_same_then_else", may_look_alike);
         let then = self.braced(then, scope);
         let otherwise = match &otherwise[..] {
             [] => return Branch::If(format!("if {} {then}\n", self.expr(condition, scope))),
