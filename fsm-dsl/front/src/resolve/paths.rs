@@ -50,7 +50,7 @@ impl TypeChecker<'_> {
         let found = match scope.own(holder, Space::Place).get(&name.text) {
             Some(&child) => vec![child],
             None => alike
-                .filter(|&(place, _)| self.machine.contains(holder, self.holder_of(place)))
+                .filter(|&(place, _)| self.machine.contains(holder, self.scope.holders[&place]))
                 .collect(),
         };
         let error = match found[..] {
@@ -68,16 +68,9 @@ impl TypeChecker<'_> {
         None
     }
 
-    fn holder_of(&self, place: Member) -> NodeId {
-        match place {
-            Member::Choice(id) => self.machine.choices[id].node,
-            Member::Node(id) => self.machine.nodes[id].parent.unwrap_or(NodeId::ROOT),
-            _ => NodeId::ROOT,
-        }
-    }
-
     pub fn ambiguous_place(&self, name: &Name, places: [Found; 2]) -> Diagnostic {
-        let [first, second] = places.map(|(place, _)| self.machine.name_of(self.holder_of(place)));
+        let [first, second] =
+            places.map(|(place, _)| self.machine.name_of(self.scope.holders[&place]));
         let text = &name.text;
         ambiguous(name, places.map(|(_, span)| span))
             .help(format!("say which: `{first}.{text}` or `{second}.{text}`"))

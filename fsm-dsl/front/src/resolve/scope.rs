@@ -69,6 +69,8 @@ pub struct Scope {
     nodes: IndexVec<NodeId, Names>,
     /// The states, regions and choices of each name, wherever they are.
     pub places: HashMap<String, Vec<Found>>,
+    /// The node that each of those stands in.
+    pub holders: HashMap<Member, NodeId>,
     doubtful: [HashSet<String>; SPACES.len()],
 }
 
@@ -145,6 +147,7 @@ impl Scope {
             if let (decl, Some(owner)) = decl(entry) {
                 let (name, found) = (decl.own_name().to_owned(), (member(id), decl.span));
                 if space == Space::Place {
+                    self.holders.insert(found.0, owner);
                     self.places.entry(name.clone()).or_default().push(found);
                 }
                 self.nodes[owner].members[space as usize].insert(name, found);
@@ -167,16 +170,27 @@ impl Scope {
     }
 
     fn around(&self, node: NodeId, space: Space) -> impl Iterator<Item = &HashMap<String, Found>> {
-        let lineage = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
-        lineage.map(move |node| self.own(node, space))
+        self.lineage(node).map(move |node| self.own(node, space))
     }
 
-    /// What a name means in a node: the nearest from there outward, or else the only place.
+    fn lineage(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// What a name means in a node: the nearest from there outward, or else the only place in the
+    /// innermost node around it that holds any.
     pub fn find(&self, node: NodeId, space: Space, name: &str) -> Option<Found> {
         let nearest = self.around(node, space).find_map(|names| names.get(name));
-        let only = || match &self.places.get(name)?[..] {
-            [only] if space == Space::Place => Some(only),
-            _ => None,
+        let only = || {
+            let alike = self.places.get(name).filter(|_| space == Space::Place)?;
+            let is_inside =
+                |outer, place: &Found| self.lineage(self.holders[&place.0]).any(|it| it == outer);
+            // Each copy of an abstract state means its own, however many copies there are.
+            let outer = self
+                .lineage(node)
+                .find(|&outer| alike.iter().any(|it| is_inside(outer, it)))?;
+            let mut inside = alike.iter().filter(|it| is_inside(outer, it));
+            inside.next().filter(|_| inside.next().is_none())
         };
         nearest
             .or_else(only)

@@ -235,6 +235,22 @@ fn a_bare_name_means_the_nearest_and_a_repeated_one_is_qualified() {
 }
 
 #[test]
+fn each_copy_of_an_abstract_state_means_its_own_grandchild() {
+    let machine = machine(
+        "abstract state S { on e -> Deep  state Near { state Deep {} } }
+        machine M { event e  state A extends S {}  state B extends S {} }",
+    );
+    let targets = machine
+        .rules
+        .iter()
+        .flat_map(|rule| machine.destinations(rule.target.as_ref().unwrap()));
+    assert_eq!(
+        Vec::from_iter(targets.map(|to| machine.name_of(to.state))),
+        ["A.Near.Deep", "B.Near.Deep"]
+    );
+}
+
+#[test]
 fn what_would_grow_without_bound_is_refused() {
     let numbered = |count: usize, line: &dyn Fn(usize, usize) -> String| {
         String::from_iter((0..count).map(|n| line(n, n + 1)))
