@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::doubt::Doubt;
 use crate::evidence::{Finish, Search};
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd, Logic, OutOfWork};
@@ -10,7 +11,7 @@ use crate::slice::{Slice, Slicer};
 use crate::step::{Slot, Step};
 use fsm_dsl_ir::model::{Machine, NodeId, Type};
 use fsm_dsl_ir::program::RegionId;
-use fsm_dsl_ir::sorted::Map;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// How many moves beyond the fewest possible are tried for a script.
 pub const DETOURS: usize = 24;
@@ -35,6 +36,25 @@ pub enum Detail {
     Cursors,
 }
 
+/// Can a step meet a condition?
+#[derive(Clone, Copy)]
+pub struct Question<'q> {
+    /// What it is about. A proof begins by following only the regions around these.
+    pub nodes: &'q [NodeId],
+    pub goal: Dd,
+    /// How many moves beyond the fewest possible are tried for a script.
+    pub detours: usize,
+}
+
+#[derive(Clone)]
+pub enum Answer {
+    /// `finish` has accepted a script.
+    Shown,
+    /// It is proved that no step does.
+    Never,
+    Open(Doubt),
+}
+
 /// What the checks of one machine share.
 pub struct Analysis<'a> {
     pub logic: &'a Logic,
@@ -55,6 +75,43 @@ impl<'a> Analysis<'a> {
             slicer: Slicer::new(step)?,
             regions: RefCell::default(),
         })
+    }
+
+    /// Proves that no step meets the goal, or offers `finish` scripts whose next move may.
+    pub fn ask(&self, question: Question, finish: Finish<'_, 'a>) -> Answer {
+        let Question {
+            nodes,
+            goal,
+            detours,
+        } = question;
+        let mut answer = || {
+            let slice = self.slice_for(&[goal], nodes)?;
+            Ok(match slice.allows(goal)? {
+                false => Answer::Never,
+                true if self.show(&slice, goal, detours, finish)? => Answer::Shown,
+                true => Answer::Open(Doubt::NoScript),
+            })
+        };
+        answer().unwrap_or_else(|OutOfWork| Answer::Open(Doubt::OutOfWork(Set::default())))
+    }
+
+    /// The cursors that say whether these nodes are active.
+    pub fn cursors_around(&self, nodes: &[NodeId]) -> Set<usize> {
+        let slots = 0..self.step.storage.stored.len();
+        slots
+            .filter(|&index| self.is_cursor_around(index, nodes))
+            .collect()
+    }
+
+    /// A slice that follows at least these slots, and has the facts about these conditions. Any
+    /// other slot may hold anything at each step.
+    pub fn slice_of(&self, slots: &Set<usize>, conditions: &[Dd]) -> Budgeted<Rc<Slice<'a>>> {
+        let storage = self.step.storage;
+        let mut conditions = [conditions, &[storage.mid_tick()]].concat();
+        conditions.extend(slots.iter().map(|&index| storage.stored[index].before));
+        let follows = |index| slots.contains(&index) || storage.stored[index].slot == Slot::MidTick;
+        self.slicer
+            .slice(self.slicer.cone_within(&conditions, &follows)?)
     }
 
     /// Whether it is proved that a node is never active.

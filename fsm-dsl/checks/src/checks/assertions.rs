@@ -1,22 +1,22 @@
 //! `assertion` and `unproved`: what the machine's own text claims.
 
 use super::analysis::{Analysis, Detail, LONG_DETOURS};
-use crate::findings::{Findings, list};
+use super::can_reach::can_reach;
+use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, is_unwritten, parts_of};
-use crate::slice::closure;
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Assertion, Claim, Expr, ExprKind, NodeId};
+use fsm_dsl_ir::model::{Assertion, Claim, Expr, ExprKind};
 
-enum Verdict {
+pub enum Verdict {
     Holds,
     Broken(Box<Diagnostic>),
     /// The diagrams and the interpreter did not settle it, for this reason.
-    Open(&'static str),
+    Open(String),
 }
 
-const OUT_OF_WORK: &str = "the work budget ran out";
+pub const OUT_OF_WORK: &str = "the work budget ran out";
 
 /// From assumptions that cannot hold, anything at all would follow.
 pub fn check_assumptions(analysis: &Analysis) -> Budgeted<()> {
@@ -55,10 +55,10 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             Claim::Never(expr) => never(analysis, assertion, expr),
             Claim::CanReach(state) => can_reach(analysis, assertion, *state),
         };
-        match verdict.unwrap_or(Verdict::Open(OUT_OF_WORK)) {
+        match verdict.unwrap_or(Verdict::Open(OUT_OF_WORK.into())) {
             Verdict::Holds => {}
             Verdict::Broken(error) => analysis.findings.add(&assertion.origin, *error),
-            Verdict::Open(reason) => unproved(analysis.findings, assertion, reason),
+            Verdict::Open(reason) => unproved(analysis.findings, assertion, &reason),
         }
     }
     Ok(())
@@ -100,7 +100,7 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
     if !slice.allows(broken)? {
         return Ok(Verdict::Holds);
     }
-    let mut verdict = Verdict::Open("there is neither a proof nor a script that breaks it");
+    let mut verdict = Verdict::Open("there is neither a proof nor a script that breaks it".into());
     analysis.show(&slice, broken, LONG_DETOURS, &mut |run, next| {
         let Some(mut run) = run
             .then(next)?
@@ -128,77 +128,5 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
         verdict = Verdict::Broken(Box::new(error.evidence(run.script())));
         Ok(true)
     })?;
-    Ok(verdict)
-}
-
-fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> Budgeted<Verdict> {
-    let (logic, step, name) = (
-        analysis.logic,
-        analysis.step,
-        analysis.machine.name_of(state),
-    );
-    let (is_done, is_there) = (step.is_done()?, step.is_in(Moment::Before, state)?);
-    let enters = logic.without(step.seen.entered[state], step.kinds.start)?;
-    let slice = analysis.slice_for(&[is_done, is_there, enters], &[state])?;
-    let arrived = logic.or(
-        logic.and(is_there, slice.reachable)?,
-        slice.situations(enters)?,
-    )?;
-    let hopeful = closure(logic, arrived, &|goal| slice.predecessors(goal))?;
-    let is_exempt = logic.any([hopeful, is_done, step.storage.mid_tick()])?;
-    let lost = logic.without(slice.reachable, is_exempt)?;
-
-    if lost == Dd::FALSE {
-        if !slice.cone.is_whole {
-            return Ok(Verdict::Open(OUT_OF_WORK));
-        }
-        // The diagrams allow more than really happens, so the state has to be seen.
-        let is_seen = logic.intersects(slice.initial, is_there)?
-            || !slice.allows(enters)?
-            || analysis.show(&slice, enters, LONG_DETOURS, &mut |run, next| {
-                Ok(run
-                    .then(next)?
-                    .is_some_and(|run| run.entered.contains(&state)))
-            })?;
-        return Ok(if is_seen {
-            Verdict::Holds
-        } else {
-            Verdict::Open("nothing rules it out, but no script was found that gets there")
-        });
-    }
-
-    let mut verdict = Verdict::Open(
-        "there may be a point of no return, but no script was found that gets to one",
-    );
-    analysis.show(
-        &slice,
-        slice.steps_into(lost)?,
-        LONG_DETOURS,
-        &mut |run, next| {
-            let Some(mut run) = run.then(next)? else {
-                return Ok(false);
-            };
-            if !run.is_among(lost)? {
-                return Ok(false);
-            }
-            let resting = run.resting_states(&slice.cone);
-            resting.iter().for_each(|&state| run.expect_in(state));
-            let place = list(
-                resting
-                    .iter()
-                    .map(|&state| analysis.machine.name_of(state))
-                    .collect(),
-            );
-            let error = Diagnostic::new(
-                Code::Assertion,
-                assertion.span,
-                format!("the enemy can get to where nothing leads to `{name}`"),
-            )
-            .label(format!("not once the script below has left it in {place}"))
-            .help(format!("give it a way from there toward `{name}`"));
-            verdict = Verdict::Broken(Box::new(error.evidence(run.script())));
-            Ok(true)
-        },
-    )?;
     Ok(verdict)
 }

@@ -3,10 +3,12 @@
 mod analysis;
 mod assertions;
 mod backward;
+mod can_reach;
 mod cycles;
 mod dead_arm;
 mod dead_end;
 mod dead_rule;
+mod doubt;
 mod endless_clip;
 mod gap;
 mod no_band;
