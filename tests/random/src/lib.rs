@@ -3,6 +3,7 @@
 //! A machine's syntax, names, types and structure are always right. Some fail a design check that
 //! is an error, such as `cycle` or `no_band`, so a test that needs a program passes over those.
 
+pub mod boss;
 mod declarations;
 mod exprs;
 mod machine;
