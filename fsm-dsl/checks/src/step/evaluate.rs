@@ -183,20 +183,22 @@ impl Executor<'_> {
 
     /// Whether the leaf of a cursor, a memory or the route is in `start..end`.
     pub fn is_among(&mut self, index: usize, start: u64, end: u64) -> Budgeted<Dd> {
-        let value = self.read(index)?;
-        if let Some(leaf) = self.logic.as_leaf(value) {
-            return Ok(Dd::of((start..end).contains(&leaf)));
-        }
-        if let Some(stored) = self.storage.stored.get(index)
-            && stored.before == value
-        {
-            let [start, end] =
-                [start, end].map(|at| stored.leaves.partition_point(|&leaf| leaf < at));
-            return stored.digits.within(self.logic, start as u64, end as u64);
-        }
-        let cases = self.cases_of(index)?;
-        let [start, end] = [start, end].map(|at| cases.partition_point(|case| case.0 < at));
-        self.logic.any(cases[start..end].iter().map(|case| case.1))
+        let (logic, stored) = (self.logic, self.storage.stored.get(index));
+        let is_among = |value| {
+            if let Some(leaf) = logic.as_leaf(value) {
+                return Ok(Dd::of((start..end).contains(&leaf)));
+            }
+            match stored.filter(|stored| stored.before == value) {
+                Some(stored) => {
+                    let [start, end] =
+                        [start, end].map(|at| stored.leaves.partition_point(|&leaf| leaf < at));
+                    stored.digits.within(logic, start as u64, end as u64)
+                }
+                None => logic.map(value, &mut |leaf| Ok(Dd::of((start..end).contains(&leaf)))),
+            }
+        };
+        let value = self.path.values[index];
+        self.joins.test(logic, value, (start, end), &is_among)
     }
 
     /// The leaves that a value can have on this path.

@@ -1,6 +1,7 @@
 //! The ways through a step, which part at each branch and join again after it.
 
 use crate::logic::{Budgeted, Dd, Logic};
+use fsm_dsl_ir::sorted::Map;
 
 /// A slot's or temp's value on a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,13 +23,23 @@ pub struct Path {
 /// Values that differ by path, worked out only when read. A temp that every region writes in turn
 /// would otherwise come to depend on all of them.
 #[derive(Default)]
-pub struct Joins(Vec<Join>);
+pub struct Joins {
+    joins: Vec<Join>,
+    /// By join: its value, once that has been read.
+    values: Images,
+    /// The same for whether it is in each range that has been tested.
+    tests: Map<(u64, u64), Images>,
+}
 
 #[derive(Clone, Copy)]
-enum Join {
-    Pending(Dd, Held, Held),
-    Done(Dd),
+struct Join {
+    condition: Dd,
+    then: Held,
+    otherwise: Held,
 }
+
+/// What one function of a value gives for each join, where that is known.
+type Images = Vec<Option<Dd>>;
 
 impl Joins {
     /// The values on each of these paths, no two of which can both be taken.
@@ -39,9 +50,12 @@ impl Joins {
             for (index, value) in values.iter_mut().enumerate() {
                 if path.values[index] != last.values[index] {
                     logic.spend(1)?;
-                    self.0
-                        .push(Join::Pending(path.condition, path.values[index], *value));
-                    *value = Held::Joined(self.0.len() as u32 - 1);
+                    self.joins.push(Join {
+                        condition: path.condition,
+                        then: path.values[index],
+                        otherwise: *value,
+                    });
+                    *value = Held::Joined(self.joins.len() as u32 - 1);
                 }
             }
         }
@@ -49,39 +63,65 @@ impl Joins {
     }
 
     pub fn read(&mut self, logic: &Logic, held: Held) -> Budgeted<Dd> {
-        // A stack of its own, since joins can be as deep as a state has rules.
-        let mut pending = Vec::new();
-        let mut wanted = held;
-        loop {
-            match self.known(wanted) {
-                Ok(value) => match pending.pop() {
-                    Some(outer) => wanted = outer,
-                    None => return Ok(value),
-                },
-                Err((index, condition, then, otherwise)) => {
-                    match (self.known(then), self.known(otherwise)) {
-                        (Ok(then), Ok(otherwise)) => {
-                            self.0[index] = Join::Done(logic.choose(condition, then, otherwise)?);
-                        }
-                        (first, _) => {
-                            pending.push(wanted);
-                            wanted = if first.is_ok() { otherwise } else { then };
-                        }
-                    }
-                }
-            }
-        }
+        image(logic, &self.joins, &mut self.values, held, &Ok)
     }
 
-    fn known(&self, held: Held) -> Result<Dd, (usize, Dd, Held, Held)> {
-        match held {
-            Held::Known(value) => Ok(value),
-            Held::Joined(index) => match self.0[index as usize] {
-                Join::Done(value) => Ok(value),
-                Join::Pending(condition, then, otherwise) => {
-                    Err((index as usize, condition, then, otherwise))
-                }
-            },
+    /// Whether a value is in a range, given that for values that are not joined. Most moves make
+    /// no difference to an `in`, so this is far cheaper than reading the value.
+    pub fn test(
+        &mut self,
+        logic: &Logic,
+        held: Held,
+        range: (u64, u64),
+        is_in_range: &dyn Fn(Dd) -> Budgeted<Dd>,
+    ) -> Budgeted<Dd> {
+        if let Held::Known(value) = held {
+            return is_in_range(value);
+        }
+        let images = self.tests.get_or_default(range);
+        image(logic, &self.joins, images, held, is_in_range)
+    }
+}
+
+/// Applies a function to the values that were joined, and joins what it gives.
+fn image(
+    logic: &Logic,
+    joins: &[Join],
+    images: &mut Images,
+    held: Held,
+    function: &dyn Fn(Dd) -> Budgeted<Dd>,
+) -> Budgeted<Dd> {
+    let root = match held {
+        Held::Known(value) => return function(value),
+        Held::Joined(root) => root as usize,
+    };
+    if images.len() <= root {
+        images.resize(root + 1, None);
+    }
+    // A stack of its own, since joins can be as deep as a state has rules.
+    let mut pending = vec![root];
+    loop {
+        if let Some(image) = images[root] {
+            return Ok(image);
+        }
+        let index = pending[pending.len() - 1];
+        let join = joins[index];
+        match (join.then, join.otherwise) {
+            (Held::Joined(inner), _) if images[inner as usize].is_none() => {
+                pending.push(inner as usize);
+            }
+            (_, Held::Joined(inner)) if images[inner as usize].is_none() => {
+                pending.push(inner as usize);
+            }
+            (then, otherwise) => {
+                logic.spend(1)?;
+                let of = |side| match side {
+                    Held::Known(value) => function(value),
+                    Held::Joined(inner) => Ok(images[inner as usize].expect("it was just seen")),
+                };
+                images[index] = Some(logic.choose(join.condition, of(then)?, of(otherwise)?)?);
+                pending.pop();
+            }
         }
     }
 }

@@ -53,6 +53,7 @@ impl<'a> Placement<'a> {
             named: Set::default(),
         };
         placement.place(Placed::Stored(Slot::MidTick));
+        placement.place_widest_cursor();
         let mut own: Map<_, Vec<_>> = Map::default();
         for (flag, rules) in program.flags.iter_enumerated() {
             let nodes = rules.iter().map(|&rule| machine.rules[rule].node);
@@ -132,6 +133,22 @@ impl<'a> Placement<'a> {
         }
         self.last += 1;
         self.positions.get_or_insert_with(placed, || self.last);
+    }
+
+    /// Whatever comes before a cursor multiplies the diagrams of all its states, as the latches and
+    /// meters of a state around the region would.
+    fn place_widest_cursor(&mut self) {
+        let program = self.program;
+        let widest = program.regions.iter().max_by_key(|it| it.nodes.len());
+        let around = widest.map(|region| program.machine.lineage(region.nodes[0]));
+        for node in Vec::from_iter(around.into_iter().flatten())
+            .into_iter()
+            .rev()
+        {
+            if let Some(region) = program.region_of[node] {
+                self.place(Placed::Stored(Slot::Cursor(region)));
+            }
+        }
     }
 
     fn end_region(&mut self) {
