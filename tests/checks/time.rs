@@ -89,6 +89,59 @@ fn many_waits_in_one_state_are_checked_in_full() {
     assert_eq!(findings(&members), ["dead_rule"]);
 }
 
+/// `Shout` begins only while `Fight` is active, so it is older than any visit to `Leave`.
+fn shout(lasts: &str, extra: &str) -> Vec<&'static str> {
+    findings(&format!(
+        "input far: bool
+        event calm
+        assert never in(Shout) && in(Rest)
+        region Body {{
+            state Rest {{ when far -> Fight }}
+            state Fight {{ on calm -> Leave }}
+            state Leave {{ when !far for 1s -> Rest }}
+        }}
+        region Voice {{
+            state Quiet {{ when in(Fight) -> Shout }}
+            state Shout {{ {extra} after {lasts} -> Quiet }}
+        }}"
+    ))
+}
+
+#[test]
+fn the_older_of_two_timers_runs_out_first() {
+    assert_eq!(shout("1s", ""), [""; 0]);
+    assert_eq!(shout("0.5s..1s", ""), [""; 0]);
+    for (lasts, extra) in [
+        ("1001ms", ""),
+        ("1s", "pause while !far"),
+        ("1s", "on calm -> Shout  after 0.5s -> Shout"),
+        ("1s", "when !far -> stay"),
+    ] {
+        assert!(shout(lasts, extra).contains(&"assertion"), "{extra}");
+    }
+}
+
+#[test]
+fn a_cooldown_is_timed_by_the_duration_that_it_was_started_with() {
+    let with_rest = |rest: &str| {
+        findings(&format!(
+            "event anger
+            param rest: duration = 1s
+            cooldown breath = rest
+            assert never in(Angry) && in(Wind) && ready(breath)
+            state Calm {{ on anger -> Angry }}
+            #[allow(dead_end)]
+            state Angry {{
+                with rest = {rest}
+                state Idle {{ on anger -> Wind }}
+                state Wind {{ enter {{ start(breath) }}  after 2s -> Idle }}
+            }}"
+        ))
+    };
+    assert_eq!(with_rest("3s"), [""; 0]);
+    assert_eq!(with_rest("1.5s"), ["assertion"]);
+}
+
 #[test]
 fn findings_on_short_waits_are_true_for_uneven_ticks() {
     let seeds = seeds(120, 600);
@@ -106,6 +159,76 @@ fn findings_on_short_waits_are_true_for_uneven_ticks() {
         dead_rules += checked.findings(Code::DeadRule).count();
     }
     assert!(dead_rules > tried / 2);
+}
+
+#[test]
+fn what_is_proved_of_racing_timers_is_true() {
+    let seeds = seeds(80, 600);
+    let (tried, mut proved) = (seeds.clone().count(), 0);
+    for seed in seeds {
+        let rng = &mut Rng::with_seed(seed);
+        let text = race(rng);
+        let checked = Checked::new(seed, text.clone(), CHECK_WORK / 5, &|_| true)
+            .unwrap_or_else(|| panic!("{}", shown(&compile_text("random.fsm", &text))));
+        for _ in 0..12 {
+            let player = &mut Player::new(checked.program(), seed);
+            run(&checked, player, &script(rng));
+        }
+        proved += usize::from(checked.is_proved(&checked.program().machine.assertions[0]));
+    }
+    println!("{proved} of {tried} proved");
+    assert!(proved > tried / 10 && proved < tried * 9 / 10);
+}
+
+/// `Old` is entered during `A`, and the claim is that it is over by the time that `B` is.
+fn race(rng: &mut Rng) -> String {
+    let short = rng.choice([10, 50, 100, 300]).unwrap();
+    let long = rng.choice([10, 50, 100, 300, 350, 600]).unwrap();
+    let mut one_of = |options: &[&str], wait: u32| {
+        let option = rng.choice(options).unwrap();
+        option.replace('W', &format!("{wait}ms"))
+    };
+    let ends_old = [
+        "after W",
+        "after W",
+        "after 5ms..W",
+        "every W",
+        "after W if x",
+        "when true for W",
+        "when ready(old)",
+    ];
+    let ends_old = one_of(&ends_old, short);
+    let ends_b = [
+        "after W",
+        "after W..700ms",
+        "when x for W",
+        "when lasted",
+        "when ready(young)",
+        "after 1ms if ready(young)",
+    ];
+    let ends_b = one_of(&ends_b, long);
+    let starts_old = ["when in(A)", "when in(A) && x", "every 7ms if in(A)"];
+    let starts_old = one_of(&starts_old, 0);
+    let starts_b = one_of(&["when !x", "after W", "every W if !x"], 20);
+    let extras = ["pause while x", "when x -> stay", "after 8ms -> stay"];
+    let [in_old, in_b] = [(); 2].map(|()| one_of(&[&extras[..], &[""; 9]].concat(), 0));
+    let other = one_of(&["W", "10ms", "800ms", "0s"], long);
+    format!(
+        "machine M {{\ninput x: bool\nassert never in(Old) && in(C)
+        param rest: duration = {long}ms
+        cooldown old = {short}ms
+        cooldown young = rest
+        latch lasted = in(B) for {long}ms until !in(B)
+        region One {{
+            state A {{ {starts_b} -> B }}
+            state B {{ enter {{ start(young) }} {in_b}\n{ends_b} -> C }}
+            state C {{ after 30ms -> A }}
+        }}
+        region Two {{
+            state Idle {{ with rest = {other}\n{starts_old} -> Old }}
+            state Old {{ enter {{ start(old) }} {in_old}\n{ends_old} -> Idle }}
+        }}\n}}\n"
+    )
 }
 
 /// Two levels of states whose rules race one another.

@@ -38,6 +38,29 @@ fn sound_designs_that_look_suspect_draw_nothing() {
 }
 
 #[test]
+fn a_quotient_is_bounded_by_the_order_of_its_parts() {
+    for (ty, assumption, bound, beyond) in [
+        ("i32", "b > 0 && a <= b", "> 1", ">= 1"),
+        ("f32", "b > 0 && a >= b", "< 1", "<= 1"),
+        ("f32", "b < 0 && a >= b", "> 1", ">= 1"),
+        ("i32", "b < 0 && a <= b", "< 1", "<= 1"),
+        ("f32", "b > 0 && a >= 0", "< 0", "<= 0"),
+        ("i32", "b < 0 && a >= 0", "> 0", ">= 0"),
+        ("duration", "b > 0s && a <= b", "> 1", ">= 1"),
+    ] {
+        let is_dead = |test: &str| {
+            let found = codes(&format!(
+                "machine M {{ input a: {ty}  input b: {ty}  action act()
+                assume {assumption}
+                when a / b {test} {{ act() }} }}"
+            ));
+            found.contains(&"dead_rule")
+        };
+        assert!(is_dead(bound) && !is_dead(beyond), "{assumption}");
+    }
+}
+
+#[test]
 fn an_allow_silences_only_its_own_warning_and_place() {
     let text = "1 machine M {
         input d: f32

@@ -65,6 +65,7 @@ impl<'a> Slice<'a> {
     fn explore(slicer: &Slicer<'a>, cone: Cone) -> Budgeted<Self> {
         let (step, logic) = (slicer.step, slicer.step.logic);
         let facts = logic.all(cone.facts.iter().copied())?;
+        let ages = logic.all(step.age_facts(&cone.slots)?.facts.iter().copied())?;
         let mut slots = cone.slots.to_vec();
         sort_by_key(&mut slots, |&index| {
             Reverse(step.storage.stored[index].position)
@@ -80,7 +81,7 @@ impl<'a> Slice<'a> {
                 }
             }
         }
-        let (mut steps, mut is_followed) = (Dd::TRUE, Vec::new());
+        let (mut steps, mut is_followed) = (ages, Vec::new());
         for index in slots {
             let after = step.storage.stored[index].digits.after();
             let becomes = logic.map(step.next(index)?, &mut |number| after.is(logic, number))?;
@@ -128,7 +129,7 @@ impl<'a> Slice<'a> {
             newest = logic.without(logic.shift(next, VariableKind::Before)?, slice.reachable)?;
             slice.reachable = logic.or(slice.reachable, newest)?;
         }
-        slice.possible = logic.and(slice.reachable, facts)?;
+        slice.possible = logic.all([slice.reachable, facts, ages])?;
         Ok(slice)
     }
 
@@ -265,6 +266,12 @@ impl<'a> Slicer<'a> {
                     pending.extend(self.support_of_next(index)?.iter())
                 }
                 _ => {}
+            }
+        }
+        for &index in self.step.age_facts(&cone.slots)?.slots.iter() {
+            if !cone.slots.contains(&index) {
+                let conditions = [conditions, &[self.step.storage.stored[index].before]].concat();
+                return self.cone_within(&conditions, &|slot| slot == index || follows(slot));
             }
         }
         Ok(cone)

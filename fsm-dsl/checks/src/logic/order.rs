@@ -26,13 +26,14 @@ pub struct OrderFacts {
 impl Logic {
     /// Relates the comparisons of two terms that have been made so far.
     pub fn order_facts(&self) -> Budgeted<OrderFacts> {
+        let mut facts = OrderFacts::default();
+        self.bound_quotients(&mut facts.certain)?;
         let mut graph = Graph::default();
         for (meaning, _) in self.numbers.borrow().iter() {
             if let Meaning::Order(a, b) = *meaning {
                 link(&mut graph, a, b);
             }
         }
-        let mut facts = OrderFacts::default();
         while let Some(mut group) = take_group(&mut graph) {
             if group.len() <= MAX_GROUP {
                 self.relate_multiples(&mut group, &mut facts)?;
@@ -41,6 +42,58 @@ impl Logic {
             }
         }
         Ok(facts)
+    }
+
+    /// `0 < b` and `a <= b` give `a / b <= 1`, and so on for each sign and order. Rounding keeps
+    /// the order of numbers, so it can bring a quotient to 0 or 1 but not past it.
+    fn bound_quotients(&self, facts: &mut Vec<Dd>) -> Budgeted<()> {
+        let meanings = Vec::from_iter(self.numbers.borrow().iter().map(|entry| entry.0));
+        for &meaning in &meanings {
+            let Meaning::Value(quotient) = meaning else {
+                continue;
+            };
+            let Shape::Apply(Op::DivFloat | Op::Ratio, operands) = &self.info(quotient).shape
+            else {
+                continue;
+            };
+            let [a, b] = self.before_widening([operands[0], operands[1]]);
+            let is_ordered = meanings.contains(&Meaning::Order(a.min(b), a.max(b)));
+            let is_signed = !self.landmarks(a).is_empty() && !self.landmarks(b).is_empty();
+            let zero = |term| self.constant(self.type_of(term).zero());
+            // What `a` is when the quotient is each of these, if anything is known of that.
+            let bounds = [(1.0, b, is_ordered), (0.0, zero(a), is_signed)];
+            for (bound, level, _) in bounds.into_iter().filter(|bound| bound.2) {
+                let bound = self.constant(Value::Float(bound));
+                let mut fact = Dd::TRUE;
+                for [sign, side, ruled_out] in [
+                    [Greater, LessOrEqual, Greater],
+                    [Greater, GreaterOrEqual, Less],
+                    [Less, GreaterOrEqual, Greater],
+                    [Less, LessOrEqual, Less],
+                ] {
+                    let contradiction = self.all([
+                        self.compare(b, sign, zero(b))?,
+                        self.compare(a, side, level)?,
+                        self.compare(quotient, ruled_out, bound)?,
+                    ])?;
+                    fact = self.without(fact, contradiction)?;
+                }
+                facts.push(fact);
+            }
+        }
+        Ok(())
+    }
+
+    /// The `i32`s that two terms are widened from, if both are. Those are what gets compared.
+    fn before_widening(&self, terms: [Term; 2]) -> [Term; 2] {
+        let narrow = terms.map(|term| match &self.info(term).shape {
+            Shape::Apply(Op::Widen, operands) => Some(operands[0]),
+            _ => None,
+        });
+        match narrow {
+            [Some(a), Some(b)] => [a, b],
+            _ => terms,
+        }
     }
 
     /// `r + 1` is not below `r`, nor is `r * 2` unless `r` is negative.

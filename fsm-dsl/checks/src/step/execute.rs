@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use index_vec::{Idx, IndexVec, index_vec};
 
+use super::ages::Timeline;
 use super::kinds::Kinds;
 use super::paths::{Held, Joins, Path};
 use super::placement::Placed;
@@ -47,6 +48,7 @@ pub struct Executor<'a> {
     pub path: Path,
     pub queries: Queries,
     pub seen: Seen,
+    pub timeline: Timeline,
     /// The values as the rules of a tick first see them.
     pub sensed: Option<Vec<Held>>,
     /// The payload of the raised event that is being offered.
@@ -104,6 +106,7 @@ impl<'a> Executor<'a> {
                 took: index_vec![Dd::FALSE; program.arms.len()],
                 entered_again: Map::default(),
             },
+            timeline: Timeline::default(),
             sensed: None,
             payload: None,
             version: 1,
@@ -166,6 +169,7 @@ impl<'a> Executor<'a> {
                 Slot::Cursor(_)
                 | Slot::Flag(_)
                 | Slot::Latch(_)
+                | Slot::Duration(_)
                 | Slot::Visited(_)
                 | Slot::Paused(_)
                 | Slot::MidTick => 0,
@@ -350,7 +354,7 @@ impl<'a> Executor<'a> {
             }
             Stmt::SetRoute(route) => self.write(self.route(), logic.leaf(route.index() as u64)),
             Stmt::AdvanceTimers => self.advance_timers()?,
-            Stmt::Advance(cell) => _ = self.advance(Some(*cell))?,
+            Stmt::Advance(cell) => self.advance_cell(*cell)?,
             Stmt::Restart(clock) => self.restart(*clock)?,
             Stmt::Arm(countdown, wait) => self.arm(*countdown, wait)?,
             Stmt::EachMoment(..) => unreachable!("it stands only in the body of a tick"),

@@ -1,5 +1,6 @@
 //! All that one step can do, from running the step program on unknown storage and inputs.
 
+mod ages;
 mod bands;
 mod chance;
 mod evaluate;
@@ -27,6 +28,7 @@ use super::logic::{
 };
 
 use crate::reading::asks_alike;
+use ages::Ages;
 use execute::{Executor, Seen};
 use fsm_dsl_ir::model::{Claim, Expr, Machine, NodeId, QueryId, Supplied, Type};
 use fsm_dsl_ir::program::{self, Place, Program, TempRole};
@@ -61,6 +63,7 @@ pub struct Step<'a> {
     pub order: OrderFacts,
     /// That the rest of a tick is taken just when one is under way.
     sequence: Dd,
+    ages: Ages,
     executor: RefCell<Executor<'a>>,
     moments: [Vec<Held>; 3],
     next: RefCell<Vec<Option<Dd>>>,
@@ -96,6 +99,7 @@ impl<'a> Step<'a> {
                 logic.or(kinds.resumes, kinds.start)?,
                 logic.not(kinds.resumes)?,
             )?,
+            ages: Ages::new(std::mem::take(&mut executor.timeline)),
             executor: RefCell::new(executor),
             moments: [before, sensed, after],
             next: RefCell::new(vec![None; storage.stored.len()]),
@@ -247,6 +251,7 @@ impl<'a> Step<'a> {
         let (logic, stored) = (self.logic, &self.storage.stored[index]);
         let next = self.at(Moment::After, |executor| match stored.slot {
             Slot::Timer(..) => executor.final_band(index),
+            Slot::Duration(cooldown) => executor.final_duration(cooldown, index),
             Slot::Var(var) => logic.map(executor.read(index)?, &mut |term| {
                 logic.postpone(
                     Term(term),

@@ -161,6 +161,7 @@ impl<'a> Placement<'a> {
     fn place_timer(&mut self, role: TimerRole) {
         if let Some(&timer) = self.program.timer_of.get(&role) {
             self.place(Placed::Stored(Slot::of_timer(self.program, timer)));
+            self.place(Placed::Stored(Slot::Duration(timer)));
         }
     }
 

@@ -6,7 +6,7 @@ use index_vec::{IndexVec, index_vec};
 use crate::logic::key_of;
 use crate::reading::{Through, parts_of};
 use fsm_dsl_ir::model::{ExprKind, Machine, NodeId, Rule, RuleId, StmtKind, TargetKind, Value};
-use fsm_dsl_ir::program::{Expr, Occasion, Program, TimingKind, Wait};
+use fsm_dsl_ir::program::{Expr, Occasion, Program, TimerId, TimerRole, TimingKind, Wait};
 use fsm_dsl_ir::sorted::Set;
 
 pub struct Precedence<'a> {
@@ -42,6 +42,16 @@ impl<'a> Precedence<'a> {
     /// Whether `outer` is entered no later than a node that it holds.
     pub fn is_oldest(&self, outer: NodeId, inner: NodeId) -> bool {
         outer == inner || !self.overtaken.contains(&outer)
+    }
+
+    /// The rules on a timer that are never still due when a tick ends, unless the machine is done
+    /// or their state is paused. One with no wait may be due from the tick that enters its state.
+    pub fn never_overdue(&self, timer: TimerId) -> impl Iterator<Item = RuleId> {
+        let program = self.program;
+        let rules = self.punctual[program.timers[timer].owner].iter();
+        rules
+            .map(|&(rule, _)| rule)
+            .filter(move |&rule| program.timing(rule).timer == timer && soonest(program, rule) > 0)
     }
 
     /// The rules that have fired, in this visit to their states, by the time that a timed one does.
@@ -98,6 +108,30 @@ fn limits(program: &Program, rule: RuleId) -> Option<[Micros; 2]> {
             Some([one.min(other), one.max(other)])
         }
     }
+}
+
+/// A cooldown's durations above zero, ascending. It has none unless all are constants.
+pub fn durations(program: &Program, timer: TimerId) -> Vec<Micros> {
+    let TimerRole::Cooldown(id) = program.timers[timer].role else {
+        return Vec::new();
+    };
+    let duration = program.expr(&program.machine.cooldowns[id].duration);
+    let (mut found, mut seen, mut pending) = (Set::default(), Set::default(), vec![&duration]);
+    while let Some(expr) = pending.pop() {
+        match expr {
+            Expr::Function(id) => {
+                pending.extend(seen.insert(*id).then_some(&program.functions[*id].body));
+            }
+            Expr::ByState(_, values) => pending.extend(values.iter()),
+            Expr::If(_, parts) => pending.extend(&parts[1..]),
+            _ => match constant(program, expr) {
+                Some(value) => _ = found.insert(key_of(value)),
+                None => return Vec::new(),
+            },
+        }
+    }
+    found.remove(&0);
+    found.to_vec()
 }
 
 fn constant(program: &Program, expr: &Expr) -> Option<Value> {

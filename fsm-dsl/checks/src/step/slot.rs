@@ -14,6 +14,8 @@ pub enum Slot {
     /// The band of whichever of a region's timers is using a cell, or 0. Regions that take turns with
     /// a cell get a slot each, so that it does not tie them together.
     Timer(Option<RegionId>, CellId),
+    /// Which of its several durations a running cooldown was started with. Only the checks keep this.
+    Duration(TimerId),
     /// Whether a child of a `one_way` region has been entered. Only the checks keep this.
     Visited(NodeId),
     /// Whether a node is paused for the tick that is under way. Only the checks keep this.

@@ -4,7 +4,7 @@ use index_vec::{Idx, IndexVec, index_vec};
 
 use super::bands::AllBands;
 use super::placement::{Placed, Placement};
-use super::precedence::Precedence;
+use super::precedence::{Precedence, durations};
 use super::queries::Game;
 use super::slot::Slot;
 use crate::logic::{
@@ -13,7 +13,7 @@ use crate::logic::{
 use crate::reading::assigned_vars;
 use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{Machine, NodeId, NodeKind, Value, VarId};
-use fsm_dsl_ir::program::{FlagId, Program, RegionId, TimerId};
+use fsm_dsl_ir::program::{CellId, FlagId, Program, RegionId, TimerId};
 use fsm_dsl_ir::sorted::{Map, Set};
 
 /// A slot's variables. They spell a position in `leaves`.
@@ -21,7 +21,8 @@ pub struct Stored {
     pub slot: Slot,
     pub position: u32,
     pub digits: Digits,
-    /// What it can hold: see [`node_leaf`] for a cursor or memory, a band for timers, else a term.
+    /// What it can hold: see [`node_leaf`] for a cursor or memory, a band for timers, a time for a
+    /// cooldown's duration, else a term.
     pub leaves: Vec<u64>,
     /// What it holds before the step.
     pub before: Dd,
@@ -97,6 +98,11 @@ impl<'a> Storage<'a> {
                 add(Slot::Paused(id));
             }
         }
+        for &cooldown in &program.cooldowns {
+            if durations(program, cooldown).len() > 1 {
+                add(Slot::Duration(cooldown));
+            }
+        }
         if program.agenda_slots > 0 {
             add(Slot::MidTick);
         }
@@ -156,6 +162,7 @@ impl<'a> Storage<'a> {
                 let counts = timers.iter().map(|&timer| self.bands.timers[timer].len());
                 (0..counts.max().unwrap_or(1) as u64).collect()
             }
+            Slot::Duration(cooldown) => durations(program, cooldown),
             Slot::Var(id) => {
                 let (starts, ty) = (&self.bands.vars[id], machine.vars[id].ty);
                 let position = self.placement.position(Placed::Within(id));
@@ -186,6 +193,19 @@ impl<'a> Storage<'a> {
         self.stored.partition_point(|stored| stored.slot < slot)
     }
 
+    /// The slots of the timers in one cell, or in all.
+    pub fn timer_slots(&self, only: Option<CellId>) -> impl Iterator<Item = usize> {
+        (0..self.stored.len()).filter(move |&index| {
+            matches!(self.stored[index].slot, Slot::Timer(_, cell) if only.is_none_or(|only| only == cell))
+        })
+    }
+
+    /// The slot for a timer's duration, if it is a cooldown with several.
+    pub fn duration_slot(&self, timer: TimerId) -> Option<usize> {
+        let slot = Slot::Duration(timer);
+        self.stored.binary_search_by_key(&slot, |it| it.slot).ok()
+    }
+
     /// The situations in which a tick is under way.
     pub fn mid_tick(&self) -> Dd {
         let stored = self.stored.get(self.index(Slot::MidTick));
@@ -213,6 +233,11 @@ impl<'a> Storage<'a> {
             Slot::Latch(latch) => instance.latches[latch].into(),
             Slot::Var(var) => band_of(&self.bands.vars[var], key_of(instance.vars[var])),
             Slot::Visited(node) => visited.contains(&node).into(),
+            // The instance does not know. The shortest that it can be claims nothing false.
+            Slot::Duration(cooldown) => {
+                let left = instance.left(program, cooldown);
+                stored.leaves.partition_point(|&duration| duration < left) as u64
+            }
             Slot::Timer(..) | Slot::Paused(_) | Slot::MidTick => 0,
         };
         let mut numbers: Vec<u64> = self.stored.iter().map(number).collect();

@@ -4,6 +4,7 @@
 use fsm_core::LONGEST_ORDINARY_TICK;
 use fsm_core::arith::Micros;
 
+use super::ages::Start;
 use super::execute::Executor;
 use super::slot::Slot;
 use super::storage::{band_of, node_leaf};
@@ -11,14 +12,19 @@ use fsm_dsl_ir::sorted::Map;
 
 use crate::logic::{Budgeted, Dd, Range, Source, Term};
 use fsm_dsl_ir::model::Type;
-use fsm_dsl_ir::program::{CellId, Expr, TimerId, TimerRole, Wait};
+use fsm_dsl_ir::program::{CellId, TimerId, TimerRole, Wait};
 
 impl Executor<'_> {
     fn timer_slot(&self, timer: TimerId) -> usize {
         self.storage.index(Slot::of_timer(self.program, timer))
     }
 
-    fn set_band(&mut self, timer: TimerId, band: Dd) {
+    fn start(&mut self, timer: TimerId, band: Dd, may_be_early: Dd, waits: Vec<Dd>) {
+        self.timeline.starts.get_or_default(timer).push(Start {
+            condition: self.path.condition,
+            may_be_early,
+            waits,
+        });
         self.readings += 1;
         self.write(self.timer_slot(timer), band);
     }
@@ -57,13 +63,17 @@ impl Executor<'_> {
     pub fn restart(&mut self, clock: TimerId) -> Budgeted<()> {
         let logic = self.logic;
         let last = band_of(&self.storage.bands.timers[clock], LONGEST_ORDINARY_TICK);
+        let may_be_early = match self.program.is_read_as_of_now(clock) {
+            true => self.may_be_early,
+            false => Dd::FALSE,
+        };
         let mut band = logic.leaf(0);
-        if last > 0 && self.may_be_early != Dd::FALSE {
+        if last > 0 && may_be_early != Dd::FALSE {
             let bands = Vec::from_iter(0..=last);
             let reached = self.luck(bands.len()).select(logic, &bands)?;
-            band = logic.choose(self.may_be_early, reached, band)?;
+            band = logic.choose(may_be_early, reached, band)?;
         }
-        self.set_band(clock, band);
+        self.start(clock, band, may_be_early, Vec::new());
         Ok(())
     }
 
@@ -75,7 +85,9 @@ impl Executor<'_> {
             _ => self.may_be_early,
         };
         let (mut is_due, mut may_be_due) = (Dd::TRUE, Dd::FALSE);
-        for end in wait.exprs() {
+        let ends = wait.exprs().into_iter().map(|end| self.eval(end));
+        let ends = ends.collect::<Budgeted<Vec<_>>>()?;
+        for &end in &ends {
             let is_zero = self.is_at_most(end, 0)?;
             let may_pass = logic.and(may_be_early, self.is_at_most(end, LONGEST_ORDINARY_TICK)?)?;
             is_due = logic.and(is_due, is_zero)?;
@@ -85,32 +97,48 @@ impl Executor<'_> {
             let is_lucky = self.luck(2).is(logic, 1)?;
             is_due = logic.or(is_due, logic.and(may_be_due, is_lucky)?)?;
         }
-        self.set_band(countdown, is_due);
+        if let Some(index) = self.storage.duration_slot(countdown) {
+            let least = &mut |term| Ok(logic.leaf(logic.range(Term(term)).low));
+            self.write(index, logic.map(ends[0], least)?);
+        }
+        self.start(countdown, is_due, may_be_early, ends);
         Ok(())
     }
 
-    fn is_at_most(&mut self, time: &Expr, limit: Micros) -> Budgeted<Dd> {
+    fn is_at_most(&self, time: Dd, limit: Micros) -> Budgeted<Dd> {
         let logic = self.logic;
-        logic.map(self.eval(time)?, &mut |time| {
+        logic.map(time, &mut |time| {
             logic.not(logic.reaches(Term(time), limit + 1)?)
         })
     }
 
     /// Lets the tick pass on one cell, or on all. Gives the new band of each of their slots.
-    pub fn advance(&mut self, only: Option<CellId>) -> Budgeted<Vec<Dd>> {
+    fn advance(&mut self, only: Option<CellId>) -> Budgeted<Vec<Dd>> {
         let logic = self.logic;
         let mut advanced = vec![Dd::FALSE; self.storage.stored.len()];
-        for (index, stored) in self.storage.stored.iter().enumerate() {
-            if matches!(stored.slot, Slot::Timer(_, cell) if only.is_none_or(|only| only == cell)) {
-                let reached = self.luck_at(stored.position, stored.leaves.len());
-                let (reached, before) = (reached.select(logic, &stored.leaves)?, self.read(index)?);
-                let later = self.pairwise(before, reached, &u64::max)?;
-                advanced[index] = logic.choose(self.kinds.time_passes, later, before)?;
-                self.write(index, advanced[index]);
-            }
+        for index in self.storage.timer_slots(only) {
+            let stored = &self.storage.stored[index];
+            let reached = self.luck_at(stored.position, stored.leaves.len());
+            let (reached, before) = (reached.select(logic, &stored.leaves)?, self.read(index)?);
+            let later = self.pairwise(before, reached, &u64::max)?;
+            advanced[index] = logic.choose(self.kinds.time_passes, later, before)?;
+            self.write(index, advanced[index]);
         }
         self.readings += 1;
         Ok(advanced)
+    }
+
+    pub fn advance_cell(&mut self, cell: CellId) -> Budgeted<()> {
+        self.advance(Some(cell))?;
+        self.note_advance(Some(cell))
+    }
+
+    fn note_advance(&mut self, only: Option<CellId>) -> Budgeted<()> {
+        for index in self.storage.timer_slots(only) {
+            let advance = (self.path.condition, self.read(index)?);
+            self.timeline.advances.get_or_default(index).push(advance);
+        }
+        Ok(())
     }
 
     pub fn advance_timers(&mut self) -> Budgeted<()> {
@@ -146,7 +174,7 @@ impl Executor<'_> {
                 self.write(slot, value);
             }
         }
-        Ok(())
+        self.note_advance(None)
     }
 
     fn pairwise(&self, a: Dd, b: Dd, combine: &dyn Fn(u64, u64) -> u64) -> Budgeted<Dd> {
@@ -159,6 +187,16 @@ impl Executor<'_> {
                 let combined = logic.map(b, &mut |b| Ok(logic.leaf(combine(a, b))))?;
                 logic.choose(is_so, combined, rest)
             })
+    }
+
+    /// Which duration a cooldown has at the end of the step: the first, once it has run out.
+    pub fn final_duration(&mut self, cooldown: TimerId, index: usize) -> Budgeted<Dd> {
+        let durations = &self.storage.stored[index].leaves;
+        let (band, duration) = (self.read(self.timer_slot(cooldown))?, self.read(index)?);
+        self.pairwise(band, duration, &|band, duration| match band {
+            0 => band_of(durations, duration),
+            _ => 0,
+        })
     }
 
     /// A timer's slot at the end of the step: in a band that its timer has, and zero if none is running.
