@@ -18,6 +18,8 @@ pub struct Findings<'a> {
     pub machine: &'a Machine,
     found: RefCell<Vec<Diagnostic>>,
     unfinished: RefCell<Set<Code>>,
+    /// Why they were cut short.
+    reasons: RefCell<Set<String>>,
 }
 
 impl<'a> Findings<'a> {
@@ -28,6 +30,7 @@ impl<'a> Findings<'a> {
             machine: &program.machine,
             found: RefCell::default(),
             unfinished: RefCell::default(),
+            reasons: RefCell::default(),
         }
     }
 
@@ -83,6 +86,11 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// Records why a check was cut short.
+    pub fn note_doubt(&self, reason: String) {
+        self.reasons.borrow_mut().insert(reason);
+    }
+
     pub fn has_errors(&self) -> bool {
         self.found.borrow().iter().any(Diagnostic::is_error)
     }
@@ -92,8 +100,10 @@ impl<'a> Findings<'a> {
         if !unfinished.is_empty() {
             let checks = list(unfinished.iter().map(|check| check.name()).collect());
             let title = format!("`{}` is too intricate to check in full", decl.name);
-            let warning = Diagnostic::new(Code::Unproved, decl.span, title)
-                .note(format!("the work budget ran out in {checks}; what was found until then holds"))
+            let mut warning = Diagnostic::new(Code::Unproved, decl.span, title);
+            warning.notes.extend(self.reasons.take().iter().cloned());
+            let warning = warning
+                .note(format!("this cut short {checks}; what was found until then holds"))
                 .help("let fewer regions, latches and vars depend on one another, or put `#[allow(unproved)]` before the machine");
             self.add(&decl.origin, warning);
         }

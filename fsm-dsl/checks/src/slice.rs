@@ -7,16 +7,11 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use index_vec::Idx;
-
 use super::logic::{Budgeted, Dd, Logic, OutOfWork, Variable, VariableKind};
 use super::step::{Slot, Step};
 use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::{Map, Set};
-
-/// The most memories of one region that are followed.
-const MAX_MEMORIES: usize = 8;
 
 /// The slots that are followed, and the facts that bear on them.
 #[derive(Clone, Default)]
@@ -59,11 +54,14 @@ pub struct Slice<'a> {
     pub reachable: Dd,
     /// The steps that are allowed from a reachable situation.
     pub possible: Dd,
+    /// What it cost to make.
+    pub work: u64,
 }
 
 impl<'a> Slice<'a> {
     fn explore(slicer: &Slicer<'a>, cone: Cone) -> Budgeted<Self> {
         let (step, logic) = (slicer.step, slicer.step.logic);
+        let work = logic.work_left();
         let facts = logic.all(cone.facts.iter().copied())?;
         let ages = logic.all(step.age_facts(&cone.slots)?.facts.iter().copied())?;
         let mut slots = cone.slots.to_vec();
@@ -84,7 +82,7 @@ impl<'a> Slice<'a> {
         let (mut steps, mut is_followed) = (ages, Vec::new());
         for index in slots {
             let after = step.storage.stored[index].digits.after();
-            let becomes = logic.map(step.next(index)?, &mut |number| after.is(logic, number))?;
+            let becomes = step.becomes(index, step.next(index)?)?;
             let spent = Vec::from_iter(
                 last_reader
                     .iter()
@@ -117,6 +115,7 @@ impl<'a> Slice<'a> {
             initial,
             reachable: initial,
             possible: Dd::FALSE,
+            work,
         };
         let has_started = logic.not(step.kinds.start)?;
         slice.successors =
@@ -130,6 +129,7 @@ impl<'a> Slice<'a> {
             slice.reachable = logic.or(slice.reachable, newest)?;
         }
         slice.possible = logic.all([slice.reachable, facts, ages])?;
+        slice.work = work - logic.work_left();
         Ok(slice)
     }
 
@@ -196,8 +196,6 @@ pub struct Slicer<'a> {
     explored: RefCell<Vec<Rc<Slice<'a>>>>,
     /// The cones that could not be explored, each with the budget at the time.
     too_large: RefCell<Vec<(Cone, u64)>>,
-    /// The memories of regions that have too many.
-    crowded: Vec<usize>,
 }
 
 impl<'a> Slicer<'a> {
@@ -214,24 +212,12 @@ impl<'a> Slicer<'a> {
                     .push((fact, support.clone()));
             }
         }
-        let memories = &step.program.memories;
-        let mut counts = vec![0; step.program.regions.len()];
-        memories
-            .iter()
-            .for_each(|memory| counts[memory.region.index()] += 1);
-        let crowded = memories
-            .iter_enumerated()
-            .filter(|(_, memory)| counts[memory.region.index()] > MAX_MEMORIES);
-        let crowded = crowded
-            .map(|(id, _)| step.storage.index(Slot::Memory(id)))
-            .collect();
         Ok(Self {
             step,
             facts,
             supports: RefCell::default(),
             explored: RefCell::default(),
             too_large: RefCell::default(),
-            crowded,
         })
     }
 
@@ -260,7 +246,6 @@ impl<'a> Slicer<'a> {
                 }
             }
             match self.step.slot_of(variable) {
-                Some(index) if self.is_left_open(index) => {}
                 Some(index) if !follows(index) => cone.is_whole = false,
                 Some(index) if cone.slots.insert(index) => {
                     pending.extend(self.support_of_next(index)?.iter())
@@ -277,11 +262,6 @@ impl<'a> Slicer<'a> {
         Ok(cone)
     }
 
-    /// With many memories, `resume` is taken to lead to any child: they would multiply.
-    fn is_left_open(&self, index: usize) -> bool {
-        self.crowded.binary_search(&index).is_ok()
-    }
-
     fn support_of_next(&self, index: usize) -> Budgeted<Support> {
         if let Some(known) = self.supports.borrow().get(&index) {
             return Ok(known.clone());
@@ -295,6 +275,16 @@ impl<'a> Slicer<'a> {
     pub fn facts_about(&self, conditions: &[Dd]) -> Budgeted<Dd> {
         let cone = self.cone_within(conditions, &|_| false)?;
         self.step.logic.all(cone.facts.iter().copied())
+    }
+
+    /// A slice that has been made already and that rules a step out.
+    pub fn refuting(&self, condition: Dd, slots: &Set<usize>) -> Budgeted<Option<Rc<Slice<'a>>>> {
+        for slice in self.explored.borrow().iter() {
+            if slice.cone.slots.is_superset(slots) && !slice.allows(condition)? {
+                return Ok(Some(slice.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// A slice that covers the cone. One that is too large uses up only half of the budget.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::doubt::Doubt;
-use crate::evidence::{Finish, Search};
+use crate::evidence::Explored;
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd, Logic, OutOfWork};
 use crate::slice::{Slice, Slicer};
@@ -13,13 +13,7 @@ use fsm_dsl_ir::model::{Machine, NodeId, Type};
 use fsm_dsl_ir::program::RegionId;
 use fsm_dsl_ir::sorted::{Map, Set};
 
-/// How many moves beyond the fewest possible are tried for a script.
-pub const DETOURS: usize = 24;
-/// The same for an error, whose script may have to count a var a long way.
-pub const LONG_DETOURS: usize = 400;
-
-/// The work that a search for a script gets for each detour, state and rule.
-const SEARCH_WORK: u64 = 800;
+pub use super::ask::{Answer, DETOURS, LONG_DETOURS, Question};
 
 /// What each region adds to the budget, so that a hard one leaves enough for those after it.
 const REGION_WORK: u64 = 20_000;
@@ -36,25 +30,6 @@ pub enum Detail {
     Cursors,
 }
 
-/// Can a step meet a condition?
-#[derive(Clone, Copy)]
-pub struct Question<'q> {
-    /// What it is about. A proof begins by following only the regions around these.
-    pub nodes: &'q [NodeId],
-    pub goal: Dd,
-    /// How many moves beyond the fewest possible are tried for a script.
-    pub detours: usize,
-}
-
-#[derive(Clone)]
-pub enum Answer {
-    /// `finish` has accepted a script.
-    Shown,
-    /// It is proved that no step does.
-    Never,
-    Open(Doubt),
-}
-
 /// What the checks of one machine share.
 pub struct Analysis<'a> {
     pub logic: &'a Logic,
@@ -62,6 +37,11 @@ pub struct Analysis<'a> {
     pub machine: &'a Machine,
     pub findings: &'a Findings<'a>,
     pub slicer: Slicer<'a>,
+    pub explored: Explored<'a>,
+    /// For each step that was asked about, the slots that rule it out, if any do.
+    pub(super) proofs: RefCell<Map<(NodeId, Dd), Option<Set<usize>>>>,
+    /// Why the check under way is not complete.
+    pub(super) unfinished: RefCell<Option<Doubt>>,
     regions: RefCell<Map<Option<RegionId>, Budgeted<Rc<Slice<'a>>>>>,
 }
 
@@ -74,25 +54,17 @@ impl<'a> Analysis<'a> {
             findings,
             slicer: Slicer::new(step)?,
             regions: RefCell::default(),
+            explored: Explored::new(step),
+            proofs: RefCell::default(),
+            unfinished: RefCell::default(),
         })
     }
 
-    /// Proves that no step meets the goal, or offers `finish` scripts whose next move may.
-    pub fn ask(&self, question: Question, finish: Finish<'_, 'a>) -> Answer {
-        let Question {
-            nodes,
-            goal,
-            detours,
-        } = question;
-        let mut answer = || {
-            let slice = self.slice_for(&[goal], nodes)?;
-            Ok(match slice.allows(goal)? {
-                false => Answer::Never,
-                true if self.show(&slice, goal, detours, finish)? => Answer::Shown,
-                true => Answer::Open(Doubt::NoScript),
-            })
-        };
-        answer().unwrap_or_else(|OutOfWork| Answer::Open(Doubt::OutOfWork(Set::default())))
+    /// Records that the check under way has left a question open, for want of work.
+    pub fn cut_short(&self, slots: Set<usize>) {
+        self.unfinished
+            .borrow_mut()
+            .get_or_insert(Doubt::OutOfWork(slots));
     }
 
     /// The cursors that say whether these nodes are active.
@@ -209,33 +181,5 @@ impl<'a> Analysis<'a> {
         };
         let top = self.step.program.regions[region].nodes[0];
         nodes.iter().any(|&node| self.machine.contains(top, node))
-    }
-
-    /// Whether it is proved that no step meets a condition on a node's region.
-    pub fn is_impossible(&self, node: NodeId, condition: Dd) -> Budgeted<bool> {
-        if condition == Dd::FALSE {
-            return Ok(true);
-        }
-        Ok(!self.slice_around(node)?.allows(condition)?)
-    }
-
-    /// Steers a script to a step that meets the goal, and gives what `finish` makes of it.
-    pub fn show(
-        &self,
-        slice: &Slice<'a>,
-        goal: Dd,
-        detours: usize,
-        finish: Finish<'_, 'a>,
-    ) -> Budgeted<bool> {
-        let parts = (self.machine.nodes.len() + self.machine.rules.len()) as u64;
-        let share = SEARCH_WORK * (detours as u64 + parts);
-        let is_last_chance = share >= self.logic.work_left();
-        match self.logic.with_at_most(share, || {
-            Search::new(self.step, slice, goal)?.find(detours, finish)
-        }) {
-            // A lead that comes to nothing must not use up the work that others need.
-            Err(OutOfWork) if !is_last_chance => Ok(false),
-            outcome => outcome,
-        }
     }
 }

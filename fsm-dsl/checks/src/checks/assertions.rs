@@ -1,6 +1,6 @@
 //! `assertion` and `unproved`: what the machine's own text claims.
 
-use super::analysis::{Analysis, Detail, LONG_DETOURS};
+use super::analysis::{Analysis, Answer, LONG_DETOURS, Question};
 use super::can_reach::can_reach;
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd};
@@ -87,21 +87,19 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
         _ => None,
     };
     let nodes = Vec::from_iter(parts.iter().filter_map(named));
-    let read = logic.support(&[step.eval(Moment::Before, expr)?])?;
-    let read = Vec::from_iter(read.iter().filter_map(|&variable| step.slot_of(variable)));
-    // Most claims rest on little, and are proved long before the whole is explored.
-    for detail in [Detail::Cursors, Detail::Discrete] {
-        let slice = analysis.slice_in(detail, &[broken], &nodes, &read);
-        if slice.and_then(|slice| slice.allows(broken)) == Ok(false) {
-            return Ok(Verdict::Holds);
-        }
-    }
-    let slice = analysis.slice_for(&[broken], &nodes)?;
-    if !slice.allows(broken)? {
-        return Ok(Verdict::Holds);
-    }
-    let mut verdict = Verdict::Open("there is neither a proof nor a script that breaks it".into());
-    analysis.show(&slice, broken, LONG_DETOURS, &mut |run, next| {
+    let mut slots = analysis.cursors_around(&nodes);
+    slots.extend(
+        step.slots_in(step.eval(Moment::Before, expr)?)?
+            .iter()
+            .copied(),
+    );
+    let question = Question {
+        nodes: &nodes,
+        goal: broken,
+        detours: LONG_DETOURS,
+    };
+    let mut verdict = Verdict::Holds;
+    let answer = analysis.ask_following(&mut slots, question, &mut |run, next| {
         let Some(mut run) = run
             .then(next)?
             .filter(|run| run.eval(expr, &run.inputs).is_true())
@@ -127,6 +125,9 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
             .help("mend the rules; or, if the game never gives such inputs, say so with `assume`");
         verdict = Verdict::Broken(Box::new(error.evidence(run.script())));
         Ok(true)
-    })?;
-    Ok(verdict)
+    });
+    Ok(match answer {
+        Answer::Never | Answer::Shown => verdict,
+        Answer::Open(doubt) => Verdict::Open(analysis.explain(&doubt)),
+    })
 }

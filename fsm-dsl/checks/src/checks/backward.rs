@@ -1,6 +1,6 @@
 //! `backward`: rules that enter a child of a `one_way` region for the second time.
 
-use super::analysis::{Analysis, LONG_DETOURS};
+use super::analysis::{Analysis, Answer, LONG_DETOURS, Question};
 use crate::logic::Budgeted;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::sorted::Set;
@@ -13,13 +13,14 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         if shown.contains(&rule.span) {
             continue;
         }
-        let slice = analysis.slice_for(&[again], &[state, rule.node])?;
-        if !slice.allows(again)? {
-            continue;
-        }
+        let question = Question {
+            nodes: &[state, rule.node],
+            goal: again,
+            detours: LONG_DETOURS,
+        };
         let region = &machine.nodes[machine.nodes[state].parent.unwrap_or(state)].decl;
-        let is_shown = analysis.logic.with_half(|| {
-            analysis.show(&slice, again, LONG_DETOURS, &mut |run, next| {
+        let answer = analysis.logic.with_half(|| {
+            Ok(analysis.ask(question, &mut |run, next| {
                 let Some(mut run) = run.then(next)?.filter(|run| run.entered_again.contains(&(id, state))) else {
                     return Ok(false);
                 };
@@ -30,12 +31,12 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
                     .help(format!("lead only to states that have not had their turn, keep `{}` out of states that are entered again, or drop `one_way`", region.name));
                 errors.push((run.first_backward == Some(id), &rule.origin, error.evidence(run.script())));
                 Ok(true)
-            })
-        });
-        if is_shown == Ok(true) {
-            shown.insert(rule.span);
-        } else {
-            doubts.push((rule, name));
+            }))
+        })?;
+        match answer {
+            Answer::Never => {}
+            Answer::Shown => _ = shown.insert(rule.span),
+            Answer::Open(doubt) => doubts.push((rule, name, doubt)),
         }
     }
     // Once one rule has gone back, those that go forward again are not to blame.
@@ -45,11 +46,11 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             analysis.findings.add(origin, error);
         }
     }
-    for (rule, name) in doubts {
+    for (rule, name, doubt) in doubts {
         if shown.insert(rule.span) {
             let title = format!("could not decide whether this rule enters `{name}` a second time");
             let warning = Diagnostic::new(Code::Unproved, rule.span, title)
-                .note("there is neither a proof that it cannot nor a script in which it does")
+                .label(analysis.explain(&doubt))
                 .help("guard it with states, flags or enums, which the checks follow exactly");
             analysis.findings.add(&rule.origin, warning);
         }

@@ -2,19 +2,22 @@
 
 use super::analysis::Analysis;
 use super::dead_rule::{impossible, why_impossible};
-use crate::copies::by_text;
+use crate::copies::{by_text, find};
 use crate::logic::{Budgeted, Dd};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Choice, ExprKind, NodeId, Origin, Target, TargetKind};
 use fsm_dsl_ir::sorted::Map;
 use fsm_dsl_ir::source::Span;
 
-/// The steps in which any copy of the arm at each place is taken.
-struct Taken(Map<Span, Dd>);
+/// The steps in which each copy of the arm at each place is taken.
+struct Taken(Map<Span, Vec<Dd>>);
 
 impl Taken {
-    fn at(&self, span: Span) -> Dd {
-        self.0.get(&span).copied().unwrap_or(Dd::FALSE)
+    fn is_never(&self, analysis: &Analysis, node: NodeId, arm: Span) -> Budgeted<bool> {
+        let copies = self.0.get(&arm).map_or(&[][..], Vec::as_slice);
+        let is_possible = |took| Ok(!analysis.is_impossible(node, took)?);
+        Ok(!copies.iter().any(|&took| analysis.explored.has_met(took))
+            && find(copies, is_possible)?.is_none())
     }
 }
 
@@ -22,8 +25,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let (machine, step) = (analysis.machine, analysis.step);
     let mut taken = Taken(Map::default());
     for (arm, &took) in step.program.arms.iter().zip(&step.seen.took) {
-        let either = analysis.logic.or(taken.at(arm.span), took)?;
-        taken.0.insert(arm.span, either);
+        taken.0.get_or_default(arm.span).push(took);
     }
     let mut targets = Vec::new();
     for choice in &machine.choices {
@@ -58,16 +60,16 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
 }
 
 fn check_choice(analysis: &Analysis, choice: &Choice, taken: &Taken) -> Budgeted<()> {
-    let taken = Vec::from_iter(choice.arms.iter().map(|arm| taken.at(arm.span)));
-    let slice = analysis.slice_for(&taken, &[choice.node])?;
-    if !slice.allows(analysis.logic.any(taken.iter().copied())?)? {
+    let is_never = |span| taken.is_never(analysis, choice.node, span);
+    let arms = Vec::from_iter(choice.arms.iter().map(|arm| arm.span));
+    if find(&arms, |arm| Ok(!is_never(arm)?))?.is_none() {
         return Ok(());
     }
-    for (position, (arm, &taken)) in choice.arms.iter().zip(&taken).enumerate() {
+    for (position, arm) in choice.arms.iter().enumerate() {
         // The `else` has to be there, needed or not.
         if let Some(condition) = &arm.condition
             && !analysis.findings.is_inherited(&arm.origin, arm.span)
-            && !slice.allows(taken)?
+            && is_never(arm.span)?
         {
             let title = format!("`{}` never chooses this", choice.decl.own_name());
             let warning = Diagnostic::new(Code::DeadRule, arm.span, title);
@@ -110,7 +112,7 @@ fn check_arms(
     for arm in target.arms() {
         // A weight of zero is how tuning switches an arm off.
         let is_tuned = is_pick && matches!(arm.value.kind, ExprKind::Const(_) | ExprKind::Param(_));
-        if !analysis.is_impossible(node, taken.at(arm.span))? {
+        if !taken.is_never(analysis, node, arm.span)? {
             is_made = true;
         } else if !is_tuned || arm.guard.is_some() {
             dead.push(arm);

@@ -36,7 +36,15 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let written = rules.filter(|(_, rule)| !is_unwritten(machine, rule));
     for copies in by_text(written.map(|(id, rule)| (rule.head, id))) {
         let is_allowed = |&id: &RuleId| machine.rules[id].origin.allowed.contains(&Code::DeadRule);
-        if copies.iter().any(is_allowed) || find(&copies, is_tried)?.is_some() {
+        let has_happened = |&id: &RuleId| {
+            [seen.fired[id], seen.held[id]]
+                .iter()
+                .any(|&it| analysis.explored.has_met(it))
+        };
+        if copies.iter().any(is_allowed)
+            || copies.iter().any(has_happened)
+            || find(&copies, is_tried)?.is_some()
+        {
             continue;
         }
         let Some(id) = find(&copies, is_reached)? else {
@@ -92,10 +100,11 @@ fn find_cause(analysis: &Analysis, id: RuleId) -> Budgeted<Cause> {
             });
         }
     }
-    let applies = logic.and(
-        would_fire(analysis, id)?,
-        analysis.slice_around(rule.node)?.possible,
-    )?;
+    let slots = analysis
+        .proof_against(rule.node, seen.fired[id])?
+        .unwrap_or_default();
+    let applies = would_fire(analysis, id)?;
+    let applies = logic.and(applies, analysis.slice_of(&slots, &[applies])?.possible)?;
     let (mut winners, mut unexplained) = (Vec::new(), applies);
     for other in rivals(program, id) {
         let is_beside = machine.rules[other].node == rule.node;

@@ -1,8 +1,10 @@
 //! `gap`: an event's rules that cover both sides of a value, but not the value.
 
-use super::analysis::{Analysis, DETOURS};
+use super::analysis::{Analysis, Answer, DETOURS, Question};
+use super::doubt::Doubt;
 use crate::logic::{Budgeted, Dd, Variable, VariableKind};
 use crate::reading::{Through, as_ordering, parts_of};
+use crate::slice::Cone;
 use crate::step::{Moment, Slot};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Type, Value};
@@ -182,40 +184,47 @@ impl<'a> Suspect<'a> {
         if missed == Dd::FALSE {
             return Ok(places);
         }
-        let slice = analysis.slice_for(&[missed], &[self.node])?;
-        if slice.allows(missed)? {
-            analysis.show(&slice, missed, DETOURS, &mut |run, next| {
-                let is_missed = run
-                    .key_in(next, variable)
-                    .is_some_and(|key| (first..beyond).contains(&key))
-                    && logic.restrict(missed, &|variable| run.key_in(next, variable))? == Dd::TRUE;
-                let Some(mut after) = run.then(next)?.filter(|_| is_missed) else {
-                    return Ok(false);
-                };
-                let is_skipped = |edge: &&Edge| after.fired().all(|rule| rule != edge.rule);
-                let skipped: Vec<_> = self.edges.iter().filter(is_skipped).collect();
-                if skipped.len() < 2 {
-                    return Ok(false);
-                }
-                places.extend(skipped.iter().map(|edge| edge.comparison.span));
-                after
-                    .resting_states(&slice.cone)
-                    .into_iter()
-                    .for_each(|state| after.expect_in(state));
-                let origins = skipped
-                    .iter()
-                    .map(|edge| &analysis.machine.rules[edge.rule].origin);
-                if origins
-                    .clone()
-                    .all(|origin| !origin.allowed.contains(&Code::Gap))
-                {
-                    let warning = self.explain(analysis, &skipped).evidence(after.script());
-                    analysis
-                        .findings
-                        .add(&analysis.machine.rules[skipped[0].rule].origin, warning);
-                }
-                Ok(true)
-            })?;
+        let question = Question {
+            nodes: &[self.node],
+            goal: missed,
+            detours: DETOURS,
+        };
+        let mut shown = Cone::default();
+        shown.slots = analysis.cursors_around(question.nodes);
+        let answer = analysis.ask(question, &mut |run, next| {
+            let is_missed = run
+                .key_in(next, variable)
+                .is_some_and(|key| (first..beyond).contains(&key))
+                && logic.restrict(missed, &|variable| run.key_in(next, variable))? == Dd::TRUE;
+            let Some(mut after) = run.then(next)?.filter(|_| is_missed) else {
+                return Ok(false);
+            };
+            let is_skipped = |edge: &&Edge| after.fired().all(|rule| rule != edge.rule);
+            let skipped: Vec<_> = self.edges.iter().filter(is_skipped).collect();
+            if skipped.len() < 2 {
+                return Ok(false);
+            }
+            places.extend(skipped.iter().map(|edge| edge.comparison.span));
+            after
+                .resting_states(&shown)
+                .into_iter()
+                .for_each(|state| after.expect_in(state));
+            let origins = skipped
+                .iter()
+                .map(|edge| &analysis.machine.rules[edge.rule].origin);
+            if origins
+                .clone()
+                .all(|origin| !origin.allowed.contains(&Code::Gap))
+            {
+                let warning = self.explain(analysis, &skipped).evidence(after.script());
+                analysis
+                    .findings
+                    .add(&analysis.machine.rules[skipped[0].rule].origin, warning);
+            }
+            Ok(true)
+        });
+        if let Answer::Open(Doubt::OutOfWork(slots)) = answer {
+            analysis.cut_short(slots);
         }
         Ok(places)
     }

@@ -1,6 +1,7 @@
 //! The checks, one to a file, and the order in which they run.
 
 mod analysis;
+mod ask;
 mod assertions;
 mod backward;
 mod can_reach;
@@ -101,7 +102,11 @@ fn run_each(analysis: &Analysis, checks: &[(Check, &[Code])], budget: u64) {
         }
         analysis.logic.allow(budget);
         if check(analysis).is_err() {
+            analysis.cut_short(Default::default());
+        }
+        if let Some(doubt) = analysis.unfinished.take() {
             codes.iter().for_each(|&code| findings.give_up(code));
+            findings.note_doubt(analysis.explain(&doubt));
         }
     }
 }

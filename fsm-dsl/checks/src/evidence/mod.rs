@@ -1,8 +1,11 @@
 //! Scripts that show a mistake. The diagrams only suggest each step; the interpreter takes it.
 
+mod explore;
+mod guide;
 mod plan;
 mod run;
 mod search;
 
+pub use explore::Explored;
 pub use run::{Act, Move, Run};
 pub use search::{Finish, Search};

@@ -277,6 +277,16 @@ impl<'a> Run<'a> {
         states
     }
 
+    /// The nodes that are active.
+    pub fn active(&self) -> Set<NodeId> {
+        let cursors = self.instance.cursors.iter().flatten();
+        let mut active: Set<_> = cursors
+            .flat_map(|&at| self.step.machine.lineage(at))
+            .collect();
+        active.insert(NodeId::ROOT);
+        active
+    }
+
     /// The rules that the last move fired.
     pub fn fired(&self) -> impl Iterator<Item = RuleId> {
         self.notes.iter().filter_map(|note| match note {
@@ -310,11 +320,7 @@ impl<'a> Run<'a> {
 
     /// Whether the machine is in one of these situations.
     pub fn is_among(&self, situations: Dd) -> Budgeted<bool> {
-        Ok(self
-            .step
-            .logic
-            .restrict(situations, &|variable| self.stored_key(variable))?
-            == Dd::TRUE)
+        Ok(self.step.given(situations, &self.numbers, &|_| true)? == Dd::TRUE)
     }
 
     /// The value that an unknown would have in a move from here.

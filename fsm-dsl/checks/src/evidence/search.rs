@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::explore::Explored;
+use super::guide::Guide;
 use super::run::{Move, Run};
-use crate::logic::{Budgeted, Dd, VariableKind, key_of};
+use crate::logic::{Budgeted, Dd, key_of};
 use crate::slice::{Slice, leading_to};
 use crate::step::Step;
 use fsm_dsl_ir::sorted::{Map, Set};
@@ -12,106 +14,136 @@ use fsm_dsl_ir::sorted::{Map, Set};
 const SEEDS: u64 = 48;
 /// How many plans are made from one situation.
 const ATTEMPTS: u64 = 4;
+/// How many of the explored runs a search begins with.
+const STARTS: usize = 4;
 
 /// Tries a move that should meet the goal, and says whether it really does.
 pub type Finish<'f, 'a> = &'f mut dyn FnMut(&Run<'a>, &Move) -> Budgeted<bool>;
 
 pub struct Search<'s, 'a> {
     step: &'a Step<'a>,
-    slice: &'s Slice<'a>,
-    /// The condition on the last step.
-    goal: Dd,
-    /// The situations from which the last step is at most so many steps away.
-    within: Vec<Dd>,
-    /// Those that only the last of `within` holds.
-    frontier: Dd,
+    guide: Guide<'s, 'a>,
+    explored: &'s Explored<'a>,
+    /// The distance and the situation of the best run so far. One that has no obstacle is better.
+    nearest: Option<((usize, bool), Vec<u64>)>,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
-    pub fn new(step: &'a Step<'a>, slice: &'s Slice<'a>, goal: Dd) -> Budgeted<Self> {
-        let goal = step
-            .logic
-            .without(step.logic.and(goal, slice.facts)?, step.kinds.start)?;
-        let frontier = slice.situations(goal)?;
+    pub fn new(explored: &'s Explored<'a>, slice: &'s Slice<'a>, goal: Dd) -> Budgeted<Self> {
         Ok(Self {
-            step,
-            slice,
-            goal,
-            within: vec![frontier],
-            frontier,
+            step: explored.step,
+            guide: Guide::new(explored.step, slice, goal)?,
+            explored,
+            nearest: None,
         })
     }
 
-    /// Looks for a shortest script, and then for one with up to `detours` more moves.
-    pub fn find(mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
-        let seeds = if self.step.program.uses_chance {
-            SEEDS.min(detours as u64 / 2)
-        } else {
-            1
-        };
-        let direct = (0..seeds).map(|seed| (seed, ATTEMPTS as usize));
-        for (seed, detours) in direct.chain((0..seeds.min(2)).map(|seed| (seed, detours))) {
-            if self.explore(seed, detours, finish)? {
+    /// Looks for a script that keeps to the slice from the start, and so is a shortest one.
+    pub fn directly(&mut self, finish: Finish<'_, 'a>) -> Budgeted<bool> {
+        for seed in 0..self.seeds(SEEDS) {
+            let first = self.beginning(seed)?;
+            if self.pursue(vec![first], ATTEMPTS as usize, finish)? {
+                return Ok(true);
+            }
+            if self.is_obstructed() {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Looks for a script that may take `detours` more moves than the slice says.
+    pub fn from_the_start(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
+        for seed in 0..self.seeds(2) {
+            let first = self.beginning(seed)?;
+            if self.pursue(vec![first], detours, finish)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// The first of `within` that passes a test, which all later ones pass too.
-    fn distance(&mut self, test: &dyn Fn(Dd) -> Budgeted<bool>) -> Budgeted<Option<usize>> {
-        let logic = self.step.logic;
-        while !test(self.within[self.within.len() - 1])? {
-            let known = self.within[self.within.len() - 1];
-            self.frontier = logic.without(self.slice.predecessors(self.frontier)?, known)?;
-            if self.frontier == Dd::FALSE {
-                return Ok(None);
-            }
-            self.within.push(logic.or(known, self.frontier)?);
+    /// The same, but it goes on from the nearest of the runs that have been explored.
+    pub fn from_nearby(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
+        let explored = self.explored;
+        let is_near = |near| Ok(!explored.runs_among(near, 1)?.is_empty());
+        let starts = match self.guide.first(&is_near)? {
+            Some(distance) => explored.runs_among(self.guide.within[distance], STARTS)?,
+            None => vec![self.beginning(0)?],
+        };
+        self.pursue(starts, detours, finish)
+    }
+
+    /// Whether the best run so far was stopped by a slot that the slice does not follow.
+    pub fn is_obstructed(&self) -> bool {
+        self.nearest.as_ref().is_some_and(|nearest| nearest.0.1)
+    }
+
+    /// The slots that stand between the best run so far and the goal, though the slice does not
+    /// follow them.
+    pub fn blame(&mut self) -> Budgeted<Set<usize>> {
+        match &self.nearest {
+            Some((_, situation)) => self.guide.blame(situation),
+            None => Ok(Set::default()),
         }
-        let (mut low, mut high) = (0, self.within.len() - 1);
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) = if test(self.within[middle])? {
-                (low, middle)
-            } else {
-                (middle + 1, high)
-            };
+    }
+
+    /// The step that the best run so far did not manage.
+    pub fn missed_step(&self) -> Budgeted<Dd> {
+        match &self.nearest {
+            Some(((distance, _), situation)) => self.guide.wanted(situation, *distance, &|_| true),
+            None => Ok(self.guide.goal),
         }
-        Ok(Some(low))
+    }
+
+    fn seeds(&self, most: u64) -> u64 {
+        if self.step.program.uses_chance {
+            most
+        } else {
+            1
+        }
     }
 
     /// An empty script whose inputs start the machine as near to the goal as it can be.
     fn beginning(&mut self, seed: u64) -> Budgeted<Run<'a>> {
-        let (step, logic, initial) = (self.step, self.step.logic, self.slice.initial);
+        let (step, logic, slice) = (self.step, self.step.logic, self.guide.slice);
         let plain = Run::new(step, seed, Run::default_inputs(step.machine));
-        let Some(distance) = self.distance(&|near| logic.intersects(near, initial))? else {
+        let Some(distance) = self
+            .guide
+            .first(&|near| logic.intersects(near, slice.initial))?
+        else {
             return Ok(plain);
         };
-        let starts = logic.and(
-            self.slice.steps_into(self.within[distance])?,
-            step.kinds.start,
-        )?;
+        let steps = logic.and(slice.steps, step.kinds.start)?;
+        let starts = leading_to(logic, steps, self.guide.within[distance])?;
         let planned = plain.plan(starts, 0)?.into_iter().next();
         Ok(planned.map_or(plain, |first| Run::new(step, seed, first.inputs)))
     }
 
-    fn explore(&mut self, seed: u64, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
-        let logic = self.step.logic;
-        let first = self.beginning(seed)?;
-        let distance = self.distance(&|near| first.is_among(near))?.unwrap_or(0);
+    fn pursue(
+        &mut self,
+        starts: Vec<Run<'a>>,
+        detours: usize,
+        finish: Finish<'_, 'a>,
+    ) -> Budgeted<bool> {
         // The nearest first, then the least tried, then the newest.
         let mut pending = Map::default();
-        pending.insert((Reverse((distance, 0)), 0), first);
+        let mut turns = detours;
+        for (rank, start) in starts.into_iter().rev().enumerate() {
+            let distance = self.guide.distance(&start.numbers)?.unwrap_or(0);
+            turns = turns.max(distance + detours + rank);
+            pending.insert((Reverse((distance, 0)), rank), start);
+        }
         let mut seen = Set::default();
-        for turn in 1..=distance + detours {
+        for turn in 1..=turns {
             let Some(((Reverse((distance, attempt)), _), run)) = pending.pop_last() else {
                 break;
             };
-            let wanted = match distance {
-                0 => self.goal,
-                _ => logic.without(self.steps_nearer(&run, distance)?, self.step.kinds.start)?,
-            };
+            let wanted = self.guide.wanted(&run.numbers, distance, &|_| true)?;
+            let merit = (distance, wanted == Dd::FALSE);
+            if self.nearest.as_ref().is_none_or(|best| merit < best.0) {
+                self.nearest = Some((merit, run.numbers.clone()));
+            }
             let mut moves = run.plan(wanted, attempt)?;
             if run.is_empty() && attempt == 0 {
                 // The first step also starts the machine, so its inputs may have to stay put.
@@ -122,17 +154,16 @@ impl<'s, 'a> Search<'s, 'a> {
                 if distance == 0 && finish(&run, next)? {
                     return Ok(true);
                 }
-                let longer = run.then(next)?;
+                let Some(longer) = run.then(next)? else {
+                    continue;
+                };
+                self.explored.record(&longer, next);
                 // One tick may take several of the diagrams' steps.
-                if distance > 0
-                    && longer.as_ref().is_some_and(Run::has_fired_on_time)
-                    && finish(&run, next)?
-                {
+                if distance > 0 && longer.has_fired_on_time() && finish(&run, next)? {
                     return Ok(true);
                 }
-                if let Some(longer) = longer
-                    && seen.insert(identity(&longer))
-                    && let Some(left) = self.distance(&|near| longer.is_among(near))?
+                if seen.insert(identity(&longer))
+                    && let Some(left) = self.guide.distance(&longer.numbers)?
                 {
                     pending.insert((Reverse((left, 0)), turn << 8 | (count - rank)), longer);
                     if left < distance {
@@ -140,20 +171,11 @@ impl<'s, 'a> Search<'s, 'a> {
                     }
                 }
             }
-            if attempt + 1 < ATTEMPTS {
+            if count > 0 && attempt + 1 < ATTEMPTS {
                 pending.insert((Reverse((distance, attempt + 1)), turn << 8), run);
             }
         }
         Ok(false)
-    }
-
-    fn steps_nearer(&self, run: &Run, distance: usize) -> Budgeted<Dd> {
-        let logic = self.step.logic;
-        let from_here = logic.restrict(self.slice.steps, &|variable| {
-            run.stored_key(variable)
-                .filter(|_| variable.is(VariableKind::Before))
-        })?;
-        leading_to(logic, from_here, self.within[distance - 1])
     }
 }
 

@@ -32,6 +32,7 @@ use ages::Ages;
 use execute::{Executor, Seen};
 use fsm_dsl_ir::model::{Claim, Expr, Machine, NodeId, QueryId, Supplied, Type};
 use fsm_dsl_ir::program::{self, Place, Program, TempRole};
+use fsm_dsl_ir::sorted::Set;
 use paths::{Held, Path};
 use placement::Placed;
 use queries::Meant;
@@ -289,6 +290,41 @@ impl<'a> Step<'a> {
             Meaning::Stored(index) => Some(index),
             _ => None,
         }
+    }
+
+    /// The slots that a diagram reads.
+    pub fn slots_in(&self, diagram: Dd) -> Budgeted<Set<usize>> {
+        let support = self.logic.support(&[diagram])?.into_iter();
+        Ok(support
+            .filter_map(|variable| self.slot_of(variable))
+            .collect())
+    }
+
+    /// A diagram for a step before which the known slots spell these numbers.
+    pub fn given(
+        &self,
+        diagram: Dd,
+        numbers: &[u64],
+        is_known: &dyn Fn(usize) -> bool,
+    ) -> Budgeted<Dd> {
+        self.logic.restrict(diagram, &|variable| {
+            if !variable.is(VariableKind::Before) {
+                return None;
+            }
+            let index = self.slot_of(variable).filter(|&index| is_known(index))?;
+            Some(
+                self.storage.stored[index]
+                    .digits
+                    .digit(variable, numbers[index]),
+            )
+        })
+    }
+
+    /// That a slot spells this number after the step.
+    pub fn becomes(&self, index: usize, number: Dd) -> Budgeted<Dd> {
+        let after = self.storage.stored[index].digits.after();
+        self.logic
+            .map(number, &mut |number| after.is(self.logic, number))
     }
 
     /// The condition that what a variable speaks of is not NaN.

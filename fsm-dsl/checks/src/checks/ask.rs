@@ -1,0 +1,192 @@
+//! The one question that checks put to a machine: can a step meet this condition?
+//!
+//! A proof begins with a slice of a few slots. What that allows is only a lead, for a search on the
+//! interpreter. Where the search is stopped by slots that the slice left out, they are added, and
+//! the proof is tried again. So the cost follows the question, and not the size of the machine.
+
+use super::analysis::Analysis;
+use super::doubt::Doubt;
+use crate::evidence::{Finish, Search};
+use crate::logic::{Budgeted, Dd, OutOfWork};
+use crate::slice::Slice;
+use fsm_dsl_ir::model::NodeId;
+use fsm_dsl_ir::sorted::Set;
+
+/// How many moves beyond the fewest possible are tried for a script.
+pub const DETOURS: usize = 24;
+/// The same for an error, whose script may have to count a var a long way.
+pub const LONG_DETOURS: usize = 400;
+/// The same while following more slots may be the quicker way.
+const SHORT_DETOURS: usize = 8;
+
+/// The work that a search for a script gets for each detour, state and rule.
+const SEARCH_WORK: u64 = 800;
+/// The work that is well spent on making a script as short as can be.
+const BREVITY_WORK: u64 = 30_000;
+
+#[derive(Clone, Copy)]
+pub struct Question<'q> {
+    /// What it is about. A proof begins by following only the regions around these.
+    pub nodes: &'q [NodeId],
+    pub goal: Dd,
+    /// How many moves beyond the fewest possible are tried for a script.
+    pub detours: usize,
+}
+
+#[derive(Clone)]
+pub enum Answer {
+    /// `finish` has accepted a script.
+    Shown,
+    /// It is proved that no step does.
+    Never,
+    Open(Doubt),
+}
+
+/// What comes of one slice that allows a goal.
+enum Round {
+    Settled(Answer),
+    /// These slots have to be followed too.
+    Blamed(Set<usize>),
+}
+
+impl<'a> Analysis<'a> {
+    /// Proves that no step meets the goal, or offers `finish` scripts whose next move may.
+    pub fn ask(&self, question: Question, finish: Finish<'_, 'a>) -> Answer {
+        self.ask_following(&mut self.cursors_around(question.nodes), question, finish)
+    }
+
+    /// The same, beginning with these slots. It adds those that it needs.
+    pub fn ask_following(
+        &self,
+        slots: &mut Set<usize>,
+        question: Question,
+        finish: Finish<'_, 'a>,
+    ) -> Answer {
+        let Question { goal, detours, .. } = question;
+        self.refine(slots, goal, &mut |slice| {
+            let search = &mut Search::new(&self.explored, slice, goal)?;
+            if self.attempt(BREVITY_WORK, || search.directly(finish))? {
+                return Ok(Round::Settled(Answer::Shown));
+            }
+            let can_be_brief = search.is_obstructed() && slice.work < BREVITY_WORK;
+            if !can_be_brief && search.from_nearby(SHORT_DETOURS, finish)? {
+                return Ok(Round::Settled(Answer::Shown));
+            }
+            let blamed = search.blame()?;
+            if !blamed.is_empty() {
+                return Ok(Round::Blamed(blamed));
+            }
+            Ok(Round::Settled(
+                match self.persevere(search, detours, finish)? {
+                    true => Answer::Shown,
+                    false => Answer::Open(self.doubt_about(search.missed_step()?, slice)?),
+                },
+            ))
+        })
+    }
+
+    /// Whether it is proved that no step meets a condition on a node's region.
+    pub fn is_impossible(&self, node: NodeId, condition: Dd) -> Budgeted<bool> {
+        Ok(self.proof_against(node, condition)?.is_some())
+    }
+
+    /// The slots that have to be followed to prove that. If the work runs out, that is recorded.
+    pub fn proof_against(&self, node: NodeId, goal: Dd) -> Budgeted<Option<Set<usize>>> {
+        if goal != Dd::FALSE && self.explored.has_met(goal) {
+            return Ok(None);
+        }
+        if let Some(known) = self.proofs.borrow().get(&(node, goal)) {
+            return Ok(known.clone());
+        }
+        let (step, logic) = (self.step, self.logic);
+        let mut slots = self.cursors_around(&[node]);
+        let round = &mut |slice: &Slice<'a>| {
+            let search = &mut Search::new(&self.explored, slice, goal)?;
+            // No slice rules out what the step allows from a real situation, so it need not be taken.
+            let allowed = logic.and(goal, slice.facts)?;
+            let is_allowed =
+                |numbers: &[u64]| Ok(step.given(allowed, numbers, &|_| true)? != Dd::FALSE);
+            if logic.intersects(allowed, step.kinds.start)?
+                || search.from_nearby(SHORT_DETOURS, &mut |run, _| is_allowed(&run.numbers))?
+            {
+                return Ok(Round::Settled(Answer::Shown));
+            }
+            let blamed = search.blame()?;
+            Ok(match blamed.is_empty() {
+                true => Round::Settled(Answer::Open(Doubt::NoScript)),
+                false => Round::Blamed(blamed),
+            })
+        };
+        let proof = match logic.with_half(|| Ok(self.refine(&mut slots, goal, round)))? {
+            Answer::Never => Some(slots),
+            Answer::Open(Doubt::OutOfWork(slots)) => {
+                self.cut_short(slots);
+                return Ok(None);
+            }
+            Answer::Shown | Answer::Open(_) => None,
+        };
+        self.proofs.borrow_mut().insert((node, goal), proof.clone());
+        Ok(proof)
+    }
+
+    /// Looks for a script to a step that meets the goal, with this slice as its guide.
+    pub fn show(
+        &self,
+        slice: &Slice<'a>,
+        goal: Dd,
+        detours: usize,
+        finish: Finish<'_, 'a>,
+    ) -> Budgeted<bool> {
+        let search = &mut Search::new(&self.explored, slice, goal)?;
+        Ok(self.attempt(BREVITY_WORK, || search.directly(finish))?
+            || self.persevere(search, detours, finish)?)
+    }
+
+    fn refine(
+        &self,
+        slots: &mut Set<usize>,
+        goal: Dd,
+        round: &mut dyn FnMut(&Slice<'a>) -> Budgeted<Round>,
+    ) -> Answer {
+        let mut settle = || loop {
+            if goal == Dd::FALSE {
+                return Ok(Answer::Never);
+            }
+            if let Some(slice) = self.slicer.refuting(goal, slots)? {
+                *slots = slice.cone.slots.clone();
+                return Ok(Answer::Never);
+            }
+            let slice = self.slice_of(slots, &[goal])?;
+            *slots = slice.cone.slots.clone();
+            if !slice.allows(goal)? {
+                return Ok(Answer::Never);
+            }
+            match round(&slice)? {
+                Round::Settled(answer) => return Ok(answer),
+                Round::Blamed(blamed) => slots.extend(blamed.iter().copied()),
+            }
+        };
+        settle().unwrap_or_else(|OutOfWork| Answer::Open(Doubt::OutOfWork(slots.clone())))
+    }
+
+    fn persevere(
+        &self,
+        search: &mut Search<'_, 'a>,
+        detours: usize,
+        finish: Finish<'_, 'a>,
+    ) -> Budgeted<bool> {
+        let parts = self.machine.nodes.len() + self.machine.rules.len();
+        let work = SEARCH_WORK * (detours + parts) as u64 / 2;
+        Ok(self.attempt(work, || search.from_nearby(detours, finish))?
+            || self.attempt(work, || search.from_the_start(detours, finish))?)
+    }
+
+    /// A lead that comes to nothing must not use up the work that others need.
+    fn attempt(&self, work: u64, search: impl FnOnce() -> Budgeted<bool>) -> Budgeted<bool> {
+        let is_last_chance = work >= self.logic.work_left();
+        match self.logic.with_at_most(work, search) {
+            Err(OutOfWork) if !is_last_chance => Ok(false),
+            outcome => outcome,
+        }
+    }
+}
