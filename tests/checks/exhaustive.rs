@@ -131,7 +131,8 @@ fn compare_what_never_happens(checked: &Checked, graph: &Graph) {
     let dead = places(rules.clone(), |it| graph.taken.contains(&it), is_reached);
     compare(Code::DeadRule, rules.map(|rule| rule.0).collect(), dead);
 
-    let dead_ends = places(states, |_| false, |state| graph.is_dead_end(state));
+    let is_dead_end = |state| graph.is_dead_end(state) || is_rightly_idle(checked, graph, state);
+    let dead_ends = places(states, |_| false, is_dead_end);
     compare(Code::DeadEnd, names, dead_ends);
     assert_eq!(
         checked.has(Code::Backward),
@@ -139,6 +140,13 @@ fn compare_what_never_happens(checked: &Checked, graph: &Graph) {
         "backward, {}",
         checked.describe()
     );
+}
+
+/// Whether a state is said to last until the machine ends, and does.
+fn is_rightly_idle(checked: &Checked, graph: &Graph, state: NodeId) -> bool {
+    let name = checked.program().machine.nodes[state].decl.span;
+    let finding = checked.finding_at(Code::DeadEnd, name);
+    finding.is_some_and(|it| it.title.contains("does nothing")) && graph.is_left_only_to_end(state)
 }
 
 fn compare_assertions(checked: &Checked, graph: &Graph) {

@@ -243,6 +243,23 @@ impl<'a> Graph<'a> {
         !is_exempt && (self.is_never_left(state) || ends.any(|&end| self.is_never_left(end)))
     }
 
+    /// Whether each step out of a state finishes the machine, or enters a state that waits to.
+    pub fn is_left_only_to_end(&self, state: NodeId) -> bool {
+        let machine = &self.program.machine;
+        let waits = |&entered: &NodeId| {
+            let node = &machine.nodes[entered];
+            let mut triggers = node.rules.iter().map(|&it| &machine.rules[it].trigger);
+            node.sequence.is_some() || triggers.any(|it| matches!(it, Trigger::AnimEnd(_)))
+        };
+        let mut leaving = self.edges.iter();
+        leaving.all(|(from, to, entered)| {
+            !self.is_in(*from, state)
+                || self.is_in(*to, state)
+                || self.situations[*to].instance.is_done(self.program)
+                || entered.iter().any(waits)
+        })
+    }
+
     fn is_never_left(&self, state: NodeId) -> bool {
         let machine = &self.program.machine;
         let excludes = |&other: &NodeId| {

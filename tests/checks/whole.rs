@@ -193,6 +193,47 @@ fn an_oscillation_is_found_in_a_tangle() {
 }
 
 #[test]
+fn what_the_graph_shows_is_found_with_any_budget() {
+    let text = "machine M {
+        event go
+        event killed
+        state Alive {
+            on killed -> Dead
+            state Idle { on go -> pick { 1: Stunned, 1: Second, 1: Left, 1: resume Slam } }
+            state Stunned {}
+            state Combo { state First { on go -> Idle } state Second { on go -> Idle } }
+            state Both {
+                on go -> Limbo
+                region L { state Skipped {} state Left {} }
+                region R { state Right {} }
+            }
+            state Slam { do { wait 1s  -> Swing } }
+            state Orphan { state Inside { on go -> Cousin } }
+            state Cousin { on go -> Idle }
+        }
+        state Swing { do { wait 1s } }
+        state Limbo { on go -> Limbo }
+        final state Dead {}
+    }";
+    let compilation = compile_text_without_checks("a.fsm", text);
+    let program = program_of(&compilation).unwrap();
+    for budget in [0, 1 << 8, 1 << 11, 1 << 13, 1 << 20] {
+        let found = find_design_bugs_within(&compilation, program, budget);
+        let places = |code: &str| {
+            let found = found.iter().filter(|it| it.code.name() == code);
+            let mut names = Vec::from_iter(found.map(|it| &text[it.primary.span.range()]));
+            names.sort_unstable();
+            names
+        };
+        assert_eq!(
+            places("unreachable"),
+            ["Cousin", "First", "Orphan", "Skipped"]
+        );
+        assert_eq!(places("dead_end"), ["Limbo", "Stunned", "Swing"]);
+    }
+}
+
+#[test]
 fn with_too_little_work_it_says_what_is_undecided_and_nothing_false() {
     let compilation =
         compile_text_without_checks("a.fsm", include_str!("../../examples/enemies/boss.fsm"));

@@ -91,6 +91,10 @@ impl<'a> Findings<'a> {
         self.reasons.borrow_mut().insert(reason);
     }
 
+    pub fn has_given_up(&self, check: Code) -> bool {
+        self.unfinished.borrow().contains(&check)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.found.borrow().iter().any(Diagnostic::is_error)
     }

@@ -14,6 +14,7 @@ mod checks;
 mod copies;
 mod evidence;
 mod findings;
+mod graph;
 mod logic;
 mod reading;
 mod slice;

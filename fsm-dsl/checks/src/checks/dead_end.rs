@@ -1,14 +1,21 @@
-//! `dead_end`: states that can never be left.
+//! `dead_end`: states that can never be left, or that do nothing until the machine ends.
 
 use super::analysis::Analysis;
 use crate::copies::find;
+use crate::findings::{Findings, MAX_LISTED};
+use crate::graph::Graph;
 use crate::logic::{Budgeted, Dd};
 use crate::step::{Moment, is_in_one_way};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Machine, NodeId, Step, Target, TargetKind};
+use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Step, Trigger};
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let machine = analysis.machine;
+    report(analysis.findings, Some(analysis))
+}
+
+/// Without an analysis it goes by the graph alone, and cannot run out of work.
+pub fn report(findings: &Findings, analysis: Option<&Analysis>) -> Budgeted<()> {
+    let (machine, graph) = (findings.machine, &Graph::new(findings.machine));
     for (id, node) in machine.nodes.iter_enumerated() {
         let Some(parent) = node.parent.filter(|_| node.is_shown() && !node.is_final()) else {
             continue;
@@ -18,8 +25,12 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             continue;
         }
         let is_stuck_at_end = |step: NodeId| {
-            Ok(machine.nodes[step].step == Some(Step::End) && is_stuck(analysis, step)?)
+            Ok(machine.nodes[step].step == Some(Step::End)
+                && !leaves_when_done(machine, id)
+                && is_stuck(graph, analysis, step)?)
         };
+        // With nowhere else to be, as for a crate that is whole until it breaks, waiting is all there is.
+        let has_alternative = || siblings.iter().any(|&it| it != id && !graph.is_ending(it));
         let name = &node.decl.name;
         let warning = |title: String| {
             Diagnostic::new(Code::DeadEnd, node.decl.span, title)
@@ -32,46 +43,94 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             ))
             .related(machine.nodes[end].decl.span, "nothing follows this")
             .help("end the sequence with `->` and a state, or give the state an `on done` rule")
-        } else if is_stuck(analysis, id)? {
+        } else if is_stuck(graph, analysis, id)? {
             warning(format!("`{name}` can never be left")).help(how_to_leave(machine, id, parent))
+        } else if does_nothing(machine, id)
+            && has_alternative()
+            && lasts_until_the_end(graph, analysis, id)?
+        {
+            let title = format!("`{name}` does nothing, and only the machine's end leaves it");
+            let ends = graph.ways_out(id).filter(|&rule| graph.only_ends(rule, id));
+            ends.take(MAX_LISTED)
+                .fold(warning(title), |warning, rule| {
+                    warning.related(machine.rules[rule].span, "this leads to the end")
+                })
+                .help(LEAD_OUT_OR_ALLOW)
         } else {
             continue;
         };
-        analysis.findings.add_once(&node.decl.origin, warning);
+        findings.add_once(&node.decl.origin, warning);
     }
     Ok(())
 }
 
-/// Whether a state or a step may be active, and then stays so.
-fn is_stuck(analysis: &Analysis, id: NodeId) -> Budgeted<bool> {
-    let step = analysis.step;
-    let is_here = analysis
-        .logic
-        .without(step.is_in(Moment::Before, id)?, step.kinds.start)?;
-    let is_impossible = |condition: Dd| analysis.is_impossible(id, condition);
-    Ok(!has_open_exit(analysis, id, is_here)?
-        && !is_impossible(is_here)?
-        && is_impossible(is_left(analysis, id, is_here)?)?
-        && is_impossible(is_left_briefly(analysis, id, is_here)?)?)
+const LEAD_OUT_OR_ALLOW: &str =
+    "give it a rule that leads out, or put `#[allow(dead_end)]` before it if that is meant";
+
+fn does_nothing(machine: &Machine, state: NodeId) -> bool {
+    let node = &machine.nodes[state];
+    node.rules.is_empty()
+        && node.update.is_empty()
+        && node.settings.is_empty()
+        && node.children.is_empty()
 }
 
-/// Whether one of the state's own rules takes it to a sibling. That is usual, and quickly seen.
-fn has_open_exit(analysis: &Analysis, state: NodeId, is_here: Dd) -> Budgeted<bool> {
-    let machine = analysis.machine;
-    for &rule in &machine.nodes[state].rules {
-        if let Some(Target {
-            kind: TargetKind::State(to),
-            ..
-        }) = machine.rules[rule].target
-            && to.state != state
-            && machine.nodes[to.state].parent == machine.nodes[state].parent
-        {
-            let leaves = analysis
-                .logic
-                .and(analysis.step.seen.fired[rule], is_here)?;
-            if !analysis.is_impossible(state, leaves)? {
-                return Ok(true);
-            }
+/// Whether an `on done` is sure to move as soon as a state's sequence ends.
+fn leaves_when_done(machine: &Machine, state: NodeId) -> bool {
+    let rules = machine.nodes[state].rules.iter();
+    let mut rules = rules.map(|&rule| &machine.rules[rule]);
+    let first = rules.find(|rule| matches!(rule.trigger, Trigger::Done) && rule.target.is_some());
+    first.is_some_and(|rule| {
+        rule.guard.is_none() && !rule.target.iter().any(|it| machine.can_stay(it))
+    })
+}
+
+/// Whether a state or a step may be active, and then stays so.
+fn is_stuck(graph: &Graph, analysis: Option<&Analysis>, id: NodeId) -> Budgeted<bool> {
+    let is_closed = graph.ways_out(id).next().is_none();
+    let Some(analysis) = analysis.filter(|_| graph.is_reached(id)) else {
+        return Ok(graph.is_reached(id) && is_closed);
+    };
+    // Usually the first of these fires, which is far quicker to see than where the cursor goes.
+    let sure = graph.ways_out(id).filter(|&it| graph.surely_leaves(it, id));
+    if may_fire(analysis, id, sure)? {
+        return Ok(false);
+    }
+    let is_here = is_here(analysis, id)?;
+    let is_impossible = |condition: Dd| analysis.is_impossible(id, condition);
+    Ok(!is_impossible(is_here)?
+        && (is_closed
+            || (is_impossible(is_left(analysis, id, is_here)?)?
+                && is_impossible(is_left_briefly(analysis, id, is_here)?)?)))
+}
+
+/// Whether a state may be active, and is then left for nothing but the machine's end.
+fn lasts_until_the_end(graph: &Graph, analysis: Option<&Analysis>, id: NodeId) -> Budgeted<bool> {
+    let mut others = graph.ways_out(id).filter(|&it| !graph.only_ends(it, id));
+    let Some(analysis) = analysis.filter(|_| graph.is_reached(id)) else {
+        return Ok(graph.is_reached(id) && others.next().is_none());
+    };
+    Ok(!may_fire(analysis, id, others)? && !analysis.is_impossible(id, is_here(analysis, id)?)?)
+}
+
+/// The steps that begin in a state.
+fn is_here(analysis: &Analysis, state: NodeId) -> Budgeted<Dd> {
+    let step = analysis.step;
+    let is_active = step.is_in(Moment::Before, state)?;
+    analysis.logic.without(is_active, step.kinds.start)
+}
+
+/// Whether one of these rules may fire in a step that begins in a state.
+fn may_fire(
+    analysis: &Analysis,
+    state: NodeId,
+    rules: impl Iterator<Item = RuleId>,
+) -> Budgeted<bool> {
+    let is_here = is_here(analysis, state)?;
+    for rule in rules {
+        let fires = analysis.step.seen.fired[rule];
+        if !analysis.is_impossible(state, analysis.logic.and(fires, is_here)?)? {
+            return Ok(true);
         }
     }
     Ok(false)
@@ -128,9 +187,6 @@ fn how_to_leave(machine: &Machine, id: NodeId, parent: NodeId) -> String {
             "give it a rule that leads out, or write `final state {}` if this is the end",
             node.decl.own_name()
         ),
-        false => {
-            "give it a rule that leads out, or put `#[allow(dead_end)]` before it if that is meant"
-                .to_owned()
-        }
+        false => LEAD_OUT_OR_ALLOW.to_owned(),
     }
 }

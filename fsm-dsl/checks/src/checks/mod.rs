@@ -68,6 +68,13 @@ pub fn run(program: &Program, findings: &Findings, budget: u64) {
         give_up(&[&FIRST[..], &REST, &CYCLES].concat());
         assertions::give_up(findings);
     }
+    // What the graph alone shows never depends on the budget.
+    if findings.has_given_up(Code::Unreachable) {
+        _ = unreachable::report(findings, None);
+    }
+    if findings.has_given_up(Code::DeadEnd) {
+        _ = dead_end::report(findings, None);
+    }
 }
 
 fn is_always_steady(step: &Step) -> bool {

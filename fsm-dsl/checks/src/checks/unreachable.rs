@@ -4,7 +4,8 @@ use index_vec::{IndexVec, index_vec};
 
 use super::analysis::Analysis;
 use crate::copies::{by_text, find};
-use crate::findings::MAX_LISTED;
+use crate::findings::{Findings, MAX_LISTED};
+use crate::graph::Graph;
 use crate::logic::Budgeted;
 use crate::reading::is_unwritten;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
@@ -12,7 +13,17 @@ use fsm_dsl_ir::model::{Machine, NodeId, Step, TargetKind};
 use fsm_dsl_ir::source::Span;
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let (machine, mut mentions) = (analysis.machine, None);
+    report(analysis.findings, Some(analysis))
+}
+
+/// Without an analysis it goes by the graph alone, and cannot run out of work.
+pub fn report(findings: &Findings, analysis: Option<&Analysis>) -> Budgeted<()> {
+    let (machine, mut mentions) = (findings.machine, None);
+    let graph = Graph::new(machine);
+    let is_unreachable = |id: NodeId| {
+        let is_ruled_out = || analysis.map_or(Ok(false), |it| it.is_unreachable(id));
+        Ok(!graph.is_reached(id) || is_ruled_out()?)
+    };
     let written = machine
         .nodes
         .iter_enumerated()
@@ -24,13 +35,21 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     for copies in by_text(written.map(|(id, node)| (node.decl.span, id))) {
         let is_needed = |id: NodeId| {
             let decl = &machine.nodes[id].decl;
-            Ok(analysis.findings.is_inherited(&decl.origin, decl.span)
-                || !analysis.is_unreachable(id)?)
+            Ok(findings.is_inherited(&decl.origin, decl.span) || !is_unreachable(id)?)
         };
         if find(&copies, is_needed)?.is_some() {
             continue;
         }
-        let Some(id) = find(&copies, |id| is_first_missed(analysis, id))? else {
+        // Otherwise the fault lies with the node around it, or with an earlier step.
+        let is_first_missed = |id: NodeId| {
+            let node = &machine.nodes[id];
+            Ok(!is_unreachable(node.parent.unwrap_or(NodeId::ROOT))?
+                && match analysis {
+                    Some(analysis) if node.step.is_some() => follows_a_passed_step(analysis, id)?,
+                    _ => node.step.is_none(),
+                })
+        };
+        let Some(id) = find(&copies, is_first_missed)? else {
             continue;
         };
         let node = &machine.nodes[id];
@@ -39,7 +58,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
                 Diagnostic::new(Code::Unreachable, node.decl.span, "this step never runs")
                     .label("the sequence always goes another way")
                     .help("mend the condition that leads here, or remove the step");
-            analysis.findings.add(&node.decl.origin, warning);
+            findings.add(&node.decl.origin, warning);
             continue;
         }
         let parent = node.parent.unwrap_or(NodeId::ROOT);
@@ -67,22 +86,15 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         } else {
             format!("no rule leads to it: write one that ends in `-> {name}`, or remove the state")
         };
-        analysis.findings.add(&node.decl.origin, warning.help(help));
+        findings.add_once(&node.decl.origin, warning.help(help));
     }
     Ok(())
 }
 
-/// Whether the enemy gets as far as the node around this one, and in a sequence past a step before
-/// it. Otherwise the fault lies there.
-fn is_first_missed(analysis: &Analysis, id: NodeId) -> Budgeted<bool> {
+/// Whether the enemy gets past a step that leads to this one.
+fn follows_a_passed_step(analysis: &Analysis, id: NodeId) -> Budgeted<bool> {
     let (machine, node) = (analysis.machine, &analysis.machine.nodes[id]);
     let parent = node.parent.unwrap_or(NodeId::ROOT);
-    if analysis.is_unreachable(parent)? {
-        return Ok(false);
-    }
-    if node.step.is_none() {
-        return Ok(true);
-    }
     let leads_here = |block| machine.steps_after(block).contains(&id);
     let is_passed = |earlier: NodeId| {
         let step = &machine.nodes[earlier];
