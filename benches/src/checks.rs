@@ -1,4 +1,4 @@
-//! What the design checks cost, on the reference enemies and on machines far larger than any.
+//! What the design checks cost, on the reference enemies, on bosses and on machines far larger than any.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -7,14 +7,18 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use fsm_dsl::checks::find_design_bugs;
-use fsm_dsl::compile::{compile_text, compile_without_checks};
+use fsm_dsl::compile::{compile_text, compile_text_without_checks, compile_without_checks};
+use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::source::{Loader, read_text};
+use fsm_random::boss::Boss;
 
 const RUNS: usize = 5;
+const BOSSES: u64 = 5;
+const BOSS_STATES: usize = 100;
 const STATES: usize = 2_000;
 const REGIONS: usize = 60;
 
-/// Unoptimised, this times the reference enemies as `fsm!` checks them. Optimised, it also times
+/// Unoptimised, this times the reference enemies and the bosses as `fsm!` checks them. Optimised, it also times
 /// all that `fsm check` does with the large machines.
 pub fn print() -> std::io::Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/enemies");
@@ -31,26 +35,39 @@ pub fn print() -> std::io::Result<()> {
             println!("| {} | {time:.1?} |", program.machine.decl.name);
         }
     }
+    println!(
+        "\n| Boss of {BOSS_STATES} states | Compiling | Checks | Findings |\n|---|--:|--:|---|"
+    );
+    for seed in 0..BOSSES {
+        let text = Boss::clean(seed, BOSS_STATES).text;
+        let (compiling, compilation) = best_of(|| compile_text_without_checks("boss.fsm", &text));
+        for (_, program) in compilation.root_programs() {
+            let (checking, findings) = best_of(|| find_design_bugs(&compilation, program));
+            let findings = counted(&findings);
+            println!("| Seed {seed} | {compiling:.0?} | {checking:.0?} | {findings} |");
+        }
+    }
     if cfg!(debug_assertions) {
         return Ok(());
     }
     println!("\n| Machine | Compiling and checking | Findings |\n|---|--:|---|");
     for (name, text) in large_machines() {
         let (time, compilation) = best_of(|| compile_text("large.fsm", &text));
-        let mut counts = BTreeMap::<_, usize>::new();
-        for found in &compilation.diagnostics {
-            *counts.entry(found.code.name()).or_default() += 1;
-        }
-        let counts = counts
-            .iter()
-            .map(|(code, count)| format!("{count} `{code}`"));
-        println!(
-            "| {name} | {} ms | {} |",
-            time.as_millis(),
-            Vec::from_iter(counts).join(", ")
-        );
+        let findings = counted(&compilation.diagnostics);
+        println!("| {name} | {} ms | {findings} |", time.as_millis());
     }
     Ok(())
+}
+
+fn counted(findings: &[Diagnostic]) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for found in findings {
+        *counts.entry(found.code.name()).or_default() += 1;
+    }
+    let counts = counts
+        .iter()
+        .map(|(code, count)| format!("{count} `{code}`"));
+    Vec::from_iter(counts).join(", ")
 }
 
 struct Disk;

@@ -1,5 +1,6 @@
 //! The design checks, held against examples, random runs and a search of every situation.
 
+mod bosses;
 mod claims;
 mod examples;
 mod exhaustive;
