@@ -9,7 +9,7 @@ use std::rc::Rc;
 use index_vec::{IndexVec, index_vec};
 
 use crate::logic::{NAN_KEY, Range, key_of, keys_equal_to};
-use fsm_dsl_ir::model::{Claim, Comparison, Type, Value, VarId};
+use fsm_dsl_ir::model::{Claim, Comparison, Op, Type, Value, VarId};
 use fsm_dsl_ir::program::{
     Expr, FunctionId, Place, Program, Stmt, TempId, TempRole, TimerId, walk_block,
 };
@@ -46,6 +46,8 @@ struct Survey<'a> {
     temps: Map<TempId, Rc<Contents>>,
     constants: IndexVec<VarId, Vec<Value>>,
     is_open: IndexVec<VarId, bool>,
+    /// Where a band of a meter must start: see [`Survey::is_meter`].
+    meter_starts: IndexVec<VarId, Set<u64>>,
     flows: Set<(VarId, VarId)>,
     timers: IndexVec<TimerId, Set<u64>>,
 }
@@ -59,6 +61,7 @@ impl AllBands {
             temps: Map::default(),
             constants: machine.vars.iter().map(|var| vec![var.initial]).collect(),
             is_open: index_vec![false; machine.vars.len()],
+            meter_starts: index_vec![Set::default(); machine.vars.len()],
             flows: Set::default(),
             timers: index_vec![Set::from_iter([0]); program.timers.len()],
         };
@@ -116,6 +119,7 @@ impl Survey<'_> {
             if let Stmt::Set(Place::Var(var), _) = *stmt {
                 add_constants(&mut self.constants[var], &contents.constants);
                 self.is_open[var] |= contents.is_open;
+                self.note_resting_values(var, expr);
                 self.flows
                     .extend(contents.vars.iter().map(|&read| (var, read)));
             } else if let Stmt::Set(Place::Temp(temp), _) | Stmt::Draw(_, temp) = *stmt
@@ -138,6 +142,40 @@ impl Survey<'_> {
     fn split_by(&mut self, vars: &Set<VarId>, constants: &[Value]) {
         for &var in vars.iter() {
             add_constants(&mut self.constants[var], constants);
+            self.single_out(var, constants);
+        }
+    }
+
+    /// Whether it is an `f32` that `dt` or the game's numbers move, apart from other vars. It has
+    /// no reason to stop at the amounts by which it moves, nor exactly at a threshold.
+    fn is_meter(&self, var: VarId) -> bool {
+        let is_tied = |&(a, b): &(VarId, VarId)| a != b && (a == var || b == var);
+        self.program.machine.vars[var].ty == Type::Float
+            && self.is_open[var]
+            && !self.flows.iter().any(is_tied)
+    }
+
+    /// Gives each constant a band of its own in a meter.
+    fn single_out(&mut self, var: VarId, constants: &[Value]) {
+        for (first, last) in constants.iter().filter_map(|&it| keys_in(Type::Float, it)) {
+            self.meter_starts[var].extend([first, last.saturating_add(1)]);
+        }
+    }
+
+    /// Singles out the constants that an assignment sets a meter to, or limits it by.
+    fn note_resting_values(&mut self, var: VarId, value: &Expr) {
+        match value {
+            Expr::Apply(Op::MinFloat | Op::MaxFloat | Op::ClampFloat, _) | Expr::If(..) => {
+                for operand in value.operands() {
+                    self.note_resting_values(var, operand);
+                }
+            }
+            _ => {
+                let contents = self.expr(value);
+                if contents.is_constant || !matches!(value, Expr::Apply(..)) {
+                    self.single_out(var, &contents.constants);
+                }
+            }
         }
     }
 
@@ -191,7 +229,13 @@ impl Survey<'_> {
             [Expr::Elapsed(clock), other] => (*clock, other, true),
             [other, Expr::Elapsed(clock)] => (*clock, other, false),
             _ => {
-                let both = joined(&sides.each_ref().map(|side| self.expr(side)));
+                let contents = sides.each_ref().map(|side| self.expr(side));
+                if let [Expr::Get(Place::Var(var)), _] = *sides
+                    && contents[1].is_constant
+                {
+                    return self.threshold(var, comparison, &contents[1].constants);
+                }
+                let both = joined(&contents);
                 let vars = both.vars.iter().copied();
                 self.flows.extend(vars.clone().zip(vars.skip(1)));
                 for &clock in both.clocks.iter() {
@@ -220,21 +264,23 @@ impl Survey<'_> {
         }
     }
 
+    /// `var`, compared with one of these constants.
+    fn threshold(&mut self, var: VarId, comparison: Comparison, constants: &[Value]) {
+        add_constants(&mut self.constants[var], constants);
+        let [less, equal, greater] = [0, 1, 2].map(|order| comparison.holds(order, 1));
+        for (first, last) in constants.iter().filter_map(|&it| keys_in(Type::Float, it)) {
+            let starts = &mut self.meter_starts[var];
+            starts.extend((less != equal).then_some(first));
+            starts.extend((equal != greater).then_some(last.saturating_add(1)));
+        }
+    }
+
     fn bands(&self, id: VarId) -> Bands {
         let var = &self.program.machine.vars[id];
         let all = Range::of_type(var.ty, &self.program.machine.types);
-        let mut points: Vec<_> = self.constants[id]
-            .iter()
-            .filter_map(|&constant| match (var.ty, constant) {
-                (Type::Int, Value::Float(number)) => Some(Value::Int(number as i32)),
-                (Type::Float, Value::Int(number)) => Some(Value::Float(number as f32)),
-                (Type::Int, Value::Int(_))
-                | (Type::Float, Value::Float(_))
-                | (Type::Duration, Value::Duration(_)) => Some(constant),
-                _ => None,
-            })
-            .map(keys_equal_to)
-            .collect();
+        let is_meter = self.is_meter(id);
+        let constants = self.constants[id].iter().filter(|_| !is_meter);
+        let mut points = Vec::from_iter(constants.filter_map(|&it| keys_in(var.ty, it)));
         let initial = key_of(var.initial);
         let one_by_one = match var.ty {
             Type::Bool | Type::Enum(_) => 0..=all.high.min(4 * MAX_CONSTANTS as u64),
@@ -248,16 +294,33 @@ impl Survey<'_> {
         points.extend(one_by_one.map(|key| (key, key)));
         let mut starts = Set::default();
         for &(first, last) in &points {
-            for key in [first, last.saturating_add(1)] {
-                if key <= all.high {
-                    starts.insert(key);
-                }
-            }
+            starts.extend([first, last.saturating_add(1)]);
         }
+        if is_meter {
+            starts.extend(
+                self.meter_starts[id]
+                    .iter()
+                    .copied()
+                    .take(2 * MAX_CONSTANTS),
+            );
+        }
+        let mut starts = Set::from_iter(starts.iter().copied().filter(|&key| key <= all.high));
         starts.insert(all.low);
         starts.extend((var.ty == Type::Float).then_some(NAN_KEY));
         starts.to_vec()
     }
+}
+
+/// The first and the last key that a var of this type has when it equals a constant.
+fn keys_in(ty: Type, constant: Value) -> Option<(u64, u64)> {
+    Some(keys_equal_to(match (ty, constant) {
+        (Type::Int, Value::Float(number)) => Value::Int(number as i32),
+        (Type::Float, Value::Int(number)) => Value::Float(number as f32),
+        (Type::Int, Value::Int(_))
+        | (Type::Float, Value::Float(_))
+        | (Type::Duration, Value::Duration(_)) => constant,
+        _ => return None,
+    }))
 }
 
 fn add_constants(known: &mut Vec<Value>, more: &[Value]) {
