@@ -6,7 +6,7 @@ use super::execute::Executor;
 use super::placement::Placed;
 use super::slot::Slot;
 use super::storage::node_leaf;
-use crate::logic::{Budgeted, Cases, Dd, Range, Source, Term};
+use crate::logic::{Budgeted, Dd, Range, Source, Term};
 use fsm_dsl_ir::model::{NodeId, Supplied, Type, Value};
 use fsm_dsl_ir::program::Expr;
 
@@ -199,20 +199,5 @@ impl Executor<'_> {
         };
         let value = self.path.values[index];
         self.joins.test(logic, value, (start, end), &is_among)
-    }
-
-    /// The leaves that a value can have on this path.
-    pub fn cases_of(&mut self, index: usize) -> Budgeted<Cases> {
-        let (logic, value) = (self.logic, self.read(index)?);
-        if let Some(leaf) = logic.as_leaf(value) {
-            return Ok([(leaf, Dd::TRUE)].into());
-        }
-        let on_path = logic.choose(self.path.condition, value, logic.leaf(u64::MAX))?;
-        if let Some(cases) = self.cases.get(&on_path) {
-            return Ok(cases.clone());
-        }
-        let cases = logic.cases(on_path)?;
-        self.cases.insert(on_path, cases.clone());
-        Ok(cases)
     }
 }

@@ -1,6 +1,6 @@
 //! Runs the step program's statements on all storage and all inputs at once.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use index_vec::{Idx, IndexVec, index_vec};
 
@@ -11,7 +11,7 @@ use super::placement::Placed;
 use super::queries::Queries;
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
-use crate::logic::{Budgeted, Cases, Dd, Digits, Logic, OutOfWork, Source};
+use crate::logic::{Budgeted, Dd, Digits, Logic, OutOfWork, Source};
 use fsm_dsl_ir::model::{NodeId, RuleId, Supplied};
 use fsm_dsl_ir::program::{
     ArmId, Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
@@ -56,7 +56,6 @@ pub struct Executor<'a> {
     /// Grows whenever a value or the path changes.
     pub version: u64,
     pub functions: IndexVec<FunctionId, (u64, Dd)>,
-    pub cases: HashMap<Dd, Cases>,
     /// Grows whenever a timer is set or time passes.
     pub readings: u64,
     /// Where what is running may happen at a timed rule's moment, and not at the tick's end.
@@ -96,6 +95,7 @@ impl<'a> Executor<'a> {
             kinds,
             path: Path {
                 condition: Dd::TRUE,
+                since_call: Dd::TRUE,
                 draws: 0,
                 values: values.into_iter().map(Held::Known).collect(),
             },
@@ -111,7 +111,6 @@ impl<'a> Executor<'a> {
             payload: None,
             version: 1,
             functions: index_vec![(0, Dd::FALSE); program.functions.len()],
-            cases: HashMap::new(),
             readings: 0,
             may_be_early: Dd::FALSE,
             joins: Joins::default(),
@@ -251,51 +250,65 @@ impl<'a> Executor<'a> {
         arms: impl IntoIterator<Item = (Dd, T)>,
         mut run: impl FnMut(&mut Self, T) -> Budgeted<()>,
     ) -> Budgeted<()> {
-        let (whole, returns) = (self.path.condition, self.returned.len());
-        let mut ends = Vec::new();
+        let logic = self.logic;
+        let (whole, since_call) = (self.path.condition, self.path.since_call);
+        let (returns, mut ends, mut is_open) = (self.returned.len(), Vec::new(), Dd::TRUE);
         for (condition, arm) in arms {
-            let taken = self.logic.and(self.path.condition, condition)?;
+            let taken = logic.and(self.path.condition, condition)?;
             if taken == Dd::FALSE {
                 continue;
             }
+            let condition = match taken == self.path.condition {
+                true => Dd::TRUE,
+                false => logic.simplify(condition, whole)?,
+            };
             let mut rest = self.path.clone();
-            rest.condition = self.logic.without(rest.condition, condition)?;
+            rest.condition = logic.without(rest.condition, condition)?;
+            let is_chosen = logic.and(is_open, condition)?;
+            is_open = logic.without(is_open, condition)?;
             self.path.condition = taken;
+            self.path.since_call = logic.and(since_call, is_chosen)?;
             self.nested(|this| run(this, arm))?;
-            ends.push(self.go_to(rest));
+            ends.push((is_chosen, self.go_to(rest)));
         }
         if self.returned.len() == returns {
-            return self.rejoin(ends, whole);
+            return self.rejoin(ends, whole, since_call);
         }
-        let conditions = ends.iter().chain([&self.path]).map(|end| end.condition);
-        let going_on = self.logic.any(conditions)?;
-        self.rejoin(ends, going_on)
+        let (mut going_on, mut since_call) = (self.path.condition, logic.and(since_call, is_open)?);
+        for (_, end) in ends.iter().filter(|(_, end)| end.condition != Dd::FALSE) {
+            going_on = logic.or(going_on, end.condition)?;
+            since_call = logic.or(since_call, end.since_call)?;
+        }
+        self.rejoin(ends, going_on, since_call)
     }
 
-    /// Joins these paths with the current one. Together they have this condition.
-    fn rejoin(&mut self, mut paths: Vec<Path>, condition: Dd) -> Budgeted<()> {
-        paths.push(self.path.clone());
-        paths.retain(|path| path.condition != Dd::FALSE);
-        self.path.draws = paths.iter().map(|path| path.draws).max().unwrap_or(0);
-        if let Some(last) = paths.pop() {
+    /// Joins paths with the current one. Beside each is what tells it from the others.
+    fn rejoin(&mut self, mut paths: Vec<(Dd, Path)>, whole: Dd, since_call: Dd) -> Budgeted<()> {
+        paths.push((Dd::TRUE, self.path.clone()));
+        paths.retain(|(_, path)| path.condition != Dd::FALSE);
+        self.path.draws = paths.iter().map(|(_, path)| path.draws).max().unwrap_or(0);
+        if let Some((_, last)) = paths.pop() {
             self.path.values = self.joins.join(self.logic, &paths, last)?;
         }
-        self.path.condition = condition;
+        (self.path.condition, self.path.since_call) = (whole, since_call);
         self.version += 1;
         Ok(())
     }
 
     fn run(&mut self, proc: ProcId) -> Budgeted<()> {
         let (whole, returns) = (self.path.condition, self.returned.len());
+        let since_call = std::mem::replace(&mut self.path.since_call, Dd::TRUE);
         let body = &self.program.procs[proc].body;
         self.nested(|this| match proc == this.program.entries.tick {
             true => this.tick(body),
             false => this.block(body),
         })?;
         if self.returned.len() > returns {
-            let returned = self.returned.split_off(returns);
-            self.rejoin(returned, whole)?;
+            let returned = self.returned.drain(returns..);
+            let returned = returned.map(|path| (path.since_call, path)).collect();
+            self.rejoin(returned, whole, since_call)?;
         }
+        self.path.since_call = since_call;
         if proc == self.program.phases.sense {
             self.sensed = Some(self.path.values.clone());
         }
@@ -327,7 +340,7 @@ impl<'a> Executor<'a> {
             }
             Stmt::Match(subject, arms) => self.match_node(*subject, arms)?,
             Stmt::MatchRoute(arms) => {
-                let cases = self.cases_of(self.route())?;
+                let cases = logic.cases(self.read_here(self.route())?)?;
                 let arms = cases.iter().filter_map(|&(route, condition)| {
                     let at = arms.binary_search_by_key(&route, |arm| arm.0.index() as u64);
                     Some((condition, &arms[at.ok()?].1))

@@ -200,6 +200,7 @@ impl<'a> Step<'a> {
         let draws = executor.path.draws;
         executor.go_to(Path {
             condition: Dd::TRUE,
+            since_call: Dd::TRUE,
             draws,
             values,
         });

@@ -15,6 +15,9 @@ pub enum Held {
 #[derive(Clone)]
 pub struct Path {
     pub condition: Dd,
+    /// What the branches of the procedure in hand have added to the condition. Values are joined by
+    /// this, since the whole condition is far larger.
+    pub since_call: Dd,
     pub values: Vec<Held>,
     /// The most that any of these ways has drawn on luck.
     pub draws: u32,
@@ -42,16 +45,16 @@ struct Join {
 type Images = Vec<Option<Dd>>;
 
 impl Joins {
-    /// The values on each of these paths, no two of which can both be taken.
-    pub fn join(&mut self, logic: &Logic, paths: &[Path], last: Path) -> Budgeted<Vec<Held>> {
+    /// The values on each of these paths where its condition holds, or else on the last. No two hold.
+    pub fn join(&mut self, logic: &Logic, paths: &[(Dd, Path)], last: Path) -> Budgeted<Vec<Held>> {
         let mut values = last.values.clone();
-        for path in paths {
+        for (condition, path) in paths {
             logic.spend(1 + values.len() / 16)?;
             for (index, value) in values.iter_mut().enumerate() {
                 if path.values[index] != last.values[index] {
                     logic.spend(1)?;
                     self.joins.push(Join {
-                        condition: path.condition,
+                        condition: *condition,
                         then: path.values[index],
                         otherwise: *value,
                     });
@@ -64,6 +67,12 @@ impl Joins {
 
     pub fn read(&mut self, logic: &Logic, held: Held) -> Budgeted<Dd> {
         image(logic, &self.joins, &mut self.values, held, &Ok)
+    }
+
+    /// Replaces each leaf of a value with a diagram, before the paths are joined.
+    pub fn map(&self, logic: &Logic, held: Held, replace: &dyn Fn(u64) -> Dd) -> Budgeted<Dd> {
+        let replace = |value| logic.map(value, &mut |leaf| Ok(replace(leaf)));
+        image(logic, &self.joins, &mut Images::new(), held, &replace)
     }
 
     /// Whether a value is in a range, given that for values that are not joined. Most moves make

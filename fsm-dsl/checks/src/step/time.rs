@@ -219,14 +219,11 @@ impl Executor<'_> {
             // The machine's own timers always run, and share with none.
             return Ok(value);
         };
-        let cursor = self.read(self.storage.index(Slot::Cursor(region)))?;
-        let last_band = logic.map(cursor, &mut |leaf| {
+        let cursor = self.path.values[self.storage.index(Slot::Cursor(region))];
+        let last_band = self.joins.map(logic, cursor, &|leaf| {
             let owner = last_bands.up_to(&leaf).last();
-            Ok(logic.leaf(
-                owner
-                    .filter(|(_, (end, _))| leaf <= *end)
-                    .map_or(0, |(_, (_, last))| *last),
-            ))
+            let owner = owner.filter(|(_, (end, _))| leaf <= *end);
+            logic.leaf(owner.map_or(0, |(_, (_, last))| *last))
         })?;
         self.pairwise(last_band, value, &u64::min)
     }
