@@ -18,4 +18,3 @@ pub use range::{NAN_KEY, Range, key_of, keys_equal_to, value_at};
 pub use solve::plain_value;
 pub use term::{Logic, Meaning, Source, Term};
 pub use variable::{Constraint, Variable, VariableKind};
-pub use walk::Cases;
