@@ -72,14 +72,18 @@ impl<'a> Analysis<'a> {
             if !can_be_brief && search.from_nearby(SHORT_DETOURS, finish)? {
                 return Ok(Round::Settled(Answer::Shown));
             }
-            let blamed = search.blame()?;
+            let mut blamed = search.blame()?;
+            let doubt = |search: &Search| self.doubt_about(search.missed_step()?, slice);
+            if blamed.is_empty() && !matches!(doubt(search)?, Doubt::Arithmetic(_)) {
+                blamed = search.blame_timers()?;
+            }
             if !blamed.is_empty() {
                 return Ok(Round::Blamed(blamed));
             }
             Ok(Round::Settled(
                 match self.persevere(search, detours, finish)? {
                     true => Answer::Shown,
-                    false => Answer::Open(self.doubt_about(search.missed_step()?, slice)?),
+                    false => Answer::Open(doubt(search)?),
                 },
             ))
         })

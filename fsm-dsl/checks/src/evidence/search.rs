@@ -88,6 +88,16 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    /// The timers there that the slice does not follow, though it could tell their order.
+    pub fn blame_timers(&self) -> Budgeted<Set<usize>> {
+        match &self.nearest {
+            Some((_, situation)) => self
+                .step
+                .racing_slots(situation, &self.guide.slice.cone.slots),
+            None => Ok(Set::default()),
+        }
+    }
+
     /// The step that the best run so far did not manage.
     pub fn missed_step(&self) -> Budgeted<Dd> {
         match &self.nearest {

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use fsm_core::LONGEST_ORDINARY_TICK;
 use fsm_core::arith::Micros;
 
-use super::storage::band_of;
+use super::storage::{band_of, node_of};
 use super::{Moment, Slot, Step};
 use crate::logic::{Budgeted, Dd, Term};
 use fsm_dsl_ir::program::TimerId;
@@ -97,13 +97,36 @@ impl Step<'_> {
         Ok(all)
     }
 
+    /// The slots, beyond these, of the timers whose order is known among those that are in use in
+    /// a situation. A search never blames one, since a script can make any one timer run out.
+    pub fn racing_slots(&self, situation: &[u64], slots: &Set<usize>) -> Budgeted<Set<usize>> {
+        let (program, storage) = (self.program, self.storage);
+        let is_in_use = |&timer: &TimerId| {
+            let owner = program.timers[timer].owner;
+            program.region_of[owner].is_none_or(|region| {
+                let cursor = storage.index(Slot::Cursor(region));
+                let node = node_of(storage.stored[cursor].leaves[situation[cursor] as usize]);
+                slots.contains(&cursor) && node.is_some_and(|it| self.machine.contains(owner, it))
+            })
+        };
+        let timers = Vec::from_iter(program.timers.indices().filter(is_in_use));
+        let mut found = Set::default();
+        for (&old, &young) in timers
+            .iter()
+            .flat_map(|a| timers.iter().map(move |b| (a, b)))
+        {
+            let pair = [old, young].map(|timer| storage.index(Slot::of_timer(program, timer)));
+            let is_new = old != young && !pair.iter().all(|index| slots.contains(index));
+            if is_new && self.relate(old, young, &mut AgeFacts::default())? {
+                found.extend(pair);
+            }
+        }
+        Ok(found)
+    }
+
     fn relate_slots(&self, older: usize, younger: usize) -> Budgeted<AgeFacts> {
         let (stored, mut found) = (&self.storage.stored, AgeFacts::default());
         for &old in &stored[older].timers {
-            // A paused timer falls behind.
-            if self.program.timers[old].pauses != 0 {
-                continue;
-            }
             for &young in &stored[younger].timers {
                 if self.can_run_together(old, young) {
                     self.relate(old, young, &mut found)?;
@@ -120,17 +143,22 @@ impl Step<'_> {
         around_both.is_some_and(|node| node == a || node == b || machine.nodes[node].has_regions())
     }
 
-    fn relate(&self, old: TimerId, young: TimerId, found: &mut AgeFacts) -> Budgeted<()> {
+    /// Adds the facts about two timers, if `old` is known to be the older and that can matter.
+    fn relate(&self, old: TimerId, young: TimerId, found: &mut AgeFacts) -> Budgeted<bool> {
         let (logic, timers) = (self.logic, &self.program.timers);
         logic.spend(1)?;
+        // A paused timer falls behind.
+        if timers[old].pauses != 0 {
+            return Ok(false);
+        }
         let bands = self.ages_of_bands(old)?;
         let Some(&first_wait) = bands.iter().find(|&&age| age > 1) else {
-            return Ok(());
+            return Ok(false);
         };
         let mut marks = self.marks(young)?;
         marks.retain(|&(age, _)| age >= first_wait);
         if marks.is_empty() || logic.intersects(self.started(old)?, self.runs_on(young)?)? {
-            return Ok(());
+            return Ok(false);
         }
         let (lead, before) = (self.lead(young)?, self.band_before(old));
         let (advances, after) = self.advanced(old)?;
@@ -149,7 +177,12 @@ impl Step<'_> {
         found.facts.insert(logic.implies(applies, fact)?);
         found.facts.insert(self.is_never_overdue(old)?);
         found.slots.extend(self.storage.duration_slot(young));
-        Ok(())
+        let rules = self.storage.precedence.never_overdue(old);
+        let flags = rules.filter_map(|rule| self.program.timing(rule).spent);
+        found
+            .slots
+            .extend(flags.map(|flag| self.storage.index(Slot::Flag(flag))));
+        Ok(true)
     }
 
     /// The age from which a timer is sure to be in each band, or a later one.
