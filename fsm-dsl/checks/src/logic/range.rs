@@ -140,7 +140,7 @@ impl Range {
     pub fn apply(op: Op, operands: &[Range]) -> Range {
         let (types, anything) = (op.operands(), Self::anything(op.result()));
         if operands.iter().any(|operand| operand.has_nan) {
-            return anything;
+            return Self::limit_with_nan(op, operands).unwrap_or(anything);
         }
         let (first, last) = (operands[0], operands[operands.len() - 1]);
         let at_corners = || Self::at_corners(op, operands).unwrap_or(anything);
@@ -182,6 +182,25 @@ impl Range {
             }
             // The rest rise or fall steadily with each operand, rounding and saturation included.
             _ => at_corners(),
+        }
+    }
+
+    /// `min` and `max` give their second operand if either is NaN, so they still limit a meter.
+    fn limit_with_nan(op: Op, operands: &[Range]) -> Option<Range> {
+        let numbers = |range: Range| Self::new(range.low, range.high);
+        match (op, operands) {
+            (Op::MinFloat | Op::MaxFloat, &[value, limit]) if !limit.has_nan => {
+                let usual = Self::apply(op, &[numbers(value), limit]);
+                Some(Self::new(
+                    usual.low.min(limit.low),
+                    usual.high.max(limit.high),
+                ))
+            }
+            (Op::ClampFloat, &[value, low, high]) => {
+                let raised = Self::apply(Op::MaxFloat, &[value, low]);
+                Some(Self::apply(Op::MinFloat, &[raised, high]))
+            }
+            _ => None,
         }
     }
 
@@ -232,8 +251,15 @@ mod tests {
                 for &ty in op.operands() {
                     let mut keys = [(); 3].map(|()| key_of(awkward(ty, &mut rng)));
                     keys.sort_unstable();
-                    ranges.push(Range::new(keys[0], keys[2]));
-                    values.push(value_at(ty, keys[1]));
+                    let has_nan = ty == Type::Float && rng.u8(..4) == 0;
+                    ranges.push(Range {
+                        has_nan,
+                        ..Range::new(keys[0], keys[2])
+                    });
+                    values.push(match has_nan && rng.bool() {
+                        true => Value::Float(f32::NAN),
+                        false => value_at(ty, keys[1]),
+                    });
                 }
                 let key = key_of(op.apply(&values));
                 let found = Range::apply(op, &ranges).is_within(key, key);
