@@ -4,7 +4,7 @@
 //! regions lie one after another and do not multiply.
 
 use super::slot::Slot;
-use crate::reading::{conditions_of, walk_through_calls};
+use crate::reading::{Through, conditions_of, parts_of, walk_through_calls};
 use fsm_dsl_ir::model::{
     EventId, Expr, ExprKind, InputId, NodeId, QueryId, Stmt, StmtKind, Target, TargetKind, VarId,
 };
@@ -34,6 +34,8 @@ pub struct Placement<'a> {
     seen: Set<(Span, NodeId)>,
     /// The vars that the region in hand has named.
     recent_vars: Vec<VarId>,
+    /// What the scores of its `best`s read of the game.
+    recent_scores: Vec<Placed>,
     last: u32,
     region: Option<RegionId>,
     /// What the text of each region names, and the storage of its states.
@@ -48,6 +50,7 @@ impl<'a> Placement<'a> {
             positions: Map::default(),
             seen: Set::default(),
             recent_vars: Vec::new(),
+            recent_scores: Vec::new(),
             last: FIRST,
             region: None,
             named: Set::default(),
@@ -91,7 +94,10 @@ impl<'a> Placement<'a> {
                     placement.expr(condition);
                 }
                 if let Some(target) = &rule.target {
-                    machine.walk_target(target, &mut |target| placement.arm_blocks(target));
+                    machine.walk_target(target, &mut |target| {
+                        placement.note_scores(target);
+                        placement.arm_blocks(target);
+                    });
                 }
             }
             let blocks = rules.map(|rule| &rule.block);
@@ -151,7 +157,27 @@ impl<'a> Placement<'a> {
         }
     }
 
+    /// Scores are all compared with one another, and the facts about their order would multiply
+    /// whatever lay between them. So they go together, at the region's end.
+    fn note_scores(&mut self, target: &Target) {
+        let TargetKind::Best(arms) = &target.kind else {
+            return;
+        };
+        let scores = Vec::from_iter(arms.iter().map(|arm| &arm.value));
+        for part in parts_of(&self.program.machine, &scores, Through::Lets) {
+            self.recent_scores.extend(match part.kind {
+                ExprKind::Input(input) => Some(Placed::Input(input)),
+                ExprKind::Ask(query, _) => Some(Placed::Query(query)),
+                _ => None,
+            });
+        }
+    }
+
     fn end_region(&mut self) {
+        for score in self.recent_scores.drain(..) {
+            self.last += 1;
+            self.positions.insert(score, self.last);
+        }
         self.last += 1;
         for var in self.recent_vars.drain(..) {
             self.positions.insert(Placed::Within(var), self.last);
