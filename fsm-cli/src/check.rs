@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use fsm_dsl::checks::Effort;
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::render::{Style, render};
 use fsm_dsl::source::{Sources, Span};
@@ -17,6 +18,7 @@ use crate::project::Project;
 Examples:
   fsm check grunt.fsm
   fsm check enemies/ --deny-warnings
+  fsm check enemies/ --thorough --deny-warnings
   fsm check enemies/ --format json")]
 pub struct Args {
     /// Files, and folders to search for .fsm files
@@ -25,6 +27,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Work up to 50 times as long as a build does, to decide what it leaves unproved
+    #[arg(long)]
+    thorough: bool,
     /// How to show what is found
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -40,7 +45,11 @@ enum Format {
 
 /// Runs the command.
 pub fn run(args: &Args) -> Outcome {
-    let project = Project::load(&args.paths)?.checked();
+    let effort = match args.thorough {
+        true => Effort::Thorough,
+        false => Effort::Usual,
+    };
+    let project = Project::load(&args.paths)?.checked(effort);
     let (mut errors, mut warnings) = (0, 0);
     for (found, sources) in project.diagnostics() {
         match args.format {

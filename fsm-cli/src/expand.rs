@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::slice;
 
+use fsm_dsl::checks::Effort;
 use fsm_dsl::rust::{self, COMMENT, Features, Whereabouts};
 
 use crate::console;
@@ -35,7 +36,7 @@ enum Feature {
 /// Runs the command.
 pub fn run(args: &Args) -> Outcome {
     let project = Project::load(slice::from_ref(&args.file))?
-        .checked()
+        .checked(Effort::Usual)
         .without_errors()?;
     let has = |feature| args.features.contains(&feature);
     let features = Features {

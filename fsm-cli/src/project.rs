@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fsm_dsl::checks::Effort;
 use fsm_dsl::compile::{Compilation, compile_without_checks};
 use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::program::Program;
@@ -38,9 +39,9 @@ impl Project {
     }
 
     /// Adds what the design checks find.
-    pub fn checked(mut self) -> Self {
+    pub fn checked(mut self, effort: Effort) -> Self {
         for compilation in &mut self.compilations {
-            compilation.check_designs();
+            compilation.check_designs_with(effort);
         }
         self
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
+use fsm_dsl_checks::{Effort, find_design_bugs_with};
 use fsm_dsl_front::Trees;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::Diagnostic;
@@ -48,9 +49,15 @@ pub struct Compilation {
 impl Compilation {
     /// Runs the design checks on the machines of the root files, and adds what they find.
     pub fn check_designs(&mut self) {
+        self.check_designs_with(Effort::Usual);
+    }
+
+    /// The same, with this effort.
+    pub fn check_designs_with(&mut self, effort: Effort) {
         let mut found = fsm_dsl_emit::find_name_clashes(self);
         for (_, program) in self.root_programs() {
-            for bug in fsm_dsl_checks::find_design_bugs(self, program) {
+            let budget = effort.budget(&program.machine);
+            for bug in find_design_bugs_with(self, program, effort, budget) {
                 found.push(Diagnostic {
                     machine: Some(program.machine.decl.name.clone()),
                     ..bug

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use fsm_dsl::checks::find_design_bugs_within;
+use fsm_dsl::checks::{Effort, find_design_bugs_with, find_design_bugs_within};
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::{compile, compile_text};
 
@@ -231,6 +231,29 @@ fn what_the_graph_shows_is_found_with_any_budget() {
         );
         assert_eq!(places("dead_end"), ["Limbo", "Stunned", "Swing"]);
     }
+}
+
+#[test]
+fn a_thorough_assertion_is_excused_only_the_usual_lack_of_work() {
+    let verdict = |claim: &str, effort, budget| {
+        let text = format!(
+            "machine M {{ var steps: i32  event stride  on stride {{ steps += 2 }}
+            state A {{}}  #[thorough] assert {claim} }}"
+        );
+        let compilation = compile_text_without_checks("a.fsm", &text);
+        let program = program_of(&compilation).unwrap();
+        let found = find_design_bugs_with(&compilation, program, effort, budget);
+        let place = program.machine.assertions[0].span;
+        let finding = found.iter().find(|it| it.primary.span == place);
+        finding.map(|it| it.code.name())
+    };
+    for claim in ["never steps == 4", "can_reach A"] {
+        assert_eq!(verdict(claim, Effort::Usual, 0), None);
+        assert_eq!(verdict(claim, Effort::Thorough, 0), Some("unproved"));
+    }
+    let with_work = |claim| verdict(claim, Effort::Usual, 1 << 24);
+    assert_eq!(with_work("never steps == 4"), Some("assertion"));
+    assert_eq!(with_work("never steps % 2 == 1"), Some("unproved"));
 }
 
 #[test]

@@ -64,6 +64,29 @@ fn warnings_fail_only_when_denied() {
 }
 
 #[test]
+fn a_thorough_check_decides_what_a_build_leaves() {
+    let counters = ["a", "b", "c", "d"]
+        .map(|it| format!("var {it}: i32  event e{it}  on e{it} if {it} < 20 {{ {it} += 1 }}\n"));
+    let text = |claim| format!("machine Tally {{\n{}{claim}\n}}", counters.concat());
+    let sandbox = Sandbox::with(&[
+        ("plain.fsm", &text("assert never a + b + c + d < 0")),
+        (
+            "marked.fsm",
+            &text("#[thorough] assert never a + b + c + d < 0"),
+        ),
+        (
+            "false.fsm",
+            &text("#[thorough] assert never a + b + c + d == 2"),
+        ),
+    ]);
+    let check = |options: &[&str]| sandbox.fsm(&[&["check", "--deny-warnings"], options].concat());
+    check(&["plain.fsm"]).assert_refused(1, "put `#[thorough]` before it");
+    check(&["marked.fsm"]).assert_refused(0, "0 errors, 0 warnings");
+    check(&["plain.fsm", "--thorough"]).assert_refused(0, "0 errors, 0 warnings");
+    check(&["false.fsm", "--thorough"]).assert_refused(1, "error[assertion]");
+}
+
+#[test]
 fn evidence_runs_as_it_is_printed() {
     let sandbox = Sandbox::with(&[(
         "door.fsm",

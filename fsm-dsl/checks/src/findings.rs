@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use crate::Effort;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Machine, Origin};
@@ -16,6 +17,7 @@ pub struct Findings<'a> {
     pub compilation: &'a Compiled,
     pub program: &'a Program,
     pub machine: &'a Machine,
+    pub effort: Effort,
     found: RefCell<Vec<Diagnostic>>,
     unfinished: RefCell<Set<Code>>,
     /// Why they were cut short.
@@ -23,11 +25,12 @@ pub struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(compilation: &'a Compiled, program: &'a Program) -> Self {
+    pub fn new(compilation: &'a Compiled, program: &'a Program, effort: Effort) -> Self {
         Self {
             compilation,
             program,
             machine: &program.machine,
+            effort,
             found: RefCell::default(),
             unfinished: RefCell::default(),
             reasons: RefCell::default(),
@@ -106,9 +109,17 @@ impl<'a> Findings<'a> {
             let title = format!("`{}` is too intricate to check in full", decl.name);
             let mut warning = Diagnostic::new(Code::Unproved, decl.span, title);
             warning.notes.extend(self.reasons.take().iter().cloned());
+            let help = "let fewer regions, latches and vars depend on one another, or put `#[allow(unproved)]` before the machine";
             let warning = warning
-                .note(format!("this cut short {checks}; what was found until then holds"))
-                .help("let fewer regions, latches and vars depend on one another, or put `#[allow(unproved)]` before the machine");
+                .note(format!(
+                    "this cut short {checks}; what was found until then holds"
+                ))
+                .help(match self.effort {
+                    Effort::Usual => format!(
+                        "`fsm check --thorough` works far longer; to end this warning, {help}"
+                    ),
+                    Effort::Thorough => help.to_owned(),
+                });
             self.add(&decl.origin, warning);
         }
         self.found.into_inner()

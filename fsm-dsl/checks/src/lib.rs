@@ -12,6 +12,7 @@
 
 mod checks;
 mod copies;
+mod effort;
 mod evidence;
 mod findings;
 mod graph;
@@ -23,18 +24,16 @@ mod step;
 
 use std::borrow::Cow;
 
+pub use effort::Effort;
 use findings::Findings;
 use fsm_dsl_ir::Compiled;
 use fsm_dsl_ir::diagnostic::Diagnostic;
-use fsm_dsl_ir::limits::{CHECK_WORK, CHECK_WORK_CEILING, CHECK_WORK_PER_PART};
 use fsm_dsl_ir::model::{ExprKind, Type};
 use fsm_dsl_ir::program::{Program, Temp, TempRole};
 
 /// The design bugs of one of a compilation's machines.
 pub fn find_design_bugs(compilation: &Compiled, program: &Program) -> Vec<Diagnostic> {
-    let parts = program.machine.nodes.len() + program.machine.rules.len();
-    let budget = CHECK_WORK + CHECK_WORK_PER_PART * parts as u64;
-    find_design_bugs_within(compilation, program, budget.min(CHECK_WORK_CEILING))
+    find_design_bugs_within(compilation, program, Effort::Usual.budget(&program.machine))
 }
 
 /// Like [`find_design_bugs`], with this much work allowed for each check.
@@ -43,7 +42,17 @@ pub fn find_design_bugs_within(
     program: &Program,
     budget: u64,
 ) -> Vec<Diagnostic> {
-    let findings = Findings::new(compilation, program);
+    find_design_bugs_with(compilation, program, Effort::Usual, budget)
+}
+
+/// Like [`find_design_bugs_within`], for a user who has asked for this effort.
+pub fn find_design_bugs_with(
+    compilation: &Compiled,
+    program: &Program,
+    effort: Effort,
+    budget: u64,
+) -> Vec<Diagnostic> {
+    let findings = Findings::new(compilation, program, effort);
     checks::run(&with_dt_for_assumptions(program), &findings, budget);
     findings.finish()
 }

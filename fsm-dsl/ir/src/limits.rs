@@ -64,8 +64,15 @@ pub const CHECK_WORK: u64 = 1_000_000;
 /// What each state and each rule adds to [`CHECK_WORK`].
 pub const CHECK_WORK_PER_PART: u64 = 500;
 
-/// The most work that a check gets however large the machine is, which caps its memory.
+/// The most work that a check gets however large the machine is.
 pub const CHECK_WORK_CEILING: u64 = 6_000_000;
+
+/// How many times the usual work `fsm check --thorough` allows.
+pub const THOROUGH_FACTOR: u64 = 50;
+
+/// The nodes of one machine's decision diagrams, which then take under a gigabyte. Past it, the
+/// checks are out of work.
+pub const CHECK_NODES: u32 = 16_000_000;
 
 /// The queries in one expression, once each `let` in it is written out. Each may nest the next.
 pub const ASKINGS: usize = 64;

@@ -72,6 +72,7 @@ fn just_what_is_legal_is_offered() {
                 "param p: i32 = ^",
                 "assert ^",
                 "assert can_reach ^",
+                "#[^]",
                 "#[allow(^)]",
                 "// wh^",
                 "/* é😀 */ on ^",

@@ -2,21 +2,26 @@
 
 use super::analysis::{Analysis, Answer, LONG_DETOURS, Question};
 use super::can_reach::can_reach;
+use super::doubt::Doubt;
+use crate::Effort;
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd};
 use crate::reading::{Through, is_unwritten, parts_of};
 use crate::step::Moment;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Assertion, Claim, Expr, ExprKind};
+use fsm_dsl_ir::sorted::Set;
 
 pub enum Verdict {
     Holds,
     Broken(Box<Diagnostic>),
     /// The diagrams and the interpreter did not settle it, for this reason.
     Open(String),
+    /// The work ran out in following these slots, so more of it might settle the claim.
+    OutOfWork(Set<usize>),
 }
 
-pub const OUT_OF_WORK: &str = "the work budget ran out";
+const OUT_OF_WORK: &str = "the work budget ran out";
 
 /// From assumptions that cannot hold, anything at all would follow.
 pub fn check_assumptions(analysis: &Analysis) -> Budgeted<()> {
@@ -55,10 +60,16 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
             Claim::Never(expr) => never(analysis, assertion, expr),
             Claim::CanReach(state) => can_reach(analysis, assertion, *state),
         };
-        match verdict.unwrap_or(Verdict::Open(OUT_OF_WORK.into())) {
+        match verdict.unwrap_or(Verdict::OutOfWork(Set::default())) {
             Verdict::Holds => {}
             Verdict::Broken(error) => analysis.findings.add(&assertion.origin, *error),
-            Verdict::Open(reason) => unproved(analysis.findings, assertion, &reason),
+            Verdict::Open(reason) => {
+                unproved(analysis.findings, assertion, &reason, SIMPLIFY_OR_ALLOW)
+            }
+            Verdict::OutOfWork(slots) => {
+                let reason = analysis.explain(&Doubt::OutOfWork(slots));
+                out_of_work(analysis.findings, assertion, &reason);
+            }
         }
     }
     Ok(())
@@ -66,15 +77,27 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
 
 pub fn give_up(findings: &Findings) {
     for assertion in &findings.machine.assertions {
-        unproved(findings, assertion, OUT_OF_WORK);
+        out_of_work(findings, assertion, OUT_OF_WORK);
     }
 }
 
-fn unproved(findings: &Findings, assertion: &Assertion, reason: &str) {
-    let warning = Diagnostic::new(Code::Unproved, assertion.span, "this assertion could not be decided")
-        .label(reason)
-        .help("let it rest on states, flags, enums or small counters, which the checks follow exactly; or put `#[allow(unproved)]` before it");
-    findings.add(&assertion.origin, warning);
+const SIMPLIFY_OR_ALLOW: &str = "let it rest on states, flags, enums or small counters, which the checks follow exactly; or put `#[allow(unproved)]` before it";
+
+fn out_of_work(findings: &Findings, assertion: &Assertion, reason: &str) {
+    let help = match findings.effort {
+        Effort::Usual if assertion.is_thorough => return,
+        Effort::Usual => {
+            "run `fsm check --thorough`, which works far longer; if that proves it, put `#[thorough]` before it"
+        }
+        Effort::Thorough => SIMPLIFY_OR_ALLOW,
+    };
+    unproved(findings, assertion, reason, help);
+}
+
+fn unproved(findings: &Findings, assertion: &Assertion, reason: &str, help: &str) {
+    let title = "this assertion could not be decided";
+    let warning = Diagnostic::new(Code::Unproved, assertion.span, title);
+    findings.add(&assertion.origin, warning.label(reason).help(help));
 }
 
 fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Verdict> {
@@ -128,6 +151,7 @@ fn never(analysis: &Analysis, assertion: &Assertion, expr: &Expr) -> Budgeted<Ve
     });
     Ok(match answer {
         Answer::Never | Answer::Shown => verdict,
+        Answer::Open(Doubt::OutOfWork(slots)) => Verdict::OutOfWork(slots),
         Answer::Open(doubt) => Verdict::Open(analysis.explain(&doubt)),
     })
 }

@@ -3,6 +3,8 @@
 //! The macro runs unoptimised, where each iterator or `Vec` index is a call. Hence the bare
 //! integers and boxed slices.
 
+use fsm_dsl_ir::limits::CHECK_NODES;
+
 use super::variable::Variable;
 
 /// The `variable` of a leaf, which sorts after all others.
@@ -146,6 +148,7 @@ impl Store {
             image: 0,
         };
         self.count += 1;
+        self.is_spent |= self.count > CHECK_NODES;
         self.unique[slot] = hash << 32 | self.count as u64;
         self.count - 1
     }

@@ -108,10 +108,11 @@ impl<'a> Step<'a> {
         for assumption in &program.machine.assumptions {
             step.assume(assumption)?;
         }
-        // Their comparisons must exist by the time that all are related.
+        // Their comparisons must exist by the time that all are related. One that is too much
+        // work is left to its own check, so that it does not stop the others.
         for assertion in &program.machine.assertions {
             if let Claim::Never(claim) = &assertion.claim {
-                step.eval(Moment::After, claim)?;
+                _ = logic.with_half(|| step.eval(Moment::After, claim));
             }
         }
         step.order = logic.order_facts()?;

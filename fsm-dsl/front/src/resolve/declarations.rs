@@ -244,6 +244,7 @@ impl<'t> Builder<'_, 't> {
                 claim,
                 span: member.span,
                 origin,
+                is_thorough: member.attributes.is_thorough,
             });
         }
     }

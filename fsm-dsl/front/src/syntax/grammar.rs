@@ -56,7 +56,7 @@ pub(super) fn is_mistake(rule: Rule) -> bool {
 /// What a `no_*` rule stands in for.
 pub(super) fn expected(rule: Rule) -> Option<&'static str> {
     Some(match rule {
-        Rule::no_attribute => "`allow` or `was`",
+        Rule::no_attribute => "`allow`, `was` or `thorough`",
         Rule::no_annotation => "`:` and a type",
         Rule::no_arrow => "`->` and a target",
         Rule::no_brace => "`{`",

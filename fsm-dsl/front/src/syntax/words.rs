@@ -156,6 +156,8 @@ keywords! {
         "allow" => "#[allow(warning)]", "Silences a warning on what follows.";
         "was" => "#[was(OldName)]",
             "Gives a former name of what follows, for saves and reloads to go by.";
+        "thorough" => "#[thorough] assert ..",
+            "Leaves an assertion to `fsm check --thorough`, if a build's work runs out on it.";
     }
 
     /// The only words that no name may be, unless it is written with `r#`.

@@ -319,6 +319,8 @@ pub struct Assertion {
     pub span: Span,
     /// Where it comes from and what it silences.
     pub origin: Origin,
+    /// Whether it is `#[thorough]`: it is expected to need more work than a build gives it.
+    pub is_thorough: bool,
 }
 
 /// What an [`Assertion`] says.

@@ -1,7 +1,7 @@
 //! `assert can_reach`: that there is always a way to a state.
 
 use super::analysis::{Analysis, LONG_DETOURS};
-use super::assertions::{OUT_OF_WORK, Verdict};
+use super::assertions::Verdict;
 use crate::findings::list;
 use crate::logic::{Budgeted, Dd};
 use crate::slice::closure;
@@ -28,7 +28,7 @@ pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> B
 
     if lost == Dd::FALSE {
         if !slice.cone.is_whole {
-            return Ok(Verdict::Open(OUT_OF_WORK.into()));
+            return Ok(Verdict::OutOfWork(Default::default()));
         }
         // The diagrams allow more than really happens, so the state has to be seen.
         let is_seen = logic.intersects(slice.initial, is_there)?

@@ -141,6 +141,7 @@ impl Expected {
                 "abstract" => &[keyword, "state", NAME],
                 "default" => &[keyword, "on", NAME],
                 "best" => &[keyword, "{", NAME, ":"],
+                "allow" | "was" => &[keyword, "(", NAME],
                 _ => &[keyword, NAME],
             };
             let probe = Probe::new(lead, attempt, file);

@@ -172,11 +172,23 @@ impl<'a> Builder<'a> {
             ..Attributes::default()
         };
         for &attribute in written {
+            let range = self.span(attribute).range();
+            if attribute.child(Rule::thorough).is_some() {
+                attributes.is_thorough = true;
+                let is_reported = attribute.has_trouble() || entry.part().is_debris;
+                if entry.rule() != Rule::assert && !is_reported {
+                    let help = "put it before an `assert`; `fsm check --thorough` covers all else";
+                    (self.report).advise(
+                        range.clone(),
+                        "only an assertion can be `thorough`",
+                        help,
+                    );
+                }
+            }
             let Some(names) = attribute.child(Rule::names) else {
                 continue;
             };
             let names = self.names(names);
-            let range = self.span(attribute).range();
             if attribute.child(Rule::was).is_none() {
                 attributes.allowed.extend(names);
             } else if attribute.has_trouble() || entry.part().is_debris {

@@ -85,7 +85,9 @@ fn advice(missing: Rule, parent: Rule, found: &str) -> Option<&'static str> {
         (Rule::no_close, Rule::names, ":") => "the types belong in the event's declaration",
         (Rule::no_close, Rule::arguments, ":") => "arguments go by position, without names",
         (Rule::no_colon, ..) => "each entry is written `WEIGHT: Target`",
-        (Rule::no_attribute, ..) => "the attributes are `#[allow(warning)]` and `#[was(OldName)]`",
+        (Rule::no_attribute, ..) => {
+            "the attributes are `#[allow(warning)]`, `#[was(OldName)]` and `#[thorough]`"
+        }
         (Rule::no_brace, Rule::machine, ":" | "(") => "a base is written `extends Base`",
         (Rule::no_brace, Rule::case | Rule::branch, _) => "each branch of an `if` goes in braces",
         (Rule::no_for | Rule::no_title, ..) => "write `test \"what it shows\" for Machine { }`",

@@ -36,6 +36,16 @@ fn spacing() {
 }
 
 #[test]
+fn a_thorough_assertion() {
+    let text = "machine M {\n    #[thorough]\n    assert never false\n}\n";
+    assert_eq!(formatted(text), text);
+    assert_eq!(
+        formatted(&text.replace("#[thorough]\n", "# [ thorough ]")),
+        text
+    );
+}
+
+#[test]
 fn former_names() {
     let text = "enum E { #[was(A, B)] C, D }
 

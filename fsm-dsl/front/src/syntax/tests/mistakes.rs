@@ -132,6 +132,8 @@ fn misplaced_and_misspelt_words() {
         "final region R {}",
         "extend override state B {}",
         "state B { #[allow(unused)] }",
+        "#[thorough] assume true",
+        "#[thorough(yes)] assert never false",
         "assume a < 2147483648",
         "assume a < 1e39",
         "after -1s -> A",

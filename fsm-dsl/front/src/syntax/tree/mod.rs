@@ -74,6 +74,8 @@ pub struct Attributes {
     pub allowed: Vec<Name>,
     /// The names in each `#[was(..)]`.
     pub former_names: Vec<Name>,
+    /// Whether there is a `#[thorough]`.
+    pub is_thorough: bool,
 }
 
 /// Something at the top of a file.
