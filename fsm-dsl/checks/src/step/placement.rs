@@ -56,7 +56,6 @@ impl<'a> Placement<'a> {
             named: Set::default(),
         };
         placement.place(Placed::Stored(Slot::MidTick));
-        placement.place_widest_cursor();
         let mut own: Map<_, Vec<_>> = Map::default();
         for (flag, rules) in program.flags.iter_enumerated() {
             let nodes = rules.iter().map(|&rule| machine.rules[rule].node);
@@ -72,6 +71,7 @@ impl<'a> Placement<'a> {
                     .push(Slot::of_timer(program, timer));
             }
         }
+        placement.place_widest_region(&own);
         for (id, node) in machine.nodes.iter_enumerated() {
             if !node.is_state() {
                 placement.end_region();
@@ -141,18 +141,28 @@ impl<'a> Placement<'a> {
         self.positions.get_or_insert_with(placed, || self.last);
     }
 
-    /// Whatever comes before a cursor multiplies the diagrams of all its states, as the latches and
-    /// meters of a state around the region would.
-    fn place_widest_cursor(&mut self) {
-        let program = self.program;
+    /// Begins with the cursor that has most states, since what came before it would multiply them all.
+    /// Next is what the rules above most of them read, as the search does: once those have not
+    /// fired, one diagram is left for each state.
+    fn place_widest_region(&mut self, own: &Map<NodeId, Vec<Slot>>) {
+        let (program, machine) = (self.program, &self.program.machine);
         let widest = program.regions.iter().max_by_key(|it| it.nodes.len());
-        let around = widest.map(|region| program.machine.lineage(region.nodes[0]));
-        for node in Vec::from_iter(around.into_iter().flatten())
-            .into_iter()
-            .rev()
-        {
-            if let Some(region) = program.region_of[node] {
-                self.place(Placed::Stored(Slot::Cursor(region)));
+        let nodes = widest.map_or(&[][..], |region| &region.nodes);
+        let up_to = |last| nodes.partition_point(|&node| node <= last);
+        let holds_most =
+            |&id: &NodeId| 2 * (up_to(machine.nodes[id].last) - up_to(id)) > nodes.len();
+        let around = Vec::from_iter(machine.nodes.indices().filter(holds_most));
+        for region in around.iter().filter_map(|&id| program.region_of[id]) {
+            self.place(Placed::Stored(Slot::Cursor(region)));
+        }
+        for id in around {
+            for &slot in own.get(&id).into_iter().flatten() {
+                self.place(Placed::Stored(slot));
+            }
+            for &rule in &machine.nodes[id].rules {
+                for condition in conditions_of(machine, &machine.rules[rule]) {
+                    self.expr(condition);
+                }
             }
         }
     }
