@@ -91,10 +91,11 @@ fn is_stuck(graph: &Graph, analysis: Option<&Analysis>, id: NodeId) -> Budgeted<
     let Some(analysis) = analysis.filter(|_| graph.is_reached(id)) else {
         return Ok(graph.is_reached(id) && is_closed);
     };
-    // Usually the first of these fires, which is far quicker to see than where the cursor goes.
-    let sure = graph.ways_out(id).filter(|&it| graph.surely_leaves(it, id));
-    if may_fire(analysis, id, sure)? {
-        return Ok(false);
+    // Usually one of these fires, which is far quicker to show than where the cursor goes.
+    for rule in graph.ways_out(id).filter(|&it| graph.surely_leaves(it, id)) {
+        if may_fire(analysis, rule, id)? {
+            return Ok(false);
+        }
     }
     let is_here = is_here(analysis, id)?;
     let is_impossible = |condition: Dd| analysis.is_impossible(id, condition);
@@ -110,7 +111,12 @@ fn lasts_until_the_end(graph: &Graph, analysis: Option<&Analysis>, id: NodeId) -
     let Some(analysis) = analysis.filter(|_| graph.is_reached(id)) else {
         return Ok(graph.is_reached(id) && others.next().is_none());
     };
-    Ok(!may_fire(analysis, id, others)? && !analysis.is_impossible(id, is_here(analysis, id)?)?)
+    for rule in others {
+        if may_fire(analysis, rule, id)? {
+            return Ok(false);
+        }
+    }
+    Ok(!analysis.is_impossible(id, is_here(analysis, id)?)?)
 }
 
 /// The steps that begin in a state.
@@ -120,20 +126,18 @@ fn is_here(analysis: &Analysis, state: NodeId) -> Budgeted<Dd> {
     analysis.logic.without(is_active, step.kinds.start)
 }
 
-/// Whether one of these rules may fire in a step that begins in a state.
-fn may_fire(
-    analysis: &Analysis,
-    state: NodeId,
-    rules: impl Iterator<Item = RuleId>,
-) -> Budgeted<bool> {
-    let is_here = is_here(analysis, state)?;
-    for rule in rules {
-        let fires = analysis.step.seen.fired[rule];
-        if !analysis.is_impossible(state, analysis.logic.and(fires, is_here)?)? {
-            return Ok(true);
-        }
+/// Whether a rule may fire while a state is active.
+fn may_fire(analysis: &Analysis, rule: RuleId, state: NodeId) -> Budgeted<bool> {
+    let (node, fires) = (
+        analysis.machine.rules[rule].node,
+        analysis.step.seen.fired[rule],
+    );
+    // `dead_rule` has the answer to this already.
+    if analysis.machine.contains(state, node) {
+        return Ok(!analysis.is_impossible(node, fires)?);
     }
-    Ok(false)
+    let fires_here = analysis.logic.and(fires, is_here(analysis, state)?)?;
+    Ok(!analysis.is_impossible(state, fires_here)?)
 }
 
 /// The steps after which the state is no longer active.
