@@ -142,20 +142,26 @@ fn a_cooldown_is_timed_by_the_duration_that_it_was_started_with() {
     assert_eq!(with_rest("1.5s"), ["assertion"]);
 }
 
+/// Checks a random machine, and holds what is said of it against random runs.
+fn held_to_uneven_ticks(seed: u64, text_of: fn(&mut Rng) -> String) -> Checked {
+    let rng = &mut Rng::with_seed(seed);
+    let text = text_of(rng);
+    let checked = Checked::new(seed, text.clone(), CHECK_WORK / 5, &|_| true)
+        .unwrap_or_else(|| panic!("{}", shown(&compile_text("random.fsm", &text))));
+    for _ in 0..8 {
+        let player = &mut Player::new(checked.program(), seed);
+        run(&checked, player, &script(rng));
+    }
+    hold_to_their_claims(&checked, &script(rng));
+    checked
+}
+
 #[test]
 fn findings_on_short_waits_are_true_for_uneven_ticks() {
     let seeds = seeds(120, 600);
     let (tried, mut dead_rules) = (seeds.clone().count(), 0);
     for seed in seeds {
-        let rng = &mut Rng::with_seed(seed);
-        let text = machine(rng);
-        let checked = Checked::new(seed, text.clone(), CHECK_WORK / 5, &|_| true)
-            .unwrap_or_else(|| panic!("{}", shown(&compile_text("random.fsm", &text))));
-        for _ in 0..8 {
-            let player = &mut Player::new(checked.program(), seed);
-            run(&checked, player, &script(rng));
-        }
-        hold_to_their_claims(&checked, &script(rng));
+        let checked = held_to_uneven_ticks(seed, machine);
         dead_rules += checked.findings(Code::DeadRule).count();
     }
     assert!(dead_rules > tried / 2);
@@ -166,17 +172,9 @@ fn what_is_proved_of_racing_timers_is_true() {
     let seeds = seeds(80, 600);
     let (tried, mut proved) = (seeds.clone().count(), 0);
     for seed in seeds {
-        let rng = &mut Rng::with_seed(seed);
-        let text = race(rng);
-        let checked = Checked::new(seed, text.clone(), CHECK_WORK / 5, &|_| true)
-            .unwrap_or_else(|| panic!("{}", shown(&compile_text("random.fsm", &text))));
-        for _ in 0..12 {
-            let player = &mut Player::new(checked.program(), seed);
-            run(&checked, player, &script(rng));
-        }
+        let checked = held_to_uneven_ticks(seed, race);
         proved += usize::from(checked.is_proved(&checked.program().machine.assertions[0]));
     }
-    println!("{proved} of {tried} proved");
     assert!(proved > tried / 10 && proved < tried * 9 / 10);
 }
 

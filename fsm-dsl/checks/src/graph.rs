@@ -2,9 +2,11 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Trigger};
+use fsm_dsl_ir::model::{Machine, NodeId, RuleId};
+use fsm_dsl_ir::program::{Expr, Occasion, Program};
 
 pub struct Graph<'a> {
+    program: &'a Program,
     machine: &'a Machine,
     /// The states that each rule's target names, through its picks and choices.
     destinations: IndexVec<RuleId, Vec<NodeId>>,
@@ -13,12 +15,14 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(machine: &'a Machine) -> Self {
+    pub fn new(program: &'a Program) -> Self {
+        let machine = &program.machine;
         let destinations = machine.rules.iter().map(|rule| {
             let all = rule.target.iter().flat_map(|it| machine.destinations(it));
             all.map(|to| to.state).collect()
         });
         let mut graph = Self {
+            program,
             machine,
             destinations: destinations.collect(),
             is_reached: index_vec![false; machine.nodes.len()],
@@ -96,12 +100,9 @@ impl<'a> Graph<'a> {
         let leaves = |&rule: &RuleId| self.exits(rule, state).next().is_some();
         let ways = || self.rules_in(state).filter(leaves);
         let is_a_matter_of_time = |rule: RuleId| {
-            let rule = &machine.rules[rule];
-            let waits = matches!(
-                rule.trigger,
-                Trigger::After(_) | Trigger::AnimEnd(_) | Trigger::Done
-            );
-            waits && rule.guard.is_none()
+            let rule = &self.program.rules[rule];
+            let is_an_end = matches!(rule.occasion, Occasion::AnimEnd(_) | Occasion::Done(_));
+            (is_an_end || rule.slot.is_some()) && rule.guard == Expr::TRUE
         };
         machine.nodes[state].is_shown()
             && machine.is_innermost(state)

@@ -9,6 +9,7 @@ use super::doubt::Doubt;
 use crate::evidence::{Finish, Search};
 use crate::logic::{Budgeted, Dd, OutOfWork};
 use crate::slice::Slice;
+use crate::step::Slot;
 use fsm_dsl_ir::model::NodeId;
 use fsm_dsl_ir::sorted::Set;
 
@@ -72,20 +73,26 @@ impl<'a> Analysis<'a> {
             if !can_be_brief && search.from_nearby(SHORT_DETOURS, finish)? {
                 return Ok(Round::Settled(Answer::Shown));
             }
-            let mut blamed = search.blame()?;
-            let doubt = |search: &Search| self.doubt_about(search.missed_step()?, slice);
-            if blamed.is_empty() && !matches!(doubt(search)?, Doubt::Arithmetic(_)) {
-                blamed = search.blame_timers()?;
-            }
+            let blamed = search.blame()?;
             if !blamed.is_empty() {
                 return Ok(Round::Blamed(blamed));
             }
-            Ok(Round::Settled(
-                match self.persevere(search, detours, finish)? {
-                    true => Answer::Shown,
-                    false => Answer::Open(doubt(search)?),
+            // A var may only need counting further, and timers would make that search dearer.
+            let timers = search.blame_timers()?;
+            let is_var =
+                |&index: &usize| matches!(self.step.storage.stored[index].slot, Slot::Var(_));
+            let is_worth_trying = timers.is_empty() || slice.cone.slots.iter().any(is_var);
+            Ok(
+                if is_worth_trying && self.persevere(search, detours, finish)? {
+                    Round::Settled(Answer::Shown)
+                } else if timers.is_empty() {
+                    Round::Settled(Answer::Open(
+                        self.doubt_about(search.missed_step()?, slice)?,
+                    ))
+                } else {
+                    Round::Blamed(timers)
                 },
-            ))
+            )
         })
     }
 

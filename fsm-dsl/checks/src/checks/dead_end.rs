@@ -7,7 +7,8 @@ use crate::graph::Graph;
 use crate::logic::{Budgeted, Dd};
 use crate::step::{Moment, is_in_one_way};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Step, Trigger};
+use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Step};
+use fsm_dsl_ir::program::{Expr, Occasion, Program};
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
     report(analysis.findings, Some(analysis))
@@ -15,7 +16,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
 
 /// Without an analysis it goes by the graph alone, and cannot run out of work.
 pub fn report(findings: &Findings, analysis: Option<&Analysis>) -> Budgeted<()> {
-    let (machine, graph) = (findings.machine, &Graph::new(findings.machine));
+    let (machine, graph) = (findings.machine, &Graph::new(findings.program));
     for (id, node) in machine.nodes.iter_enumerated() {
         let Some(parent) = node.parent.filter(|_| node.is_shown() && !node.is_final()) else {
             continue;
@@ -26,7 +27,7 @@ pub fn report(findings: &Findings, analysis: Option<&Analysis>) -> Budgeted<()> 
         }
         let is_stuck_at_end = |step: NodeId| {
             Ok(machine.nodes[step].step == Some(Step::End)
-                && !leaves_when_done(machine, id)
+                && !leaves_when_done(findings.program, id)
                 && is_stuck(graph, analysis, step)?)
         };
         // With nowhere else to be, as for a crate that is whole until it breaks, waiting is all there is.
@@ -76,12 +77,13 @@ fn does_nothing(machine: &Machine, state: NodeId) -> bool {
 }
 
 /// Whether an `on done` is sure to move as soon as a state's sequence ends.
-fn leaves_when_done(machine: &Machine, state: NodeId) -> bool {
+fn leaves_when_done(program: &Program, state: NodeId) -> bool {
+    let machine = &program.machine;
     let rules = machine.nodes[state].rules.iter();
-    let mut rules = rules.map(|&rule| &machine.rules[rule]);
-    let first = rules.find(|rule| matches!(rule.trigger, Trigger::Done) && rule.target.is_some());
-    first.is_some_and(|rule| {
-        rule.guard.is_none() && !rule.target.iter().any(|it| machine.can_stay(it))
+    let mut on_done = rules.filter(|&&rule| program.rules[rule].occasion == Occasion::Done(state));
+    let first = on_done.find_map(|&rule| Some((rule, machine.rules[rule].target.as_ref()?)));
+    first.is_some_and(|(rule, target)| {
+        program.rules[rule].guard == Expr::TRUE && !machine.can_stay(target)
     })
 }
 

@@ -19,7 +19,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
 /// Without an analysis it goes by the graph alone, and cannot run out of work.
 pub fn report(findings: &Findings, analysis: Option<&Analysis>) -> Budgeted<()> {
     let (machine, mut mentions) = (findings.machine, None);
-    let graph = Graph::new(machine);
+    let graph = Graph::new(findings.program);
     let is_unreachable = |id: NodeId| {
         let is_ruled_out = || analysis.map_or(Ok(false), |it| it.is_unreachable(id));
         Ok(!graph.is_reached(id) || is_ruled_out()?)
