@@ -6,6 +6,7 @@ mod examples;
 mod exhaustive;
 mod graph;
 mod queries;
+mod reach;
 mod sequences;
 mod soundness;
 mod support;

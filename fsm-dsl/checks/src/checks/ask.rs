@@ -87,7 +87,7 @@ impl<'a> Analysis<'a> {
                     Round::Settled(Answer::Shown)
                 } else if timers.is_empty() {
                     Round::Settled(Answer::Open(
-                        self.doubt_about(search.missed_step()?, slice)?,
+                        self.doubt_about(&[search.missed_step()?], slice)?,
                     ))
                 } else {
                     Round::Blamed(timers)

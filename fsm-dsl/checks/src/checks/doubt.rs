@@ -40,7 +40,7 @@ impl Analysis<'_> {
     }
 
     /// What may keep a script from a step that a slice allows.
-    pub fn doubt_about(&self, missed: Dd, slice: &Slice) -> Budgeted<Doubt> {
+    pub fn doubt_about(&self, missed: &[Dd], slice: &Slice) -> Budgeted<Doubt> {
         let (logic, machine, stored) = (self.logic, self.machine, &self.step.storage.stored);
         let name = |source| match source {
             Source::Var(var, _) if !machine.vars[var].is_hidden => {
@@ -54,7 +54,7 @@ impl Analysis<'_> {
             _ => None,
         };
         let mut names = Set::default();
-        for variable in logic.support(&[missed])? {
+        for variable in logic.support(missed)? {
             let is_exact = matches!(logic.meaning(variable), Meaning::Value(term)
                 if logic.source(term).is_some_and(|source| !matches!(source, Source::Var(..))));
             if !is_exact {

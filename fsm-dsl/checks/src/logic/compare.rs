@@ -110,7 +110,7 @@ impl Logic {
                 let result = self.evaluate(term, &|_| Some(value));
                 result.map(|result| key_of(result) >= key)
             } else {
-                self.range_given(term, part).is_within(key, u64::MAX)
+                self.range_given(term, &|_| part).is_within(key, u64::MAX)
             };
             match truth {
                 Some(truth) if starts.last().is_some_and(|last| last.1 == truth) => {}
@@ -126,22 +126,6 @@ impl Logic {
         }
         self.unsolved.borrow_mut().insert(term);
         Ok(None)
-    }
-
-    /// The range of a term whose one unknown is in `part`.
-    fn range_given(&self, term: Term, part: Range) -> Range {
-        let info = self.info(term);
-        match &info.shape {
-            Shape::Constant(..) => info.range,
-            Shape::Unknown(_) => part,
-            Shape::Apply(op, operands) => {
-                let mut ranges = [part; 3];
-                for (range, &operand) in ranges.iter_mut().zip(operands) {
-                    *range = self.range_given(operand, part);
-                }
-                Range::apply(*op, &ranges[..operands.len()])
-            }
-        }
     }
 
     /// The value of a term, if each of its unknowns is given one.

@@ -1,20 +1,24 @@
 //! The decision procedure: decision diagrams over terms of the language's own arithmetic.
 
+mod bounds;
 mod compare;
 mod diagram;
 mod digits;
 mod order;
 mod range;
+mod sample;
 mod solve;
 mod store;
 mod term;
 mod variable;
 mod walk;
 
+pub use bounds::{Direction, Gain, RangeOf};
 pub use diagram::{Budgeted, Dd, OutOfWork};
 pub use digits::Digits;
 pub use order::OrderFacts;
 pub use range::{NAN_KEY, Range, key_of, keys_equal_to, value_at};
+pub use sample::Samples;
 pub use solve::plain_value;
 pub use term::{Logic, Meaning, Source, Term};
 pub use variable::{Constraint, Variable, VariableKind};

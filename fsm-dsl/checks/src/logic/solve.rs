@@ -17,7 +17,7 @@ use fsm_dsl_ir::sorted::Map;
 const MAX_CHANGES: usize = 12;
 /// What trying a value on a constraint costs, in steps of a diagram.
 const TRIAL_WORK: usize = 6;
-const LADDER: [f64; 14] = [
+pub(super) const LADDER: [f64; 14] = [
     1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 100.0, 1e3, 1e6, 0.5, 0.1, 0.0, -1.0, -100.0,
 ];
 
@@ -202,7 +202,7 @@ fn number(value: Value) -> f64 {
     }
 }
 
-fn from_number(ty: Type, number: f64) -> Value {
+pub(super) fn from_number(ty: Type, number: f64) -> Value {
     match ty {
         Type::Int => Value::Int(number as i32),
         // Adding zero turns a negative zero into the plain one.

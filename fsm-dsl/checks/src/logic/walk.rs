@@ -1,11 +1,13 @@
 //! Operations that visit each node of a diagram once.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::diagram::{Budgeted, Dd, Diagrams};
 use super::store::{LEAF, Node, Store};
 use super::variable::{Constraint, Variable, VariableKind};
+use fsm_dsl_ir::sorted::Map;
 
 /// Each value of a diagram, ascending, with the condition under which it is taken.
 pub type Cases = Rc<[(u64, Dd)]>;
@@ -82,6 +84,11 @@ impl Diagrams {
         self.rebuild(dd, &Rebuild::Restrict(value_of))
     }
 
+    /// Drops the tests that are decided if each variable is among these keys.
+    pub fn narrow(&self, dd: Dd, keys_of: &Map<Variable, RangeInclusive<u64>>) -> Budgeted<Dd> {
+        self.rebuild(dd, &Rebuild::Narrow(keys_of))
+    }
+
     /// Fixes one variable.
     pub fn fix(&self, dd: Dd, variable: Variable, key: u64) -> Budgeted<Dd> {
         self.restrict(dd, &|other| (other == variable).then_some(key))
@@ -140,6 +147,7 @@ enum Rebuild<'a> {
     /// The leaves already bear their images.
     Graft,
     Restrict(&'a dyn Fn(Variable) -> Option<u64>),
+    Narrow(&'a Map<Variable, RangeInclusive<u64>>),
     Shift(VariableKind),
 }
 
@@ -156,6 +164,13 @@ impl Store {
             && let Some(value) = value_of(Variable(node.variable))
         {
             self.rebuild(self.descend(id, value), how, walk, depth + 1)
+        } else if let Rebuild::Narrow(keys_of) = how
+            && let Some(keys) = keys_of.get(&Variable(node.variable))
+            && (node.cut <= *keys.start() || node.cut > *keys.end())
+        {
+            let is_above = node.cut <= *keys.start();
+            let branch = if is_above { node.above } else { node.below };
+            self.rebuild(branch, how, walk, depth + 1)
         } else {
             let below = self.rebuild(node.below, how, walk, depth + 1);
             let above = self.rebuild(node.above, how, walk, depth + 1);

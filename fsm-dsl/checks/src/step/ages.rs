@@ -124,6 +124,19 @@ impl Step<'_> {
         Ok(found)
     }
 
+    /// Those of these steps that advance a slot of timers, and start none in it.
+    pub fn runs_undisturbed(&self, slot: usize, steps: Dd) -> Budgeted<Dd> {
+        let (logic, advances) = (self.logic, self.ages.timeline.advances.get(&slot));
+        let advances = logic.any(advances.into_iter().flatten().map(|advance| advance.0))?;
+        let (steps, mut is_started) = (logic.and(steps, advances)?, Dd::FALSE);
+        for &timer in &self.storage.stored[slot].timers {
+            for start in self.ages.starts(timer) {
+                is_started = logic.or(is_started, logic.and(steps, start.condition)?)?;
+            }
+        }
+        logic.without(steps, is_started)
+    }
+
     fn relate_slots(&self, older: usize, younger: usize) -> Budgeted<AgeFacts> {
         let (stored, mut found) = (&self.storage.stored, AgeFacts::default());
         for &old in &stored[older].timers {

@@ -11,12 +11,12 @@ use super::placement::Placed;
 use super::queries::Queries;
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
-use crate::logic::{Budgeted, Dd, Digits, Logic, OutOfWork, Source};
-use fsm_dsl_ir::model::{NodeId, RuleId, Supplied};
+use crate::logic::{Budgeted, Dd, Digits, Logic, OutOfWork, Source, Term, Variable};
+use fsm_dsl_ir::model::{NodeId, RuleId, Supplied, VarId};
 use fsm_dsl_ir::program::{
     ArmId, Block, Expr, FunctionId, Note, Place, ProcId, Program, RegionId, Stmt, Subject, TempRole,
 };
-use fsm_dsl_ir::sorted::Map;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// Deeper blocks and expressions count as running out of work, and do not overflow the stack.
 const MAX_DEPTH: u32 = 400;
@@ -30,6 +30,11 @@ pub struct Seen {
     pub took: IndexVec<ArmId, Dd>,
     /// A rule enters a child of a `one_way` region for the second time.
     pub entered_again: Map<(RuleId, NodeId), Dd>,
+    pub assignments: Vec<(VarId, Dd)>,
+    /// The variables that say which arm a `pick` draws.
+    pub picks: Set<Variable>,
+    /// The values of `random` that may not fill their range, since its ends are not known.
+    pub loose_draws: Set<Term>,
 }
 
 /// An event, or a `done`, that is in the queue under some condition.
@@ -68,7 +73,7 @@ pub struct Executor<'a> {
     /// That of the region being run, for variables that are made on the way.
     pub position: u32,
     /// The variable for each position and number of a draw.
-    pub lucks: Map<(u32, u32), Digits>,
+    pub lucks: Map<(u32, u32, bool), Digits>,
     depth: u32,
 }
 
@@ -104,7 +109,7 @@ impl<'a> Executor<'a> {
                 held: index_vec![Dd::FALSE; machine.rules.len()],
                 entered: index_vec![Dd::FALSE; machine.nodes.len()],
                 took: index_vec![Dd::FALSE; program.arms.len()],
-                entered_again: Map::default(),
+                ..Seen::default()
             },
             timeline: Timeline::default(),
             sensed: None,
@@ -362,6 +367,9 @@ impl<'a> Executor<'a> {
                 self.write(self.storage.index(Slot::Memory(*memory)), cursor);
             }
             Stmt::Set(place, value) => {
+                if let Place::Var(var) = *place {
+                    self.seen.assignments.push((var, self.path.condition));
+                }
                 let value = self.eval(value)?;
                 self.write(self.index_of(*place), value);
             }

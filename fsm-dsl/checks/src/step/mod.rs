@@ -18,7 +18,7 @@ mod time;
 use std::cell::RefCell;
 
 pub use kinds::Kinds;
-pub use precedence::soonest;
+pub use precedence::{may_remain, soonest};
 pub use queries::Game;
 pub use slot::Slot;
 pub use storage::{Storage, is_in_one_way, node_of};

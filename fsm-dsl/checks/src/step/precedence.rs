@@ -169,7 +169,7 @@ fn holds_back(program: &Program, rule: RuleId) -> bool {
 }
 
 /// Whether a rule has a target that may leave its state as it is.
-fn may_remain(machine: &Machine, rule: &Rule) -> bool {
+pub fn may_remain(machine: &Machine, rule: &Rule) -> bool {
     let mut remains = false;
     if let Some(target) = &rule.target {
         machine.walk_target(target, &mut |target| {

@@ -1,82 +1,206 @@
-//! `assert can_reach`: that there is always a way to a state.
+//! `assert can_reach`: that ordinary ticks and sends can always bring the enemy to a state.
+//!
+//! At first every situation is in doubt. One is cleared when the game can make sure of getting
+//! from it to the state, or to one that is cleared. If some are left, either they hold a trap or
+//! more slots have to be followed.
 
-use super::analysis::{Analysis, LONG_DETOURS};
+mod blame;
+mod effects;
+mod moves;
+mod progress;
+mod ticks;
+mod trap;
+
+use super::analysis::{Analysis, Answer};
 use super::assertions::Verdict;
-use crate::findings::list;
-use crate::logic::{Budgeted, Dd};
+use super::doubt::Doubt;
+use crate::logic::{Budgeted, Dd, Variable};
 use crate::slice::closure;
-use crate::step::Moment;
-use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
+use crate::step::{Moment, Slot};
+use effects::{Effects, Pace};
 use fsm_dsl_ir::model::{Assertion, NodeId};
+use fsm_dsl_ir::sorted::Set;
+use moves::Moves;
+use ticks::Ticks;
+
+/// One assertion, and how far its proof has got.
+struct Claim<'c, 'a> {
+    analysis: &'c Analysis<'a>,
+    assertion: &'c Assertion,
+    state: NodeId,
+    is_there: Dd,
+    /// The ticks and sends that enter the state.
+    enters: Dd,
+    /// The situations in which the machine has finished somewhere else.
+    lost: Dd,
+    /// Where it may start.
+    initial: Dd,
+    ticks: Ticks,
+    followed: Set<usize>,
+    /// Every real situation that is not yet known to lead to the state, and is not lost.
+    doubtful: Dd,
+    extras: Extras,
+}
+
+/// What is costly and seldom needed, and so left out of the moves until all else has failed.
+#[derive(Clone, Copy, PartialEq)]
+struct Extras {
+    /// What is known of timers together.
+    facts: Dd,
+    /// The steps that count though they may leave the state again.
+    enters: Dd,
+}
 
 pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> Budgeted<Verdict> {
-    let (logic, step, name) = (
-        analysis.logic,
-        analysis.step,
-        analysis.machine.name_of(state),
-    );
+    let (logic, step) = (analysis.logic, analysis.step);
     let (is_done, is_there) = (step.is_done()?, step.is_in(Moment::Before, state)?);
-    let enters = logic.without(step.seen.entered[state], step.kinds.start)?;
-    let slice = analysis.slice_for(&[is_done, is_there, enters], &[state])?;
-    let arrived = logic.or(
-        logic.and(is_there, slice.reachable)?,
-        slice.situations(enters)?,
-    )?;
-    let hopeful = closure(logic, arrived, &|goal| slice.predecessors(goal))?;
-    let is_exempt = logic.any([hopeful, is_done, step.storage.mid_tick()])?;
-    let lost = logic.without(slice.reachable, is_exempt)?;
+    let mut followed = analysis.cursors_around(&[state]);
+    let read = logic.support(&[is_done])?;
+    followed.extend(read.into_iter().filter_map(|it| step.slot_of(it)));
+    let mut claim = Claim {
+        analysis,
+        assertion,
+        state,
+        is_there,
+        enters: logic.without(step.seen.entered[state], step.kinds.start)?,
+        lost: logic.without(is_done, is_there)?,
+        initial: Dd::FALSE,
+        ticks: Ticks::new(step)?,
+        followed,
+        doubtful: logic.not(logic.or(is_done, is_there)?)?,
+        extras: Extras {
+            facts: Dd::TRUE,
+            enters: Dd::FALSE,
+        },
+    };
+    Ok(claim.settle().unwrap_or(Verdict::OutOfWork(claim.followed)))
+}
 
-    if lost == Dd::FALSE {
-        if !slice.cone.is_whole {
-            return Ok(Verdict::OutOfWork(Default::default()));
+impl<'a> Claim<'_, 'a> {
+    fn settle(&mut self) -> Budgeted<Verdict> {
+        let (analysis, logic, step) = (self.analysis, self.analysis.logic, self.analysis.step);
+        let slice = analysis.slice_of(&self.followed, &[])?;
+        self.initial = logic.exists(slice.initial, &|variable| !self.follows(variable))?;
+        self.keep_only(slice.reachable)?;
+        let effects = [Pace::Instant, Pace::Waiting].map(|it| Effects::new(step, it, &self.ticks));
+        let mut effects = effects.into_iter().collect::<Budgeted<Vec<_>>>()?;
+        while self.doubtful != Dd::FALSE {
+            let mut moves = self.clear_by(&mut effects)?;
+            let extras = self.extras;
+            let mut blamed = self.blame(&moves)?;
+            if self.doubtful != Dd::FALSE && (blamed.is_empty() || self.has_no_way(&moves)?) {
+                if let Some(verdict) = self.look_for_trap()? {
+                    return Ok(verdict);
+                }
+                self.clear_with(&mut moves)?;
+                blamed = self.blame(&moves)?;
+                if blamed.is_empty() || self.has_no_way(&moves)? {
+                    let facts = logic.all(step.age_facts(&self.followed)?.facts.iter().copied())?;
+                    let enters = self.enters;
+                    self.extras = Extras { facts, enters };
+                }
+            }
+            if self.doubtful != Dd::FALSE && blamed.is_empty() && self.extras == extras {
+                return self.conclude(&moves);
+            }
+            self.follow(&blamed)?;
         }
-        // The diagrams allow more than really happens, so the state has to be seen.
-        let is_seen = logic.intersects(slice.initial, is_there)?
-            || !slice.allows(enters)?
-            || analysis.show(&slice, enters, LONG_DETOURS, &mut |run, next| {
-                Ok(run
-                    .then(next)?
-                    .is_some_and(|run| run.entered.contains(&state)))
-            })?;
-        return Ok(if is_seen {
-            Verdict::Holds
-        } else {
-            Verdict::Open("nothing rules it out, but no script was found that gets there".into())
-        });
+        Ok(Verdict::Holds)
     }
 
-    let mut verdict = Verdict::Open(
-        "there may be a point of no return, but no script was found that gets to one".into(),
-    );
-    analysis.show(
-        &slice,
-        slice.steps_into(lost)?,
-        LONG_DETOURS,
-        &mut |run, next| {
-            let Some(mut run) = run.then(next)? else {
-                return Ok(false);
-            };
-            if !run.is_among(lost)? {
-                return Ok(false);
+    /// Clears what the followed slots are enough for, and gives the moves that it tried.
+    fn clear_by(&mut self, effects: &mut [Effects<'a>]) -> Budgeted<Vec<Moves<'a>>> {
+        let mut moves = Vec::new();
+        for effects in effects {
+            if self.doubtful != Dd::FALSE {
+                effects.update(&self.followed, self.doubtful)?;
+                moves.push(Moves::new(self, effects)?);
+                self.clear_with(&mut moves)?;
             }
-            let resting = run.resting_states(&slice.cone);
-            resting.iter().for_each(|&state| run.expect_in(state));
-            let place = list(
-                resting
-                    .iter()
-                    .map(|&state| analysis.machine.name_of(state))
-                    .collect(),
-            );
-            let error = Diagnostic::new(
-                Code::Assertion,
-                assertion.span,
-                format!("the enemy can get to where nothing leads to `{name}`"),
-            )
-            .label(format!("not once the script below has left it in {place}"))
-            .help(format!("give it a way from there toward `{name}`"));
-            verdict = Verdict::Broken(Box::new(error.evidence(run.script())));
-            Ok(true)
-        },
-    )?;
-    Ok(verdict)
+        }
+        Ok(moves)
+    }
+
+    fn clear_with(&mut self, moves: &mut [Moves]) -> Budgeted<()> {
+        while self.doubtful != Dd::FALSE {
+            let before = self.doubtful;
+            for moves in &mut *moves {
+                self.doubtful = moves.step_back(self.doubtful, self.lost)?;
+            }
+            for moves in &*moves {
+                if self.doubtful == before {
+                    self.doubtful = moves.persist(self.doubtful, self.lost)?;
+                }
+            }
+            if self.doubtful == before {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether from some doubtful situation the moves lead nowhere, even with the adversary's help.
+    fn has_no_way(&self, moves: &[Moves]) -> Budgeted<bool> {
+        let logic = self.analysis.logic;
+        let hopeful = closure(logic, self.frontier(moves)?, &|goal| {
+            let ways = moves.iter().map(|moves| moves.may_lead_to(goal));
+            logic.any(ways.collect::<Budgeted<Vec<_>>>()?)
+        })?;
+        Ok(logic.without(self.doubtful, hopeful)? != Dd::FALSE)
+    }
+
+    /// The doubtful situations from which a step may end the doubt.
+    fn frontier(&self, moves: &[Moves]) -> Budgeted<Dd> {
+        let (logic, mut frontier) = (self.analysis.logic, Dd::FALSE);
+        for moves in moves {
+            let enters = moves.may_enter(&|it| self.follows(it))?;
+            frontier = logic.any([frontier, enters, moves.may_lead_to(self.cleared()?)?])?;
+        }
+        logic.and(frontier, self.doubtful)
+    }
+
+    fn cleared(&self) -> Budgeted<Dd> {
+        let logic = self.analysis.logic;
+        logic.not(logic.or(self.doubtful, self.lost)?)
+    }
+
+    fn follows(&self, variable: Variable) -> bool {
+        let slot = self.analysis.step.slot_of(variable);
+        slot.is_some_and(|slot| self.followed.contains(&slot))
+    }
+
+    fn follow(&mut self, slots: &[usize]) -> Budgeted<()> {
+        let (analysis, step) = (self.analysis, self.analysis.step);
+        for &slot in slots {
+            self.followed.insert(slot);
+            if let Slot::Timer(Some(region), _) = step.storage.stored[slot].slot {
+                self.followed
+                    .insert(step.storage.index(Slot::Cursor(region)));
+            }
+            // Most of a number's bands, such as NaN, never occur and have no way out.
+            if progress::is_number(step, slot) {
+                self.keep_only(analysis.slice_of(&Set::from_iter([slot]), &[])?.reachable)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Clears all but these situations, which hold every real one.
+    fn keep_only(&mut self, reachable: Dd) -> Budgeted<()> {
+        let (logic, step) = (self.analysis.logic, self.analysis.step);
+        let is_resting = logic.not(step.storage.mid_tick())?;
+        let occurs = logic.and_exists(reachable, is_resting, &|it| !self.follows(it))?;
+        self.doubtful = logic.and(self.doubtful, occurs)?;
+        Ok(())
+    }
+
+    /// With nothing more to follow, the claim holds only if no doubtful situation ever occurs.
+    fn conclude(&self, moves: &[Moves]) -> Budgeted<Verdict> {
+        let slice = self.analysis.slice_of(&self.followed, &[self.enters])?;
+        Ok(match self.ask_for(&slice, self.doubtful, &mut |_| {})? {
+            Answer::Never => Verdict::Holds,
+            Answer::Open(Doubt::OutOfWork(slots)) => Verdict::OutOfWork(slots),
+            _ => Verdict::Open(self.explain(moves)?),
+        })
+    }
 }

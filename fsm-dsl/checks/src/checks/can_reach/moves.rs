@@ -1,0 +1,178 @@
+//! What the game can make sure of in one step.
+//!
+//! The game chooses the kind of step, the inputs, answers and payloads, and how picks and draws
+//! fall. An adversary then chooses all that is not known: the slots that are not followed, a value
+//! within its band, and when each timer runs out. Whatever really happens is among its choices.
+
+use std::cmp::Reverse;
+
+use super::Claim;
+use super::effects::{Effects, is_given};
+use crate::logic::{Budgeted, Dd, Logic, Samples, Variable, VariableKind};
+use crate::slice::leading_to;
+use fsm_dsl_ir::sort::sort_by_key;
+use fsm_dsl_ir::sorted::{Map, Set};
+
+/// The steps of one pace, from the situations that are still in doubt.
+pub struct Moves<'a> {
+    logic: &'a Logic,
+    /// The variables whose keys the game chooses.
+    chosen: Set<Variable>,
+    samples: Vec<Samples>,
+    /// The situations and choices that keep to the assumptions, and are followed exactly.
+    legal: Dd,
+    /// Relates those to the next situation, unless the step is known to enter the state.
+    outcomes: Dd,
+    /// Each measure's situations, and the mark that `outcomes` puts on a step that meets it.
+    measures: Vec<(Dd, Dd)>,
+    /// What `legal` and `outcomes` are made from, before the adversary has chosen.
+    pub is_illegal: Dd,
+    pub enters: Dd,
+    pub relations: Vec<Dd>,
+}
+
+impl<'a> Moves<'a> {
+    pub fn new(claim: &Claim<'_, 'a>, effects: &mut Effects) -> Budgeted<Self> {
+        let (step, logic) = (claim.analysis.step, claim.analysis.logic);
+        let mut slots = Vec::from_iter(effects.of_slots.iter());
+        sort_by_key(&mut slots, |it| Reverse(step.storage.stored[it.0].position));
+        let mut relations = vec![effects.fit(claim.extras.facts)?];
+        relations.extend(slots.iter().flat_map(|it| &it.1.relations));
+        let measures = Vec::from_iter(slots.iter().flat_map(|it| &it.1.measures).copied());
+        let enters = effects.fit(claim.extras.enters)?;
+        let mut is_illegal = Dd::FALSE;
+        for &assumption in step.assumptions.iter().chain(&step.precautions) {
+            is_illegal = logic.or(is_illegal, logic.not(effects.fit(assumption)?)?)?;
+        }
+        for &(_, steps) in &claim.ticks.irregular {
+            is_illegal = logic.or(is_illegal, effects.fit(steps)?)?;
+        }
+
+        let cuts = logic.cuts(&[&relations[..], &[enters, is_illegal, effects.steps]].concat())?;
+        let samples = effects.samples(&cuts)?;
+        let is_chosen = |&variable: &Variable| {
+            let unknown = logic.bare_unknown(variable);
+            let is_sampled = samples.iter().any(|it| it.variables.contains(&variable));
+            variable.is(VariableKind::Step)
+                || step.seen.picks.contains(&variable)
+                || (unknown.is_some_and(|it| is_given(step, it)) && !is_sampled)
+        };
+        let mut chosen = Set::from_iter(cuts.iter().map(|cut| cut.0).filter(is_chosen));
+        chosen.extend(samples.iter().map(|it| it.selector));
+        let mut moves = Self {
+            logic,
+            chosen,
+            samples,
+            legal: Dd::FALSE,
+            outcomes: Dd::FALSE,
+            measures,
+            is_illegal,
+            enters,
+            relations,
+        };
+        let is_followed = |variable| claim.follows(variable);
+        let may_be_illegal = moves.possible(&[is_illegal], &is_followed)?;
+        moves.legal = logic.without(effects.steps, may_be_illegal)?;
+        let goes_on = logic.without(moves.legal, enters)?;
+        moves.outcomes =
+            moves.possible(&[&[goes_on], &moves.relations[..]].concat(), &is_followed)?;
+        Ok(moves)
+    }
+
+    /// Where the adversary can meet all of these conditions, by the game's choices, by what comes
+    /// after, and by the variables that are kept.
+    pub fn possible(&self, conditions: &[Dd], is_kept: &dyn Fn(Variable) -> bool) -> Budgeted<Dd> {
+        let (logic, mut last_reader) = (self.logic, Map::default());
+        for (at, &condition) in conditions.iter().enumerate() {
+            for variable in logic.support(&[condition])? {
+                last_reader.insert(variable, at);
+            }
+        }
+        let is_free = |variable: Variable| {
+            !(variable.is(VariableKind::After)
+                || is_kept(variable)
+                || self.chosen.contains(&variable)
+                || self
+                    .samples
+                    .iter()
+                    .any(|it| it.variables.contains(&variable)))
+        };
+        let mut all = Dd::TRUE;
+        for (at, &condition) in conditions.iter().enumerate() {
+            let spent = last_reader.iter().filter(|it| it.1 == at && is_free(it.0));
+            let spent = Set::from_iter(spent.map(|it| it.0));
+            all = logic.and_exists(all, condition, &|variable| spent.contains(&variable))?;
+        }
+        for group in &self.samples {
+            if group
+                .variables
+                .iter()
+                .any(|it| last_reader.get(it).is_some())
+            {
+                all = logic.and_exists(all, group.outcomes, &|it| group.variables.contains(&it))?;
+            }
+        }
+        Ok(all)
+    }
+
+    /// The legal choices from these situations.
+    pub fn legal_from(&self, situations: Dd) -> Budgeted<Dd> {
+        self.logic.and(self.legal, situations)
+    }
+
+    /// Whether no choice is left in any doubtful situation.
+    pub fn is_ruled_out(&self) -> bool {
+        self.legal == Dd::FALSE
+    }
+
+    /// Those of these situations in which some choice is sure to avoid a condition on the outcome.
+    fn avoiding(&self, situations: Dd, outcome: Dd) -> Budgeted<Dd> {
+        let logic = self.logic;
+        let is_after = |variable: Variable| variable.is(VariableKind::After);
+        let may_fail = logic.and_exists(self.outcomes, outcome, &is_after)?;
+        let is_chosen = |variable| self.chosen.contains(&variable);
+        let sure = logic.exists(logic.without(self.legal, may_fail)?, &is_chosen)?;
+        logic.and(sure, situations)
+    }
+
+    /// The doubtful situations, less those from which one step is sure to leave both them and
+    /// the lost ones.
+    pub fn step_back(&mut self, doubtful: Dd, lost: Dd) -> Budgeted<Dd> {
+        let logic = self.logic;
+        self.legal = logic.and(self.legal, doubtful)?;
+        self.outcomes = logic.and(self.outcomes, doubtful)?;
+        let fails = logic.shift(logic.or(doubtful, lost)?, VariableKind::After)?;
+        logic.without(doubtful, self.avoiding(doubtful, fails)?)
+    }
+
+    /// The same where the game can keep up some measure until a step does leave them.
+    pub fn persist(&self, mut doubtful: Dd, lost: Dd) -> Budgeted<Dd> {
+        let logic = self.logic;
+        for &(situations, mark) in &self.measures {
+            let fails = logic.shift(logic.or(doubtful, lost)?, VariableKind::After)?;
+            let mut kept = logic.and(doubtful, situations)?;
+            while kept != Dd::FALSE {
+                let goes_on = logic.and(logic.shift(kept, VariableKind::After)?, mark)?;
+                let fewer = self.avoiding(kept, logic.without(fails, goes_on)?)?;
+                if std::mem::replace(&mut kept, fewer) == fewer {
+                    break;
+                }
+            }
+            doubtful = logic.without(doubtful, kept)?;
+        }
+        Ok(doubtful)
+    }
+
+    /// The situations from which some step may enter the state, if the adversary helps.
+    pub fn may_enter(&self, is_followed: &dyn Fn(Variable) -> bool) -> Budgeted<Dd> {
+        self.logic
+            .and_exists(self.legal, self.enters, &|it| !is_followed(it))
+    }
+
+    /// The situations from which some step may lead to one of these, if the adversary helps.
+    pub fn may_lead_to(&self, situations: Dd) -> Budgeted<Dd> {
+        let steps = leading_to(self.logic, self.outcomes, situations)?;
+        let is_chosen = |variable| self.chosen.contains(&variable);
+        self.logic.exists(steps, &is_chosen)
+    }
+}

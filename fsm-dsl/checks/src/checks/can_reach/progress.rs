@@ -1,0 +1,73 @@
+//! What cannot go on for ever: a timer that runs but does not run out, and a number that keeps
+//! moving one way.
+
+use crate::logic::{Budgeted, Dd, Direction, Gain, RangeOf, Term};
+use crate::step::{Moment, Slot, Step};
+use fsm_dsl_ir::model::{Type, VarId};
+use fsm_dsl_ir::program::{Expr, Place};
+
+/// What comparing a new value with the old costs, in steps of a diagram.
+const GAIN_WORK: usize = 20;
+
+/// No run takes only these steps from these situations.
+pub struct Measure {
+    pub situations: Dd,
+    pub steps: Dd,
+}
+
+pub fn is_number(step: &Step, index: usize) -> bool {
+    matches!(step.storage.stored[index].slot, Slot::Var(var)
+        if matches!(step.machine.vars[var].ty, Type::Int | Type::Float | Type::Duration))
+}
+
+/// The measure of a slot of timers, for ticks that take time and meet `care`.
+pub fn of_timers(step: &Step, slot: usize, care: Dd) -> Budgeted<Measure> {
+    let (logic, stored) = (step.logic, &step.storage.stored[slot]);
+    let mut is_running = Dd::FALSE;
+    for &timer in &stored.timers {
+        let last = step.storage.bands.timers[timer].len() as u64 - 1;
+        let is_in_use = step.is_in(Moment::Before, step.program.timers[timer].owner)?;
+        let runs = logic.without(is_in_use, stored.digits.at_least(logic, last)?)?;
+        is_running = logic.or(is_running, runs)?;
+    }
+    Ok(Measure {
+        situations: is_running,
+        steps: step.runs_undisturbed(slot, logic.and(care, is_running)?)?,
+    })
+}
+
+/// The measures of a number. A step counts if it never loses in the ranges `always`, and gains in
+/// the ranges `often`, which hold again and again.
+pub fn of_number(
+    step: &Step,
+    var: VarId,
+    care: Dd,
+    [always, often]: [RangeOf; 2],
+) -> Budgeted<Vec<Measure>> {
+    let (logic, slot) = (step.logic, step.storage.index(Slot::Var(var)));
+    let after = step.eval_lowered(Moment::After, &Expr::Get(Place::Var(var)))?;
+    let mut steps = [Dd::FALSE; 2];
+    for &(old, was_so) in logic.cases(step.storage.stored[slot].before)?.iter() {
+        let here = logic.and(was_so, care)?;
+        if here == Dd::FALSE {
+            continue;
+        }
+        let after = logic.simplify(after, here)?;
+        for (steps, direction) in steps.iter_mut().zip([Direction::Up, Direction::Down]) {
+            let gains = logic.map(after, &mut |new| {
+                logic.spend(GAIN_WORK)?;
+                let gain = |ranges| logic.gain(Term(new), Term(old), direction, ranges);
+                Ok(Dd::of(
+                    gain(often) == Gain::Strict && gain(always) >= Gain::NoLoss,
+                ))
+            })?;
+            *steps = logic.choose(was_so, gains, *steps)?;
+        }
+    }
+    let steps = steps.into_iter().filter(|&steps| steps != Dd::FALSE);
+    let measure = |steps| Measure {
+        situations: Dd::TRUE,
+        steps,
+    };
+    Ok(steps.map(measure).collect())
+}
