@@ -6,7 +6,7 @@
 
 use super::analysis::Analysis;
 use super::doubt::Doubt;
-use crate::evidence::{Finish, Search};
+use crate::evidence::{Finish, Guide, Search};
 use crate::logic::{Budgeted, Dd, OutOfWork};
 use crate::slice::Slice;
 use crate::step::Slot;
@@ -64,7 +64,7 @@ impl<'a> Analysis<'a> {
         finish: Finish<'_, 'a>,
     ) -> Answer {
         let Question { goal, detours, .. } = question;
-        self.refine(slots, goal, &mut |slice| {
+        self.refine(slots, goal, &mut |slice, goal| {
             let search = &mut Search::new(&self.explored, slice, goal)?;
             if self.attempt(BREVITY_WORK, || search.directly(finish))? {
                 return Ok(Round::Settled(Answer::Shown));
@@ -111,24 +111,23 @@ impl<'a> Analysis<'a> {
         }
         let (step, logic) = (self.step, self.logic);
         let mut slots = self.cursors_around(&[node]);
-        let round = &mut |slice: &Slice<'a>| {
-            let search = &mut Search::new(&self.explored, slice, goal)?;
-            // No slice rules out what the step allows from a real situation, so it need not be taken.
-            let allowed = logic.and(goal, slice.facts)?;
-            let is_allowed =
-                |numbers: &[u64]| Ok(step.given(allowed, numbers, &|_| true)? != Dd::FALSE);
-            if logic.intersects(allowed, step.kinds.start)?
-                || search.from_nearby(SHORT_DETOURS, &mut |run, _| is_allowed(&run.numbers))?
-            {
-                return Ok(Round::Settled(Answer::Shown));
-            }
-            let blamed = search.blame()?;
+        let round = &mut |slice: &Slice<'a>, goal| {
+            let mut guide = Guide::new(step, slice, goal)?;
+            let known = &mut *self.explored.situations.borrow_mut();
+            let blamed = match guide.nearest(known)? {
+                _ if logic.intersects(goal, step.kinds.start)? => Set::default(),
+                Some(nearest) => guide.blame(nearest, known)?,
+                None => {
+                    let start = guide.beginning(0)?.numbers;
+                    guide.blame(start, known)?
+                }
+            };
             Ok(match blamed.is_empty() {
                 true => Round::Settled(Answer::Open(Doubt::NoScript)),
                 false => Round::Blamed(blamed),
             })
         };
-        let proof = match logic.with_half(|| Ok(self.refine(&mut slots, goal, round)))? {
+        let proof = match self.refine(&mut slots, goal, round) {
             Answer::Never => Some(slots),
             Answer::Open(Doubt::OutOfWork(slots)) => {
                 self.cut_short(slots);
@@ -157,9 +156,10 @@ impl<'a> Analysis<'a> {
         &self,
         slots: &mut Set<usize>,
         goal: Dd,
-        round: &mut dyn FnMut(&Slice<'a>) -> Budgeted<Round>,
+        round: &mut dyn FnMut(&Slice<'a>, Dd) -> Budgeted<Round>,
     ) -> Answer {
-        let mut settle = || loop {
+        let mut settle = || {
+            let goal = self.logic.and(goal, self.slicer.facts_about(&[goal])?)?;
             if goal == Dd::FALSE {
                 return Ok(Answer::Never);
             }
@@ -167,17 +167,32 @@ impl<'a> Analysis<'a> {
                 *slots = slice.cone.slots.clone();
                 return Ok(Answer::Never);
             }
-            let slice = self.slice_of(slots, &[goal])?;
-            *slots = slice.cone.slots.clone();
-            if !slice.allows(goal)? {
-                return Ok(Answer::Never);
-            }
-            match round(&slice)? {
-                Round::Settled(answer) => return Ok(answer),
-                Round::Blamed(blamed) => slots.extend(blamed.iter().copied()),
+            loop {
+                let slice = self.slice_of(slots, &[])?;
+                *slots = slice.cone.slots.clone();
+                if !slice.allows(goal)? {
+                    return Ok(Answer::Never);
+                }
+                match round(&slice, goal)? {
+                    Round::Settled(answer) => return Ok(answer),
+                    Round::Blamed(blamed) => {
+                        blamed.iter().for_each(|&index| self.follow(slots, index))
+                    }
+                }
             }
         };
         settle().unwrap_or_else(|OutOfWork| Answer::Open(Doubt::OutOfWork(slots.clone())))
+    }
+
+    /// A cursor or a region's timer means little without the cursors around it.
+    fn follow(&self, slots: &mut Set<usize>, index: usize) {
+        slots.insert(index);
+        if let Slot::Cursor(region) | Slot::Timer(Some(region), _) =
+            self.step.storage.stored[index].slot
+        {
+            let top = self.step.program.regions[region].nodes[0];
+            slots.extend(self.cursors_around(&[top]).iter().copied());
+        }
     }
 
     fn persevere(

@@ -17,7 +17,7 @@ use fsm_dsl_ir::sorted::{Map, Set};
 use fsm_dsl_ir::source::Span;
 
 /// The most work that exploring gets for each rule.
-const WORK_PER_RULE: u64 = 4_000;
+const WORK_PER_RULE: u64 = 1_000;
 /// How many plans may fail before an aim is left to the prover.
 const ATTEMPTS: u64 = 6;
 /// How many moves a walk takes from the run that it begins with.
@@ -37,6 +37,8 @@ pub struct Explored<'a> {
     /// The first run to give each slot each of its values.
     runs: RefCell<Vec<Run<'a>>>,
     values: RefCell<Set<(usize, u64)>>,
+    /// Where those runs end, and other situations that no slice can rule out.
+    pub situations: RefCell<Vec<Vec<u64>>>,
     /// The conditions of [`Step::seen`] that some run has met.
     happened: RefCell<Set<Dd>>,
     /// The last move to fire each rule.
@@ -50,6 +52,7 @@ impl<'a> Explored<'a> {
             is_begun: Cell::new(false),
             runs: RefCell::default(),
             values: RefCell::default(),
+            situations: RefCell::default(),
             happened: RefCell::default(),
             moves: RefCell::new(index_vec![None; step.machine.rules.len()]),
         }
@@ -93,9 +96,14 @@ impl<'a> Explored<'a> {
             is_new |= !matches!(stored.slot, Slot::Timer(..))
                 && values.insert((index, run.numbers[index]));
         }
-        if is_new {
-            self.runs.borrow_mut().push(run.clone());
+        if is_new && !run.instance.is_done(self.step.program) {
+            self.keep(run.clone());
         }
+    }
+
+    fn keep(&self, run: Run<'a>) {
+        self.situations.borrow_mut().push(run.numbers.clone());
+        self.runs.borrow_mut().push(run);
     }
 
     /// Explores, on work of its own, when it is first needed. What it misses is left to the prover.
@@ -105,7 +113,7 @@ impl<'a> Explored<'a> {
         }
         let (step, logic) = (self.step, self.step.logic);
         let start = Run::new(step, 0, Run::default_inputs(step.machine));
-        self.runs.borrow_mut().insert(0, start);
+        self.keep(start);
         let work = logic.work_left();
         logic.allow(work.min(WORK_PER_RULE * step.machine.rules.len() as u64));
         _ = Explorer::new(self).explore();
@@ -171,7 +179,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
             if self.aims.iter().flatten().all(is_met) {
                 break;
             }
-            let from = chance.between(0, self.expanded as u64) as usize;
+            // The newest runs are those that have counted furthest.
+            let back = chance.between(0, self.expanded as u64) >> chance.between(0, 4);
+            let from = self.expanded - 1 - back as usize;
             self.walk(run_at(from))?;
             fruitless = match explored.happened.borrow().len() > known {
                 true => 0,

@@ -1,10 +1,11 @@
 //! How many steps a slice says are left to a goal, and which slots are to blame where it misleads.
 
-use crate::logic::{Budgeted, Dd, Logic, VariableKind};
-use crate::slice::{Slice, leading_to};
+use super::run::Run;
+use crate::logic::{Budgeted, Dd, Logic, Variable};
+use crate::slice::Slice;
 use crate::step::{Slot, Step};
 use fsm_dsl_ir::sort::sort_by_key;
-use fsm_dsl_ir::sorted::Set;
+use fsm_dsl_ir::sorted::{Map, Set};
 
 /// A situation is given by what each slot's variables spell.
 pub struct Guide<'s, 'a> {
@@ -72,22 +73,20 @@ impl<'s, 'a> Guide<'s, 'a> {
         let Some(nearer) = distance.checked_sub(1) else {
             return self.step.given(self.goal, situation, is_known);
         };
-        let steps = self.step.given(self.slice.steps, situation, is_known)?;
-        let steps = leading_to(self.logic, steps, self.within[nearer])?;
+        let given = |diagram| self.step.given(diagram, situation, is_known);
+        let steps = self.slice.steps_into(self.within[nearer], &given)?;
         self.logic.without(steps, self.step.kinds.start)
     }
 
     /// A few slots that the slice does not follow, and whose values rule out the next step.
-    pub fn obstacles(&self, situation: &[u64], distance: usize) -> Budgeted<Set<usize>> {
+    fn obstacles(&self, situation: &[u64], distance: usize) -> Budgeted<Set<usize>> {
         let (step, followed) = (self.step, &self.slice.cone.slots);
         let wanted = self.wanted(situation, distance, &|index| followed.contains(&index))?;
         let is_ruled_out_by = |slots: &Set<usize>| {
             Ok(step.given(wanted, situation, &|index| slots.contains(&index))? == Dd::FALSE)
         };
         let mut slots = step.slots_in(wanted)?;
-        if !is_ruled_out_by(&slots)? {
-            return Ok(Set::default());
-        }
+
         // Those that cost most to follow are let off first.
         let mut suspects = slots.to_vec();
         sort_by_key(&mut suspects, |&index| {
@@ -106,44 +105,86 @@ impl<'s, 'a> Guide<'s, 'a> {
         Ok(slots)
     }
 
-    /// The obstacles that are met on the way from a situation, with every slot kept up to date. If
-    /// there are none, then following more slots would not rule the goal out.
-    pub fn blame(&mut self, situation: &[u64]) -> Budgeted<Set<usize>> {
-        let mut situation = situation.to_vec();
-        while let Some(distance) = self.distance(&situation)? {
-            let obstacles = self.obstacles(&situation, distance)?;
-            if distance == 0 || !obstacles.is_empty() {
-                return Ok(obstacles);
+    /// An empty script whose inputs start the machine as near to the goal as it can be.
+    pub fn beginning(&mut self, seed: u64) -> Budgeted<Run<'a>> {
+        let (step, logic, slice) = (self.step, self.step.logic, self.slice);
+        let plain = Run::new(step, seed, Run::default_inputs(step.machine));
+        let Some(distance) = self.first(&|near| logic.intersects(near, slice.initial))? else {
+            return Ok(plain);
+        };
+        let at_start = |diagram| step.at_start(diagram);
+        let starts = logic.and(
+            slice.steps_into(self.within[distance], &at_start)?,
+            step.kinds.start,
+        )?;
+        let planned = plain.plan(starts, 0)?.into_iter().next();
+        Ok(planned.map_or(plain, |first| Run::new(step, seed, first.inputs)))
+    }
+
+    /// The nearest of these situations; if possible, one without an obstacle.
+    pub fn nearest(&mut self, situations: &[Vec<u64>]) -> Budgeted<Option<Vec<u64>>> {
+        let step = self.step;
+        let among = |near| {
+            let mut found = Vec::new();
+            for situation in situations {
+                if step.given(near, situation, &|_| true)? == Dd::TRUE {
+                    found.push(situation);
+                }
             }
-            situation = self.nearer(&situation, distance)?;
+            Ok(found)
+        };
+        let Some(distance) = self.first(&|near| Ok(!among(near)?.is_empty()))? else {
+            return Ok(None);
+        };
+        let nearest = among(self.within[distance])?;
+        for &situation in &nearest {
+            if self.wanted(situation, distance, &|_| true)? != Dd::FALSE {
+                return Ok(Some(situation.clone()));
+            }
+        }
+        Ok(nearest.first().copied().cloned())
+    }
+
+    /// The obstacles that are met on the way from a situation, with every slot kept up to date. If
+    /// there are none, then following more slots would not rule the goal out. Adds to `passed` each
+    /// situation on the way.
+    pub fn blame(
+        &mut self,
+        mut situation: Vec<u64>,
+        passed: &mut Vec<Vec<u64>>,
+    ) -> Budgeted<Set<usize>> {
+        while let Some(distance) = self.distance(&situation)? {
+            let wanted = self.wanted(&situation, distance, &|_| true)?;
+            if wanted == Dd::FALSE {
+                return self.obstacles(&situation, distance);
+            }
+            if distance == 0 {
+                break;
+            }
+            situation = self.after(&situation, wanted)?;
+            passed.push(situation.clone());
         }
         Ok(Set::default())
     }
 
-    /// A situation that is one step nearer, in which as little as can be has changed.
-    fn nearer(&self, situation: &[u64], distance: usize) -> Budgeted<Vec<u64>> {
+    /// The situation after one of these steps, in which little has changed that need not.
+    fn after(&self, situation: &[u64], steps: Dd) -> Budgeted<Vec<u64>> {
         let (step, logic) = (self.step, self.logic);
-        let here = |condition| step.given(condition, situation, &|_| true);
-        let mut steps = logic.shift(self.within[distance - 1], VariableKind::After)?;
-        steps = logic.and(
-            steps,
-            here(logic.without(self.slice.facts, step.kinds.start)?)?,
-        )?;
-        for &index in self.slice.cone.slots.iter() {
-            steps = logic.and(steps, step.becomes(index, here(step.next(index)?)?)?)?;
-        }
+        let mut keys = Map::default();
+        let satisfy = |keys: &mut Map<Variable, u64>, condition| {
+            for constraint in logic.path(condition, |_| 0) {
+                keys.insert(constraint.variable, *constraint.keys.start());
+            }
+        };
+        satisfy(&mut keys, steps);
         let mut after = situation.to_vec();
         for (index, number) in after.iter_mut().enumerate() {
-            let next = here(step.next(index)?)?;
-            let mut numbers = logic.leaves(next)?;
-            sort_by_key(&mut numbers, |other| other.abs_diff(*number));
-            for candidate in numbers {
-                let is_it = logic.map(next, &mut |it| Ok(Dd::of(it == candidate)))?;
-                let narrowed = logic.and(steps, is_it)?;
-                if narrowed != Dd::FALSE {
-                    (steps, *number) = (narrowed, candidate);
-                    break;
-                }
+            let key = |it| step.digit_in(situation, it).or(keys.get(&it).copied());
+            let cases = logic.cases(logic.restrict(step.next(index)?, &key)?)?;
+            if let Some(&(least, condition)) = cases.iter().min_by_key(|it| it.0.abs_diff(*number))
+            {
+                satisfy(&mut keys, condition);
+                *number = least;
             }
         }
         Ok(after)

@@ -7,5 +7,6 @@ mod run;
 mod search;
 
 pub use explore::Explored;
+pub use guide::Guide;
 pub use run::{Act, Move, Run};
 pub use search::{Finish, Search};

@@ -310,12 +310,7 @@ impl<'a> Run<'a> {
 
     /// The value of a variable for storage.
     pub fn stored_key(&self, variable: Variable) -> Option<u64> {
-        let index = self.step.slot_of(variable)?;
-        Some(
-            self.step.storage.stored[index]
-                .digits
-                .digit(variable, self.numbers[index]),
-        )
+        self.step.digit_in(&self.numbers, variable)
     }
 
     /// Whether the machine is in one of these situations.

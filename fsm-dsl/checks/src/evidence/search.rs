@@ -6,7 +6,7 @@ use super::explore::Explored;
 use super::guide::Guide;
 use super::run::{Move, Run};
 use crate::logic::{Budgeted, Dd, key_of};
-use crate::slice::{Slice, leading_to};
+use crate::slice::Slice;
 use crate::step::Step;
 use fsm_dsl_ir::sorted::{Map, Set};
 
@@ -41,7 +41,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Looks for a script that keeps to the slice from the start, and so is a shortest one.
     pub fn directly(&mut self, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         for seed in 0..self.seeds(SEEDS) {
-            let first = self.beginning(seed)?;
+            let first = self.guide.beginning(seed)?;
             if self.pursue(vec![first], ATTEMPTS as usize, finish)? {
                 return Ok(true);
             }
@@ -55,7 +55,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Looks for a script that may take `detours` more moves than the slice says.
     pub fn from_the_start(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         for seed in 0..self.seeds(2) {
-            let first = self.beginning(seed)?;
+            let first = self.guide.beginning(seed)?;
             if self.pursue(vec![first], detours, finish)? {
                 return Ok(true);
             }
@@ -69,7 +69,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let is_near = |near| Ok(!explored.runs_among(near, 1)?.is_empty());
         let starts = match self.guide.first(&is_near)? {
             Some(distance) => explored.runs_among(self.guide.within[distance], STARTS)?,
-            None => vec![self.beginning(0)?],
+            None => vec![self.guide.beginning(0)?],
         };
         self.pursue(starts, detours, finish)
     }
@@ -83,7 +83,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// follow them.
     pub fn blame(&mut self) -> Budgeted<Set<usize>> {
         match &self.nearest {
-            Some((_, situation)) => self.guide.blame(situation),
+            Some((_, situation)) => self.guide.blame(situation.clone(), &mut Vec::new()),
             None => Ok(Set::default()),
         }
     }
@@ -112,22 +112,6 @@ impl<'s, 'a> Search<'s, 'a> {
         } else {
             1
         }
-    }
-
-    /// An empty script whose inputs start the machine as near to the goal as it can be.
-    fn beginning(&mut self, seed: u64) -> Budgeted<Run<'a>> {
-        let (step, logic, slice) = (self.step, self.step.logic, self.guide.slice);
-        let plain = Run::new(step, seed, Run::default_inputs(step.machine));
-        let Some(distance) = self
-            .guide
-            .first(&|near| logic.intersects(near, slice.initial))?
-        else {
-            return Ok(plain);
-        };
-        let steps = logic.and(slice.steps, step.kinds.start)?;
-        let starts = leading_to(logic, steps, self.guide.within[distance])?;
-        let planned = plain.plan(starts, 0)?.into_iter().next();
-        Ok(planned.map_or(plain, |first| Run::new(step, seed, first.inputs)))
     }
 
     fn pursue(

@@ -252,6 +252,55 @@ impl Store {
         self.remember(slot, tag, left, right, result)
     }
 
+    /// [`and_exists`](Self::and_exists) of `care` and what `value` becomes with each leaf replaced by
+    /// its image. Two walks are its own, and the first has marked the leaves.
+    pub fn map_exists(
+        &mut self,
+        value: u32,
+        care: u32,
+        is_quantified: &dyn Fn(Variable) -> bool,
+        walk: u32,
+        depth: u32,
+    ) -> u32 {
+        let a = &self.nodes[value as usize];
+        if a.variable == LEAF || care == 0 {
+            return self.and_exists(a.image, care, is_quantified, walk + 1, depth);
+        }
+        let tag = !walk;
+        let slot = hash!(tag, value, care) as usize & self.mask & MEMO_MASK;
+        let memo = &self.memos[slot];
+        if memo.first == tag && memo.second == value && memo.third == care {
+            return memo.result;
+        }
+        if !self.pay(depth) {
+            return 0;
+        }
+        let (a, b) = (&self.nodes[value as usize], &self.nodes[care as usize]);
+        let top = topmost!(a, b);
+        let (a, b) = (branches!(value, a, top), branches!(care, b, top));
+        let top = *top;
+        let below = self.map_exists(a.0, b.0, is_quantified, walk, depth + 1);
+        let above = self.map_exists(a.1, b.1, is_quantified, walk, depth + 1);
+        let result = match is_quantified(Variable(top.variable)) {
+            true => self.choose(below, 1, above, depth + 1),
+            false => self.graft(&top, below, above, depth),
+        };
+        self.remember(slot, tag, value, care, result)
+    }
+
+    /// A node's test over two branches, which may test what comes before it.
+    pub fn graft(&mut self, node: &Node, below: u32, above: u32, depth: u32) -> u32 {
+        let (low, high) = (&self.nodes[below as usize], &self.nodes[above as usize]);
+        if node.variable < low.variable
+            && (node.variable < high.variable
+                || (node.variable == high.variable && node.cut < high.cut))
+        {
+            return self.test(node.variable, node.cut, below, above);
+        }
+        let test = self.intern(node.variable, node.cut, 0, 1);
+        self.choose(test, above, below, depth + 1)
+    }
+
     /// A diagram that agrees with `value` where `care` holds, and is usually much smaller.
     pub fn simplify(&mut self, value: u32, care: u32, depth: u32) -> u32 {
         if care < 2 || self.nodes[value as usize].variable == LEAF {

@@ -65,18 +65,40 @@ impl Diagrams {
         if let Some(value) = self.as_leaf(dd) {
             return replace(value);
         }
+        let walk = self.mark_leaves(dd, replace)?;
+        self.compute(|store| store.rebuild(dd.0, &Rebuild::Graft, walk, 0))
+    }
+
+    /// Where `care` and the condition that replaces `dd`'s leaf hold, for some value of the quantified
+    /// variables. It is quick where [`map`](Self::map) would be large, and this result is not.
+    /// Neither `dd` nor `care` may test a variable of those conditions.
+    pub fn map_exists(
+        &self,
+        dd: Dd,
+        replace: &mut dyn FnMut(u64) -> Budgeted<Dd>,
+        care: Dd,
+        is_quantified: &dyn Fn(Variable) -> bool,
+    ) -> Budgeted<Dd> {
+        let walk = self.mark_leaves(dd, replace)?;
+        self.compute(|store| {
+            store.begin_walk();
+            store.map_exists(dd.0, care.0, is_quantified, walk, 0)
+        })
+    }
+
+    /// Begins a walk in which each leaf of a diagram has an image.
+    fn mark_leaves(&self, dd: Dd, replace: &mut dyn FnMut(u64) -> Budgeted<Dd>) -> Budgeted<u32> {
         let mut images = Vec::new();
         for value in self.leaves(dd)? {
             images.push((self.leaf(value), replace(value)?));
         }
-        self.compute(|store| {
-            let walk = store.begin_walk();
-            for (leaf, image) in images {
-                let node = &mut store.nodes[leaf.0 as usize];
-                (node.walk, node.image) = (walk, image.0);
-            }
-            store.rebuild(dd.0, &Rebuild::Graft, walk, 0)
-        })
+        let store = &mut *self.store.borrow_mut();
+        let walk = store.begin_walk();
+        for (leaf, image) in images {
+            let node = &mut store.nodes[leaf.0 as usize];
+            (node.walk, node.image) = (walk, image.0);
+        }
+        Ok(walk)
     }
 
     /// Fixes the variables that are given a value.
@@ -87,6 +109,16 @@ impl Diagrams {
     /// Drops the tests that are decided if each variable is among these keys.
     pub fn narrow(&self, dd: Dd, keys_of: &Map<Variable, RangeInclusive<u64>>) -> Budgeted<Dd> {
         self.rebuild(dd, &Rebuild::Narrow(keys_of))
+    }
+
+    /// The values of the kept variables with which a diagram may come to test one that is sought.
+    pub fn reads(
+        &self,
+        dd: Dd,
+        is_sought: &dyn Fn(Variable) -> bool,
+        is_kept: &dyn Fn(Variable) -> bool,
+    ) -> Budgeted<Dd> {
+        self.rebuild(dd, &Rebuild::Reads { is_sought, is_kept })
     }
 
     /// Fixes one variable.
@@ -149,6 +181,10 @@ enum Rebuild<'a> {
     Restrict(&'a dyn Fn(Variable) -> Option<u64>),
     Narrow(&'a Map<Variable, RangeInclusive<u64>>),
     Shift(VariableKind),
+    Reads {
+        is_sought: &'a dyn Fn(Variable) -> bool,
+        is_kept: &'a dyn Fn(Variable) -> bool,
+    },
 }
 
 impl Store {
@@ -158,7 +194,11 @@ impl Store {
             return node.image;
         }
         if node.variable == LEAF || !self.pay(depth) {
-            return id;
+            return if let Rebuild::Reads { .. } = how {
+                0
+            } else {
+                id
+            };
         }
         let image = if let Rebuild::Restrict(value_of) = how
             && let Some(value) = value_of(Variable(node.variable))
@@ -176,9 +216,10 @@ impl Store {
             let above = self.rebuild(node.above, how, walk, depth + 1);
             let variable = Variable(node.variable);
             match how {
-                Rebuild::Graft if !self.comes_before(&node, below, above) => {
-                    let test = self.intern(node.variable, node.cut, 0, 1);
-                    self.choose(test, above, below, depth + 1)
+                Rebuild::Graft => self.graft(&node, below, above, depth),
+                Rebuild::Reads { is_sought, .. } if is_sought(variable) => 1,
+                Rebuild::Reads { is_kept, .. } if !is_kept(variable) => {
+                    self.choose(below, 1, above, depth + 1)
                 }
                 Rebuild::Shift(to)
                     if variable.is(VariableKind::Before) || variable.is(VariableKind::After) =>
@@ -191,14 +232,6 @@ impl Store {
         let node = &mut self.nodes[id as usize];
         (node.walk, node.image) = (walk, image);
         image
-    }
-
-    /// Whether a node's test may stand over these two branches.
-    fn comes_before(&self, node: &Node, below: u32, above: u32) -> bool {
-        let (below, above) = (&self.nodes[below as usize], &self.nodes[above as usize]);
-        node.variable < below.variable
-            && (node.variable < above.variable
-                || (node.variable == above.variable && node.cut < above.cut))
     }
 
     /// Where a value of a node's variable leads.

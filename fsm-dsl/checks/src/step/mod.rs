@@ -181,11 +181,10 @@ impl<'a> Step<'a> {
         variable.is(VariableKind::Before) || self.logic.unknowns(variable).iter().any(is_stored)
     }
 
-    /// The assumptions, and what is true of comparisons and of ticks anyway.
-    pub fn facts(&self) -> impl Iterator<Item = Dd> {
+    /// The assumptions, and what is true of ticks anyway.
+    pub fn premises(&self) -> impl Iterator<Item = Dd> {
         self.lenient_assumptions
             .iter()
-            .chain(&self.order.certain)
             .chain([&self.sequence])
             .copied()
     }
@@ -310,23 +309,26 @@ impl<'a> Step<'a> {
         is_known: &dyn Fn(usize) -> bool,
     ) -> Budgeted<Dd> {
         self.logic.restrict(diagram, &|variable| {
-            if !variable.is(VariableKind::Before) {
-                return None;
-            }
-            let index = self.slot_of(variable).filter(|&index| is_known(index))?;
-            Some(
-                self.storage.stored[index]
-                    .digits
-                    .digit(variable, numbers[index]),
-            )
+            let is_given = variable.is(VariableKind::Before) && is_known(self.slot_of(variable)?);
+            self.digit_in(numbers, variable).filter(|_| is_given)
         })
     }
 
-    /// That a slot spells this number after the step.
-    pub fn becomes(&self, index: usize, number: Dd) -> Budgeted<Dd> {
-        let after = self.storage.stored[index].digits.after();
+    /// A diagram for the step that starts the machine.
+    pub fn at_start(&self, diagram: Dd) -> Budgeted<Dd> {
+        let digits = &self.kinds.digits.variables;
         self.logic
-            .map(number, &mut |number| after.is(self.logic, number))
+            .restrict(diagram, &|variable| digits.contains(&variable).then_some(0))
+    }
+
+    /// What a variable for storage holds when the slots spell these numbers.
+    pub fn digit_in(&self, numbers: &[u64], variable: Variable) -> Option<u64> {
+        let index = self.slot_of(variable)?;
+        Some(
+            self.storage.stored[index]
+                .digits
+                .digit(variable, numbers[index]),
+        )
     }
 
     /// The condition that what a variable speaks of is not NaN.
@@ -344,18 +346,6 @@ impl<'a> Step<'a> {
             }
             _ => self.logic.is_number(variable),
         }
-    }
-
-    /// Whether a variable is a number that follows from a var or a timer, and no input or payload.
-    pub fn is_beyond_steering(&self, variable: Variable) -> bool {
-        let unknowns = self.logic.unknowns(variable);
-        let is_given = |&term: &Term| {
-            matches!(
-                self.logic.source(term),
-                Some(Source::Input(_) | Source::Answer(..) | Source::Payload(..))
-            )
-        };
-        !unknowns.iter().any(is_given) && unknowns.iter().any(|&term| term != self.kinds.dt)
     }
 
     /// Whether a variable is the value of a var, or of arithmetic on vars alone, within a band.

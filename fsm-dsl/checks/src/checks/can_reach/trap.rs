@@ -44,9 +44,7 @@ impl<'a> Claim<'_, 'a> {
         let (logic, step) = (self.analysis.logic, self.analysis.step);
         let is_stall = logic.reaches(step.kinds.dt, LONGEST_ORDINARY_TICK + 1)?;
         let is_ordinary = logic.not(logic.or(is_stall, step.kinds.start)?)?;
-        let is_passing = |variable| !slice.follows(variable);
-        let steps = logic.and(slice.steps, is_ordinary)?;
-        let successors = logic.exists(steps, &is_passing)?;
+        let successors = slice.successors_by(is_ordinary)?;
         let enters = slice.situations(logic.and(self.enters, is_ordinary)?)?;
         let arrived = logic.or(logic.and(self.is_there, slice.reachable)?, enters)?;
         let hopeful = closure(logic, arrived, &|goal| {
@@ -66,7 +64,7 @@ impl<'a> Claim<'_, 'a> {
         let (logic, step) = (self.analysis.logic, self.analysis.step);
         let question = Question {
             nodes: &[self.state],
-            goal: logic.without(slice.steps_into(situations)?, step.kinds.pauses)?,
+            goal: logic.without(slice.steps_into(situations, &Ok)?, step.kinds.pauses)?,
             detours: LONG_DETOURS,
         };
         Ok(self

@@ -67,7 +67,7 @@ impl<'c, 'a> ZeroTimeTicks<'c, 'a> {
             return Ok(None);
         }
         let ticks = logic.and(
-            zero_time.freeze(zero_time.slice.steps)?,
+            zero_time.freeze(zero_time.slice.relate(Dd::TRUE, &Ok, &|_| true)?)?,
             zero_time.slice.reachable,
         )?;
         let ticks = logic.and(ticks, zero_time.usual_inputs(ticks)?)?;
