@@ -7,7 +7,7 @@ use super::doubt::Doubt;
 use crate::evidence::Explored;
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Dd, Logic, OutOfWork};
-use crate::slice::{Slice, Slicer};
+use crate::slice::{Cone, Slice, Slicer};
 use crate::step::{Slot, Step};
 use fsm_dsl_ir::model::{Machine, NodeId, Type};
 use fsm_dsl_ir::program::RegionId;
@@ -78,12 +78,15 @@ impl<'a> Analysis<'a> {
     /// A slice that follows at least these slots, and has the facts about these conditions. Any
     /// other slot may hold anything at each step.
     pub fn slice_of(&self, slots: &Set<usize>, conditions: &[Dd]) -> Budgeted<Rc<Slice<'a>>> {
+        self.slicer.slice(self.cone_of(slots, conditions)?)
+    }
+
+    pub(super) fn cone_of(&self, slots: &Set<usize>, conditions: &[Dd]) -> Budgeted<Cone> {
         let storage = self.step.storage;
         let mut conditions = [conditions, &[storage.mid_tick()]].concat();
         conditions.extend(slots.iter().map(|&index| storage.stored[index].before));
         let follows = |index| slots.contains(&index) || storage.stored[index].slot == Slot::MidTick;
-        self.slicer
-            .slice(self.slicer.cone_within(&conditions, &follows)?)
+        self.slicer.cone_within(&conditions, &follows)
     }
 
     /// Whether it is proved that a node is never active.

@@ -46,7 +46,7 @@ pub enum Answer {
 /// What comes of one slice that allows a goal.
 enum Round {
     Settled(Answer),
-    /// These slots have to be followed too.
+    /// These slots have to be followed too, or if there are none the order of terms.
     Blamed(Set<usize>),
 }
 
@@ -73,8 +73,7 @@ impl<'a> Analysis<'a> {
             if !can_be_brief && search.from_nearby(SHORT_DETOURS, finish)? {
                 return Ok(Round::Settled(Answer::Shown));
             }
-            let blamed = search.blame()?;
-            if !blamed.is_empty() {
+            if let Some(blamed) = search.blame()? {
                 return Ok(Round::Blamed(blamed));
             }
             // A var may only need counting further, and timers would make that search dearer.
@@ -115,17 +114,14 @@ impl<'a> Analysis<'a> {
             let mut guide = Guide::new(step, slice, goal)?;
             let known = &mut *self.explored.situations.borrow_mut();
             let blamed = match guide.nearest(known)? {
-                _ if logic.intersects(goal, step.kinds.start)? => Set::default(),
+                _ if logic.intersects(goal, step.kinds.start)? => None,
                 Some(nearest) => guide.blame(nearest, known)?,
                 None => {
                     let start = guide.beginning(0)?.numbers;
                     guide.blame(start, known)?
                 }
             };
-            Ok(match blamed.is_empty() {
-                true => Round::Settled(Answer::Open(Doubt::NoScript)),
-                false => Round::Blamed(blamed),
-            })
+            Ok(blamed.map_or(Round::Settled(Answer::Open(Doubt::NoScript)), Round::Blamed))
         };
         let proof = match self.refine(&mut slots, goal, round) {
             Answer::Never => Some(slots),
@@ -167,14 +163,18 @@ impl<'a> Analysis<'a> {
                 *slots = slice.cone.slots.clone();
                 return Ok(Answer::Never);
             }
+            let mut is_rough = true;
             loop {
-                let slice = self.slice_of(slots, &[])?;
+                let mut cone = self.cone_of(slots, &[])?;
+                cone.is_rough = is_rough;
+                let slice = self.slicer.slice(cone)?;
                 *slots = slice.cone.slots.clone();
                 if !slice.allows(goal)? {
                     return Ok(Answer::Never);
                 }
                 match round(&slice, goal)? {
                     Round::Settled(answer) => return Ok(answer),
+                    Round::Blamed(blamed) if blamed.is_empty() => is_rough = false,
                     Round::Blamed(blamed) => {
                         blamed.iter().for_each(|&index| self.follow(slots, index))
                     }

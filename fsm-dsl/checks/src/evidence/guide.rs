@@ -78,7 +78,8 @@ impl<'s, 'a> Guide<'s, 'a> {
         self.logic.without(steps, self.step.kinds.start)
     }
 
-    /// A few slots that the slice does not follow, and whose values rule out the next step.
+    /// A few slots that the slice does not follow, and whose values rule out the next step. There are
+    /// none if a rough slice has overlooked the order of terms.
     fn obstacles(&self, situation: &[u64], distance: usize) -> Budgeted<Set<usize>> {
         let (step, followed) = (self.step, &self.slice.cone.slots);
         let wanted = self.wanted(situation, distance, &|index| followed.contains(&index))?;
@@ -145,18 +146,18 @@ impl<'s, 'a> Guide<'s, 'a> {
         Ok(nearest.first().copied().cloned())
     }
 
-    /// The obstacles that are met on the way from a situation, with every slot kept up to date. If
-    /// there are none, then following more slots would not rule the goal out. Adds to `passed` each
-    /// situation on the way.
+    /// The first obstacles on the way from a situation, with every slot kept up to date. If the way is
+    /// clear, then following more slots would not rule the goal out. Adds to `passed` each situation
+    /// on the way.
     pub fn blame(
         &mut self,
         mut situation: Vec<u64>,
         passed: &mut Vec<Vec<u64>>,
-    ) -> Budgeted<Set<usize>> {
+    ) -> Budgeted<Option<Set<usize>>> {
         while let Some(distance) = self.distance(&situation)? {
             let wanted = self.wanted(&situation, distance, &|_| true)?;
             if wanted == Dd::FALSE {
-                return self.obstacles(&situation, distance);
+                return self.obstacles(&situation, distance).map(Some);
             }
             if distance == 0 {
                 break;
@@ -164,7 +165,7 @@ impl<'s, 'a> Guide<'s, 'a> {
             situation = self.after(&situation, wanted)?;
             passed.push(situation.clone());
         }
-        Ok(Set::default())
+        Ok(None)
     }
 
     /// The situation after one of these steps, in which little has changed that need not.

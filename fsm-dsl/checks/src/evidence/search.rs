@@ -81,10 +81,10 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// The slots that stand between the best run so far and the goal, though the slice does not
     /// follow them.
-    pub fn blame(&mut self) -> Budgeted<Set<usize>> {
+    pub fn blame(&mut self) -> Budgeted<Option<Set<usize>>> {
         match &self.nearest {
             Some((_, situation)) => self.guide.blame(situation.clone(), &mut Vec::new()),
-            None => Ok(Set::default()),
+            None => Ok(None),
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Slice<'a> {
     order: Vec<(usize, Set<Variable>)>,
     /// What the cone's facts and the ages of its timers say of a step.
     pub facts: Dd,
+    /// Those of them by which it works out what is reachable.
+    heeded: Dd,
     /// Relates a situation to those that one tick or send leads to.
     successors: Dd,
     pub initial: Dd,
@@ -41,6 +43,9 @@ impl<'a> Slice<'a> {
         let work = logic.work_left();
         let facts = logic.all(cone.facts.iter().copied())?;
         let ages = logic.all(step.age_facts(&cone.slots)?.facts.iter().copied())?;
+        let heeded = logic.and(facts, ages)?;
+        let facts = logic.and(heeded, logic.all(cone.order.iter().copied())?)?;
+        let heeded = if cone.is_rough { heeded } else { facts };
         // The slot that reads most comes last, when all that is not followed can be dropped.
         let mut supports = Vec::new();
         for &index in cone.slots.iter() {
@@ -62,7 +67,8 @@ impl<'a> Slice<'a> {
             cone,
             is_followed,
             order,
-            facts: logic.and(facts, ages)?,
+            facts,
+            heeded,
             successors: Dd::FALSE,
             initial: Dd::FALSE,
             reachable: Dd::FALSE,
@@ -96,7 +102,7 @@ impl<'a> Slice<'a> {
         is_kept: &dyn Fn(Variable) -> bool,
     ) -> Budgeted<Dd> {
         let (step, logic) = (self.step, self.logic);
-        let mut steps = logic.and(given(condition)?, given(self.facts)?)?;
+        let mut steps = logic.and(given(condition)?, given(self.heeded)?)?;
         for (index, later) in &self.order {
             let (next, after) = (
                 given(step.next(*index)?)?,

@@ -14,6 +14,10 @@ use fsm_dsl_ir::sorted::{Map, Set};
 pub struct Cone {
     pub slots: Set<usize>,
     pub(super) facts: Set<Dd>,
+    /// Those about the order of terms, which are costly and seldom decide what is reachable.
+    pub(super) order: Set<Dd>,
+    /// Whether `order` is left out in working out what is reachable.
+    pub is_rough: bool,
     /// Whether it leaves out nothing that its slots depend on.
     pub is_whole: bool,
 }
@@ -22,6 +26,8 @@ impl Cone {
     fn covers(&self, other: &Cone) -> bool {
         self.slots.is_superset(&other.slots)
             && self.facts.is_superset(&other.facts)
+            && self.order.is_superset(&other.order)
+            && self.is_rough <= other.is_rough
             && self.is_whole >= other.is_whole
     }
 
@@ -129,7 +135,7 @@ impl<'a> Slicer<'a> {
                     .iter()
                     .any(|it| support.binary_search(it).is_ok())
                 {
-                    cone.facts.insert(self.facts_where_read(diagram, number)?);
+                    cone.order.insert(self.facts_where_read(diagram, number)?);
                     for &fact in &group.facts {
                         variables.extend(self.support(fact)?.iter());
                     }
@@ -188,7 +194,9 @@ impl<'a> Slicer<'a> {
     /// What the facts say about one step that these conditions speak of.
     pub fn facts_about(&self, conditions: &[Dd]) -> Budgeted<Dd> {
         let cone = self.cone_within(conditions, &|_| false)?;
-        self.step.logic.all(cone.facts.iter().copied())
+        self.step
+            .logic
+            .all(cone.facts.iter().chain(cone.order.iter()).copied())
     }
 
     /// A slice that has been made already, follows these slots, and rules a step out.
