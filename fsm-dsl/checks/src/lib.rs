@@ -1,8 +1,8 @@
 //! The build-time checks.
 //!
 //! `step` runs the step program once, on unknown storage and inputs, and gets a condition for each
-//! thing that can happen. `logic` decides such conditions. `slice` repeats the step until it has
-//! every situation that the machine can get into, and perhaps more, so what it rules out is proved.
+//! thing that can happen. `logic` decides such conditions. `slice` repeats the step, for a few slots,
+//! until it has every situation that the machine can get into, and perhaps more, so what it rules out is proved.
 //! What it allows is only a lead: `evidence` has to make the interpreter do it. `checks` asks the
 //! questions and words the answers.
 //!

@@ -1,7 +1,6 @@
 //! The situations that a machine can get into, for just the storage that bears on a question.
 //!
-//! What a slot depends on is read off the diagram of its next value, so regions that do not affect
-//! each other are explored apart, however the text is arranged.
+//! Slots that are not followed may hold anything at each step.
 
 mod slicer;
 
