@@ -12,6 +12,8 @@ pub const LEAF: u64 = u64::MAX;
 /// Deeper recursion counts as running out of work, so that it cannot overflow the stack.
 const MAX_DEPTH: u32 = 1_500;
 
+const FIRST_CAPACITY: usize = 1 << 8;
+
 /// Memos are overwritten, so that they stay in the processor's cache.
 const MEMO_MASK: usize = (1 << 16) - 1;
 
@@ -81,41 +83,49 @@ macro_rules! topmost {
     };
 }
 
+/// Repeats a table, which is one copy of memory where filling it is a call for each entry. The new
+/// nodes are written before they are read, and a memo is true wherever it stands.
+fn double<T: Copy>(table: &mut Box<[T]>) {
+    let mut entries = std::mem::take(table).into_vec();
+    entries.extend_from_within(..);
+    *table = entries.into();
+}
+
 impl Store {
     /// Nodes 0 and 1 are the leaves false and true.
     pub fn new() -> Self {
         let mut store = Self {
-            nodes: Box::default(),
+            nodes: Box::new([Node::default(); FIRST_CAPACITY]),
             count: 0,
-            unique: Box::default(),
-            memos: Box::default(),
-            mask: 0,
+            unique: Box::new([0; 2 * FIRST_CAPACITY]),
+            memos: Box::new([Memo::default(); 2 * FIRST_CAPACITY]),
+            mask: 2 * FIRST_CAPACITY - 1,
             walks: 0,
             work_left: 0,
             is_spent: false,
         };
-        store.grow();
         store.intern(LEAF, 0, 0, 0);
         store.intern(LEAF, 1, 0, 0);
         store
     }
 
     fn grow(&mut self) {
-        let capacity = (self.nodes.len() * 2).max(1 << 10);
-        let mut nodes = std::mem::take(&mut self.nodes).into_vec();
-        nodes.resize(capacity, Node::default());
-        self.nodes = nodes.into();
-        self.mask = capacity * 2 - 1;
+        double(&mut self.nodes);
+        self.mask = self.nodes.len() * 2 - 1;
         if self.memos.len() <= MEMO_MASK {
-            self.memos = vec![Memo::default(); capacity * 2].into();
+            double(&mut self.memos);
         }
-        let old = std::mem::replace(&mut self.unique, vec![0; capacity * 2].into());
-        for &entry in old.iter().filter(|&&entry| entry != 0) {
-            let mut slot = (entry >> 32) as usize & self.mask;
-            while self.unique[slot] != 0 {
-                slot = (slot + 1) & self.mask;
+        let old = std::mem::replace(&mut self.unique, vec![0; self.mask + 1].into());
+        let mut rest = &old[..];
+        while let &[entry, ref others @ ..] = rest {
+            rest = others;
+            if entry != 0 {
+                let mut slot = (entry >> 32) as usize & self.mask;
+                while self.unique[slot] != 0 {
+                    slot = (slot + 1) & self.mask;
+                }
+                self.unique[slot] = entry;
             }
-            self.unique[slot] = entry;
         }
     }
 
