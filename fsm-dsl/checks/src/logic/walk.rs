@@ -12,18 +12,27 @@ use fsm_dsl_ir::sorted::Map;
 /// Each value of a diagram, ascending, with the condition under which it is taken.
 pub type Cases = Rc<[(u64, Dd)]>;
 
+/// How many tests a walk remembers having listed.
+const RECENT_TESTS: usize = 127;
+
 impl Diagrams {
     /// Every variable and cut in these diagrams, sorted; a leaf is the cut of `LEAF`.
     fn contents(&self, roots: &[Dd], wants_leaves: bool) -> Budgeted<Vec<(Variable, u64)>> {
         let mut found = Vec::new();
         let mut pending: Vec<u32> = roots.iter().map(|root| root.0).collect();
+        // Most nodes repeat a recent test, and sorting them all would cost more than the walk.
+        let mut recent = [(0, 0); RECENT_TESTS];
         self.compute(|store| {
             let walk = store.begin_walk();
             while let Some(mut id) = pending.pop() {
                 while store.nodes[id as usize].walk != walk && store.pay(0) {
                     let node = &mut store.nodes[id as usize];
                     node.walk = walk;
-                    if (node.variable == LEAF) == wants_leaves {
+                    let last = &mut recent[(node.variable >> 3 ^ node.cut) as usize % RECENT_TESTS];
+                    if (node.variable == LEAF) == wants_leaves
+                        && (last.0 != node.variable || last.1 != node.cut)
+                    {
+                        *last = (node.variable, node.cut);
                         found.push((Variable(node.variable), node.cut));
                     }
                     if node.variable != LEAF {
