@@ -18,7 +18,7 @@ mod unused;
 
 use crate::findings::Findings;
 use crate::logic::{Budgeted, Logic};
-use crate::step::{Game, Kinds, Step, Storage};
+use crate::step::{Kinds, Step, Storage};
 use analysis::Analysis;
 use fsm_dsl_ir::diagnostic::Code;
 use fsm_dsl_ir::program::Program;
@@ -31,7 +31,7 @@ const FIRST: [(Check, &[Code]); 3] = [
     (endless_clip::check_branches, &[]),
     (no_band::check, &[Code::NoBand]),
 ];
-const REST: [(Check, &[Code]); 7] = [
+const REST: [(Check, &[Code]); 8] = [
     (unreachable::check, &[Code::Unreachable]),
     (dead_rule::check, &[Code::DeadRule]),
     (dead_arm::check, &[Code::DeadRule]),
@@ -39,10 +39,8 @@ const REST: [(Check, &[Code]); 7] = [
     (backward::check, &[Code::Backward]),
     (assertions::check, &[]),
     (gap::check, &[Code::Gap]),
+    (cycles::check, &[Code::Oscillation, Code::Flicker]),
 ];
-
-/// These are about what goes on though nothing changes, so they take the game to be steady.
-const CYCLES: [(Check, &[Code]); 1] = [(cycles::check, &[Code::Oscillation, Code::Flicker])];
 
 pub fn run(program: &Program, findings: &Findings, budget: u64) {
     unused::check(findings);
@@ -51,21 +49,15 @@ pub fn run(program: &Program, findings: &Findings, budget: u64) {
         let codes = checks.iter().flat_map(|check| check.1);
         codes.for_each(|&code| findings.give_up(code));
     };
-    let run_cycles = |analysis: &Analysis| run_each(analysis, &CYCLES, budget);
-    let outcome = analyse(program, findings, budget, Game::Any, &|analysis| {
+    let outcome = analyse(program, findings, budget, &|analysis| {
         run_each(analysis, &FIRST, budget);
         if findings.has_errors() {
             return;
         }
         run_each(analysis, &REST, budget);
-        if is_always_steady(analysis.step) {
-            run_cycles(analysis);
-        } else if analyse(program, findings, budget, Game::Steady, &run_cycles).is_err() {
-            give_up(&CYCLES);
-        }
     });
     if outcome.is_err() {
-        give_up(&[&FIRST[..], &REST, &CYCLES].concat());
+        give_up(&[&FIRST[..], &REST].concat());
         assertions::give_up(findings);
     }
     // What the graph alone shows never depends on the budget.
@@ -77,24 +69,15 @@ pub fn run(program: &Program, findings: &Findings, budget: u64) {
     }
 }
 
-fn is_always_steady(step: &Step) -> bool {
-    let mut assigned = step.storage.assigned.iter();
-    step.machine.queries.is_empty() && assigned.all(|&var| !step.machine.vars[var].is_public)
-}
-
 fn analyse(
     program: &Program,
     findings: &Findings,
     budget: u64,
-    game: Game,
     job: &dyn Fn(&Analysis),
 ) -> Budgeted<()> {
     let logic = &Logic::new();
     logic.allow(2 * budget);
-    let (kinds, storage) = (
-        Kinds::new(program, logic)?,
-        Storage::new(program, logic, game)?,
-    );
+    let (kinds, storage) = (Kinds::new(program, logic)?, Storage::new(program, logic)?);
     let step = &Step::new(logic, &storage, &kinds)?;
     job(&Analysis::new(step, findings)?);
     Ok(())

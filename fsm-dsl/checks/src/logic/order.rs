@@ -2,7 +2,7 @@
 
 use super::diagram::{Budgeted, Dd};
 use super::range::{Range, key_of, value_at};
-use super::term::{Logic, Meaning, Shape, Term};
+use super::term::{Logic, Meaning, Shape, Source, Term};
 use fsm_dsl_ir::model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
 use fsm_dsl_ir::model::{Op, Value};
 use fsm_dsl_ir::sorted::{Map, Set};
@@ -24,13 +24,15 @@ pub struct OrderFacts {
 }
 
 impl Logic {
-    /// Relates the comparisons of two terms that have been made so far.
-    pub fn order_facts(&self) -> Budgeted<OrderFacts> {
+    /// Relates the comparisons of two terms that have been made so far, of unknowns from these sources.
+    pub fn order_facts(&self, occurs: &dyn Fn(Source) -> bool) -> Budgeted<OrderFacts> {
         let mut facts = OrderFacts::default();
         self.bound_quotients(&mut facts.certain)?;
         let mut graph = Graph::default();
-        for (meaning, _) in self.numbers.borrow().iter() {
-            if let Meaning::Order(a, b) = *meaning {
+        for &(meaning, variable) in self.numbers.borrow().iter() {
+            if let Meaning::Order(a, b) = meaning
+                && (self.unknowns(variable).iter()).all(|&it| self.source(it).is_none_or(occurs))
+            {
                 link(&mut graph, a, b);
             }
         }

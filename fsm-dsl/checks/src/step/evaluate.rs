@@ -4,9 +4,10 @@ use index_vec::Idx;
 
 use super::execute::Executor;
 use super::placement::Placed;
+use super::queries::Game;
 use super::slot::Slot;
 use super::storage::node_leaf;
-use crate::logic::{Budgeted, Dd, Range, Source, Term};
+use crate::logic::{Budgeted, Dd, Logic, Range, Source, Term};
 use fsm_dsl_ir::model::{NodeId, Supplied, Type, Value};
 use fsm_dsl_ir::program::Expr;
 
@@ -84,7 +85,14 @@ impl Executor<'_> {
                 logic.compare(terms[0], *comparison, terms[1])
             }),
             Expr::Apply(op, operands) => {
-                self.combine(operands, &|terms| Ok(logic.leaf(logic.apply(*op, terms).0)))
+                let apply = match self.kinds.game {
+                    Game::Any => Logic::apply,
+                    Game::Steady => Logic::apply_to_finite,
+                };
+                self.combine(
+                    operands,
+                    &|terms| Ok(logic.leaf(apply(logic, *op, terms).0)),
+                )
             }
         }
     }

@@ -8,7 +8,7 @@ use super::ages::Timeline;
 use super::kinds::Kinds;
 use super::paths::{Held, Joins, Path};
 use super::placement::Placed;
-use super::queries::Queries;
+use super::queries::{Game, Queries};
 use super::slot::Slot;
 use super::storage::{Storage, is_in_one_way, node_leaf};
 use crate::logic::{Budgeted, Dd, Digits, Logic, OutOfWork, Source, Term, Variable};
@@ -90,7 +90,7 @@ impl<'a> Executor<'a> {
             .map(|stored| stored.before)
             .chain(zeros);
         let mut values = Vec::from_iter(values);
-        let queries = Queries::new(machine, storage.game, &mut values);
+        let queries = Queries::new(machine, kinds.game, &mut values);
         values.push(logic.leaf(0));
         let mut executor = Self {
             queries,
@@ -132,7 +132,8 @@ impl<'a> Executor<'a> {
             executor.is_inert.push(is_inert);
         }
         for (id, var) in machine.vars.iter_enumerated() {
-            if storage.is_written_by_game(id) {
+            let is_left_alone = kinds.game == Game::Steady && storage.assigned.contains(&id);
+            if storage.is_written_by_game(id) && !is_left_alone {
                 let (slot, source) = (Slot::Var(id), Source::Input(Supplied::Var(id)));
                 let value = executor.given(source, var.ty, Placed::Stored(slot))?;
                 executor.write(storage.index(slot), value);

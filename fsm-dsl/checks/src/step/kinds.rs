@@ -3,8 +3,9 @@
 use index_vec::Idx;
 
 use super::placement;
+use super::queries::Game;
 use crate::logic::{Budgeted, Dd, Digits, Logic, Meaning, Range, Source, Term, VariableKind};
-use fsm_dsl_ir::model::{ClipId, EventId, Type};
+use fsm_dsl_ir::model::{ClipId, EventId, Type, Value};
 use fsm_dsl_ir::program::Program;
 
 /// Which step is taken: a start, a tick, or the send of an event or of a clip's end, in that order.
@@ -28,6 +29,7 @@ pub struct Kinds {
     /// A tick's `dt`.
     pub dt: Term,
     pub time_passes: Dd,
+    pub game: Game,
     events: usize,
 }
 
@@ -63,8 +65,36 @@ impl Kinds {
             time_passes: logic.reaches(dt, 1)?,
             digits,
             dt,
+            game: Game::Any,
             events: machine.events.len(),
         })
+    }
+
+    /// The kinds if every step is a plain tick that takes no time, in a steady game.
+    pub fn of_zero_time(&self, logic: &Logic) -> Self {
+        Self {
+            digits: self.digits.clone(),
+            start: Dd::FALSE,
+            tick: Dd::TRUE,
+            sends: vec![Dd::FALSE; self.sends.len()],
+            closing: Dd::FALSE,
+            pauses: Dd::FALSE,
+            resumes: Dd::FALSE,
+            in_tick: Dd::TRUE,
+            dt: logic.constant(Value::Duration(0)),
+            time_passes: Dd::FALSE,
+            game: Game::Steady,
+            events: self.events,
+        }
+    }
+
+    /// Whether a step of these kinds can read such an unknown.
+    pub fn can_read(&self, source: Source) -> bool {
+        self.game == Game::Any
+            || !matches!(
+                source,
+                Source::Answer(..) | Source::Payload(..) | Source::Dt | Source::Timer(_, _, 1..)
+            )
     }
 
     pub fn send(&self, event: EventId) -> Dd {

@@ -19,7 +19,6 @@ use std::cell::RefCell;
 
 pub use kinds::Kinds;
 pub use precedence::{may_remain, soonest};
-pub use queries::Game;
 pub use slot::Slot;
 pub use storage::{Storage, is_in_one_way, node_of};
 
@@ -27,15 +26,15 @@ use super::logic::{
     Budgeted, Dd, Logic, Meaning, OrderFacts, Source, Term, Variable, VariableKind, key_of,
 };
 
-use crate::reading::asks_alike;
+use crate::reading::{Through, asks_alike, parts_of};
 use ages::Ages;
 use execute::{Executor, Seen};
-use fsm_dsl_ir::model::{Claim, Expr, Machine, NodeId, QueryId, Supplied, Type};
+use fsm_dsl_ir::model::{Claim, Expr, ExprKind, Machine, NodeId, QueryId, Supplied, Type};
 use fsm_dsl_ir::program::{self, Place, Program, TempRole};
 use fsm_dsl_ir::sorted::Set;
 use paths::{Held, Path};
 use placement::Placed;
-use queries::Meant;
+use queries::{Game, Meant};
 use storage::{Stored, band_of};
 
 /// A point in a step at which an expression can be evaluated.
@@ -115,16 +114,15 @@ impl<'a> Step<'a> {
                 _ = logic.with_half(|| step.eval(Moment::After, claim));
             }
         }
-        step.order = logic.order_facts()?;
+        step.order = logic.order_facts(&|source| kinds.can_read(source))?;
         Ok(step)
     }
 
     fn assume(&mut self, expr: &Expr) -> Budgeted<()> {
         let (logic, holds) = (self.logic, self.for_every_answer(expr)?);
         let support = logic.support(&[holds])?;
-        let reads_dt = support
-            .iter()
-            .any(|&variable| logic.unknowns(variable).contains(&self.kinds.dt));
+        let parts = parts_of(self.machine, &[expr], Through::Lets);
+        let reads_dt = parts.iter().any(|part| matches!(part.kind, ExprKind::Dt));
         let mut speaks_of = if reads_dt {
             self.kinds.in_tick
         } else {
@@ -144,7 +142,7 @@ impl<'a> Step<'a> {
             Dd::TRUE
         };
         let mut forms = [strict, logic.implies(applies, strict)?];
-        if self.storage.game == Game::Any && !asks_alike(self.program, &[expr]) {
+        if self.kinds.game == Game::Any && !asks_alike(self.program, &[expr]) {
             // Which of the answers it speaks of is not followed.
             self.precautions.push(forms[1]);
             forms = [Dd::TRUE; 2];
@@ -243,6 +241,11 @@ impl<'a> Step<'a> {
         self.at(Moment::Before, |executor| {
             executor.eval(&self.program.done[NodeId::ROOT])
         })
+    }
+
+    /// The term that a var holds after the step.
+    pub fn value_after(&self, index: usize) -> Budgeted<Dd> {
+        self.at(Moment::After, |executor| executor.read(index))
     }
 
     /// What a slot's variables spell after the step.

@@ -13,7 +13,8 @@ use fsm_dsl_ir::program::{Expr, Stmt, walk_block};
 pub enum Game {
     /// It does whatever the language allows. Only this proves anything.
     Any,
-    /// A query has one answer throughout a step, and a var that the machine assigns is left alone.
+    /// No time passes, numbers are finite, a query has one answer throughout a step, and a var that
+    /// the machine assigns is left alone.
     Steady,
 }
 

@@ -5,7 +5,6 @@ use index_vec::{Idx, IndexVec, index_vec};
 use super::bands::AllBands;
 use super::placement::{Placed, Placement};
 use super::precedence::{Precedence, durations};
-use super::queries::Game;
 use super::slot::Slot;
 use crate::logic::{
     Budgeted, Dd, Digits, Logic, Meaning, NAN_KEY, Range, Source, VariableKind, key_of,
@@ -37,7 +36,6 @@ pub struct Storage<'a> {
     pub bands: AllBands,
     pub placement: Placement<'a>,
     pub precedence: Precedence<'a>,
-    pub game: Game,
     /// The vars that the machine itself assigns.
     pub assigned: Set<VarId>,
     timers_of: IndexVec<NodeId, Vec<TimerId>>,
@@ -61,7 +59,7 @@ pub fn is_in_one_way(machine: &Machine, state: NodeId) -> bool {
 }
 
 impl<'a> Storage<'a> {
-    pub fn new(program: &'a Program, logic: &Logic, game: Game) -> Budgeted<Self> {
+    pub fn new(program: &'a Program, logic: &Logic) -> Budgeted<Self> {
         let machine = &program.machine;
         let mut storage = Self {
             program,
@@ -69,7 +67,6 @@ impl<'a> Storage<'a> {
             bands: AllBands::new(program),
             placement: Placement::new(program),
             precedence: Precedence::new(program),
-            game,
             assigned: assigned_vars(machine),
             timers_of: index_vec![Vec::new(); machine.nodes.len()],
         };
@@ -185,7 +182,6 @@ impl<'a> Storage<'a> {
     /// Whether a step finds in a var whatever the game likes, and not what the last one left.
     pub fn is_written_by_game(&self, var: VarId) -> bool {
         self.program.machine.vars[var].is_public
-            && (self.game == Game::Any || !self.assigned.contains(&var))
     }
 
     /// Where a slot is in [`stored`](Self::stored).

@@ -54,7 +54,11 @@ impl Executor<'_> {
                     starts.get(band + 1).map_or(u64::MAX, |next| next - 1),
                 ),
             };
-            let source = Source::Timer(timer, band, 2 * self.readings + u64::from(is_early));
+            let reading = match self.kinds.time_passes {
+                Dd::FALSE => 0,
+                _ => 2 * self.readings + u64::from(is_early),
+            };
+            let source = Source::Timer(timer, band, reading);
             let position = self.storage.stored[slot].position;
             Ok(logic.leaf(logic.unknown(source, Type::Duration, range, position).0))
         })

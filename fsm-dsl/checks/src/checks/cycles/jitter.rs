@@ -1,8 +1,7 @@
 //! Finds the two values of an input, one on each side of a threshold, that set off a cycle.
 
-use super::replay::Cycle;
+use super::replay::{Cycle, Watch};
 use super::threshold::Threshold;
-use super::zero_time::ZeroTimeTicks;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::Budgeted;
 use fsm_dsl_ir::model::Value;
@@ -10,7 +9,7 @@ use fsm_dsl_ir::model::Value;
 /// The cycle, if any, that the least jitter sets off from here, with the other inputs held.
 pub fn find_cycle(
     threshold: &Threshold,
-    zero_time: &ZeroTimeTicks,
+    watch: &Watch,
     run: &Run,
     inputs: &[Value],
 ) -> Budgeted<Option<Cycle>> {
@@ -22,11 +21,11 @@ pub fn find_cycle(
             inputs
         };
         let key_at = |value| run.key_in(&Move::new(with(value), Act::Tick(0)), threshold.variable);
-        zero_time.analysis.logic.spend(400)?;
+        run.step.logic.spend(400)?;
         let Some((centre, least)) = threshold.straddle(inputs[at], &key_at) else {
             continue;
         };
-        if let Some(mut cycle) = Cycle::find(zero_time, run, &least.map(with))? {
+        if let Some(mut cycle) = Cycle::find(watch, run, &least.map(with))? {
             cycle.jittering = Some(input);
             let sign = if least[0] < least[1] { 1.0 } else { -1.0 };
             let around = |by: f64| {
@@ -41,7 +40,7 @@ pub fn find_cycle(
                 &[0.01, 0.001, 1.0]
             };
             return cycle.staged(
-                zero_time,
+                watch,
                 run,
                 &Vec::from_iter(steps.iter().copied().map(around)),
             );

@@ -2,6 +2,7 @@
 
 use fsm_core::MOST_MOMENTS;
 
+use super::confirm::OpenRound;
 use super::latch;
 use super::replay::Cycle;
 use crate::checks::analysis::Analysis;
@@ -9,7 +10,8 @@ use crate::findings::{MAX_LISTED, list};
 use crate::reading::{Through, as_ordering, conditions_of, parts_of};
 use crate::step::is_in_one_way;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
-use fsm_dsl_ir::model::{Expr, Machine, Origin, Supplied};
+use fsm_dsl_ir::model::{Expr, Machine, NodeId, RuleId, Supplied};
+use fsm_dsl_ir::sorted::Set;
 
 pub fn report(analysis: &Analysis, cycle: &Cycle) {
     let machine = analysis.machine;
@@ -73,8 +75,8 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
         }
         None => format!("the enemy goes round {states} for ever, though nothing changes"),
     };
-    let mut warning =
-        Diagnostic::new(code_of(cycle), first.span, title).label("this fires again and again");
+    let mut warning = Diagnostic::new(code_of(cycle.jittering), first.span, title)
+        .label("this fires again and again");
     let others = cycle.places.iter().filter(|&&span| span != first.span);
     for &span in others.take(MAX_LISTED) {
         warning = warning.related(span, "and so does this");
@@ -100,8 +102,38 @@ pub fn report(analysis: &Analysis, cycle: &Cycle) {
         .add(&first.origin, warning.evidence(cycle.script.clone()));
 }
 
-fn code_of(cycle: &Cycle) -> Code {
-    if cycle.jittering.is_some() {
+pub fn report_doubt(analysis: &Analysis, round: &OpenRound) {
+    let (machine, code) = (analysis.machine, code_of(round.jittering));
+    let states = Set::from_iter(round.nodes.iter().map(|&node| machine.shown_as(node)));
+    let is_allowed = |code| {
+        analysis.findings.is_allowed_throughout(code)
+            || is_allowed_on(machine, code, &round.rules, &states)
+    };
+    // A way back into a phase is for `backward` to show or to doubt.
+    let goes_back = states.len() > 1 && states.iter().all(|&it| is_in_one_way(machine, it));
+    if is_allowed(code) || is_allowed(Code::Unproved) || goes_back {
+        return;
+    }
+    let names = list(states.iter().map(|&it| machine.name_of(it)).collect());
+    let title = match round.jittering {
+        Some(input) => format!(
+            "could not tell whether the enemy flickers in {names} when `{}` trembles",
+            input.decl(machine).name
+        ),
+        None => format!("could not tell whether the enemy goes round {names} for ever"),
+    };
+    let first = &machine.nodes[states[0]].decl;
+    let warning = Diagnostic::new(Code::Unproved, first.span, title)
+        .label(analysis.explain(&round.doubt))
+        .help(format!(
+            "have one of the rules wait, with `after` or `for`; or, if it cannot happen, put `#[allow({})]` before one of them",
+            code.name()
+        ));
+    analysis.findings.add_once(&first.origin, warning);
+}
+
+fn code_of(jittering: Option<Supplied>) -> Code {
+    if jittering.is_some() {
         Code::Flicker
     } else {
         Code::Oscillation
@@ -109,19 +141,19 @@ fn code_of(cycle: &Cycle) -> Code {
 }
 
 /// Whether an `#[allow]` stands on anything that takes part.
-pub fn is_allowed(machine: &Machine, cycle: &Cycle) -> bool {
-    let allows = |origin: &Origin| origin.allowed.contains(&code_of(cycle));
-    cycle
-        .rules
-        .iter()
-        .any(|&rule| allows(&machine.rules[rule].origin))
-        || cycle
-            .states
-            .iter()
-            .any(|&state| allows(&machine.nodes[state].decl.origin))
+fn is_allowed(machine: &Machine, cycle: &Cycle) -> bool {
+    let code = code_of(cycle.jittering);
+    is_allowed_on(machine, code, &cycle.rules, &cycle.states)
         || cycle.turning.iter().any(|(turning, _)| {
-            latch::declaration_around(machine, turning).is_some_and(|decl| allows(&decl.origin))
+            latch::declaration_around(machine, turning)
+                .is_some_and(|decl| decl.origin.allowed.contains(&code))
         })
+}
+
+fn is_allowed_on(machine: &Machine, code: Code, rules: &[RuleId], states: &[NodeId]) -> bool {
+    let rules = rules.iter().map(|&rule| &machine.rules[rule].origin);
+    let states = states.iter().map(|&it| &machine.nodes[it].decl.origin);
+    rules.chain(states).any(|it| it.allowed.contains(&code))
 }
 
 /// Whether a limit in the cycle's conditions is itself an input.

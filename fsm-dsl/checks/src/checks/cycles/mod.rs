@@ -1,138 +1,95 @@
 //! `oscillation` and `flicker`: states that keep trading places while no time passes.
 //!
-//! `zero_time` finds the situations and inputs from which a region can never come to rest. `replay`
-//! runs the interpreter from one of them until it is back where it was; `jitter` picks two values
-//! around a `threshold` for an input to take in turn; `message` and `latch` word the warning and the fix.
+//! `zero_time` is the tick that takes none. A `candidate` is a few states that may go round in such
+//! `ticks`; following more of what they read narrows it, by the fixpoints of `motion`, and most come
+//! to nothing. For the rest, `confirm` asks for a script: `replay` runs the interpreter until it is
+//! back where it was, and `jitter` picks two values around a `threshold` for an input to take in
+//! turn. `message` and `latch` word the warning and the fix.
 
+mod candidate;
+mod components;
+mod confirm;
+mod facts;
 mod jitter;
 mod latch;
 mod message;
+mod motion;
 mod replay;
 mod threshold;
+mod ticks;
 mod zero_time;
 
-use super::analysis::{Analysis, DETOURS};
-use crate::evidence::{Act, Run};
-use crate::logic::{Budgeted, Dd};
+use std::collections::VecDeque;
+
+use index_vec::index_vec;
+
+use super::analysis::Analysis;
+use crate::logic::{Budgeted, Dd, OutOfWork};
+use crate::step::Step;
+use candidate::Candidate;
+use confirm::Confirmation;
 use fsm_dsl_ir::diagnostic::Code;
-use fsm_dsl_ir::model::{DEFAULT_TICK, Value};
-use fsm_dsl_ir::program::RegionId;
-use replay::Cycle;
-use zero_time::{Motion, ZeroTimeTicks};
+use zero_time::ZeroTime;
 
-/// The most cycles that are looked for in one region with constant inputs, and at each threshold.
-const MAX_CYCLES: usize = 8;
-
-/// With more states than this on cycles, a region is first tried on so many samples of its inputs.
-const LARGE_REGION: usize = 32;
-const SAMPLES: u64 = 3;
-/// The work that is left for such a region if it oscillates, and so has to be mended anyway.
-const LARGE_REGION_WORK: u64 = 150_000;
+/// Once all that a candidate's own rules read is followed, it is likely real. Each further look
+/// gets only this much work before a script is tried.
+const FURTHER_LOOK_WORK: u64 = 60_000;
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let mut known = Vec::new();
-    // Where this check cannot finish, more work finds little more.
-    analysis.logic.allow(analysis.logic.work_left() / 3 * 2);
-    for region in analysis.step.program.regions.indices() {
-        check_region(analysis, region, &mut known)?;
-    }
-    Ok(())
-}
-
-/// `known` holds the cycles found so far, so that each is reported once.
-fn check_region(analysis: &Analysis, region: RegionId, known: &mut Vec<Cycle>) -> Budgeted<()> {
     let logic = analysis.logic;
-    let Some(zero_time) = ZeroTimeTicks::new(analysis, region)? else {
-        return Ok(());
-    };
-    let hold: Replay = &|run, inputs| {
-        let cycle = Cycle::find(&zero_time, run, &[inputs.to_vec()])?;
-        cycle.map_or(Ok(None), |cycle| cycle.staged(&zero_time, run, &[]))
-    };
-    // A large region may be too much to go through for all inputs, though a few of them show its fault.
-    let earlier = known.len();
-    for seed in 0..if zero_time.states > LARGE_REGION {
-        SAMPLES
-    } else {
-        0
-    } {
-        let (motion, inputs) = zero_time.sample(seed)?;
-        find_cycles(
-            &zero_time,
-            &motion,
-            (motion.unsettled()?, inputs),
-            known,
-            hold,
-        )?;
-        if known[earlier..]
-            .iter()
-            .any(|cycle| !message::is_allowed(analysis.machine, cycle))
-        {
-            logic.allow(logic.work_left().min(LARGE_REGION_WORK));
-            break;
-        }
-    }
-    let motion = zero_time.motion();
-    let oscillating = motion.unsettled()?;
-    find_cycles(&zero_time, &motion, (oscillating, Dd::TRUE), known, hold)?;
-    if analysis.findings.is_allowed_throughout(Code::Flicker) {
-        return Ok(());
-    }
-    for threshold in &zero_time.thresholds {
-        let motion = zero_time.jittering(threshold)?;
-        let mut unsettled = motion.unsettled()?;
-        if unsettled == Dd::FALSE {
-            continue;
-        }
-        for key in threshold.sides {
-            let anyway = logic.and(logic.fix(oscillating, threshold.variable, key)?, unsettled)?;
-            unsettled = logic.without(unsettled, motion.leading_to(anyway)?)?;
-        }
-        let goal = (unsettled, threshold.is_near(logic)?);
-        find_cycles(&zero_time, &motion, goal, known, &|run, inputs| {
-            jitter::find_cycle(threshold, &zero_time, run, inputs)
-        })?;
-    }
-    Ok(())
-}
+    let kinds = analysis.step.kinds.of_zero_time(logic);
+    let step = Step::new(logic, analysis.step.storage, &kinds)?;
+    let zero_time = &ZeroTime::new(&step)?;
+    let with_jitter = !analysis.findings.is_allowed_throughout(Code::Flicker);
+    let regions = step.program.regions.indices();
+    let mut pending = VecDeque::from_iter(regions.map(|it| Candidate::whole(zero_time, it)));
+    // Those that were shown, or left in doubt.
+    let mut standing = Vec::new();
+    // The moves that the first look leaves. Later ones pass over those that the player cannot see.
+    let mut untimed = index_vec![Dd::FALSE; zero_time.regions.len()];
+    let mut confirmation = Confirmation::new(analysis, zero_time);
 
-type Replay<'f, 'a> = &'f dyn Fn(&Run<'a>, &[Value]) -> Budgeted<Option<Cycle>>;
-
-fn find_cycles<'a>(
-    zero_time: &ZeroTimeTicks<'_, 'a>,
-    motion: &Motion,
-    (mut unsettled, is_near): (Dd, Dd),
-    known: &mut Vec<Cycle>,
-    replay: Replay<'_, 'a>,
-) -> Budgeted<()> {
-    let (analysis, logic) = (zero_time.analysis, zero_time.analysis.logic);
-    for _ in 0..MAX_CYCLES {
-        if unsettled == Dd::FALSE {
-            break;
-        }
-        let (goal, mut found) = (
-            logic.all([unsettled, is_near, analysis.step.kinds.tick])?,
-            None,
-        );
-        analysis.show(&zero_time.slice, goal, DETOURS, &mut |run, next| {
-            if next.act == Act::Tick(DEFAULT_TICK) {
-                found = replay(run, &next.inputs)?;
+    while let Some(candidate) = pending.pop_front() {
+        let cyclic_moves = |region| {
+            let others = pending.iter().chain(&standing);
+            let others = others.filter(|other: &&Candidate| other.region == region);
+            let within = logic.any(others.map(|other| other.moves_within))?;
+            let unseen = logic.and(untimed[region], zero_time.regions[region].looks_the_same)?;
+            logic.any([within, unseen, zero_time.regions[region].is_the_same])
+        };
+        let narrow = |work| {
+            let focus = candidate.next_focus.as_ref()?;
+            let narrow = || candidate.narrow(zero_time, focus, &cyclic_moves, with_jitter);
+            Some(logic.with_at_most(work, narrow))
+        };
+        let half = logic.work_left() / 2;
+        let is_likely = candidate
+            .seen
+            .as_ref()
+            .is_some_and(|it| it.focus.heeds_exits);
+        let is_brief = is_likely && FURTHER_LOOK_WORK < half;
+        let mut parts = narrow(if is_brief { FURTHER_LOOK_WORK } else { half });
+        if !matches!(parts, Some(Ok(_))) {
+            let doubts = confirmation.confirm(&candidate)?;
+            if is_brief && !doubts.is_empty() {
+                parts = narrow(logic.work_left() / 2);
             }
-            Ok(found.is_some())
-        })?;
-        let Some(cycle) = found else { break };
-        if !known.iter().any(|earlier| cycle.repeats(earlier)) {
-            message::report(analysis, &cycle);
+            if let None | Some(Err(OutOfWork)) = parts {
+                for doubt in doubts {
+                    message::report_doubt(analysis, &doubt);
+                }
+            }
         }
-        let fires = logic.any(
-            cycle
-                .rules
-                .iter()
-                .map(|&rule| analysis.step.seen.fired[rule]),
-        )?;
-        let repeats = logic.and(motion.within_a_round(zero_time.freeze(fires)?)?, unsettled)?;
-        unsettled = logic.without(unsettled, motion.leading_to(repeats)?)?;
-        known.push(cycle);
+        match parts {
+            Some(Ok(parts)) => {
+                if candidate.seen.is_none() {
+                    untimed[candidate.region] =
+                        logic.any(parts.iter().map(|it| it.moves_within))?;
+                }
+                pending.extend(parts);
+            }
+            _ => standing.push(candidate),
+        }
     }
     Ok(())
 }

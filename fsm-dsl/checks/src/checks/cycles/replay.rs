@@ -2,12 +2,12 @@
 
 use fsm_core::MOST_MOMENTS;
 
-use super::zero_time::{ZeroTimeTicks, follows_at_once};
+use super::zero_time::{ZeroTime, follows_at_once};
 use crate::evidence::{Act, Move, Run};
-use crate::logic::{Budgeted, key_of};
+use crate::logic::{Budgeted, Source, Term, key_of};
 use crate::step::Slot;
 use fsm_dsl_ir::model::{DEFAULT_TICK, Expr, ExprKind, NodeId, RuleId, Supplied, Value};
-use fsm_dsl_ir::program::{Note, Occasion};
+use fsm_dsl_ir::program::{Note, Occasion, RegionId};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::{Map, Set};
 use fsm_dsl_ir::source::Span;
@@ -16,6 +16,61 @@ use crate::reading::{Through, as_ordering, branches_of, conditions_of, is_unwrit
 
 /// How many ticks a cycle may take to close, beyond two for each state.
 const SPARE_TICKS: usize = 80;
+
+/// The region whose moves count, and all that they depend on.
+pub struct Watch<'w, 'z> {
+    zero_time: &'w ZeroTime<'z>,
+    pub region: RegionId,
+    slots: Set<usize>,
+}
+
+impl<'w, 'z> Watch<'w, 'z> {
+    pub fn new(zero_time: &'w ZeroTime<'z>, region: RegionId) -> Budgeted<Self> {
+        let own = &zero_time.regions[region];
+        let mut pending = zero_time.slots_in(&[own.restarts])?.to_vec();
+        pending.push(own.cursor);
+        let mut slots = Set::default();
+        while let Some(index) = pending.pop() {
+            if slots.insert(index) {
+                pending.extend_from_slice(&zero_time.slots_in(&[zero_time.step.next(index)?])?);
+            }
+        }
+        Ok(Self {
+            zero_time,
+            region,
+            slots,
+        })
+    }
+
+    pub fn cursor(&self) -> usize {
+        self.zero_time.regions[self.region].cursor
+    }
+
+    fn follows_region_of(&self, node: NodeId) -> bool {
+        let region = self.zero_time.step.program.region_of[node];
+        region.is_some_and(|it| self.slots.contains(&self.zero_time.regions[it].cursor))
+    }
+
+    /// Whether a tick from here depends on more of a var than its band.
+    fn reads_vars_closely(&self, run: &Run) -> Budgeted<bool> {
+        let (logic, step) = (self.zero_time.step.logic, self.zero_time.step);
+        let is_var = |&index: &usize| matches!(step.storage.stored[index].slot, Slot::Var(_));
+        if !self.slots.iter().any(is_var) {
+            return Ok(false);
+        }
+        let is_within_band =
+            |&unknown: &Term| matches!(logic.source(unknown), Some(Source::Var(..) | Source::Lost));
+        for &index in self.slots.iter() {
+            let next = logic.restrict(step.next(index)?, &|it| run.stored_key(it))?;
+            for variable in logic.support(&[next])? {
+                if logic.unknowns(variable).iter().any(is_within_band) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
 
 /// States that the interpreter has gone round with no time passing.
 #[derive(Clone)]
@@ -43,26 +98,21 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    pub fn find(
-        zero_time: &ZeroTimeTicks,
-        from: &Run,
-        inputs: &[Vec<Value>],
-    ) -> Budgeted<Option<Cycle>> {
+    pub fn find(watch: &Watch, from: &Run, inputs: &[Vec<Value>]) -> Budgeted<Option<Cycle>> {
         let (mut run, mut seen, mut moves, mut looks) =
             (from.clone(), Map::default(), Vec::new(), Vec::new());
         let mut reads_vars = false;
-        for tick in 0..2 * zero_time.analysis.machine.nodes.len() + SPARE_TICKS {
+        for tick in 0..2 * from.step.machine.nodes.len() + SPARE_TICKS {
             let phase = tick % inputs.len();
-            let Some(next) = run.probe(&Move::new(inputs[phase].clone(), Act::Tick(0)))? else {
+            let Some(next) = run.probe(&steady_tick(&run, &inputs[phase], 0))? else {
                 break;
             };
             run = next;
-            moves.push(moves_of(zero_time, &run));
-            looks.push(look(zero_time, &run));
-            reads_vars =
-                reads_vars || zero_time.reads_vars_closely(&|variable| run.stored_key(variable))?;
+            moves.push(moves_of(watch, &run));
+            looks.push(look(watch, &run));
+            reads_vars = reads_vars || watch.reads_vars_closely(&run)?;
             let mut situation = vec![phase as u64];
-            for &index in zero_time.cone.slots.iter() {
+            for &index in watch.slots.iter() {
                 situation.push(match run.step.storage.stored[index].slot {
                     Slot::Var(var) if reads_vars => key_of(run.instance.vars[var]),
                     _ => run.numbers[index],
@@ -72,11 +122,11 @@ impl Cycle {
                 let has_moved = spins(&run, &moves[tick])
                     || moves[earlier + 1..]
                         .iter()
-                        .any(|moves| restarts(zero_time, moves))
+                        .any(|moves| restarts(watch, moves))
                     || looks[earlier..].iter().any(|&look| look != looks[tick]);
                 let has_drawn = run.instance.chance != from.instance.chance;
                 let is_lasting = has_moved
-                    && (!has_drawn || goes_on(zero_time, &run, inputs, tick + 1, tick - earlier)?);
+                    && (!has_drawn || goes_on(watch, &run, inputs, tick + 1, tick - earlier)?);
                 return Ok(is_lasting.then(|| Self::new(&run, inputs, moves, earlier + 1)));
             }
         }
@@ -183,13 +233,13 @@ impl Cycle {
     /// they make just the same moves.
     pub fn staged(
         mut self,
-        zero_time: &ZeroTimeTicks,
+        watch: &Watch,
         from: &Run,
         plainer: &[Vec<Vec<Value>>],
     ) -> Budgeted<Option<Cycle>> {
         for dt in [DEFAULT_TICK, 0] {
             for inputs in plainer.iter().chain([&self.inputs.clone()]) {
-                if let Some(script) = self.replay(zero_time, from, inputs, dt)? {
+                if let Some(script) = self.replay(watch, from, inputs, dt)? {
                     (self.inputs, self.script) = (inputs.clone(), script);
                     return Ok(Some(self));
                 }
@@ -200,16 +250,16 @@ impl Cycle {
 
     fn replay(
         &self,
-        zero_time: &ZeroTimeTicks,
+        watch: &Watch,
         from: &Run,
         inputs: &[Vec<Value>],
         dt: u64,
     ) -> Budgeted<Option<String>> {
         let mut run = from.clone();
         for (tick, moves) in self.moves.iter().enumerate() {
-            let next = Move::new(inputs[tick % inputs.len()].clone(), Act::Tick(dt));
+            let next = steady_tick(&run, &inputs[tick % inputs.len()], dt);
             match run.then(&next)? {
-                Some(next) if moves_of(zero_time, &next) == *moves => run = next,
+                Some(next) if moves_of(watch, &next) == *moves => run = next,
                 _ => return Ok(None),
             }
             let mut expected = Set::default();
@@ -220,14 +270,25 @@ impl Cycle {
             }
         }
         // The script's own ticks may have outlasted the cycle.
-        let goes_on = dt == 0 || Self::find(zero_time, &run, inputs)?.is_some();
+        let goes_on = dt == 0 || Self::find(watch, &run, inputs)?.is_some();
         Ok(goes_on.then(|| run.script()))
     }
 }
 
+/// A tick before which the game writes no var that the machine assigns.
+fn steady_tick(run: &Run, inputs: &[Value], dt: u64) -> Move {
+    let (step, mut inputs) = (run.step, inputs.to_vec());
+    for &var in step.storage.assigned.iter() {
+        if step.storage.is_written_by_game(var) {
+            inputs[Supplied::Var(var).index(step.machine)] = run.instance.vars[var];
+        }
+    }
+    Move::new(inputs, Act::Tick(dt))
+}
+
 /// Whether the cursor is still moving after many more rounds, so that the first was no fluke of a pick.
 fn goes_on(
-    zero_time: &ZeroTimeTicks,
+    watch: &Watch,
     from: &Run,
     inputs: &[Vec<Value>],
     first: usize,
@@ -235,17 +296,13 @@ fn goes_on(
 ) -> Budgeted<bool> {
     let (mut run, mut last_move, end) = (from.clone(), 0, first + SPARE_TICKS + 4 * round);
     for tick in first..end {
-        let Some(next) = run.probe(&Move::new(
-            inputs[tick % inputs.len()].clone(),
-            Act::Tick(0),
-        ))?
-        else {
+        let Some(next) = run.probe(&steady_tick(&run, &inputs[tick % inputs.len()], 0))? else {
             return Ok(false);
         };
-        let moves = moves_of(zero_time, &next);
-        if look(zero_time, &next) != look(zero_time, &run)
+        let moves = moves_of(watch, &next);
+        if look(watch, &next) != look(watch, &run)
             || spins(&next, &moves)
-            || restarts(zero_time, &moves)
+            || restarts(watch, &moves)
         {
             last_move = tick;
         }
@@ -262,17 +319,16 @@ fn is_of_a_step(expr: &Expr) -> bool {
     )
 }
 
-fn look(zero_time: &ZeroTimeTicks, run: &Run) -> u64 {
-    zero_time.looks[run.numbers[zero_time.cursor] as usize]
+fn look(watch: &Watch, run: &Run) -> u64 {
+    let region = &watch.zero_time.regions[watch.region];
+    region.looks[run.numbers[region.cursor] as usize]
 }
 
 /// Whether one of these moves, in the region itself, may have hidden another.
-fn restarts(zero_time: &ZeroTimeTicks, moves: &[(RuleId, NodeId)]) -> bool {
-    let step = zero_time.analysis.step;
+fn restarts(watch: &Watch, moves: &[(RuleId, NodeId)]) -> bool {
+    let step = watch.zero_time.step;
     moves.iter().any(|&(rule, state)| {
-        follows_at_once(step.program, rule)
-            && step.program.region_of[state].map(Slot::Cursor)
-                == Some(step.storage.stored[zero_time.cursor].slot)
+        follows_at_once(step.program, rule) && step.program.region_of[state] == Some(watch.region)
     })
 }
 
@@ -284,8 +340,8 @@ fn spins(run: &Run, moves: &[(RuleId, NodeId)]) -> bool {
     timed.count() >= limit && moves.len() >= limit
 }
 
-/// The rules that moved a cursor of the cone in the last step, and where to or in whose sequence.
-fn moves_of(zero_time: &ZeroTimeTicks, run: &Run) -> Vec<(RuleId, NodeId)> {
+/// The rules that moved a watched cursor in the last step, and where to or in whose sequence.
+fn moves_of(watch: &Watch, run: &Run) -> Vec<(RuleId, NodeId)> {
     let (step, mut moves, mut fired) = (run.step, Vec::new(), None);
     for note in &run.notes {
         match *note {
@@ -293,13 +349,13 @@ fn moves_of(zero_time: &ZeroTimeTicks, run: &Run) -> Vec<(RuleId, NodeId)> {
                 let rule = &step.machine.rules[id];
                 if rule.goes_onward()
                     && !is_unwritten(step.machine, rule)
-                    && zero_time.cone.follows_region_of(step, rule.node)
+                    && watch.follows_region_of(rule.node)
                 {
                     moves.push((id, step.machine.shown_as(rule.node)));
                 }
                 fired = Some(id);
             }
-            Note::Arrived(state) if zero_time.cone.follows_region_of(step, state) => {
+            Note::Arrived(state) if watch.follows_region_of(state) => {
                 moves.extend(fired.map(|rule| (rule, state)))
             }
             _ => {}

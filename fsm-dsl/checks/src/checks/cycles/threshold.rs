@@ -1,31 +1,29 @@
 //! The thresholds at which an input can jitter, and values on either side of them.
 
-use crate::checks::analysis::Analysis;
-
+use super::motion::is_luck;
 use crate::logic::{Budgeted, Dd, Logic, Meaning, NAN_KEY, Source, Variable, key_of, value_at};
+use crate::step::Step;
 use fsm_dsl_ir::model::{Supplied, Type, Value};
 use fsm_dsl_ir::sort::sort_by_key;
-use fsm_dsl_ir::sorted::Map;
 
 /// Cuts this few keys apart are one threshold: `d < 2.0` and `d > 2.0`, give or take rounding.
 const CLOSE: u64 = 8;
 
+#[derive(Clone)]
 pub struct Threshold {
     pub variable: Variable,
     /// The variable's keys just below it and just above.
     pub sides: [u64; 2],
-    /// The states in which a tick tests it.
-    pub tested_in: Dd,
     /// The `f32` inputs and queries that the variable follows from, the likeliest to jitter first.
     pub inputs: Vec<Supplied>,
 }
 
 impl Threshold {
-    /// From each cut, and the states that test it.
-    pub fn among(analysis: &Analysis, cuts: &Map<(Variable, u64), Dd>) -> Budgeted<Vec<Self>> {
-        let (logic, machine) = (analysis.logic, analysis.machine);
+    /// Those that these sorted cuts make.
+    pub fn among(step: &Step, cuts: &[(Variable, u64)]) -> Vec<Self> {
+        let (logic, machine) = (step.logic, step.machine);
         let mut thresholds: Vec<Self> = Vec::new();
-        for &((variable, cut), tested_in) in cuts.iter() {
+        for &(variable, cut) in cuts {
             let sides = match logic.meaning(variable) {
                 Meaning::Order(..) => [0, 2],
                 _ if cut == NAN_KEY => continue,
@@ -36,7 +34,6 @@ impl Threshold {
                 .filter(|last| last.variable == variable && sides[1] <= last.sides[1] + CLOSE)
             {
                 last.sides[1] = sides[1];
-                last.tested_in = logic.or(last.tested_in, tested_in)?;
                 continue;
             }
             let mut inputs = Vec::new();
@@ -52,16 +49,41 @@ impl Threshold {
             sort_by_key(&mut inputs, |&input| {
                 (input.default(machine).is_some(), input)
             });
-            if !inputs.is_empty() {
+            if !inputs.is_empty() && !is_luck(logic, variable) {
                 thresholds.push(Self {
                     variable,
                     sides,
-                    tested_in,
                     inputs,
                 });
             }
         }
-        Ok(thresholds)
+        thresholds
+    }
+
+    /// Cuts that make it.
+    pub fn cuts(&self) -> impl Iterator<Item = (Variable, u64)> {
+        (self.sides[0] + 1..=self.sides[1]).map(|cut| (self.variable, cut))
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.variable == other.variable
+            && self.sides[0] <= other.sides[0]
+            && other.sides[1] <= self.sides[1]
+    }
+
+    /// A condition just below it, and just above.
+    pub fn on_each_side(&self, logic: &Logic, condition: Dd) -> Budgeted<[Dd; 2]> {
+        let [below, above] = self
+            .sides
+            .map(|key| logic.fix(condition, self.variable, key));
+        Ok([below?, above?])
+    }
+
+    pub fn is_on_a_side(&self, logic: &Logic) -> Budgeted<Dd> {
+        let [below, above] = self
+            .sides
+            .map(|key| logic.within(self.variable, key, key + 1));
+        logic.or(below?, above?)
     }
 
     /// Asks for inputs at the threshold, where that is easily met.

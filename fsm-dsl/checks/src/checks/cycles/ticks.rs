@@ -1,0 +1,273 @@
+//! The ticks of one candidate, as a relation on just the slots that are followed.
+
+use super::candidate::Candidate;
+use super::motion::is_luck;
+use super::zero_time::ZeroTime;
+use crate::logic::{Budgeted, Dd, Drift, Range, Source, Term, Variable, VariableKind, value_at};
+use crate::step::Slot;
+use fsm_dsl_ir::program::RegionId;
+use fsm_dsl_ir::sorted::Set;
+
+/// How much is followed. All else may be anything at each tick.
+#[derive(Clone, Default)]
+pub struct Focus {
+    /// Once the inputs are held, what the region's own cursor reads is followed besides.
+    pub slots: Set<usize>,
+    pub holds_inputs: bool,
+    /// Without this, a tick that leaves the candidate's states is taken to do whatever is simplest.
+    /// Then what only the ways out read need not be followed.
+    pub heeds_exits: bool,
+    /// Without this, a tick that moves another region where no cycle lies is treated
+    /// likewise.
+    pub heeds_other_regions: bool,
+}
+
+/// For a region, relates its cursor's numbers to those that may follow them on some cycle.
+pub type CyclicMoves<'f> = &'f dyn Fn(RegionId) -> Budgeted<Dd>;
+
+#[derive(Clone)]
+pub struct Ticks {
+    /// Relates a situation, the held inputs and a tick's luck to the situations after it.
+    pub relation: Dd,
+    /// The luck that a tick can have.
+    pub possible: Dd,
+    /// The part of the relation that counts as a move of the candidate's region.
+    pub moves: Dd,
+    pub focus: Focus,
+    /// Every slot that those ticks read, whether followed or not.
+    pub reads: Set<usize>,
+    /// The followed vars that go both up and down, and are tested more closely than by their bands.
+    pub unsteady: Set<usize>,
+    /// Whether heeding the other regions would change the relation.
+    pub slights_a_region: bool,
+    /// The variables that are not quantified away, sorted.
+    kept: Vec<Variable>,
+}
+
+struct Builder<'b, 'z> {
+    zero_time: &'b ZeroTime<'z>,
+    candidate: &'b Candidate<'z>,
+    focus: Focus,
+    cyclic_moves: CyclicMoves<'b>,
+    /// It holds in every tick of the candidate's cycles.
+    care: Dd,
+    slights_a_region: bool,
+    /// The followed vars that go one way at most, with the drift of each tick. On a cycle they have
+    /// come to rest, or else to the end of their type.
+    steady: Vec<(usize, Drift, Dd)>,
+}
+
+impl Ticks {
+    pub fn new<'z>(
+        zero_time: &ZeroTime<'z>,
+        candidate: &Candidate<'z>,
+        focus: &Focus,
+        cyclic_moves: CyclicMoves,
+    ) -> Budgeted<Self> {
+        let (step, logic) = (zero_time.step, zero_time.step.logic);
+        let region = &zero_time.regions[candidate.region];
+        let (situations, cursor) = (candidate.situations, region.cursor);
+        let mut builder = Builder {
+            zero_time,
+            candidate,
+            focus: focus.clone(),
+            cyclic_moves,
+            care: situations,
+            slights_a_region: false,
+            steady: Vec::new(),
+        };
+        let mut next = builder.simplified(step.next(cursor)?)?;
+        let stays = zero_time.keeping_to(cursor, next, candidate.moves_within)?;
+        builder.care = logic.and(situations, stays)?;
+        if !focus.heeds_exits {
+            next = logic.simplify(next, builder.care)?;
+        }
+        let restarts = builder.simplified(region.restarts)?;
+        if focus.holds_inputs {
+            let read = zero_time.slots_in(&[next, restarts])?;
+            builder.focus.slots.extend(read.iter().copied());
+        }
+        builder.focus.slots.insert(cursor);
+        let focus = builder.focus.clone();
+        let mut parts = vec![zero_time.becomes(cursor, next)?];
+        for &index in focus.slots.iter().filter(|&&index| index != cursor) {
+            parts.push(zero_time.becomes(index, builder.next(index)?)?);
+        }
+        let tested = logic.support(&[&parts[..], &[restarts]].concat())?;
+        for &(index, direction, drift) in &builder.steady {
+            parts.push(builder.at_rest(index, direction, drift, &tested)?);
+        }
+        let facts = zero_time.facts.about(&[&parts[..], &[restarts]].concat())?;
+
+        let mut ticks = Self {
+            relation: facts,
+            possible: Dd::FALSE,
+            moves: Dd::FALSE,
+            focus,
+            reads: zero_time.slots_in(&[&parts[..], &[restarts, facts]].concat())?,
+            unsteady: Set::default(),
+            slights_a_region: builder.slights_a_region,
+            kept: Vec::new(),
+        };
+        let mut variables = Set::from_iter(logic.support(&[&parts[..], &[restarts]].concat())?);
+        for &index in ticks.focus.slots.iter() {
+            variables.extend(step.storage.stored[index].digits.variables.iter().copied());
+        }
+        for &variable in variables.iter() {
+            if builder.is_kept(variable, &mut ticks.unsteady) {
+                ticks.kept.push(variable);
+            }
+        }
+        let whole = logic.and(logic.all(parts)?, facts)?;
+        ticks.relation = ticks.cut_down(zero_time, whole)?;
+        ticks.possible = ticks.cut_down(zero_time, facts)?;
+        // The first look also finds the cycles that only other regions can notice.
+        let is_no_move = match ticks.focus.holds_inputs {
+            true => region.looks_the_same,
+            false => region.is_the_same,
+        };
+        ticks.moves = logic.or(
+            logic.without(ticks.relation, is_no_move)?,
+            logic.and_exists(whole, restarts, &|variable| !ticks.keeps(variable))?,
+        )?;
+        Ok(ticks)
+    }
+
+    fn keeps(&self, variable: Variable) -> bool {
+        self.kept.binary_search(&variable).is_ok()
+    }
+
+    /// Where a condition holds for some value of what is not followed.
+    pub fn cut_down(&self, zero_time: &ZeroTime, condition: Dd) -> Budgeted<Dd> {
+        (zero_time.step.logic).exists(condition, &|variable| !self.keeps(variable))
+    }
+}
+
+impl Builder<'_, '_> {
+    /// What a slot's variables spell after a tick. It is right for those on the candidate's cycles.
+    fn next(&mut self, index: usize) -> Budgeted<Dd> {
+        let (zero_time, step) = (self.zero_time, self.zero_time.step);
+        let (logic, same) = (step.logic, zero_time.number(index)?);
+        match step.storage.stored[index].slot {
+            Slot::Var(_) => {
+                let drift = logic.simplify(zero_time.drift(index)?, self.care)?;
+                let drift = self.on_cycles_of_other_regions(drift)?;
+                let drifts = logic.leaves(drift)?.into_iter().map(Drift);
+                let direction = drifts.fold(Drift::NONE, Drift::or).direction();
+                if direction != Drift::EITHER {
+                    self.steady.push((index, direction, drift));
+                }
+                if direction == Drift::NONE {
+                    return Ok(same);
+                }
+            }
+            Slot::Cursor(region) if !self.focus.heeds_other_regions => {
+                let next = step.next(index)?;
+                let on_cycles = logic.choose(self.cyclic_ticks(region)?, next, same)?;
+                self.slights_a_region |= on_cycles != next;
+                return self.simplified(on_cycles);
+            }
+            _ => {}
+        }
+        self.simplified(step.next(index)?)
+    }
+
+    /// A simpler diagram that is right for the ticks on the candidate's cycles.
+    fn simplified(&mut self, value: Dd) -> Budgeted<Dd> {
+        let value = self.zero_time.step.logic.simplify(value, self.care)?;
+        match self.focus.holds_inputs && !self.focus.heeds_other_regions {
+            true => self.on_cycles_of_other_regions(value),
+            false => Ok(value),
+        }
+    }
+
+    fn on_cycles_of_other_regions(&mut self, mut value: Dd) -> Budgeted<Dd> {
+        let step = self.zero_time.step;
+        for &index in self.zero_time.slots_in(&[value])?.iter() {
+            if let Slot::Cursor(region) = step.storage.stored[index].slot
+                && region != self.candidate.region
+            {
+                let simpler = step.logic.simplify(value, self.cyclic_ticks(region)?)?;
+                self.slights_a_region |= simpler != value;
+                value = simpler;
+            }
+        }
+        Ok(value)
+    }
+
+    /// The ticks in which another region does what it may do on some cycle.
+    fn cyclic_ticks(&self, region: RegionId) -> Budgeted<Dd> {
+        let (zero_time, cursor) = (self.zero_time, self.zero_time.regions[region].cursor);
+        let allowed = (self.cyclic_moves)(region)?;
+        zero_time.keeping_to(cursor, zero_time.step.next(cursor)?, allowed)
+    }
+
+    /// That a tick moves a steady var only in its last band, where it has outgrown all that it is
+    /// compared with.
+    fn at_rest(
+        &self,
+        index: usize,
+        direction: Drift,
+        drift: Dd,
+        tested: &[Variable],
+    ) -> Budgeted<Dd> {
+        let (logic, step) = (self.zero_time.step.logic, self.zero_time.step);
+        let moves = logic.map(drift, &mut |drift| Ok(Dd::of(Drift(drift).is_strict())))?;
+        let stored = &step.storage.stored[index];
+        let end_of = |range: Range| match direction {
+            Drift::UP => range.high,
+            _ => range.low,
+        };
+        let mut bands = (0..).zip(stored.leaves.iter().copied().map(Term));
+        let last = bands.find(|&(_, band)| {
+            end_of(logic.range(band)) == end_of(Range::anything(logic.type_of(band)))
+        });
+        let (Some((number, band)), false) = (last, moves == Dd::FALSE) else {
+            return logic.not(moves);
+        };
+        let mut has_outgrown = stored.digits.is(logic, number)?;
+        for &variable in tested {
+            let unknowns = logic.unknowns(variable);
+            let value_of = |source| {
+                let &unknown = unknowns
+                    .iter()
+                    .find(|&&it| logic.source(it) == Some(source))?;
+                Some(match unknown == band {
+                    true => value_at(logic.type_of(band), end_of(logic.range(band))),
+                    false => logic.type_of(unknown).zero(),
+                })
+            };
+            if unknowns.contains(&band)
+                && let Some(key) = logic.key_given(variable, &value_of)
+            {
+                let is_there = logic.within(variable, key, key.saturating_add(1))?;
+                has_outgrown = logic.and(has_outgrown, is_there)?;
+            }
+        }
+        logic.implies(moves, has_outgrown)
+    }
+
+    /// Whether a variable is followed, is luck, or has one key all the way round a cycle.
+    fn is_kept(&self, variable: Variable, unsteady: &mut Set<usize>) -> bool {
+        let (logic, step) = (self.zero_time.step.logic, self.zero_time.step);
+        let follows = |index| self.focus.slots.contains(&index);
+        if !variable.is(VariableKind::Number) {
+            return step.slot_of(variable).is_none_or(follows);
+        }
+        let mut is_held = |unknown| match logic.source(unknown) {
+            Some(Source::Input(_)) => true,
+            Some(Source::Timer(timer, ..)) => {
+                follows(step.storage.index(Slot::of_timer(step.program, timer)))
+            }
+            Some(Source::Var(var, _)) => {
+                let index = step.storage.index(Slot::Var(var));
+                let is_steady = self.steady.iter().any(|steady| steady.0 == index);
+                unsteady.extend((follows(index) && !is_steady).then_some(index));
+                is_steady
+            }
+            _ => false,
+        };
+        is_luck(logic, variable)
+            || (self.focus.holds_inputs && logic.unknowns(variable).into_iter().all(&mut is_held))
+    }
+}
