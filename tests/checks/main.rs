@@ -2,6 +2,7 @@
 
 mod bosses;
 mod claims;
+mod cycles;
 mod examples;
 mod exhaustive;
 mod graph;

@@ -17,6 +17,9 @@ use fsm_dsl_ir::sorted::Set;
 /// threshold.
 const MAX_CYCLES: usize = 8;
 
+/// The work for the ticks that lead into a round. They only make its script shorter.
+const WAY_IN_WORK: u64 = 3_000;
+
 /// A round that is neither shown nor ruled out.
 pub struct OpenRound {
     pub nodes: Vec<NodeId>,
@@ -109,13 +112,16 @@ impl<'c, 'a, 'z> Confirmation<'c, 'a, 'z> {
         is_wanted: &dyn Fn(&Cycle) -> Budgeted<bool>,
     ) -> Budgeted<Answer> {
         let (analysis, logic) = (self.analysis, self.analysis.logic);
-        let inputs = match &motion.jitter {
-            None => round,
-            Some(threshold) => logic.and(
-                threshold.on_each_side(logic, round)?[0],
-                threshold.is_near(logic)?,
-            )?,
+        let now_and_next = match &motion.jitter {
+            None => [round; 2],
+            Some(threshold) => threshold.on_each_side(logic, round)?,
         };
+        let way_in = logic.with_at_most(WAY_IN_WORK, || self.zero_time.before(now_and_next[1]));
+        let mut inputs = logic.or(now_and_next[0], way_in.unwrap_or(Dd::FALSE))?;
+        if let Some(threshold) = &motion.jitter {
+            let below = threshold.on_each_side(logic, inputs)?[0];
+            inputs = logic.and(below, threshold.is_near(logic)?)?;
+        }
         // A timer's readings are numbered apart in each kind of step.
         let is_reading = |&unknown: &_| matches!(logic.source(unknown), Some(Source::Timer(..)));
         let goal = logic.and_exists(inputs, analysis.step.kinds.tick, &|variable| {

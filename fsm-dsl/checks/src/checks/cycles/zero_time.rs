@@ -74,6 +74,19 @@ impl<'z> ZeroTime<'z> {
         Ok(ticks)
     }
 
+    /// The ticks that end in these situations.
+    pub fn before(&self, situations: Dd) -> Budgeted<Dd> {
+        let (logic, step) = (self.step.logic, self.step);
+        let mut ticks = logic.shift(situations, VariableKind::After)?;
+        for &index in self.slots_in(&[situations])?.iter() {
+            let becomes = self.becomes(index, step.next(index)?)?;
+            ticks = logic.and_exists(ticks, becomes, &|variable| {
+                variable.is(VariableKind::After) && step.slot_of(variable) == Some(index)
+            })?;
+        }
+        Ok(ticks)
+    }
+
     /// The slots that these diagrams test.
     pub fn slots_in(&self, diagrams: &[Dd]) -> Budgeted<Set<usize>> {
         let variables = self.step.logic.support(diagrams)?.into_iter();
