@@ -5,7 +5,7 @@ use super::motion::{Motion, is_luck};
 use super::replay::{Cycle, Watch};
 use super::zero_time::ZeroTime;
 use super::{jitter, message};
-use crate::checks::analysis::{Analysis, Answer, DETOURS, Question};
+use crate::checks::analysis::{Analysis, Answer, LONG_DETOURS, Question};
 use crate::checks::doubt::Doubt;
 use crate::evidence::{Act, Move, Run};
 use crate::logic::{Budgeted, Dd, OutOfWork, Source};
@@ -130,7 +130,7 @@ impl<'c, 'a, 'z> Confirmation<'c, 'a, 'z> {
         let question = Question {
             nodes: &self.nodes_in(watch, round)?,
             goal,
-            detours: DETOURS,
+            detours: LONG_DETOURS,
         };
         let (mut found, mut last_tried) = (None, None);
         let answer = analysis.ask(question, &mut |run: &Run, next: &Move| {

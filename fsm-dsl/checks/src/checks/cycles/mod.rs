@@ -49,7 +49,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let mut untimed = index_vec![Dd::FALSE; zero_time.regions.len()];
     let mut confirmation = Confirmation::new(analysis, zero_time);
 
-    while let Some(candidate) = pending.pop_front() {
+    while let Some(candidate) = take_next(zero_time, &mut pending) {
         let cyclic_moves = |region| {
             let others = pending.iter().chain(&standing);
             let others = others.filter(|other: &&Candidate| other.region == region);
@@ -92,4 +92,22 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         }
     }
     Ok(())
+}
+
+/// The first that reads no other region with a candidate to come, if there is one. A region that has
+/// been found to settle costs its readers nothing.
+fn take_next<'z>(
+    zero_time: &ZeroTime,
+    pending: &mut VecDeque<Candidate<'z>>,
+) -> Option<Candidate<'z>> {
+    let waits_for = |one: &Candidate, other: &Candidate| {
+        let cursor = zero_time.regions[other.region].cursor;
+        one.region != other.region
+            && one
+                .seen
+                .as_ref()
+                .is_some_and(|it| it.reads.contains(&cursor))
+    };
+    let is_free = |one: &Candidate| !pending.iter().any(|other| waits_for(one, other));
+    pending.remove(pending.iter().position(is_free).unwrap_or(0))
 }
