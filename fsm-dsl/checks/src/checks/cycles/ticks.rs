@@ -109,7 +109,14 @@ impl Ticks {
             slights_a_region: builder.slights_a_region,
             kept: Vec::new(),
         };
-        let mut variables = Set::from_iter(logic.support(&[&parts[..], &[restarts]].concat())?);
+        if ticks.focus.heeds_exits {
+            // The relation is right only within the situations.
+            ticks
+                .reads
+                .extend(zero_time.slots_in(&[situations])?.iter().copied());
+        }
+        let mut variables =
+            Set::from_iter(logic.support(&[&parts[..], &[restarts, situations]].concat())?);
         for &index in ticks.focus.slots.iter() {
             variables.extend(step.storage.stored[index].digits.variables.iter().copied());
         }
@@ -150,8 +157,7 @@ impl Builder<'_, '_> {
         let (logic, same) = (step.logic, zero_time.number(index)?);
         match step.storage.stored[index].slot {
             Slot::Var(_) => {
-                let drift = logic.simplify(zero_time.drift(index)?, self.care)?;
-                let drift = self.on_cycles_of_other_regions(drift)?;
+                let drift = self.simplified_by_other_regions(zero_time.drift(index)?)?;
                 let drifts = logic.leaves(drift)?.into_iter().map(Drift);
                 let direction = drifts.fold(Drift::NONE, Drift::or).direction();
                 if direction != Drift::EITHER {
@@ -174,25 +180,25 @@ impl Builder<'_, '_> {
 
     /// A simpler diagram that is right for the ticks on the candidate's cycles.
     fn simplified(&mut self, value: Dd) -> Budgeted<Dd> {
-        let value = self.zero_time.step.logic.simplify(value, self.care)?;
         match self.focus.holds_inputs && !self.focus.heeds_other_regions {
-            true => self.on_cycles_of_other_regions(value),
-            false => Ok(value),
+            true => self.simplified_by_other_regions(value),
+            false => self.zero_time.step.logic.simplify(value, self.care),
         }
     }
 
-    fn on_cycles_of_other_regions(&mut self, mut value: Dd) -> Budgeted<Dd> {
-        let step = self.zero_time.step;
-        for &index in self.zero_time.slots_in(&[value])?.iter() {
+    fn simplified_by_other_regions(&mut self, value: Dd) -> Budgeted<Dd> {
+        let (logic, step) = (self.zero_time.step.logic, self.zero_time.step);
+        let (simple, mut care) = (logic.simplify(value, self.care)?, self.care);
+        for &index in self.zero_time.slots_in(&[simple])?.iter() {
             if let Slot::Cursor(region) = step.storage.stored[index].slot
                 && region != self.candidate.region
             {
-                let simpler = step.logic.simplify(value, self.cyclic_ticks(region)?)?;
-                self.slights_a_region |= simpler != value;
-                value = simpler;
+                care = logic.and(care, self.cyclic_ticks(region)?)?;
             }
         }
-        Ok(value)
+        let simpler = logic.simplify(value, care)?;
+        self.slights_a_region |= simpler != simple;
+        Ok(simpler)
     }
 
     /// The ticks in which another region does what it may do on some cycle.
