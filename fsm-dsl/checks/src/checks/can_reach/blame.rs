@@ -1,6 +1,7 @@
 //! Why situations are still in doubt: the slots to follow next, or else words for the user.
 
 use super::Claim;
+use super::arena::Arena;
 use super::moves::Moves;
 use super::progress::is_number;
 use crate::checks::doubt::Doubt;
@@ -16,7 +17,7 @@ impl Claim<'_, '_> {
     fn exits(&self, moves: &Moves, situations: Dd) -> Budgeted<Dd> {
         let (logic, step) = (self.analysis.logic, self.analysis.step);
         let is_stored = |it: Variable| it.is(VariableKind::Before) && step.slot_of(it).is_some();
-        let steps = moves.legal_from(situations)?;
+        let steps = logic.and(moves.legal, situations)?;
         let leaves = logic.and(steps, logic.shift(self.cleared()?, VariableKind::After)?)?;
         let leaves = moves.possible(&[&[leaves], &moves.relations[..]].concat(), &is_stored)?;
         let exits = logic.or(leaves, logic.and(steps, moves.enters)?)?;
@@ -24,9 +25,9 @@ impl Claim<'_, '_> {
     }
 
     /// What the moves from these situations depend on.
-    fn grounds(&self, moves: &[Moves], situations: Dd) -> Budgeted<Vec<Dd>> {
+    fn grounds(&self, arenas: &[Arena], situations: Dd) -> Budgeted<Vec<Dd>> {
         let mut parts = Vec::new();
-        for moves in moves {
+        for Arena { moves, .. } in arenas {
             for &part in moves
                 .relations
                 .iter()
@@ -46,20 +47,14 @@ impl Claim<'_, '_> {
     }
 
     /// Few slots that decide whether there is a way out; failing that, whatever else has a say.
-    pub(super) fn blame(&self, moves: &[Moves]) -> Budgeted<Vec<usize>> {
+    pub(super) fn blame(&self, arenas: &[Arena]) -> Budgeted<Vec<usize>> {
         let (logic, step) = (self.analysis.logic, self.analysis.step);
         if self.doubtful == Dd::FALSE {
             return Ok(Vec::new());
         }
-        let frontier = self.frontier(moves)?;
-        // Most of an enemy leads back to where it began, so a way on from there clears the most.
-        let at_first = logic.and(frontier, self.initial)?;
-        let first_tried = if at_first == Dd::FALSE {
-            frontier
-        } else {
-            at_first
-        };
-        for moves in moves {
+        let frontier = self.frontier(arenas)?;
+        let first_tried = self.nearest(arenas, frontier)?;
+        for Arena { moves, .. } in arenas {
             let exits = self.exits(moves, first_tried)?;
             let may_be_shut = logic.exists(logic.not(exits)?, &|it| !self.follows(it))?;
             let blamed = self.fewest_for(logic.and(exits, may_be_shut)?)?;
@@ -68,7 +63,7 @@ impl Claim<'_, '_> {
             }
         }
         for situations in [frontier, self.doubtful] {
-            let mut blamed = self.unfollowed(&self.grounds(moves, situations)?)?;
+            let mut blamed = self.unfollowed(&self.grounds(arenas, situations)?)?;
             let cheapest = blamed.iter().map(|&slot| self.cost(slot)).min();
             blamed.retain(|&slot| Some(self.cost(slot)) == cheapest);
             if !blamed.is_empty() {
@@ -81,6 +76,22 @@ impl Claim<'_, '_> {
             .copied()
             .filter(|it| !self.followed.contains(it))
             .collect())
+    }
+
+    /// The part of the frontier that is nearest to the start. Most of an enemy leads back to where
+    /// it began, so a way on from there clears the most.
+    fn nearest(&self, arenas: &[Arena], frontier: Dd) -> Budgeted<Dd> {
+        let logic = self.analysis.logic;
+        let (mut newest, mut unseen) = (logic.and(self.initial, self.doubtful)?, self.doubtful);
+        while newest != Dd::FALSE {
+            if logic.intersects(newest, frontier)? {
+                return logic.and(newest, frontier);
+            }
+            unseen = logic.without(unseen, newest)?;
+            let next = arenas.iter().map(|arena| arena.successors(newest, self));
+            newest = logic.and(logic.any(next.collect::<Budgeted<Vec<_>>>()?)?, unseen)?;
+        }
+        Ok(frontier)
     }
 
     /// Slots that are enough to open one of these exits, whatever the others hold.
@@ -115,9 +126,9 @@ impl Claim<'_, '_> {
     }
 
     /// Words for a doubt that following more would not end.
-    pub(super) fn explain(&self, moves: &[Moves]) -> Budgeted<String> {
+    pub(super) fn explain(&self, arenas: &[Arena]) -> Budgeted<String> {
         let (analysis, logic, step) = (self.analysis, self.analysis.logic, self.analysis.step);
-        let frontier = match self.frontier(moves)? {
+        let frontier = match self.frontier(arenas)? {
             Dd::FALSE => self.doubtful,
             exits => exits,
         };
@@ -137,11 +148,11 @@ impl Claim<'_, '_> {
         };
         Ok(format!(
             "no sure way was found{from}: {}",
-            self.cause(moves, frontier)?
+            self.cause(arenas, frontier)?
         ))
     }
 
-    fn cause(&self, moves: &[Moves], frontier: Dd) -> Budgeted<String> {
+    fn cause(&self, arenas: &[Arena], frontier: Dd) -> Budgeted<String> {
         let (analysis, logic, step) = (self.analysis, self.analysis.logic, self.analysis.step);
         for &(rule, steps) in &self.ticks.irregular {
             if logic.intersects(steps, frontier)? {
@@ -151,11 +162,11 @@ impl Claim<'_, '_> {
                 ));
             }
         }
-        if moves.iter().any(Moves::is_ruled_out) {
+        if arenas.iter().any(|it| it.moves.legal == Dd::FALSE) {
             return Ok("the proof needs very short ticks, which an `assume` rules out".to_owned());
         }
         let slice = analysis.slice_of(&self.followed, &[self.enters])?;
-        let grounds = self.grounds(moves, frontier)?;
+        let grounds = self.grounds(arenas, frontier)?;
         let is_rough =
             |&slot: &usize| is_number(step, slot) || !step.storage.stored[slot].timers.is_empty();
         let rough = Set::from_iter(self.followed.iter().copied().filter(is_rough));

@@ -4,6 +4,7 @@
 //! from it to the state, or to one that is cleared. If some are left, either they hold a trap or
 //! more slots have to be followed.
 
+mod arena;
 mod blame;
 mod effects;
 mod moves;
@@ -17,6 +18,7 @@ use super::doubt::Doubt;
 use crate::logic::{Budgeted, Dd, Variable};
 use crate::slice::closure;
 use crate::step::{Moment, Slot};
+use arena::Arena;
 use effects::{Effects, Pace};
 use fsm_dsl_ir::model::{Assertion, NodeId};
 use fsm_dsl_ir::sorted::Set;
@@ -85,51 +87,52 @@ impl<'a> Claim<'_, 'a> {
         let effects = [Pace::Instant, Pace::Waiting].map(|it| Effects::new(step, it, &self.ticks));
         let mut effects = effects.into_iter().collect::<Budgeted<Vec<_>>>()?;
         while self.doubtful != Dd::FALSE {
-            let mut moves = self.clear_by(&mut effects)?;
+            let mut arenas = self.clear_by(&mut effects)?;
             let extras = self.extras;
-            let mut blamed = self.blame(&moves)?;
-            if self.doubtful != Dd::FALSE && (blamed.is_empty() || self.has_no_way(&moves)?) {
+            let mut blamed = self.blame(&arenas)?;
+            if self.doubtful != Dd::FALSE && (blamed.is_empty() || self.has_no_way(&arenas)?) {
                 if let Some(verdict) = self.look_for_trap()? {
                     return Ok(verdict);
                 }
-                self.clear_with(&mut moves)?;
-                blamed = self.blame(&moves)?;
-                if blamed.is_empty() || self.has_no_way(&moves)? {
+                self.clear_with(&mut arenas)?;
+                blamed = self.blame(&arenas)?;
+                if blamed.is_empty() || self.has_no_way(&arenas)? {
                     let facts = logic.all(step.age_facts(&self.followed)?.facts.iter().copied())?;
                     let enters = self.enters;
                     self.extras = Extras { facts, enters };
                 }
             }
             if self.doubtful != Dd::FALSE && blamed.is_empty() && self.extras == extras {
-                return self.conclude(&moves);
+                return self.conclude(&arenas);
             }
             self.follow(&blamed)?;
         }
         Ok(Verdict::Holds)
     }
 
-    /// Clears what the followed slots are enough for, and gives the moves that it tried.
-    fn clear_by(&mut self, effects: &mut [Effects<'a>]) -> Budgeted<Vec<Moves<'a>>> {
-        let mut moves = Vec::new();
+    /// Clears what the followed slots are enough for, and gives the arenas that it tried.
+    fn clear_by(&mut self, effects: &mut [Effects<'a>]) -> Budgeted<Vec<Arena<'a>>> {
+        let mut arenas = Vec::new();
         for effects in effects {
             if self.doubtful != Dd::FALSE {
                 effects.update(&self.followed, self.doubtful)?;
-                moves.push(Moves::new(self, effects)?);
-                self.clear_with(&mut moves)?;
+                let moves = Moves::new(self, effects)?;
+                arenas.push(Arena::new(self, moves)?);
+                self.clear_with(&mut arenas)?;
             }
         }
-        Ok(moves)
+        Ok(arenas)
     }
 
-    fn clear_with(&mut self, moves: &mut [Moves]) -> Budgeted<()> {
+    fn clear_with(&mut self, arenas: &mut [Arena]) -> Budgeted<()> {
         while self.doubtful != Dd::FALSE {
             let before = self.doubtful;
-            for moves in &mut *moves {
-                self.doubtful = moves.step_back(self.doubtful, self.lost)?;
+            for arena in &mut *arenas {
+                self.doubtful = arena.step_back(self.doubtful, self.lost)?;
             }
-            for moves in &*moves {
+            for arena in &mut *arenas {
                 if self.doubtful == before {
-                    self.doubtful = moves.persist(self.doubtful, self.lost)?;
+                    self.doubtful = arena.persist(self.doubtful, self.lost)?;
                 }
             }
             if self.doubtful == before {
@@ -140,23 +143,23 @@ impl<'a> Claim<'_, 'a> {
     }
 
     /// Whether from some doubtful situation the moves lead nowhere, even with the adversary's help.
-    fn has_no_way(&self, moves: &[Moves]) -> Budgeted<bool> {
+    fn has_no_way(&self, arenas: &[Arena]) -> Budgeted<bool> {
         let logic = self.analysis.logic;
-        let hopeful = closure(logic, self.frontier(moves)?, &|goal| {
-            let ways = moves.iter().map(|moves| moves.may_lead_to(goal));
+        let hopeful = closure(logic, self.frontier(arenas)?, &|goal| {
+            let ways = arenas.iter().map(|arena| arena.predecessors(goal));
             logic.any(ways.collect::<Budgeted<Vec<_>>>()?)
         })?;
         Ok(logic.without(self.doubtful, hopeful)? != Dd::FALSE)
     }
 
     /// The doubtful situations from which a step may end the doubt.
-    fn frontier(&self, moves: &[Moves]) -> Budgeted<Dd> {
-        let (logic, mut frontier) = (self.analysis.logic, Dd::FALSE);
-        for moves in moves {
-            let enters = moves.may_enter(&|it| self.follows(it))?;
-            frontier = logic.any([frontier, enters, moves.may_lead_to(self.cleared()?)?])?;
-        }
-        logic.and(frontier, self.doubtful)
+    fn frontier(&self, arenas: &[Arena]) -> Budgeted<Dd> {
+        let parts = arenas
+            .iter()
+            .map(|it| it.frontier(self.doubtful, self.lost));
+        self.analysis
+            .logic
+            .any(parts.collect::<Budgeted<Vec<_>>>()?)
     }
 
     fn cleared(&self) -> Budgeted<Dd> {
@@ -195,12 +198,12 @@ impl<'a> Claim<'_, 'a> {
     }
 
     /// With nothing more to follow, the claim holds only if no doubtful situation ever occurs.
-    fn conclude(&self, moves: &[Moves]) -> Budgeted<Verdict> {
+    fn conclude(&self, arenas: &[Arena]) -> Budgeted<Verdict> {
         let slice = self.analysis.slice_of(&self.followed, &[self.enters])?;
         Ok(match self.ask_for(&slice, self.doubtful, &mut |_| {})? {
             Answer::Never => Verdict::Holds,
             Answer::Open(Doubt::OutOfWork(slots)) => Verdict::OutOfWork(slots),
-            _ => Verdict::Open(self.explain(moves)?),
+            _ => Verdict::Open(self.explain(arenas)?),
         })
     }
 }

@@ -9,7 +9,6 @@ use std::cmp::Reverse;
 use super::Claim;
 use super::effects::{Effects, is_given};
 use crate::logic::{Budgeted, Dd, Logic, Samples, Variable, VariableKind};
-use crate::slice::leading_to;
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::{Map, Set};
 
@@ -20,11 +19,11 @@ pub struct Moves<'a> {
     chosen: Set<Variable>,
     samples: Vec<Samples>,
     /// The situations and choices that keep to the assumptions, and are followed exactly.
-    legal: Dd,
+    pub legal: Dd,
     /// Relates those to the next situation, unless the step is known to enter the state.
-    outcomes: Dd,
+    pub outcomes: Dd,
     /// Each measure's situations, and the mark that `outcomes` puts on a step that meets it.
-    measures: Vec<(Dd, Dd)>,
+    pub measures: Vec<(Dd, Dd)>,
     /// What `legal` and `outcomes` are made from, before the adversary has chosen.
     pub is_illegal: Dd,
     pub enters: Dd,
@@ -115,64 +114,7 @@ impl<'a> Moves<'a> {
         Ok(all)
     }
 
-    /// The legal choices from these situations.
-    pub fn legal_from(&self, situations: Dd) -> Budgeted<Dd> {
-        self.logic.and(self.legal, situations)
-    }
-
-    /// Whether no choice is left in any doubtful situation.
-    pub fn is_ruled_out(&self) -> bool {
-        self.legal == Dd::FALSE
-    }
-
-    /// Those of these situations in which some choice is sure to avoid a condition on the outcome.
-    fn avoiding(&self, situations: Dd, outcome: Dd) -> Budgeted<Dd> {
-        let logic = self.logic;
-        let is_after = |variable: Variable| variable.is(VariableKind::After);
-        let may_fail = logic.and_exists(self.outcomes, outcome, &is_after)?;
-        let is_chosen = |variable| self.chosen.contains(&variable);
-        let sure = logic.exists(logic.without(self.legal, may_fail)?, &is_chosen)?;
-        logic.and(sure, situations)
-    }
-
-    /// The doubtful situations, less those from which one step is sure to leave both them and
-    /// the lost ones.
-    pub fn step_back(&mut self, doubtful: Dd, lost: Dd) -> Budgeted<Dd> {
-        let logic = self.logic;
-        self.legal = logic.and(self.legal, doubtful)?;
-        self.outcomes = logic.and(self.outcomes, doubtful)?;
-        let fails = logic.shift(logic.or(doubtful, lost)?, VariableKind::After)?;
-        logic.without(doubtful, self.avoiding(doubtful, fails)?)
-    }
-
-    /// The same where the game can keep up some measure until a step does leave them.
-    pub fn persist(&self, mut doubtful: Dd, lost: Dd) -> Budgeted<Dd> {
-        let logic = self.logic;
-        for &(situations, mark) in &self.measures {
-            let fails = logic.shift(logic.or(doubtful, lost)?, VariableKind::After)?;
-            let mut kept = logic.and(doubtful, situations)?;
-            while kept != Dd::FALSE {
-                let goes_on = logic.and(logic.shift(kept, VariableKind::After)?, mark)?;
-                let fewer = self.avoiding(kept, logic.without(fails, goes_on)?)?;
-                if std::mem::replace(&mut kept, fewer) == fewer {
-                    break;
-                }
-            }
-            doubtful = logic.without(doubtful, kept)?;
-        }
-        Ok(doubtful)
-    }
-
-    /// The situations from which some step may enter the state, if the adversary helps.
-    pub fn may_enter(&self, is_followed: &dyn Fn(Variable) -> bool) -> Budgeted<Dd> {
-        self.logic
-            .and_exists(self.legal, self.enters, &|it| !is_followed(it))
-    }
-
-    /// The situations from which some step may lead to one of these, if the adversary helps.
-    pub fn may_lead_to(&self, situations: Dd) -> Budgeted<Dd> {
-        let steps = leading_to(self.logic, self.outcomes, situations)?;
-        let is_chosen = |variable| self.chosen.contains(&variable);
-        self.logic.exists(steps, &is_chosen)
+    pub fn is_chosen(&self, variable: Variable) -> bool {
+        self.chosen.contains(&variable)
     }
 }

@@ -45,9 +45,18 @@ pub fn of_number(
     [always, often]: [RangeOf; 2],
 ) -> Budgeted<Vec<Measure>> {
     let (logic, slot) = (step.logic, step.storage.index(Slot::Var(var)));
+    let bands = logic.cases(step.storage.stored[slot].before)?;
+    // A number whose every band is one value gains only by changing its band, which shows anyway.
+    let wide = bands
+        .iter()
+        .filter(|band| logic.value(Term(band.0)).is_none());
+    let is_in_wide_band = logic.any(wide.map(|band| band.1))?;
+    if !logic.intersects(is_in_wide_band, care)? {
+        return Ok(Vec::new());
+    }
     let after = step.eval_lowered(Moment::After, &Expr::Get(Place::Var(var)))?;
     let mut steps = [Dd::FALSE; 2];
-    for &(old, was_so) in logic.cases(step.storage.stored[slot].before)?.iter() {
+    for &(old, was_so) in bands.iter() {
         let here = logic.and(was_so, care)?;
         if here == Dd::FALSE {
             continue;
