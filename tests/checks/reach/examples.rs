@@ -91,6 +91,26 @@ fn a_meter_fills_unless_its_steps_are_rounded_away() {
 }
 
 #[test]
+fn a_meter_fills_at_a_rate_that_the_game_sets() {
+    let fills = |assumed| {
+        let declarations = format!("var seen: f32  input light: f32  assume {assumed}");
+        let update = "update { seen = clamp(seen + light * secs(dt), 0.0, 9.0) }";
+        way_back(
+            &declarations,
+            &format!("{update}  when seen > 5.0 -> Goal {{ seen = 0.0 }}"),
+        )
+    };
+    assert_eq!(fills("light >= 0.0 && light < 1.0"), Proved);
+    assert_ne!(fills("light <= 0.0"), Proved);
+}
+
+#[test]
+fn a_state_that_is_left_at_once_is_reached() {
+    let states = "state Away { on go -> Goal }  state Goal { do { -> Away } }";
+    assert_eq!(verdict(&format!("event go  {states}")), Proved);
+}
+
+#[test]
 fn a_counter_is_counted_up_however_far() {
     let counts = |step| {
         let rules = format!("enter {{ hits = 0 }}  on hit {{ {step} }}  when hits > 500 -> Goal");

@@ -49,6 +49,7 @@ impl Writer {
     fn wait(&mut self) -> &'static str {
         match self.0.u32(..30) {
             0 => "0s",
+            1 => "(if flag { 250ms } else { 750ms })",
             _ => self.one_of(&WAITS),
         }
     }
@@ -94,8 +95,10 @@ impl Writer {
             5..8 => format!("after {}{guard}", self.wait()),
             _ => format!("every {}{guard}", self.wait()),
         };
-        match self.0.u32(..6) {
+        match self.0.u32(..7) {
             0 => format!("{head} {}", self.block()),
+            2 if self.0.bool() => format!("{head} -> stay {}", self.block()),
+            2 if !head.starts_with("on") => format!("{head} {{ raise poke }}"),
             1 => format!("{head} -> {} {}", self.target(from), self.block()),
             _ => format!("{head} -> {}", self.target(from)),
         }
@@ -107,6 +110,13 @@ impl Writer {
             self.at_times(20, |this| format!("update {}", this.block())),
             self.at_times(20, |this| format!("pause while {}", this.condition())),
         ];
+        if state == "B" && self.0.u32(..4) == 0 {
+            let (wait, condition) = (self.wait(), self.condition());
+            let (block, target) = (self.block(), self.target(state));
+            members.push(format!(
+                "do {{ wait {wait}  if {condition} {block}  -> {target} }}"
+            ));
+        }
         members.extend((0..self.0.usize(most / 2..=most)).map(|_| self.rule(state)));
         members.retain(|member| !member.is_empty());
         members.join("  ")

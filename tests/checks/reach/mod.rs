@@ -43,7 +43,7 @@ fn finding(compilation: &Compilation) -> Option<&Diagnostic> {
 #[test]
 fn verdicts_on_machines_with_timers_agree_with_a_full_search() {
     let (mut proved, mut refuted, mut open) = (0, 0, 0);
-    for seed in seeds(60, 1_500) {
+    for seed in seeds(80, 1_500) {
         let text = machines::machine(seed);
         let compilation = check(&text);
         let describe = || format!("seed {seed}:\n{text}\n{}", shown(&compilation));

@@ -21,6 +21,6 @@ pub use drift::Drift;
 pub use order::OrderFacts;
 pub use range::{NAN_KEY, Range, key_of, keys_equal_to, value_at};
 pub use sample::Samples;
-pub use solve::plain_value;
+pub use solve::{from_number, plain_value};
 pub use term::{Logic, Meaning, Source, Term};
 pub use variable::{Constraint, Variable, VariableKind};

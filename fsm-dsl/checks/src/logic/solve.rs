@@ -202,7 +202,7 @@ fn number(value: Value) -> f64 {
     }
 }
 
-pub(super) fn from_number(ty: Type, number: f64) -> Value {
+pub fn from_number(ty: Type, number: f64) -> Value {
     match ty {
         Type::Int => Value::Int(number as i32),
         // Adding zero turns a negative zero into the plain one.

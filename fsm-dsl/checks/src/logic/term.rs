@@ -264,9 +264,13 @@ impl Logic {
         self.unknowns_of(self.meaning(variable))
     }
 
+    pub fn unknowns_in(&self, term: Term) -> Vec<Term> {
+        self.info(term).unknowns.clone()
+    }
+
     fn unknowns_of(&self, meaning: Meaning) -> Vec<Term> {
         match meaning {
-            Meaning::Value(term) => self.info(term).unknowns.clone(),
+            Meaning::Value(term) => self.unknowns_in(term),
             Meaning::Order(a, b) => [&self.info(a).unknowns[..], &self.info(b).unknowns].concat(),
             Meaning::Stored(_) | Meaning::Other => Vec::new(),
         }

@@ -297,6 +297,8 @@ impl Survey<'_> {
             starts.extend([first, last.saturating_add(1)]);
         }
         if is_meter {
+            // A band that went down to infinity would hold values too large for a step to move.
+            starts.insert(keys_equal_to(Value::Float(0.0)).0);
             starts.extend(
                 self.meter_starts[id]
                     .iter()

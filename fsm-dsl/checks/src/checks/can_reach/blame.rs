@@ -46,46 +46,45 @@ impl Claim<'_, '_> {
         Ok(Set::from_iter(read.filter(|slot| !self.followed.contains(slot))).to_vec())
     }
 
-    /// Few slots that decide whether there is a way out; failing that, whatever else has a say.
-    pub(super) fn blame(&self, arenas: &[Arena]) -> Budgeted<Vec<usize>> {
-        let (logic, step) = (self.analysis.logic, self.analysis.step);
-        if self.doubtful == Dd::FALSE {
-            return Ok(Vec::new());
-        }
-        let frontier = self.frontier(arenas)?;
-        let first_tried = self.nearest(arenas, frontier)?;
-        for Arena { moves, .. } in arenas {
-            let exits = self.exits(moves, first_tried)?;
-            let may_be_shut = logic.exists(logic.not(exits)?, &|it| !self.follows(it))?;
-            let blamed = self.fewest_for(logic.and(exits, may_be_shut)?)?;
-            if !blamed.is_empty() {
-                return Ok(blamed);
+    /// Few slots that decide whether there is a way out of the doubt.
+    pub(super) fn blame_exits(&self, arenas: &[Arena]) -> Budgeted<Vec<usize>> {
+        let (logic, frontier) = (self.analysis.logic, self.frontier(arenas)?);
+        for situations in [self.nearest(arenas, frontier)?, frontier] {
+            for Arena { moves, .. } in arenas {
+                let exits = self.exits(moves, situations)?;
+                let may_be_shut = logic.exists(logic.not(exits)?, &|it| !self.follows(it))?;
+                let blamed = self.fewest_for(logic.and(exits, may_be_shut)?)?;
+                if !blamed.is_empty() {
+                    return Ok(blamed);
+                }
             }
         }
-        for situations in [frontier, self.doubtful] {
-            let mut blamed = self.unfollowed(&self.grounds(arenas, situations)?)?;
-            let cheapest = blamed.iter().map(|&slot| self.cost(slot)).min();
-            blamed.retain(|&slot| Some(self.cost(slot)) == cheapest);
-            if !blamed.is_empty() {
-                return Ok(blamed);
-            }
+        Ok(Vec::new())
+    }
+
+    /// The cheapest of the slots that have any say in the moves.
+    pub(super) fn blame_any(&self, arenas: &[Arena]) -> Budgeted<Vec<usize>> {
+        let mut blamed = self.unfollowed(&self.grounds(arenas, self.frontier(arenas)?)?)?;
+        if blamed.is_empty() {
+            blamed = self.unfollowed(&self.grounds(arenas, self.doubtful)?)?;
         }
-        let ages = step.age_facts(&self.followed)?.slots;
-        Ok(ages
-            .iter()
-            .copied()
-            .filter(|it| !self.followed.contains(it))
-            .collect())
+        let cheapest = blamed.iter().map(|&slot| self.cost(slot)).min();
+        blamed.retain(|&slot| Some(self.cost(slot)) == cheapest);
+        Ok(blamed)
     }
 
     /// The part of the frontier that is nearest to the start. Most of an enemy leads back to where
     /// it began, so a way on from there clears the most.
     fn nearest(&self, arenas: &[Arena], frontier: Dd) -> Budgeted<Dd> {
-        let logic = self.analysis.logic;
+        let (logic, step) = (self.analysis.logic, self.analysis.step);
         let (mut newest, mut unseen) = (logic.and(self.initial, self.doubtful)?, self.doubtful);
         while newest != Dd::FALSE {
             if logic.intersects(newest, frontier)? {
-                return logic.and(newest, frontier);
+                // Whatever else they hold: a wait may open a cheaper way from the same states.
+                let is_cursor =
+                    |slot: usize| matches!(step.storage.stored[slot].slot, Slot::Cursor(_));
+                let is_other = |variable| !step.slot_of(variable).is_some_and(is_cursor);
+                return logic.and(logic.and_exists(newest, frontier, &is_other)?, frontier);
             }
             unseen = logic.without(unseen, newest)?;
             let next = arenas.iter().map(|arena| arena.successors(newest, self));

@@ -51,6 +51,8 @@ struct Extras {
     facts: Dd,
     /// The steps that count though they may leave the state again.
     enters: Dd,
+    /// Whether the game's values are chosen with an eye to what `dt` multiplies them by.
+    has_rates: bool,
 }
 
 pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> Budgeted<Verdict> {
@@ -73,6 +75,7 @@ pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> B
         extras: Extras {
             facts: Dd::TRUE,
             enters: Dd::FALSE,
+            has_rates: false,
         },
     };
     Ok(claim.settle().unwrap_or(Verdict::OutOfWork(claim.followed)))
@@ -86,28 +89,43 @@ impl<'a> Claim<'_, 'a> {
         self.keep_only(slice.reachable)?;
         let effects = [Pace::Instant, Pace::Waiting].map(|it| Effects::new(step, it, &self.ticks));
         let mut effects = effects.into_iter().collect::<Budgeted<Vec<_>>>()?;
-        while self.doubtful != Dd::FALSE {
+        loop {
             let mut arenas = self.clear_by(&mut effects)?;
-            let extras = self.extras;
-            let mut blamed = self.blame(&arenas)?;
-            if self.doubtful != Dd::FALSE && (blamed.is_empty() || self.has_no_way(&arenas)?) {
+            let tried = (self.followed.len(), self.extras);
+            if self.has_no_way(&arenas)? {
                 if let Some(verdict) = self.look_for_trap()? {
                     return Ok(verdict);
                 }
                 self.clear_with(&mut arenas)?;
-                blamed = self.blame(&arenas)?;
-                if blamed.is_empty() || self.has_no_way(&arenas)? {
-                    let facts = logic.all(step.age_facts(&self.followed)?.facts.iter().copied())?;
-                    let enters = self.enters;
-                    self.extras = Extras { facts, enters };
-                }
             }
-            if self.doubtful != Dd::FALSE && blamed.is_empty() && self.extras == extras {
-                return self.conclude(&arenas);
+            if self.doubtful == Dd::FALSE {
+                return Ok(Verdict::Holds);
             }
-            self.follow(&blamed)?;
+            self.refine(&arenas)?;
+            if tried == (self.followed.len(), self.extras) {
+                return self.conclude(&mut arenas);
+            }
         }
-        Ok(Verdict::Holds)
+    }
+
+    /// Follows more, if there is more. What is likeliest to help, for the least work, goes first.
+    fn refine(&mut self, arenas: &[Arena]) -> Budgeted<()> {
+        let (logic, step) = (self.analysis.logic, self.analysis.step);
+        let mut blamed = self.blame_exits(arenas)?;
+        if blamed.is_empty() {
+            if arenas.iter().any(|arena| arena.moves.lacks_rates) {
+                self.extras.has_rates = true;
+                return Ok(());
+            }
+            let (ages, before) = (step.age_facts(&self.followed)?, self.extras);
+            self.extras.facts = logic.all(ages.facts.iter().copied())?;
+            self.extras.enters = self.enters;
+            blamed.extend(ages.slots.iter().filter(|it| !self.followed.contains(it)));
+            if self.extras == before {
+                blamed.extend(self.blame_any(arenas)?);
+            }
+        }
+        self.follow(&blamed)
     }
 
     /// Clears what the followed slots are enough for, and gives the arenas that it tried.
@@ -198,7 +216,11 @@ impl<'a> Claim<'_, 'a> {
     }
 
     /// With nothing more to follow, the claim holds only if no doubtful situation ever occurs.
-    fn conclude(&self, arenas: &[Arena]) -> Budgeted<Verdict> {
+    fn conclude(&mut self, arenas: &mut [Arena]) -> Budgeted<Verdict> {
+        if let Some(verdict) = self.look_for_trap()? {
+            return Ok(verdict);
+        }
+        self.clear_with(arenas)?;
         let slice = self.analysis.slice_of(&self.followed, &[self.enters])?;
         Ok(match self.ask_for(&slice, self.doubtful, &mut |_| {})? {
             Answer::Never => Verdict::Holds,

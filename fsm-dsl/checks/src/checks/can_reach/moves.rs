@@ -18,6 +18,8 @@ pub struct Moves<'a> {
     /// The variables whose keys the game chooses.
     chosen: Set<Variable>,
     samples: Vec<Samples>,
+    /// Whether the adversary has been left what `dt` makes of some of the game's values.
+    pub lacks_rates: bool,
     /// The situations and choices that keep to the assumptions, and are followed exactly.
     pub legal: Dd,
     /// Relates those to the next situation, unless the step is known to enter the state.
@@ -48,7 +50,13 @@ impl<'a> Moves<'a> {
         }
 
         let cuts = logic.cuts(&[&relations[..], &[enters, is_illegal, effects.steps]].concat())?;
-        let samples = effects.samples(&cuts)?;
+        let is_rate = |variable| {
+            let unknowns = logic.unknowns(variable);
+            unknowns.contains(&step.kinds.dt) && unknowns.iter().any(|&it| is_given(step, it))
+        };
+        let mut sampled = cuts.clone();
+        sampled.retain(|cut| claim.extras.has_rates || !is_rate(cut.0));
+        let samples = effects.samples(&sampled)?;
         let is_chosen = |&variable: &Variable| {
             let unknown = logic.bare_unknown(variable);
             let is_sampled = samples.iter().any(|it| it.variables.contains(&variable));
@@ -62,6 +70,7 @@ impl<'a> Moves<'a> {
             logic,
             chosen,
             samples,
+            lacks_rates: sampled.len() < cuts.len(),
             legal: Dd::FALSE,
             outcomes: Dd::FALSE,
             measures,

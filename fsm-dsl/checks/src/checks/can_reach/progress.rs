@@ -1,13 +1,16 @@
 //! What cannot go on for ever: a timer that runs but does not run out, and a number that keeps
 //! moving one way.
 
-use crate::logic::{Budgeted, Dd, Direction, Gain, RangeOf, Term};
+use super::effects::is_given;
+use crate::logic::{Budgeted, Dd, Direction, Gain, Range, RangeOf, Term, from_number};
 use crate::step::{Moment, Slot, Step};
-use fsm_dsl_ir::model::{Type, VarId};
+use fsm_dsl_ir::model::{Comparison, Type, VarId};
 use fsm_dsl_ir::program::{Expr, Place};
 
 /// What comparing a new value with the old costs, in steps of a diagram.
 const GAIN_WORK: usize = 20;
+/// What the game tries for its own part in how far a number moves, as in `light * secs(dt)`.
+const RATES: [f64; 2] = [1.0, 0.1];
 
 /// No run takes only these steps from these situations.
 pub struct Measure {
@@ -36,13 +39,13 @@ pub fn of_timers(step: &Step, slot: usize, care: Dd) -> Budgeted<Measure> {
     })
 }
 
-/// The measures of a number. A step counts if it never loses in the ranges `always`, and gains in
-/// the ranges `often`, which hold again and again.
+/// The measures of a number, up and down. The first ranges hold in every step, and the second
+/// again and again.
 pub fn of_number(
     step: &Step,
     var: VarId,
     care: Dd,
-    [always, often]: [RangeOf; 2],
+    ranges: [RangeOf; 2],
 ) -> Budgeted<Vec<Measure>> {
     let (logic, slot) = (step.logic, step.storage.index(Slot::Var(var)));
     let bands = logic.cases(step.storage.stored[slot].before)?;
@@ -64,11 +67,7 @@ pub fn of_number(
         let after = logic.simplify(after, here)?;
         for (steps, direction) in steps.iter_mut().zip([Direction::Up, Direction::Down]) {
             let gains = logic.map(after, &mut |new| {
-                logic.spend(GAIN_WORK)?;
-                let gain = |ranges| logic.gain(Term(new), Term(old), direction, ranges);
-                Ok(Dd::of(
-                    gain(often) == Gain::Strict && gain(always) >= Gain::NoLoss,
-                ))
+                gains(step, [old, new].map(Term), direction, ranges)
             })?;
             *steps = logic.choose(was_so, gains, *steps)?;
         }
@@ -79,4 +78,42 @@ pub fn of_number(
         steps,
     };
     Ok(steps.map(measure).collect())
+}
+
+/// Where a new value is never behind the old, and again and again is beyond it.
+fn gains(
+    step: &Step,
+    [old, new]: [Term; 2],
+    direction: Direction,
+    ranges: [RangeOf; 2],
+) -> Budgeted<Dd> {
+    let logic = step.logic;
+    let mut rates = logic.unknowns_in(new);
+    rates.retain(|&unknown| is_given(step, unknown));
+    let mut steps = Dd::FALSE;
+    for rate in RATES {
+        logic.spend(GAIN_WORK)?;
+        let value = |unknown| from_number(logic.type_of(unknown), rate);
+        let [always, often] = ranges.map(|range_of| {
+            logic.gain(
+                new,
+                old,
+                direction,
+                &|unknown| match rates.contains(&unknown) {
+                    true => Range::of(value(unknown)),
+                    false => range_of(unknown),
+                },
+            )
+        });
+        if always >= Gain::NoLoss && often == Gain::Strict {
+            let is_set =
+                |&it: &Term| logic.compare(it, Comparison::Equal, logic.constant(value(it)));
+            let are_set = rates.iter().map(is_set).collect::<Budgeted<Vec<_>>>()?;
+            steps = logic.or(steps, logic.all(are_set)?)?;
+        }
+        if rates.is_empty() {
+            break;
+        }
+    }
+    Ok(steps)
 }
