@@ -20,6 +20,8 @@ use fsm_dsl_ir::source::Span;
 const WORK_PER_RULE: u64 = 1_000;
 /// How many plans may fail before an aim is left to the prover.
 const ATTEMPTS: u64 = 6;
+/// How often a move is taken again for an arm of a pick.
+const DRAWS: u64 = 64;
 /// How many moves a walk takes from the run that it begins with.
 const WALK: usize = 40;
 /// Walking ends after so many moves for each rule in which nothing new has happened.
@@ -28,6 +30,8 @@ const PATIENCE_PER_RULE: usize = 2;
 /// A step that has yet to be seen: a rule that fires or holds, or an arm that is taken.
 struct Aim {
     goal: Dd,
+    /// Whether a pick is on the way to it.
+    needs_luck: bool,
     failures: u64,
 }
 
@@ -64,13 +68,33 @@ impl<'a> Explored<'a> {
         self.happened.borrow().contains(&condition)
     }
 
-    /// Some runs that end in one of these situations, the earliest first.
-    pub fn runs_among(&self, situations: Dd, most: usize) -> Budgeted<Vec<Run<'a>>> {
+    /// Whether a run ends in one of these situations.
+    pub fn has_run_among(&self, situations: Dd) -> Budgeted<bool> {
+        Ok(!self.positions_among(situations, 1)?.is_empty())
+    }
+
+    /// Some scripts that end in one of these situations, the earliest first. If the earliest run
+    /// needs luck that no seed gives, it is forgotten, and there may be none.
+    pub fn scripts_among(&self, situations: Dd, most: usize) -> Budgeted<Vec<Run<'a>>> {
+        let positions = self.positions_among(situations, most)?;
+        let mut runs = self.runs.borrow_mut();
+        if let Some(&first) = positions.first().filter(|&&first| runs[first].is_steered) {
+            let Some(script) = runs[first].by_seed()? else {
+                runs.remove(first);
+                return Ok(Vec::new());
+            };
+            runs[first] = script;
+        }
+        let found = positions.into_iter().map(|at| &runs[at]);
+        Ok(found.filter(|run| !run.is_steered).cloned().collect())
+    }
+
+    fn positions_among(&self, situations: Dd, most: usize) -> Budgeted<Vec<usize>> {
         self.begin();
         let mut found = Vec::new();
-        for run in self.runs.borrow().iter() {
+        for (at, run) in self.runs.borrow().iter().enumerate() {
             if found.len() < most && run.is_among(situations)? {
-                found.push(run.clone());
+                found.push(at);
             }
         }
         Ok(found)
@@ -142,7 +166,11 @@ impl<'e, 'a> Explorer<'e, 'a> {
         for (id, rule) in machine.rules.iter_enumerated() {
             let mut goals = vec![step.seen.fired[id], step.seen.held[id]];
             let mut add = |span| goals.extend(took.get(&span).into_iter().flatten());
+            let mut has_pick = false;
             if let Some(target) = &rule.target {
+                machine.walk_target(target, &mut |target| {
+                    has_pick |= matches!(target.kind, TargetKind::Pick(_))
+                });
                 machine.walk_target(target, &mut |target| match target.kind {
                     TargetKind::Choice(choice) => machine.choices[choice]
                         .arms
@@ -152,7 +180,11 @@ impl<'e, 'a> Explorer<'e, 'a> {
                 });
             }
             let goals = goals.into_iter().filter(|&goal| goal != Dd::FALSE);
-            aims[rule.node].extend(goals.map(|goal| Aim { goal, failures: 0 }));
+            aims[rule.node].extend(goals.map(|goal| Aim {
+                goal,
+                needs_luck: has_pick,
+                failures: 0,
+            }));
         }
         Self {
             explored,
@@ -162,8 +194,8 @@ impl<'e, 'a> Explorer<'e, 'a> {
         }
     }
 
-    /// Goes breadth first while that finds anything, which keeps the runs short. Counters, meters and
-    /// picks need the same ground to be gone over again, and walks do that.
+    /// Goes breadth first while that finds anything, which keeps the runs short. Counters and meters
+    /// need the same ground to be gone over again, and walks do that.
     fn explore(&mut self) -> Budgeted<()> {
         let explored = self.explored;
         let patience = PATIENCE_PER_RULE * self.uses.len();
@@ -203,12 +235,29 @@ impl<'e, 'a> Explorer<'e, 'a> {
                 let moves = run.plan(aim.goal, aim.failures)?;
                 aim.failures += u64::from(!moves.is_empty());
                 for next in &moves {
-                    let Some(longer) = run.then(next)? else {
+                    let Some(mut longer) = run.then(next)? else {
                         continue;
                     };
                     explored.record(&longer, next);
+                    let has_drawn = longer.notes.iter().any(|it| matches!(it, Note::Took(_)));
+                    let draws = if aim.needs_luck && has_drawn {
+                        DRAWS
+                    } else {
+                        0
+                    };
+                    for luck in 1..=draws {
+                        if !is_met(aim)
+                            && let Some(other) =
+                                run.with_luck(luck + DRAWS * aim.failures).then(next)?
+                        {
+                            explored.record(&other, next);
+                            longer = other;
+                        }
+                    }
                     if is_met(aim) {
                         last = Some(longer);
+                    }
+                    if is_met(aim) || draws > 0 {
                         break;
                     }
                 }

@@ -2,6 +2,7 @@
 
 mod explore;
 mod guide;
+mod luck;
 mod plan;
 mod run;
 mod search;

@@ -55,8 +55,8 @@ impl Move {
 }
 
 enum Line {
-    /// With the answers that were really asked for.
-    Move(Move),
+    /// With the answers that were really asked for, and what it passed.
+    Move(Move, Vec<Note>),
     Set(Vec<Value>),
     Write(VarId, Value),
     Start,
@@ -66,7 +66,7 @@ enum Line {
 impl Line {
     /// Whether both are the same tick.
     fn is_repeated_by(&self, next: &Line) -> bool {
-        let (Line::Move(one), Line::Move(other)) = (self, next) else {
+        let (Line::Move(one, _), Line::Move(other, _)) = (self, next) else {
             return false;
         };
         matches!(one.act, Act::Tick(_))
@@ -93,6 +93,8 @@ pub struct Run<'a> {
     pub entered_again: Vec<(RuleId, NodeId)>,
     /// The first rule in the whole script that did so.
     pub first_backward: Option<RuleId>,
+    /// Whether chance has been set on the way, so that no script gives this run.
+    pub is_steered: bool,
     visited: Set<NodeId>,
     seed: u64,
     /// What the last step was told.
@@ -129,6 +131,7 @@ impl<'a> Run<'a> {
             entered: Vec::new(),
             entered_again: Vec::new(),
             first_backward: None,
+            is_steered: false,
             visited: Set::default(),
             seed,
             lines: Vec::new(),
@@ -147,6 +150,14 @@ impl<'a> Run<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
+    }
+
+    /// Each move, and the notes that it passed.
+    pub fn moves(&self) -> impl Iterator<Item = (&Move, &[Note])> {
+        self.lines.iter().filter_map(|line| match &**line {
+            Line::Move(taken, notes) => Some((taken, &notes[..])),
+            _ => None,
+        })
     }
 
     /// The script with one more move, unless that breaks an assumption.
@@ -201,10 +212,12 @@ impl<'a> Run<'a> {
         run.play(Some(next));
         let mut answers = run.answers.clone();
         answers.drop_steady(step.machine, &next.inputs);
-        run.lines.push(Rc::new(Line::Move(Move {
+        let taken = Move {
             answers,
             ..next.clone()
-        })));
+        };
+        let line = Line::Move(taken, run.notes.clone());
+        run.lines.push(Rc::new(line));
         Ok(Some(run))
     }
 
@@ -395,12 +408,15 @@ impl<'a> Run<'a> {
                     Line::Set(inputs) => script.set(inputs, &Sequences::default()),
                     Line::Write(var, value) => script.set_var(*var, *value),
                     Line::Start => script.write(ScriptLine::Start),
-                    Line::Move(Move {
-                        inputs,
-                        answers,
-                        act,
-                        ..
-                    }) => {
+                    Line::Move(
+                        Move {
+                            inputs,
+                            answers,
+                            act,
+                            ..
+                        },
+                        _,
+                    ) => {
                         script.set(inputs, answers);
                         match act {
                             Act::Tick(dt) => script.ticks(*dt, ticks),

@@ -66,11 +66,13 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The same, but it goes on from the nearest of the runs that have been explored.
     pub fn from_nearby(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         let explored = self.explored;
-        let is_near = |near| Ok(!explored.runs_among(near, 1)?.is_empty());
-        let starts = match self.guide.first(&is_near)? {
-            Some(distance) => explored.runs_among(self.guide.within[distance], STARTS)?,
-            None => vec![self.guide.beginning(0)?],
-        };
+        let mut starts = Vec::new();
+        while starts.is_empty() {
+            starts = match self.guide.first(&|near| explored.has_run_among(near))? {
+                Some(distance) => explored.scripts_among(self.guide.within[distance], STARTS)?,
+                None => vec![self.guide.beginning(0)?],
+            };
+        }
         self.pursue(starts, detours, finish)
     }
 
