@@ -11,13 +11,13 @@ use index_vec::{IndexVec, index_vec};
 use super::run::{Move, Run};
 use crate::logic::{Budgeted, Dd};
 use crate::step::{Slot, Step};
-use fsm_dsl_ir::model::{NodeId, RuleId, TargetKind};
+use fsm_dsl_ir::model::{self, NodeId, RuleId, TargetKind};
 use fsm_dsl_ir::program::Note;
 use fsm_dsl_ir::sorted::{Map, Set};
 use fsm_dsl_ir::source::Span;
 
 /// The most work that exploring gets for each rule.
-const WORK_PER_RULE: u64 = 1_000;
+const WORK_PER_RULE: u64 = 2_500;
 /// How many plans may fail before an aim is left to the prover.
 const ATTEMPTS: u64 = 6;
 /// How often a move is taken again for an arm of a pick.
@@ -33,6 +33,8 @@ struct Aim {
     /// Whether a pick is on the way to it.
     needs_luck: bool,
     failures: u64,
+    /// How often another region has been moved for its sake.
+    asides: u64,
 }
 
 pub struct Explored<'a> {
@@ -41,6 +43,8 @@ pub struct Explored<'a> {
     /// The first run to give each slot each of its values.
     runs: RefCell<Vec<Run<'a>>>,
     values: RefCell<Set<(usize, u64)>>,
+    /// The cursors of the runs that [`move_aside`](Self::move_aside) has added to those.
+    asides: RefCell<Set<Vec<Option<NodeId>>>>,
     /// Where those runs end, and other situations that no slice can rule out.
     pub situations: RefCell<Vec<Vec<u64>>>,
     /// The conditions of [`Step::seen`] that some run has met.
@@ -56,6 +60,7 @@ impl<'a> Explored<'a> {
             is_begun: Cell::new(false),
             runs: RefCell::default(),
             values: RefCell::default(),
+            asides: RefCell::default(),
             situations: RefCell::default(),
             happened: RefCell::default(),
             moves: RefCell::new(index_vec![None; step.machine.rules.len()]),
@@ -125,6 +130,70 @@ impl<'a> Explored<'a> {
         }
     }
 
+    /// Keeps the runs in which a region moves on, if only its state stands between a run and a goal
+    /// in another's node. So an attack of a later phase is tried where it begins. True if it kept any.
+    fn move_aside(&self, run: &Run<'a>, node: NodeId, goal: Dd) -> Budgeted<bool> {
+        let (step, storage, mut is_kept) = (self.step, self.step.storage, false);
+        let goal = step.given(
+            goal,
+            &run.numbers,
+            &|index| match storage.stored[index].slot {
+                Slot::Cursor(region) => step
+                    .machine
+                    .contains(step.program.regions[region].nodes[0], node),
+                _ => true,
+            },
+        )?;
+        let fires = |rule: RuleId| step.given(step.seen.fired[rule], &run.numbers, &|_| true);
+        for &index in step.slots_in(goal)?.iter() {
+            if step.given(goal, &run.numbers, &|other| other != index)? == Dd::FALSE {
+                continue;
+            }
+            let is_there = |&&other: &&NodeId| {
+                step.program.region_of[other].map(Slot::Cursor) == Some(storage.stored[index].slot)
+            };
+            for &other in run.active().iter().filter(is_there) {
+                for &rule in &step.machine.nodes[other].rules {
+                    let mut wanted = fires(rule)?;
+                    for &own in &step.machine.nodes[node].rules {
+                        wanted = step.logic.without(wanted, fires(own)?)?;
+                    }
+                    let moves = run.plan(wanted, 0)?;
+                    if let Some(next) = moves.first()
+                        && let Some(longer) = run.then(next)?
+                        && longer.numbers[index] != run.numbers[index]
+                        && longer.instance.is_in(step.program, node)
+                        && self
+                            .asides
+                            .borrow_mut()
+                            .insert(longer.instance.cursors.iter().copied().collect())
+                    {
+                        self.keep(longer);
+                        is_kept = true;
+                    }
+                }
+            }
+        }
+        Ok(is_kept)
+    }
+
+    /// Takes a move again while it changes a var's band and no state, as a round of a `repeat` does.
+    fn count_on(&self, mut run: Run<'a>, next: &Move) -> Budgeted<()> {
+        let stored = self.step.storage.stored.iter().enumerate();
+        let vars = stored.filter(|(_, stored)| matches!(stored.slot, Slot::Var(_)));
+        for _ in 0..WALK {
+            let Some(longer) = run.then(next)? else { break };
+            self.record(&longer, next);
+            if longer.instance.cursors != run.instance.cursors
+                || (vars.clone()).all(|(index, _)| longer.numbers[index] == run.numbers[index])
+            {
+                break;
+            }
+            run = longer;
+        }
+        Ok(())
+    }
+
     fn keep(&self, run: Run<'a>) {
         self.situations.borrow_mut().push(run.numbers.clone());
         self.runs.borrow_mut().push(run);
@@ -180,10 +249,16 @@ impl<'e, 'a> Explorer<'e, 'a> {
                 });
             }
             let goals = goals.into_iter().filter(|&goal| goal != Dd::FALSE);
-            aims[rule.node].extend(goals.map(|goal| Aim {
+            // No step ends at a sequence's `->`, so it is aimed at from the waits before it.
+            let node = match machine.nodes[rule.node].step {
+                Some(model::Step::Leave) => machine.shown_as(rule.node),
+                _ => rule.node,
+            };
+            aims[node].extend(goals.map(|goal| Aim {
                 goal,
                 needs_luck: has_pick,
                 failures: 0,
+                asides: 0,
             }));
         }
         Self {
@@ -234,6 +309,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
                 }
                 let moves = run.plan(aim.goal, aim.failures)?;
                 aim.failures += u64::from(!moves.is_empty());
+                if moves.is_empty() && aim.asides < ATTEMPTS {
+                    aim.asides += u64::from(explored.move_aside(run, node, aim.goal)?);
+                }
                 for next in &moves {
                     let Some(mut longer) = run.then(next)? else {
                         continue;
@@ -255,6 +333,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
                         }
                     }
                     if is_met(aim) {
+                        if longer.instance.cursors == run.instance.cursors {
+                            explored.count_on(longer.clone(), next)?;
+                        }
                         last = Some(longer);
                     }
                     if is_met(aim) || draws > 0 {
