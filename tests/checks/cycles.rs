@@ -59,6 +59,28 @@ fn a_region_that_follows_a_settled_one_is_settled() {
 }
 
 #[test]
+fn a_cycle_that_another_region_soon_ends_is_none() {
+    draws(
+        "var tired: bool
+        region Legs { state A { when !tired -> B }  state B { else -> A } }
+        region Wind { state Fresh { else -> Spent { tired = true } }  final state Spent {} }",
+        &[],
+    );
+}
+
+#[test]
+fn a_cycle_behind_a_rare_pick_is_shown() {
+    draws(
+        "input sees: bool
+        state Idle { after 1s -> pick { 60: Sit, 1: A } }
+        state Sit { after 1s -> Idle }
+        state A { when sees -> B }
+        state B { else -> A }",
+        &[GOES_ROUND],
+    );
+}
+
+#[test]
 fn a_meter_that_runs_one_way_ends_a_cycle() {
     let members = "input rate: f32  var stamina: f32 = 100.0
         update { stamina = min(stamina + rate * secs(dt), 100.0) }

@@ -19,8 +19,6 @@ mod threshold;
 mod ticks;
 mod zero_time;
 
-use std::collections::VecDeque;
-
 use index_vec::index_vec;
 
 use super::analysis::Analysis;
@@ -42,7 +40,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     let zero_time = &ZeroTime::new(&step)?;
     let with_jitter = !analysis.findings.is_allowed_throughout(Code::Flicker);
     let regions = step.program.regions.indices();
-    let mut pending = VecDeque::from_iter(regions.map(|it| Candidate::whole(zero_time, it)));
+    let mut pending = Vec::from_iter(regions.map(|it| Candidate::whole(zero_time, it)));
     // Those that were shown, or left in doubt.
     let mut standing = Vec::new();
     // The moves that the first look leaves. Later ones pass over those that the player cannot see.
@@ -94,20 +92,22 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     Ok(())
 }
 
-/// The first that reads no other region with a candidate to come, if there is one. A region that has
-/// been found to settle costs its readers nothing.
-fn take_next<'z>(
-    zero_time: &ZeroTime,
-    pending: &mut VecDeque<Candidate<'z>>,
-) -> Option<Candidate<'z>> {
+/// If possible one that reads no other region with a candidate to narrow, since a region that is known
+/// to settle costs its readers nothing. Those that only need a script come last, in the text's order.
+fn take_next<'z>(zero_time: &ZeroTime, pending: &mut Vec<Candidate<'z>>) -> Option<Candidate<'z>> {
     let waits_for = |one: &Candidate, other: &Candidate| {
         let cursor = zero_time.regions[other.region].cursor;
         one.region != other.region
+            && other.next_focus.is_some()
             && one
                 .seen
                 .as_ref()
                 .is_some_and(|it| it.reads.contains(&cursor))
     };
-    let is_free = |one: &Candidate| !pending.iter().any(|other| waits_for(one, other));
-    pending.remove(pending.iter().position(is_free).unwrap_or(0))
+    let lateness = |(_, one): &(usize, &Candidate)| match one.next_focus {
+        Some(_) => (None, pending.iter().any(|other| waits_for(one, other))),
+        None => (Some(one.region), false),
+    };
+    let (at, _) = pending.iter().enumerate().min_by_key(lateness)?;
+    Some(pending.remove(at))
 }

@@ -163,7 +163,7 @@ impl Builder<'_, '_> {
                 if direction != Drift::EITHER {
                     self.steady.push((index, direction, drift));
                 }
-                if direction == Drift::NONE {
+                if direction == Drift::NONE && !self.focus.heeds_other_regions {
                     return Ok(same);
                 }
             }
