@@ -106,7 +106,7 @@ impl<'z> Candidate<'z> {
         with_jitter: bool,
     ) -> Budgeted<Vec<(Motion<'z>, Dd)>> {
         let logic = zero_time.step.logic;
-        let situations = ticks.cut_down(zero_time, self.situations)?;
+        let situations = ticks.situations;
         let held = Motion {
             logic,
             ticks: ticks.relation,

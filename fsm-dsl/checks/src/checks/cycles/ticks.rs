@@ -29,6 +29,8 @@ pub type CyclicMoves<'f> = &'f dyn Fn(RegionId) -> Budgeted<Dd>;
 pub struct Ticks {
     /// Relates a situation, the held inputs and a tick's luck to the situations after it.
     pub relation: Dd,
+    /// The situations for which it is right. They hold all the candidate's cycles.
+    pub situations: Dd,
     /// The luck that a tick can have.
     pub possible: Dd,
     /// The part of the relation that counts as a move of the candidate's region.
@@ -51,7 +53,8 @@ struct Builder<'b, 'z> {
     cyclic_moves: CyclicMoves<'b>,
     /// It holds in every tick of the candidate's cycles.
     care: Dd,
-    slights_a_region: bool,
+    /// What else has been taken to hold, of other regions, in order to simplify a diagram.
+    other_cares: Set<Dd>,
     /// The followed vars that go one way at most, with the drift of each tick. On a cycle they have
     /// come to rest, or else to the end of their type.
     steady: Vec<(usize, Drift, Dd)>,
@@ -73,7 +76,7 @@ impl Ticks {
             focus: focus.clone(),
             cyclic_moves,
             care: situations,
-            slights_a_region: false,
+            other_cares: Set::default(),
             steady: Vec::new(),
         };
         let mut next = builder.simplified(step.next(cursor)?)?;
@@ -101,12 +104,13 @@ impl Ticks {
 
         let mut ticks = Self {
             relation: facts,
+            situations,
             possible: Dd::FALSE,
             moves: Dd::FALSE,
             focus,
             reads: zero_time.slots_in(&[&parts[..], &[restarts, facts]].concat())?,
             unsteady: Set::default(),
-            slights_a_region: builder.slights_a_region,
+            slights_a_region: !builder.other_cares.is_empty(),
             kept: Vec::new(),
         };
         if ticks.focus.heeds_exits {
@@ -128,6 +132,15 @@ impl Ticks {
         let whole = logic.and(logic.all(parts)?, facts)?;
         ticks.relation = ticks.cut_down(zero_time, whole)?;
         ticks.possible = ticks.cut_down(zero_time, facts)?;
+        ticks.situations = ticks.cut_down(zero_time, situations)?;
+        for &care in builder
+            .other_cares
+            .iter()
+            .filter(|_| ticks.focus.heeds_exits)
+        {
+            let is_open = |variable| !ticks.keeps(variable) || is_luck(logic, variable);
+            ticks.situations = logic.and_exists(ticks.situations, care, &is_open)?;
+        }
         // The first look also finds the cycles that only other regions can notice.
         let is_no_move = match ticks.focus.holds_inputs {
             true => region.looks_the_same,
@@ -169,8 +182,10 @@ impl Builder<'_, '_> {
             }
             Slot::Cursor(region) if !self.focus.heeds_other_regions => {
                 let next = step.next(index)?;
-                let on_cycles = logic.choose(self.cyclic_ticks(region)?, next, same)?;
-                self.slights_a_region |= on_cycles != next;
+                let cyclic = self.cyclic_ticks(region)?;
+                let on_cycles = logic.choose(cyclic, next, same)?;
+                self.other_cares
+                    .extend((on_cycles != next).then_some(cyclic));
                 return self.simplified(on_cycles);
             }
             _ => {}
@@ -197,7 +212,7 @@ impl Builder<'_, '_> {
             }
         }
         let simpler = logic.simplify(value, care)?;
-        self.slights_a_region |= simpler != simple;
+        self.other_cares.extend((simpler != simple).then_some(care));
         Ok(simpler)
     }
 
