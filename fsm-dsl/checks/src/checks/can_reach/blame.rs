@@ -73,24 +73,25 @@ impl Claim<'_, '_> {
         Ok(blamed)
     }
 
-    /// The part of the frontier that is nearest to the start. Most of an enemy leads back to where
-    /// it began, so a way on from there clears the most.
+    /// The frontier in the states that are nearest to the start. Most of an enemy leads back to
+    /// where it began, so a way on from there clears the most.
     fn nearest(&self, arenas: &[Arena], frontier: Dd) -> Budgeted<Dd> {
         let (logic, step) = (self.analysis.logic, self.analysis.step);
-        let (mut newest, mut unseen) = (logic.and(self.initial, self.doubtful)?, self.doubtful);
-        while newest != Dd::FALSE {
-            if logic.intersects(newest, frontier)? {
-                // Whatever else they hold: a wait may open a cheaper way from the same states.
-                let is_cursor =
-                    |slot: usize| matches!(step.storage.stored[slot].slot, Slot::Cursor(_));
-                let is_other = |variable| !step.slot_of(variable).is_some_and(is_cursor);
-                return logic.and(logic.and_exists(newest, frontier, &is_other)?, frontier);
+        let is_cursor = |slot: usize| matches!(step.storage.stored[slot].slot, Slot::Cursor(_));
+        let is_other = |variable| !step.slot_of(variable).is_some_and(is_cursor);
+        let (mut next, mut unseen) = (self.initial, self.doubtful);
+        loop {
+            let states = logic.and_exists(next, unseen, &is_other)?;
+            if states == Dd::FALSE {
+                return Ok(frontier);
             }
-            unseen = logic.without(unseen, newest)?;
-            let next = arenas.iter().map(|arena| arena.successors(newest, self));
-            newest = logic.and(logic.any(next.collect::<Budgeted<Vec<_>>>()?)?, unseen)?;
+            if logic.intersects(states, frontier)? {
+                return logic.and(states, frontier);
+            }
+            unseen = logic.without(unseen, states)?;
+            let parts = arenas.iter().map(|arena| arena.successors(states, self));
+            next = logic.any(parts.collect::<Budgeted<Vec<_>>>()?)?;
         }
-        Ok(frontier)
     }
 
     /// Slots that are enough to open one of these exits, whatever the others hold.

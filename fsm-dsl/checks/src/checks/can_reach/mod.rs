@@ -39,6 +39,7 @@ struct Claim<'c, 'a> {
     initial: Dd,
     ticks: Ticks,
     followed: Set<usize>,
+    once_put_aside: Set<usize>,
     /// Every real situation that is not yet known to lead to the state, and is not lost.
     doubtful: Dd,
     extras: Extras,
@@ -71,6 +72,7 @@ pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> B
         initial: Dd::FALSE,
         ticks: Ticks::new(step)?,
         followed,
+        once_put_aside: Set::default(),
         doubtful: logic.not(logic.or(is_done, is_there)?)?,
         extras: Extras {
             facts: Dd::TRUE,
@@ -89,10 +91,13 @@ impl<'a> Claim<'_, 'a> {
         self.keep_only(slice.reachable)?;
         let effects = [Pace::Instant, Pace::Waiting].map(|it| Effects::new(step, it, &self.ticks));
         let mut effects = effects.into_iter().collect::<Budgeted<Vec<_>>>()?;
+        let mut is_first = true;
         loop {
+            let before = self.doubtful;
             let mut arenas = self.clear_by(&mut effects)?;
             let tried = (self.followed.len(), self.extras);
-            if self.has_no_way(&arenas)? {
+            let has_gained = self.doubtful != before;
+            if (is_first || !has_gained) && self.has_no_way(&arenas)? {
                 if let Some(verdict) = self.look_for_trap()? {
                     return Ok(verdict);
                 }
@@ -101,10 +106,15 @@ impl<'a> Claim<'_, 'a> {
             if self.doubtful == Dd::FALSE {
                 return Ok(Verdict::Holds);
             }
+            let earlier = self.followed.clone();
             self.refine(&arenas)?;
             if tried == (self.followed.len(), self.extras) {
                 return self.conclude(&mut arenas);
             }
+            if has_gained {
+                self.put_aside(&earlier)?;
+            }
+            is_first = false;
         }
     }
 
@@ -200,10 +210,36 @@ impl<'a> Claim<'_, 'a> {
             }
             // Most of a number's bands, such as NaN, never occur and have no way out.
             if progress::is_number(step, slot) {
-                self.keep_only(analysis.slice_of(&Set::from_iter([slot]), &[])?.reachable)?;
+                self.doubtful = analysis.logic.and(self.doubtful, self.bands_of(slot)?)?;
             }
         }
         Ok(())
+    }
+
+    /// Stops following those of these numbers that have done their part, and only multiply what
+    /// is left. One that is blamed again stays.
+    fn put_aside(&mut self, slots: &Set<usize>) -> Budgeted<()> {
+        let (logic, step) = (self.analysis.logic, self.analysis.step);
+        for &slot in slots.iter().filter(|&&it| progress::is_number(step, it)) {
+            let is_of_slot = |variable| step.slot_of(variable) == Some(slot);
+            let rest = logic.exists(self.doubtful, &is_of_slot)?;
+            let bands = logic.exists(self.doubtful, &|variable| !is_of_slot(variable))?;
+            let is_idle =
+                logic.and(rest, bands)? == self.doubtful && bands == self.bands_of(slot)?;
+            if is_idle && self.once_put_aside.insert(slot) {
+                self.followed.remove(&slot);
+                self.doubtful = rest;
+            }
+        }
+        Ok(())
+    }
+
+    /// The bands that a number can be in, whatever else is so.
+    fn bands_of(&self, slot: usize) -> Budgeted<Dd> {
+        let (analysis, step) = (self.analysis, self.analysis.step);
+        let reachable = analysis.slice_of(&Set::from_iter([slot]), &[])?.reachable;
+        let is_resting = analysis.logic.not(step.storage.mid_tick())?;
+        (analysis.logic).and_exists(reachable, is_resting, &|it| step.slot_of(it) != Some(slot))
     }
 
     /// Clears all but these situations, which hold every real one.

@@ -4,8 +4,6 @@
 //! fall. An adversary then chooses all that is not known: the slots that are not followed, a value
 //! within its band, and when each timer runs out. Whatever really happens is among its choices.
 
-use std::cmp::Reverse;
-
 use super::Claim;
 use super::effects::{Effects, is_given};
 use crate::logic::{Budgeted, Dd, Logic, Samples, Variable, VariableKind};
@@ -35,8 +33,7 @@ pub struct Moves<'a> {
 impl<'a> Moves<'a> {
     pub fn new(claim: &Claim<'_, 'a>, effects: &mut Effects) -> Budgeted<Self> {
         let (step, logic) = (claim.analysis.step, claim.analysis.logic);
-        let mut slots = Vec::from_iter(effects.of_slots.iter());
-        sort_by_key(&mut slots, |it| Reverse(step.storage.stored[it.0].position));
+        let slots = &effects.of_slots;
         let mut relations = vec![effects.fit(claim.extras.facts)?];
         relations.extend(slots.iter().flat_map(|it| &it.1.relations));
         let measures = Vec::from_iter(slots.iter().flat_map(|it| &it.1.measures).copied());
@@ -91,8 +88,12 @@ impl<'a> Moves<'a> {
     /// after, and by the variables that are kept.
     pub fn possible(&self, conditions: &[Dd], is_kept: &dyn Fn(Variable) -> bool) -> Budgeted<Dd> {
         let (logic, mut last_reader) = (self.logic, Map::default());
-        for (at, &condition) in conditions.iter().enumerate() {
-            for variable in logic.support(&[condition])? {
+        let supports = conditions.iter().map(|&it| Ok((it, logic.support(&[it])?)));
+        let mut conditions = supports.collect::<Budgeted<Vec<_>>>()?;
+        // Each costs a pass over all those before it, so the large ones come last.
+        sort_by_key(&mut conditions, |it| it.1.len());
+        for (at, (_, support)) in conditions.iter().enumerate() {
+            for &variable in support {
                 last_reader.insert(variable, at);
             }
         }
@@ -106,7 +107,7 @@ impl<'a> Moves<'a> {
                     .any(|it| it.variables.contains(&variable)))
         };
         let mut all = Dd::TRUE;
-        for (at, &condition) in conditions.iter().enumerate() {
+        for (at, &(condition, _)) in conditions.iter().enumerate() {
             let spent = last_reader.iter().filter(|it| it.1 == at && is_free(it.0));
             let spent = Set::from_iter(spent.map(|it| it.0));
             all = logic.and_exists(all, condition, &|variable| spent.contains(&variable))?;
