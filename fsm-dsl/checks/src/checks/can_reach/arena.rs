@@ -56,6 +56,12 @@ impl<'a> Arena<'a> {
         })
     }
 
+    /// Makes ready for a doubt that is not what is left of the last one.
+    pub fn forget_tries(&mut self) {
+        self.last_tried = None;
+        self.last_measured.fill(None);
+    }
+
     /// Those of these situations in which some choice is sure to avoid a condition on the outcome.
     fn avoiding(&self, outcomes: Dd, situations: Dd, failure: Dd) -> Budgeted<Dd> {
         let logic = self.logic;

@@ -12,6 +12,16 @@ use fsm_dsl_ir::program::{TimerId, TimerRole};
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::sorted::Set;
 
+/// Kinds of slot, from what tends to be the cheapest to follow.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cost {
+    Wait,
+    Other,
+    Cooldown,
+    Number,
+    Region,
+}
+
 impl Claim<'_, '_> {
     /// Where a step may end the doubt, among these situations and by what all slots hold.
     fn exits(&self, moves: &Moves, situations: Dd) -> Budgeted<Dd> {
@@ -46,8 +56,8 @@ impl Claim<'_, '_> {
         Ok(Set::from_iter(read.filter(|slot| !self.followed.contains(slot))).to_vec())
     }
 
-    /// Few slots that decide whether there is a way out of the doubt.
-    pub(super) fn blame_exits(&self, arenas: &[Arena]) -> Budgeted<Vec<usize>> {
+    /// Few slots that decide whether there is a way out of the doubt, and the states where they do.
+    pub(super) fn blame_exits(&self, arenas: &[Arena]) -> Budgeted<(Dd, Vec<usize>)> {
         let (logic, frontier) = (self.analysis.logic, self.frontier(arenas)?);
         for situations in [self.nearest(arenas, frontier)?, frontier] {
             for Arena { moves, .. } in arenas {
@@ -55,11 +65,11 @@ impl Claim<'_, '_> {
                 let may_be_shut = logic.exists(logic.not(exits)?, &|it| !self.follows(it))?;
                 let blamed = self.fewest_for(logic.and(exits, may_be_shut)?)?;
                 if !blamed.is_empty() {
-                    return Ok(blamed);
+                    return Ok((self.states_of(situations, Dd::TRUE)?, blamed));
                 }
             }
         }
-        Ok(Vec::new())
+        Ok((Dd::FALSE, Vec::new()))
     }
 
     /// The cheapest of the slots that have any say in the moves.
@@ -73,15 +83,20 @@ impl Claim<'_, '_> {
         Ok(blamed)
     }
 
+    /// Every situation whose states are those of one that meets both conditions.
+    fn states_of(&self, one: Dd, other: Dd) -> Budgeted<Dd> {
+        let (logic, step) = (self.analysis.logic, self.analysis.step);
+        let is_cursor = |slot: usize| matches!(step.storage.stored[slot].slot, Slot::Cursor(_));
+        logic.and_exists(one, other, &|it| !step.slot_of(it).is_some_and(is_cursor))
+    }
+
     /// The frontier in the states that are nearest to the start. Most of an enemy leads back to
     /// where it began, so a way on from there clears the most.
     fn nearest(&self, arenas: &[Arena], frontier: Dd) -> Budgeted<Dd> {
-        let (logic, step) = (self.analysis.logic, self.analysis.step);
-        let is_cursor = |slot: usize| matches!(step.storage.stored[slot].slot, Slot::Cursor(_));
-        let is_other = |variable| !step.slot_of(variable).is_some_and(is_cursor);
+        let logic = self.analysis.logic;
         let (mut next, mut unseen) = (self.initial, self.doubtful);
         loop {
-            let states = logic.and_exists(next, unseen, &is_other)?;
+            let states = self.states_of(next, unseen)?;
             if states == Dd::FALSE {
                 return Ok(frontier);
             }
@@ -103,25 +118,28 @@ impl Claim<'_, '_> {
             let is_of_slot = |variable: Variable| step.slot_of(variable) == Some(slot);
             let regardless = logic.not(logic.exists(logic.not(exits)?, &is_of_slot)?)?;
             // The states' own waits are taken together, since nearly every state needs one.
-            if regardless != Dd::FALSE && self.cost(slot) > 0 {
+            if regardless != Dd::FALSE && self.cost(slot) != Cost::Wait {
                 exits = regardless;
             }
         }
         self.unfollowed(&[exits])
     }
 
-    /// How much following a slot tends to cost, as a rank.
-    fn cost(&self, slot: usize) -> u8 {
+    pub(super) fn is_costly(&self, slot: usize) -> bool {
+        self.cost(slot) >= Cost::Cooldown
+    }
+
+    fn cost(&self, slot: usize) -> Cost {
         let step = self.analysis.step;
         let stored = &step.storage.stored[slot];
         let is_cooldown =
             |&timer: &TimerId| matches!(step.program.timers[timer].role, TimerRole::Cooldown(_));
         match stored.slot {
-            Slot::Timer(..) if stored.timers.iter().any(is_cooldown) => 2,
-            Slot::Timer(..) | Slot::Flag(_) => 0,
-            Slot::Cursor(_) => 4,
-            _ if is_number(step, slot) => 3,
-            _ => 1,
+            Slot::Timer(..) if stored.timers.iter().any(is_cooldown) => Cost::Cooldown,
+            Slot::Timer(..) | Slot::Flag(_) => Cost::Wait,
+            Slot::Cursor(_) => Cost::Region,
+            _ if is_number(step, slot) => Cost::Number,
+            _ => Cost::Other,
         }
     }
 

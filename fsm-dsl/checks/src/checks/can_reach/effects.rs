@@ -85,12 +85,11 @@ impl<'a> Effects<'a> {
         self.steps = step
             .logic
             .and_exists(self.kinds, doubtful, &is_unfollowed)?;
-        let mut known = std::mem::take(&mut self.of_slots);
         for &slot in followed.iter() {
-            let effect = known
-                .remove(&slot)
-                .map_or_else(|| self.effect_on(slot), Ok)?;
-            self.of_slots.insert(slot, effect);
+            if self.of_slots.get(&slot).is_none() {
+                let effect = self.effect_on(slot)?;
+                self.of_slots.insert(slot, effect);
+            }
         }
         Ok(())
     }

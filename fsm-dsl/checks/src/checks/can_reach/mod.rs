@@ -7,6 +7,7 @@
 mod arena;
 mod blame;
 mod effects;
+mod local;
 mod moves;
 mod progress;
 mod ticks;
@@ -26,6 +27,7 @@ use moves::Moves;
 use ticks::Ticks;
 
 /// One assertion, and how far its proof has got.
+#[derive(Clone)]
 struct Claim<'c, 'a> {
     analysis: &'c Analysis<'a>,
     assertion: &'c Assertion,
@@ -37,9 +39,8 @@ struct Claim<'c, 'a> {
     lost: Dd,
     /// Where it may start.
     initial: Dd,
-    ticks: Ticks,
+    ticks: &'c Ticks,
     followed: Set<usize>,
-    once_put_aside: Set<usize>,
     /// Every real situation that is not yet known to lead to the state, and is not lost.
     doubtful: Dd,
     extras: Extras,
@@ -70,9 +71,8 @@ pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> B
         enters: logic.without(step.seen.entered[state], step.kinds.start)?,
         lost: logic.without(is_done, is_there)?,
         initial: Dd::FALSE,
-        ticks: Ticks::new(step)?,
+        ticks: &Ticks::new(step)?,
         followed,
-        once_put_aside: Set::default(),
         doubtful: logic.not(logic.or(is_done, is_there)?)?,
         extras: Extras {
             facts: Dd::TRUE,
@@ -85,43 +85,42 @@ pub fn can_reach(analysis: &Analysis, assertion: &Assertion, state: NodeId) -> B
 
 impl<'a> Claim<'_, 'a> {
     fn settle(&mut self) -> Budgeted<Verdict> {
-        let (analysis, logic, step) = (self.analysis, self.analysis.logic, self.analysis.step);
+        let (analysis, logic) = (self.analysis, self.analysis.logic);
         let slice = analysis.slice_of(&self.followed, &[])?;
         self.initial = logic.exists(slice.initial, &|variable| !self.follows(variable))?;
         self.keep_only(slice.reachable)?;
-        let effects = [Pace::Instant, Pace::Waiting].map(|it| Effects::new(step, it, &self.ticks));
-        let mut effects = effects.into_iter().collect::<Budgeted<Vec<_>>>()?;
-        let mut is_first = true;
+        let (mut effects, mut is_first) = (self.effects()?, true);
         loop {
             let before = self.doubtful;
             let mut arenas = self.clear_by(&mut effects)?;
-            let tried = (self.followed.len(), self.extras);
-            let has_gained = self.doubtful != before;
-            if (is_first || !has_gained) && self.has_no_way(&arenas)? {
+            // A trap is looked for early, but not while things go well.
+            if (is_first || self.doubtful == before) && self.has_no_way(&arenas)? {
                 if let Some(verdict) = self.look_for_trap()? {
                     return Ok(verdict);
                 }
                 self.clear_with(&mut arenas)?;
             }
+            let blamed = self.clear_locally(&mut arenas)?;
             if self.doubtful == Dd::FALSE {
                 return Ok(Verdict::Holds);
             }
-            let earlier = self.followed.clone();
-            self.refine(&arenas)?;
+            let tried = (self.followed.len(), self.extras);
+            self.refine(blamed, &arenas)?;
             if tried == (self.followed.len(), self.extras) {
                 return self.conclude(&mut arenas);
-            }
-            if has_gained {
-                self.put_aside(&earlier)?;
             }
             is_first = false;
         }
     }
 
+    fn effects(&self) -> Budgeted<[Effects<'a>; 2]> {
+        let of_pace = |pace| Effects::new(self.analysis.step, pace, self.ticks);
+        Ok([of_pace(Pace::Instant)?, of_pace(Pace::Waiting)?])
+    }
+
     /// Follows more, if there is more. What is likeliest to help, for the least work, goes first.
-    fn refine(&mut self, arenas: &[Arena]) -> Budgeted<()> {
+    fn refine(&mut self, mut blamed: Vec<usize>, arenas: &[Arena]) -> Budgeted<()> {
         let (logic, step) = (self.analysis.logic, self.analysis.step);
-        let mut blamed = self.blame_exits(arenas)?;
         if blamed.is_empty() {
             if arenas.iter().any(|arena| arena.moves.lacks_rates) {
                 self.extras.has_rates = true;
@@ -210,36 +209,10 @@ impl<'a> Claim<'_, 'a> {
             }
             // Most of a number's bands, such as NaN, never occur and have no way out.
             if progress::is_number(step, slot) {
-                self.doubtful = analysis.logic.and(self.doubtful, self.bands_of(slot)?)?;
+                self.keep_only(analysis.slice_of(&Set::from_iter([slot]), &[])?.reachable)?;
             }
         }
         Ok(())
-    }
-
-    /// Stops following those of these numbers that have done their part, and only multiply what
-    /// is left. One that is blamed again stays.
-    fn put_aside(&mut self, slots: &Set<usize>) -> Budgeted<()> {
-        let (logic, step) = (self.analysis.logic, self.analysis.step);
-        for &slot in slots.iter().filter(|&&it| progress::is_number(step, it)) {
-            let is_of_slot = |variable| step.slot_of(variable) == Some(slot);
-            let rest = logic.exists(self.doubtful, &is_of_slot)?;
-            let bands = logic.exists(self.doubtful, &|variable| !is_of_slot(variable))?;
-            let is_idle =
-                logic.and(rest, bands)? == self.doubtful && bands == self.bands_of(slot)?;
-            if is_idle && self.once_put_aside.insert(slot) {
-                self.followed.remove(&slot);
-                self.doubtful = rest;
-            }
-        }
-        Ok(())
-    }
-
-    /// The bands that a number can be in, whatever else is so.
-    fn bands_of(&self, slot: usize) -> Budgeted<Dd> {
-        let (analysis, step) = (self.analysis, self.analysis.step);
-        let reachable = analysis.slice_of(&Set::from_iter([slot]), &[])?.reachable;
-        let is_resting = analysis.logic.not(step.storage.mid_tick())?;
-        (analysis.logic).and_exists(reachable, is_resting, &|it| step.slot_of(it) != Some(slot))
     }
 
     /// Clears all but these situations, which hold every real one.
