@@ -105,6 +105,32 @@ fn a_meter_fills_at_a_rate_that_the_game_sets() {
 }
 
 #[test]
+fn a_wait_that_the_game_tunes_ends() {
+    let states = "state Goal { after 1s -> Windup }  state Windup { after windup -> Rest }
+        state Rest { after rest -> Goal }";
+    let tuning = "pub var windup: duration = 1s  input rest: duration";
+    assert_eq!(verdict(&format!("{tuning}  {states}")), Proved);
+    assert_eq!(
+        verdict(&format!("{tuning}  assume windup > 0s  {states}")),
+        Proved
+    );
+}
+
+#[test]
+fn a_rule_that_is_due_in_a_further_search_is_not_missed() {
+    let states = "state Goal { on go -> Wait }
+        state Wait { after 1s -> Slip }
+        state Slip { on go -> Goal  after 0s -> Wait }";
+    assert_ne!(verdict(&format!("event go  {states}")), Proved);
+    let states = "state Goal { on go -> Wait }
+        state Wait { on go if flag -> Goal  after 1s -> stay { flag = true }  after 1s { flag = false } }";
+    assert_ne!(
+        verdict(&format!("event go  var flag: bool  {states}")),
+        Proved
+    );
+}
+
+#[test]
 fn a_state_that_is_left_at_once_is_reached() {
     let states = "state Away { on go -> Goal }  state Goal { do { -> Away } }";
     assert_eq!(verdict(&format!("event go  {states}")), Proved);

@@ -5,10 +5,10 @@
 
 use fsm_core::arith::Micros;
 
-use crate::logic::{Budgeted, Dd, Term};
+use crate::logic::{Budgeted, Dd, Source, Term};
 use crate::reading::walk_through_calls;
 use crate::step::{Moment, Step, may_remain};
-use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Stmt, StmtKind};
+use fsm_dsl_ir::model::{Machine, NodeId, RuleId, Stmt, StmtKind, Supplied};
 use fsm_dsl_ir::program::{Expr, Place, Wait};
 
 /// Any `assume` that only caps `dt` allows so long a tick.
@@ -46,17 +46,35 @@ impl Ticks {
     }
 }
 
-/// The least of each wait that a rule can have, given that chance draws the upper half of a range.
-fn least_waits(step: &Step, rule: RuleId) -> Budgeted<Vec<Micros>> {
+/// A rule's wait, and by what to divide it for the least that it is. Chance is taken to draw from
+/// the upper half of a range.
+fn wait_of(step: &Step, rule: RuleId) -> Budgeted<(Dd, u64)> {
     let (wait, divisor) = match &step.program.timing(rule).wait {
         Wait::Exactly(wait) => (wait, 1),
         Wait::Between(_, high) => (high, 2),
     };
-    let terms = step
-        .logic
-        .leaves(step.eval_lowered(Moment::Before, wait)?)?;
+    Ok((step.eval_lowered(Moment::Before, wait)?, divisor))
+}
+
+fn least_waits(step: &Step, rule: RuleId) -> Budgeted<Vec<Micros>> {
+    let (wait, divisor) = wait_of(step, rule)?;
     let least = |&term: &u64| step.logic.range(Term(term)).low / divisor;
-    Ok(terms.iter().map(least).collect())
+    Ok(step.logic.leaves(wait)?.iter().map(least).collect())
+}
+
+/// The steps in which a wait that can be zero may start so. Only the game's values stay put in a step.
+fn may_start_at_zero(step: &Step, rule: RuleId) -> Budgeted<Dd> {
+    let (logic, (wait, divisor)) = (step.logic, wait_of(step, rule)?);
+    let stays_put = |&unknown: &Term| match logic.source(unknown) {
+        Some(Source::Input(Supplied::Var(var))) => !step.storage.assigned.contains(&var),
+        source => matches!(source, Some(Source::Input(Supplied::Input(_)))),
+    };
+    match logic.as_leaf(wait).map(Term) {
+        Some(wait) if logic.unknowns_in(wait).iter().all(stays_put) => {
+            logic.not(logic.reaches(wait, divisor)?)
+        }
+        _ => Ok(Dd::TRUE),
+    }
 }
 
 fn is_on_a_clock(step: &Step, rule: RuleId) -> bool {
@@ -73,12 +91,10 @@ fn is_entered(step: &Step, node: NodeId) -> Dd {
 /// A wait of zero is due as the tick begins, or as soon as a timed rule has started it.
 fn is_due_at_once(step: &Step, rule: RuleId, timed: &[RuleId]) -> Budgeted<Dd> {
     let (logic, node) = (step.logic, step.machine.rules[rule].node);
+    let starts = logic.and(is_entered(step, node), may_start_at_zero(step, rule)?)?;
     let mut steps = Dd::FALSE;
     for &other in timed {
-        steps = logic.or(
-            steps,
-            logic.and(step.seen.fired[other], is_entered(step, node))?,
-        )?;
+        steps = logic.or(steps, logic.and(step.seen.fired[other], starts)?)?;
     }
     if !is_on_a_clock(step, rule) {
         return Ok(steps);
