@@ -47,7 +47,7 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
         }
     }
     for (rule, name, doubt) in doubts {
-        if shown.insert(rule.span) {
+        if !has_culprit && shown.insert(rule.span) {
             let title = format!("could not decide whether this rule enters `{name}` a second time");
             let warning = Diagnostic::new(Code::Unproved, rule.span, title)
                 .label(analysis.explain(&doubt))

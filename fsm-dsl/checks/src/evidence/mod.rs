@@ -1,6 +1,7 @@
 //! Scripts that show a mistake. The diagrams only suggest each step; the interpreter takes it.
 
 mod explore;
+mod explorer;
 mod guide;
 mod luck;
 mod plan;

@@ -145,7 +145,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 // The first step also starts the machine, so its inputs may have to stay put.
                 moves.extend(run.idle_moves());
             }
-            let count = moves.len();
+            let (count, mut onward, mut has_lost_ground) = (moves.len(), Vec::new(), false);
             for (rank, next) in moves.iter().enumerate() {
                 if distance == 0 && finish(&run, next)? {
                     return Ok(true);
@@ -158,14 +158,22 @@ impl<'s, 'a> Search<'s, 'a> {
                 if distance > 0 && longer.has_fired_on_time() && finish(&run, next)? {
                     return Ok(true);
                 }
-                if seen.insert(identity(&longer))
-                    && let Some(left) = self.guide.distance(&longer.numbers)?
+                let left = self.guide.distance(&longer.numbers)?;
+                has_lost_ground |= left.is_none_or(|left| left > distance);
+                if let Some(left) = left
+                    && seen.insert(identity(&longer))
                 {
-                    pending.insert((Reverse((left, 0)), turn << 8 | (count - rank)), longer);
+                    onward.push((left, turn << 8 | (count - rank), longer));
                     if left < distance {
                         break;
                     }
                 }
+            }
+            // If waiting out a plan loses ground, then a short tick of it only puts that off.
+            for (left, order, longer) in onward {
+                let is_put_off = has_lost_ground && left == distance;
+                let tried = if is_put_off { attempt + 1 } else { 0 };
+                pending.insert((Reverse((left, tried)), order), longer);
             }
             if count > 0 && attempt + 1 < ATTEMPTS {
                 pending.insert((Reverse((distance, attempt + 1)), turn << 8), run);
