@@ -135,19 +135,6 @@ impl<'a> Analysis<'a> {
         Ok(proof)
     }
 
-    /// Looks for a script to a step that meets the goal, with this slice as its guide.
-    pub fn show(
-        &self,
-        slice: &Slice<'a>,
-        goal: Dd,
-        detours: usize,
-        finish: Finish<'_, 'a>,
-    ) -> Budgeted<bool> {
-        let search = &mut Search::new(&self.explored, slice, goal)?;
-        Ok(self.attempt(BREVITY_WORK, || search.directly(finish))?
-            || self.persevere(search, detours, finish)?)
-    }
-
     fn refine(
         &self,
         slots: &mut Set<usize>,

@@ -4,7 +4,7 @@ use super::analysis::{Analysis, Answer, DETOURS, Question};
 use super::doubt::Doubt;
 use crate::logic::{Budgeted, Dd, Variable, VariableKind};
 use crate::reading::{Through, as_ordering, parts_of};
-use crate::slice::Cone;
+
 use crate::step::{Moment, Slot};
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::model::{Comparison, EventId, Expr, ExprKind, NodeId, Op, RuleId, Type, Value};
@@ -189,8 +189,7 @@ impl<'a> Suspect<'a> {
             goal: missed,
             detours: DETOURS,
         };
-        let mut shown = Cone::default();
-        shown.slots = analysis.cursors_around(question.nodes);
+        let shown = analysis.cursors_around(question.nodes);
         let answer = analysis.ask(question, &mut |run, next| {
             let is_missed = run
                 .key_in(next, variable)

@@ -6,8 +6,8 @@ use fsm_core::arith::Micros;
 use index_vec::Idx;
 
 use crate::logic::{Budgeted, Dd, Range, Source, Variable, key_of, plain_value};
-use crate::slice::Cone;
-use crate::step::{Kinds, Step, is_in_one_way};
+
+use crate::step::{Kinds, Slot, Step, is_in_one_way};
 use fsm_dsl_ir::interpret::{Happening, Instance};
 use fsm_dsl_ir::model::{
     Expr, Machine, NodeId, QueryId, RuleId, ScriptLine, ScriptWriter, Sequences, Signal, Supplied,
@@ -277,12 +277,15 @@ impl<'a> Run<'a> {
         self.numbers = self.step.storage.numbers(&self.instance, &self.visited);
     }
 
-    /// The innermost active states in the regions that a cone follows.
-    pub fn resting_states(&self, cone: &Cone) -> Vec<NodeId> {
+    /// The innermost active states in the regions whose cursors are among these slots.
+    pub fn resting_states(&self, slots: &Set<usize>) -> Vec<NodeId> {
         let (step, mut states) = (self.step, Vec::new());
         for &cursor in self.instance.cursors.iter().flatten() {
             let state = step.machine.shown_as(cursor);
-            if step.machine.nodes[state].is_state() && cone.follows_region_of(step, state) {
+            let is_among = |region| slots.contains(&step.storage.index(Slot::Cursor(region)));
+            if step.machine.nodes[state].is_state()
+                && step.program.region_of[state].is_some_and(is_among)
+            {
                 states.pop_if(|&mut outer| step.machine.contains(outer, state));
                 states.push(state);
             }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Slice;
 use crate::logic::{Budgeted, Dd, Meaning, OutOfWork, Variable, VariableKind};
 use crate::step::{Slot, Step};
-use fsm_dsl_ir::model::NodeId;
+
 use fsm_dsl_ir::sorted::{Map, Set};
 
 /// The slots that are followed, and the facts that bear on them.
@@ -18,8 +18,6 @@ pub struct Cone {
     pub(super) order: Set<Dd>,
     /// Whether `order` is left out in working out what is reachable.
     pub is_rough: bool,
-    /// Whether it leaves out nothing that its slots depend on.
-    pub is_whole: bool,
 }
 
 impl Cone {
@@ -28,16 +26,6 @@ impl Cone {
             && self.facts.is_superset(&other.facts)
             && self.order.is_superset(&other.order)
             && self.is_rough <= other.is_rough
-            && self.is_whole >= other.is_whole
-    }
-
-    /// Whether it follows the cursor that says if a node is active.
-    pub fn follows_region_of(&self, step: &Step, node: NodeId) -> bool {
-        let region = step.program.region_of[node];
-        region.is_some_and(|region| {
-            self.slots
-                .contains(&step.storage.index(Slot::Cursor(region)))
-        })
     }
 }
 
@@ -110,12 +98,8 @@ impl<'a> Slicer<'a> {
         })
     }
 
-    /// All that these conditions depend on, in this step or through earlier ones.
-    pub fn cone(&self, conditions: &[Dd]) -> Budgeted<Cone> {
-        self.cone_within(conditions, &|_| true)
-    }
-
-    /// Like [`cone`](Self::cone), but a slot that is not followed may hold anything at each step.
+    /// What these conditions depend on, in this step or through earlier ones, among the slots that
+    /// it may follow.
     pub fn cone_within(
         &self,
         conditions: &[Dd],
@@ -124,7 +108,7 @@ impl<'a> Slicer<'a> {
         let step = self.step;
         let (mut cone, mut seen, mut pending) =
             (Cone::default(), Set::default(), conditions.to_vec());
-        cone.is_whole = true;
+
         while let Some(diagram) = pending.pop() {
             let support = self.support(diagram)?;
             let mut variables = support.to_vec();
@@ -145,10 +129,11 @@ impl<'a> Slicer<'a> {
             for variable in variables.into_iter().filter(|&it| seen.insert(it)) {
                 let premises = self.premises.get(&variable).into_iter().flatten();
                 pending.extend(premises.filter(|&&premise| cone.facts.insert(premise)));
-                match step.slot_of(variable) {
-                    Some(index) if !follows(index) => cone.is_whole = false,
-                    Some(index) if cone.slots.insert(index) => pending.push(step.next(index)?),
-                    _ => {}
+                if let Some(index) = step.slot_of(variable)
+                    && follows(index)
+                    && cone.slots.insert(index)
+                {
+                    pending.push(step.next(index)?);
                 }
             }
         }

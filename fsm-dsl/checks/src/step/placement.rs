@@ -38,8 +38,6 @@ pub struct Placement<'a> {
     recent_scores: Vec<Placed>,
     last: u32,
     region: Option<RegionId>,
-    /// What the text of each region names, and the storage of its states.
-    named: Set<(Option<RegionId>, Slot)>,
 }
 
 impl<'a> Placement<'a> {
@@ -53,7 +51,6 @@ impl<'a> Placement<'a> {
             recent_scores: Vec::new(),
             last: FIRST,
             region: None,
-            named: Set::default(),
         };
         placement.place(Placed::Stored(Slot::MidTick));
         let mut own: Map<_, Vec<_>> = Map::default();
@@ -106,9 +103,9 @@ impl<'a> Placement<'a> {
             }
         }
         let mut last_vars = std::mem::take(&mut placement.recent_vars);
-        let named = std::mem::take(&mut placement.named);
+
         machine.walk_exprs(&mut |expr| placement.expr(expr));
-        placement.named = named;
+
         last_vars.extend(
             machine
                 .vars
@@ -125,15 +122,7 @@ impl<'a> Placement<'a> {
         self.positions.get(&placed).copied().unwrap_or(u32::MAX - 1)
     }
 
-    /// Whether a region's text names a slot, or its states own it.
-    pub fn is_named_in(&self, region: Option<RegionId>, slot: Slot) -> bool {
-        self.named.contains(&(region, slot))
-    }
-
     fn place(&mut self, placed: Placed) {
-        if let Placed::Stored(slot) = placed {
-            self.named.insert((self.region, slot));
-        }
         if let Placed::Stored(Slot::Var(var)) = placed {
             self.recent_vars.push(var);
         }

@@ -80,7 +80,10 @@ impl<'a> Claim<'_, 'a> {
 
     fn error(&self, slice: &Slice, mut run: Run) -> Diagnostic {
         let machine = self.analysis.machine;
-        let (name, resting) = (machine.name_of(self.state), run.resting_states(&slice.cone));
+        let (name, resting) = (
+            machine.name_of(self.state),
+            run.resting_states(&slice.cone.slots),
+        );
         resting.iter().for_each(|&state| run.expect_in(state));
         let place = list(resting.iter().map(|&it| machine.name_of(it)).collect());
         let title = format!("the enemy can get to where nothing leads to `{name}`");
