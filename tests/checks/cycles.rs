@@ -91,6 +91,37 @@ fn a_meter_that_runs_one_way_ends_a_cycle() {
 }
 
 #[test]
+fn a_meter_that_an_input_caps_is_steady() {
+    draws(
+        "input most: f32  var hp: f32 = 100.0  event hit(force: f32)  on hit(force) { hp -= force }
+        update { hp = min(hp + 2.0 * secs(dt), most) }
+        state A { when hp < most * 0.3 -> B }
+        state B { when hp > most * 0.6 -> A }",
+        &[],
+    );
+}
+
+#[test]
+fn a_var_that_copies_an_input_has_caught_up_with_it() {
+    let members = "input d: f32  var anchor: f32
+        state A { when TEST -> B }
+        state B { else -> A { anchor = d } }";
+    for test in ["d > anchor", "d > anchor + 2.0", "abs(d - anchor) > 2.0"] {
+        draws(&members.replace("TEST", test), &[]);
+    }
+    draws(&members.replace("TEST", "d >= anchor"), &[GOES_ROUND]);
+}
+
+#[test]
+fn a_margin_that_is_assumed_keeps_two_limits_apart() {
+    let members = "input n: f32  input limit: f32  input margin: f32  assume margin > LEAST
+        state A { when n < limit -> B }
+        state B { when n > limit + margin -> A }";
+    draws(&members.replace("LEAST", "0.1"), &[]);
+    draws(&members.replace("LEAST", "-9.0"), &[GOES_ROUND]);
+}
+
+#[test]
 fn a_count_that_nothing_waits_for_ends_no_cycle() {
     draws(
         "input sees: bool  var rounds: i32

@@ -18,7 +18,7 @@ pub use bounds::{Direction, Gain, RangeOf};
 pub use diagram::{Budgeted, Dd, OutOfWork};
 pub use digits::Digits;
 pub use drift::Drift;
-pub use order::OrderFacts;
+pub use order::{MAX_GROUP, OrderFacts};
 pub use range::{NAN_KEY, Range, key_of, keys_equal_to, value_at};
 pub use sample::Samples;
 pub use solve::{from_number, plain_value};

@@ -8,7 +8,7 @@ use fsm_dsl_ir::model::{Op, Value};
 use fsm_dsl_ir::sorted::{Map, Set};
 
 /// Larger groups of terms, or of their constants, are left unrelated. That only loses precision.
-const MAX_GROUP: usize = 12;
+pub const MAX_GROUP: usize = 12;
 
 type Graph = Map<Term, Set<Term>>;
 
@@ -19,13 +19,18 @@ pub struct OrderFacts {
     pub certain: Vec<Dd>,
     /// Conditions that only rounding can break: `r + 1.0` is not `r`.
     pub but_for_rounding: Vec<Dd>,
-    /// Conditions that a designer takes for granted: a radius that is scaled is not negative.
+    /// Conditions that a designer takes for granted: a radius that is scaled is not negative, and
+    /// a sum is not NaN.
     pub usual: Vec<Dd>,
 }
 
 impl Logic {
     /// Relates the comparisons of two terms that have been made so far, of unknowns from these sources.
-    pub fn order_facts(&self, occurs: &dyn Fn(Source) -> bool) -> Budgeted<OrderFacts> {
+    pub fn order_facts(
+        &self,
+        occurs: &dyn Fn(Source) -> bool,
+        max_group: usize,
+    ) -> Budgeted<OrderFacts> {
         let mut facts = OrderFacts::default();
         self.bound_quotients(&mut facts.certain)?;
         let mut graph = Graph::default();
@@ -37,8 +42,9 @@ impl Logic {
             }
         }
         while let Some(mut group) = take_group(&mut graph) {
-            if group.len() <= MAX_GROUP {
+            if group.len() <= max_group {
                 self.relate_multiples(&mut group, &mut facts)?;
+                self.relate_sums(&mut group, &mut facts)?;
                 self.relate_to_constants(&group, &mut facts.certain)?;
                 self.close_triangles(group, &mut facts.certain)?;
             }
@@ -119,6 +125,36 @@ impl Logic {
                     facts.but_for_rounding.push(self.compare(a, Less, b)?);
                 }
                 facts.certain.push(self.not(is_out_of_order)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// `r + slack` is not below `r` unless `slack` is negative, and so on for each sign.
+    fn relate_sums(&self, group: &mut Graph, facts: &mut OrderFacts) -> Budgeted<()> {
+        for sum in Vec::from_iter(group.iter().map(|entry| entry.0)) {
+            let (parts, ruled_out) = match &self.info(sum).shape {
+                Shape::Apply(Op::AddInt | Op::AddFloat, it) => {
+                    (vec![[it[0], it[1]], [it[1], it[0]]], [Less, Greater])
+                }
+                Shape::Apply(Op::SubInt | Op::SubFloat, it) => {
+                    (vec![[it[0], it[1]]], [Greater, Less])
+                }
+                _ => continue,
+            };
+            for [base, other] in parts {
+                if group.get(&base).is_none() || self.value(other).is_some() {
+                    continue;
+                }
+                link(group, sum, base);
+                let [below, above] = [Less, GreaterOrEqual].map(|it| self.compare(sum, it, base));
+                facts.usual.push(self.or(below?, above?)?);
+                let zero = self.constant(self.type_of(other).zero());
+                for (sign, order) in [GreaterOrEqual, LessOrEqual].into_iter().zip(ruled_out) {
+                    let has_sign = self.compare(other, sign, zero)?;
+                    let contradiction = self.and(has_sign, self.compare(sum, order, base)?)?;
+                    facts.certain.push(self.not(contradiction)?);
+                }
             }
         }
         Ok(())

@@ -23,7 +23,8 @@ pub use slot::Slot;
 pub use storage::{Storage, is_in_one_way, node_of};
 
 use super::logic::{
-    Budgeted, Dd, Logic, Meaning, OrderFacts, Source, Term, Variable, VariableKind, key_of,
+    Budgeted, Dd, Logic, MAX_GROUP, Meaning, OrderFacts, Source, Term, Variable, VariableKind,
+    key_of,
 };
 
 use crate::reading::{Through, asks_alike, parts_of};
@@ -114,7 +115,9 @@ impl<'a> Step<'a> {
                 _ = logic.with_half(|| step.eval(Moment::After, claim));
             }
         }
-        step.order = logic.order_facts(&|source| kinds.can_read(source))?;
+        // Cycles use only the facts about a few terms at a time, so they can afford a meter's bands.
+        let max_group = MAX_GROUP * if kinds.game == Game::Steady { 3 } else { 1 };
+        step.order = logic.order_facts(&|source| kinds.can_read(source), max_group)?;
         Ok(step)
     }
 

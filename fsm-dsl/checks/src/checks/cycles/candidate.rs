@@ -128,6 +128,7 @@ impl<'z> Candidate<'z> {
             .iter()
             .filter_map(|round| round.0.jitter.as_ref());
         let mut cuts = logic.cuts(&[ticks.relation, ticks.moves])?;
+        cuts.retain(|cut| !ticks.steady.iter().any(|it| it.pins(zero_time.step, cut.0)));
         cuts.extend(left.clone().flat_map(Threshold::cuts));
         for threshold in Threshold::among(zero_time.step, &Set::from_iter(cuts)) {
             if !may_oscillate && !left.clone().any(|it| threshold.contains(it)) {
@@ -162,8 +163,8 @@ impl<'z> Candidate<'z> {
             focus.heeds_exits = true;
         } else if reads_more {
             focus.slots.extend(ticks.reads.iter().copied());
-        } else if ticks.slights_a_region && !focus.heeds_other_regions {
-            focus.heeds_other_regions = true;
+        } else if ticks.is_simplified && !focus.is_exact {
+            focus.is_exact = true;
         } else if ticks.unsteady.is_empty() || left == self.situations {
             // Otherwise a var may go only one way in what is left.
             return None;

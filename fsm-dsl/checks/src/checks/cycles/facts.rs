@@ -1,7 +1,7 @@
 //! What is known or taken for granted of the few things that a candidate tests.
 
-use crate::logic::{Budgeted, Dd, Term};
-use crate::step::{Moment, Step};
+use crate::logic::{Budgeted, Dd, Source, Term};
+use crate::step::{Moment, Slot, Step};
 use fsm_dsl_ir::model::{Comparison, Value};
 use fsm_dsl_ir::program;
 use fsm_dsl_ir::sorted::Set;
@@ -34,10 +34,14 @@ impl<'z> Facts<'z> {
         for condition in &mut usual {
             *condition = logic.exists(*condition, &|variable| !logic.is_of_inputs(variable))?;
         }
+        let mut orders = statements(&step.order.certain)?;
+        for (order, subjects) in &mut orders {
+            *order = logic.implies(is_in_their_bands(step, subjects)?, *order)?;
+        }
         Ok(Self {
             step,
             assumptions: statements(&step.lenient_assumptions)?,
-            orders: statements(&step.order.certain)?,
+            orders,
             usual: statements(&usual)?,
         })
     }
@@ -64,6 +68,21 @@ impl<'z> Facts<'z> {
         }
         Ok(facts)
     }
+}
+
+/// A var's value in one band matters only while it is there. Facts about all bands would multiply.
+fn is_in_their_bands(step: &Step, subjects: &[Subject]) -> Budgeted<Dd> {
+    let (logic, storage, mut is_in) = (step.logic, step.storage, Dd::TRUE);
+    for &subject in subjects {
+        if let Subject::Unknown(unknown) = subject
+            && let Some(Source::Var(var, start)) = logic.source(unknown)
+        {
+            let digits = &storage.stored[storage.index(Slot::Var(var))].digits;
+            let band = storage.bands.vars[var].partition_point(|&other| other < start);
+            is_in = logic.and(is_in, digits.is(logic, band as u64)?)?;
+        }
+    }
+    Ok(is_in)
 }
 
 fn subjects(step: &Step, conditions: &[Dd]) -> Budgeted<Set<Subject>> {

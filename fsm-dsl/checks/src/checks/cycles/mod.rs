@@ -15,6 +15,7 @@ mod latch;
 mod message;
 mod motion;
 mod replay;
+mod steady;
 mod threshold;
 mod ticks;
 mod zero_time;

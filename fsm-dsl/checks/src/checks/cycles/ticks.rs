@@ -2,8 +2,9 @@
 
 use super::candidate::Candidate;
 use super::motion::is_luck;
+use super::steady::SteadyVar;
 use super::zero_time::ZeroTime;
-use crate::logic::{Budgeted, Dd, Drift, Range, Source, Term, Variable, VariableKind, value_at};
+use crate::logic::{Budgeted, Dd, Source, Variable, VariableKind};
 use crate::step::Slot;
 use fsm_dsl_ir::program::RegionId;
 use fsm_dsl_ir::sorted::Set;
@@ -18,8 +19,8 @@ pub struct Focus {
     /// Then what only the ways out read need not be followed.
     pub heeds_exits: bool,
     /// Without this, a tick that moves another region where no cycle lies is treated
-    /// likewise.
-    pub heeds_other_regions: bool,
+    /// likewise, and a var that goes only one way is taken to stay as it is.
+    pub is_exact: bool,
 }
 
 /// For a region, relates its cursor's numbers to those that may follow them on some cycle.
@@ -38,10 +39,11 @@ pub struct Ticks {
     pub focus: Focus,
     /// Every slot that those ticks read, whether followed or not.
     pub reads: Set<usize>,
+    pub steady: Vec<SteadyVar>,
     /// The followed vars that go both up and down, and are tested more closely than by their bands.
     pub unsteady: Set<usize>,
-    /// Whether heeding the other regions would change the relation.
-    pub slights_a_region: bool,
+    /// Whether an exact focus might give another relation.
+    pub is_simplified: bool,
     /// The variables that are not quantified away, sorted.
     kept: Vec<Variable>,
 }
@@ -55,9 +57,7 @@ struct Builder<'b, 'z> {
     care: Dd,
     /// What else has been taken to hold, of other regions, in order to simplify a diagram.
     other_cares: Set<Dd>,
-    /// The followed vars that go one way at most, with the drift of each tick. On a cycle they have
-    /// come to rest, or else to the end of their type.
-    steady: Vec<(usize, Drift, Dd)>,
+    steady: Vec<SteadyVar>,
 }
 
 impl Ticks {
@@ -97,8 +97,8 @@ impl Ticks {
             parts.push(zero_time.becomes(index, builder.next(index)?)?);
         }
         let tested = logic.support(&[&parts[..], &[restarts]].concat())?;
-        for &(index, direction, drift) in &builder.steady {
-            parts.push(builder.at_rest(index, direction, drift, &tested)?);
+        for var in &builder.steady {
+            parts.push(var.consequence(step, &tested)?);
         }
         let facts = zero_time.facts.about(&[&parts[..], &[restarts]].concat())?;
 
@@ -109,8 +109,10 @@ impl Ticks {
             moves: Dd::FALSE,
             focus,
             reads: zero_time.slots_in(&[&parts[..], &[restarts, facts]].concat())?,
+            steady: builder.steady.clone(),
             unsteady: Set::default(),
-            slights_a_region: !builder.other_cares.is_empty(),
+            is_simplified: !builder.other_cares.is_empty()
+                || builder.steady.iter().any(SteadyVar::may_change),
             kept: Vec::new(),
         };
         if ticks.focus.heeds_exits {
@@ -170,17 +172,15 @@ impl Builder<'_, '_> {
         let (logic, same) = (step.logic, zero_time.number(index)?);
         match step.storage.stored[index].slot {
             Slot::Var(_) => {
-                let drift = self.simplified_by_other_regions(zero_time.drift(index)?)?;
-                let drifts = logic.leaves(drift)?.into_iter().map(Drift);
-                let direction = drifts.fold(Drift::NONE, Drift::or).direction();
-                if direction != Drift::EITHER {
-                    self.steady.push((index, direction, drift));
-                }
-                if direction == Drift::NONE && !self.focus.heeds_other_regions {
+                let on_cycles = &mut |diagram| self.simplified_by_other_regions(diagram);
+                let steady = SteadyVar::find(zero_time, index, on_cycles)?;
+                let rests = steady.as_ref().is_some_and(SteadyVar::goes_one_way);
+                self.steady.extend(steady);
+                if rests && !self.focus.is_exact {
                     return Ok(same);
                 }
             }
-            Slot::Cursor(region) if !self.focus.heeds_other_regions => {
+            Slot::Cursor(region) if !self.focus.is_exact => {
                 let next = step.next(index)?;
                 let cyclic = self.cyclic_ticks(region)?;
                 let on_cycles = logic.choose(cyclic, next, same)?;
@@ -195,7 +195,7 @@ impl Builder<'_, '_> {
 
     /// A simpler diagram that is right for the ticks on the candidate's cycles.
     fn simplified(&mut self, value: Dd) -> Budgeted<Dd> {
-        match self.focus.holds_inputs && !self.focus.heeds_other_regions {
+        match self.focus.holds_inputs && !self.focus.is_exact {
             true => self.simplified_by_other_regions(value),
             false => self.zero_time.step.logic.simplify(value, self.care),
         }
@@ -223,51 +223,6 @@ impl Builder<'_, '_> {
         zero_time.keeping_to(cursor, zero_time.step.next(cursor)?, allowed)
     }
 
-    /// That a tick moves a steady var only in its last band, where it has outgrown all that it is
-    /// compared with.
-    fn at_rest(
-        &self,
-        index: usize,
-        direction: Drift,
-        drift: Dd,
-        tested: &[Variable],
-    ) -> Budgeted<Dd> {
-        let (logic, step) = (self.zero_time.step.logic, self.zero_time.step);
-        let moves = logic.map(drift, &mut |drift| Ok(Dd::of(Drift(drift).is_strict())))?;
-        let stored = &step.storage.stored[index];
-        let end_of = |range: Range| match direction {
-            Drift::UP => range.high,
-            _ => range.low,
-        };
-        let mut bands = (0..).zip(stored.leaves.iter().copied().map(Term));
-        let last = bands.find(|&(_, band)| {
-            end_of(logic.range(band)) == end_of(Range::anything(logic.type_of(band)))
-        });
-        let (Some((number, band)), false) = (last, moves == Dd::FALSE) else {
-            return logic.not(moves);
-        };
-        let mut has_outgrown = stored.digits.is(logic, number)?;
-        for &variable in tested {
-            let unknowns = logic.unknowns(variable);
-            let value_of = |source| {
-                let &unknown = unknowns
-                    .iter()
-                    .find(|&&it| logic.source(it) == Some(source))?;
-                Some(match unknown == band {
-                    true => value_at(logic.type_of(band), end_of(logic.range(band))),
-                    false => logic.type_of(unknown).zero(),
-                })
-            };
-            if unknowns.contains(&band)
-                && let Some(key) = logic.key_given(variable, &value_of)
-            {
-                let is_there = logic.within(variable, key, key.saturating_add(1))?;
-                has_outgrown = logic.and(has_outgrown, is_there)?;
-            }
-        }
-        logic.implies(moves, has_outgrown)
-    }
-
     /// Whether a variable is followed, is luck, or has one key all the way round a cycle.
     fn is_kept(&self, variable: Variable, unsteady: &mut Set<usize>) -> bool {
         let (logic, step) = (self.zero_time.step.logic, self.zero_time.step);
@@ -282,7 +237,7 @@ impl Builder<'_, '_> {
             }
             Some(Source::Var(var, _)) => {
                 let index = step.storage.index(Slot::Var(var));
-                let is_steady = self.steady.iter().any(|steady| steady.0 == index);
+                let is_steady = self.steady.iter().any(|steady| steady.slot == index);
                 unsteady.extend((follows(index) && !is_steady).then_some(index));
                 is_steady
             }
