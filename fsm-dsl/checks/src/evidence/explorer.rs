@@ -208,7 +208,7 @@ impl Aim {
                     break;
                 }
                 if explored.has_met(self.goal) {
-                    count_on(explored, run, longer.clone(), next)?;
+                    count_on(explored, self.rule, run, longer.clone(), next)?;
                     return Ok(Some(longer));
                 }
                 if luck == DRAWS {
@@ -220,19 +220,26 @@ impl Aim {
     }
 }
 
-/// Takes a move again while it changes a var's band and no state, as a round of a `repeat` does.
+/// Takes a move again while it changes a var's band and stays in a rule's state, as a round of a
+/// `repeat` does.
 fn count_on<'a>(
     explored: &Explored<'a>,
+    rule: RuleId,
     before: &Run<'a>,
     mut run: Run<'a>,
     next: &Move,
 ) -> Budgeted<()> {
-    let stored = explored.step.storage.stored.iter().enumerate();
+    let step = explored.step;
+    let stored = step.storage.stored.iter().enumerate();
     let vars = stored.filter(|(_, stored)| matches!(stored.slot, Slot::Var(_)));
     let mut numbers = before.numbers.clone();
     for _ in 0..WALK {
         let has_counted = (vars.clone()).any(|(index, _)| run.numbers[index] != numbers[index]);
-        if !has_counted || run.instance.cursors != before.instance.cursors {
+        if !has_counted
+            || !run
+                .instance
+                .is_in(step.program, step.machine.rules[rule].node)
+        {
             break;
         }
         let Some(longer) = run.then(next)? else { break };
