@@ -1,11 +1,11 @@
 //! The checks on bosses of real size: each planted bug is found, and nothing else is said.
 
-use fsm_dsl::compile::compile_text;
+use fsm_dsl::compile::{compile_text, compile_text_without_checks};
 use fsm_dsl::diagnostic::{Code, Diagnostic};
 use fsm_random::boss::{Boss, Bug};
 
 use crate::claims::seeds;
-use crate::support::{replay, shown};
+use crate::support::{program_of, replay, shown};
 
 /// Spreads the seeds over 30 to 120 states.
 fn states(seed: u64) -> usize {
@@ -69,6 +69,25 @@ fn a_clean_boss_draws_nothing() {
     for seed in seeds(3, 100) {
         let states = states(seed);
         assert_silent(&Boss::clean(seed, states), &format!("{seed} {states}"));
+    }
+}
+
+#[test]
+fn a_boss_has_as_many_states_as_it_is_asked_for() {
+    for seed in 0..10 {
+        let text = Boss::clean(seed, states(seed)).text;
+        let compilation = compile_text_without_checks("boss.fsm", &text);
+        let nodes = program_of(&compilation).unwrap().machine.nodes.iter();
+        assert_eq!(nodes.filter(|it| it.is_shown()).count(), states(seed));
+    }
+}
+
+#[test]
+fn a_script_gets_past_a_rare_pick_and_a_rising_meter() {
+    for (seed, bug) in [(72, Bug::Flicker), (202, Bug::FalseNever)] {
+        let states = states(seed);
+        let boss = Boss::with_bug(seed, states, bug);
+        assert_found(&boss, bug, &format!("{seed} {states} {bug:?}"));
     }
 }
 
