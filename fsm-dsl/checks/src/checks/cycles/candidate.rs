@@ -127,7 +127,7 @@ impl<'z> Candidate<'z> {
             .rounds
             .iter()
             .filter_map(|round| round.0.jitter.as_ref());
-        let mut cuts = logic.cuts(&[ticks.relation, ticks.moves])?;
+        let mut cuts = logic.cuts(&[ticks.relation, ticks.restarts])?;
         cuts.retain(|cut| !ticks.steady.iter().any(|it| it.pins(zero_time.step, cut.0)));
         cuts.extend(left.clone().flat_map(Threshold::cuts));
         for threshold in Threshold::among(zero_time.step, &Set::from_iter(cuts)) {
@@ -225,7 +225,7 @@ impl<'z> Candidate<'z> {
 /// Those of the situations in which a tick depends on the side of a threshold.
 fn differs(logic: &Logic, ticks: &Ticks, threshold: &Threshold, situations: Dd) -> Budgeted<Dd> {
     let mut differs = Dd::FALSE;
-    for relation in [ticks.relation, ticks.moves] {
+    for relation in [ticks.relation, ticks.restarts] {
         let [below, above] = threshold.on_each_side(logic, relation)?;
         differs = logic.or(differs, logic.choose(below, logic.not(above)?, above)?)?;
     }

@@ -36,6 +36,8 @@ pub struct Ticks {
     pub possible: Dd,
     /// The part of the relation that counts as a move of the candidate's region.
     pub moves: Dd,
+    /// The part of that which may end where it began.
+    pub restarts: Dd,
     pub focus: Focus,
     /// Every slot that those ticks read, whether followed or not.
     pub reads: Set<usize>,
@@ -107,6 +109,7 @@ impl Ticks {
             situations,
             possible: Dd::FALSE,
             moves: Dd::FALSE,
+            restarts: Dd::FALSE,
             focus,
             reads: zero_time.slots_in(&[&parts[..], &[restarts, facts]].concat())?,
             steady: builder.steady.clone(),
@@ -148,10 +151,8 @@ impl Ticks {
             true => region.looks_the_same,
             false => region.is_the_same,
         };
-        ticks.moves = logic.or(
-            logic.without(ticks.relation, is_no_move)?,
-            logic.and_exists(whole, restarts, &|variable| !ticks.keeps(variable))?,
-        )?;
+        ticks.restarts = logic.and_exists(whole, restarts, &|variable| !ticks.keeps(variable))?;
+        ticks.moves = logic.or(logic.without(ticks.relation, is_no_move)?, ticks.restarts)?;
         Ok(ticks)
     }
 
