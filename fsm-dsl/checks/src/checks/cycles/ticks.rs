@@ -71,7 +71,7 @@ impl Ticks {
     ) -> Budgeted<Self> {
         let (step, logic) = (zero_time.step, zero_time.step.logic);
         let region = &zero_time.regions[candidate.region];
-        let (situations, cursor) = (candidate.situations, region.cursor);
+        let situations = candidate.situations;
         let mut builder = Builder {
             zero_time,
             candidate,
@@ -81,28 +81,9 @@ impl Ticks {
             other_cares: Set::default(),
             steady: Vec::new(),
         };
-        let mut next = builder.simplified(step.next(cursor)?)?;
-        let stays = zero_time.keeping_to(cursor, next, candidate.moves_within)?;
-        builder.care = logic.and(situations, stays)?;
-        if !focus.heeds_exits {
-            next = logic.simplify(next, builder.care)?;
-        }
-        let restarts = builder.simplified(region.restarts)?;
-        if focus.holds_inputs {
-            let read = zero_time.slots_in(&[next, restarts])?;
-            builder.focus.slots.extend(read.iter().copied());
-        }
-        builder.focus.slots.insert(cursor);
-        let focus = builder.focus.clone();
-        let mut parts = vec![zero_time.becomes(cursor, next)?];
-        for &index in focus.slots.iter().filter(|&&index| index != cursor) {
-            parts.push(zero_time.becomes(index, builder.next(index)?)?);
-        }
-        let tested = logic.support(&[&parts[..], &[restarts]].concat())?;
-        for var in &builder.steady {
-            parts.push(var.consequence(step, &tested)?);
-        }
-        let facts = zero_time.facts.about(&[&parts[..], &[restarts]].concat())?;
+        let (parts, restarts) = builder.parts()?;
+        let tested = [&parts[..], &[restarts]].concat();
+        let facts = zero_time.facts.about(&tested)?;
 
         let mut ticks = Self {
             relation: facts,
@@ -110,8 +91,8 @@ impl Ticks {
             possible: Dd::FALSE,
             moves: Dd::FALSE,
             restarts: Dd::FALSE,
-            focus,
-            reads: zero_time.slots_in(&[&parts[..], &[restarts, facts]].concat())?,
+            focus: builder.focus.clone(),
+            reads: zero_time.slots_in(&[&tested[..], &[facts]].concat())?,
             steady: builder.steady.clone(),
             unsteady: Set::default(),
             is_simplified: !builder.other_cares.is_empty()
@@ -124,8 +105,7 @@ impl Ticks {
                 .reads
                 .extend(zero_time.slots_in(&[situations])?.iter().copied());
         }
-        let mut variables =
-            Set::from_iter(logic.support(&[&parts[..], &[restarts, situations]].concat())?);
+        let mut variables = Set::from_iter(logic.support(&[&tested[..], &[situations]].concat())?);
         for &index in ticks.focus.slots.iter() {
             variables.extend(step.storage.stored[index].digits.variables.iter().copied());
         }
@@ -167,6 +147,36 @@ impl Ticks {
 }
 
 impl Builder<'_, '_> {
+    /// The conditions that together make the relation, and the one for a restart.
+    fn parts(&mut self) -> Budgeted<(Vec<Dd>, Dd)> {
+        let (zero_time, candidate) = (self.zero_time, self.candidate);
+        let (step, logic) = (zero_time.step, zero_time.step.logic);
+        let region = &zero_time.regions[candidate.region];
+        let mut next = self.simplified(step.next(region.cursor)?)?;
+        let stays = zero_time.keeping_to(region.cursor, next, candidate.moves_within)?;
+        self.care = logic.and(self.care, stays)?;
+        if !self.focus.heeds_exits {
+            next = logic.simplify(next, self.care)?;
+        }
+        let restarts = self.simplified(region.restarts)?;
+        if self.focus.holds_inputs {
+            let read = zero_time.slots_in(&[next, restarts])?;
+            self.focus.slots.extend(read.iter().copied());
+        }
+        self.focus.slots.insert(region.cursor);
+        let mut parts = vec![zero_time.becomes(region.cursor, next)?];
+        for &index in self.focus.slots.clone().iter() {
+            if index != region.cursor {
+                parts.push(zero_time.becomes(index, self.next(index)?)?);
+            }
+        }
+        let tested = logic.support(&[&parts[..], &[restarts]].concat())?;
+        for var in &self.steady {
+            parts.push(var.consequence(step, &tested)?);
+        }
+        Ok((parts, restarts))
+    }
+
     /// What a slot's variables spell after a tick. It is right for those on the candidate's cycles.
     fn next(&mut self, index: usize) -> Budgeted<Dd> {
         let (zero_time, step) = (self.zero_time, self.zero_time.step);
