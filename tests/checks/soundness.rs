@@ -226,9 +226,10 @@ fn keeps_moving(checked: &Checked, finding: &Diagnostic, player: Player) -> bool
         rounds = vec![earlier, latest];
     }
     // A wait of `dt` that the script's last tick began runs out only in another such tick.
+    // A round that passes a pick may rest for many ticks on its way.
     [0, DEFAULT_TICK].into_iter().any(|dt| {
         let (mut player, mut last_change) = (player.clone(), 0);
-        for tick in 0..60 {
+        for tick in 0..300 {
             let (before, mut entries) = (player.instance.cursors.clone(), 0);
             if let Some(given) = rounds.get(tick % 2) {
                 player.give(given);
@@ -254,7 +255,7 @@ fn keeps_moving(checked: &Checked, finding: &Diagnostic, player: Player) -> bool
                 last_change = tick;
             }
         }
-        last_change >= 45
+        last_change >= 200
     })
 }
 

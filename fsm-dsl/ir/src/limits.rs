@@ -62,7 +62,7 @@ pub const SCRIPT_RATE: u64 = 10_000;
 pub const CHECK_WORK: u64 = 1_000_000;
 
 /// What each state and each rule adds to [`CHECK_WORK`].
-pub const CHECK_WORK_PER_PART: u64 = 5_000;
+pub const CHECK_WORK_PER_PART: u64 = 10_000;
 
 /// The most work that a check gets however large the machine is.
 pub const CHECK_WORK_CEILING: u64 = 6_000_000;

@@ -55,7 +55,9 @@ pub fn check(analysis: &Analysis) -> Budgeted<()> {
     for (position, assertion) in analysis.machine.assertions.iter().enumerate() {
         // One that is too hard must not starve the next, nor may many multiply the budget.
         let share = budget / (position as u64 + 1);
-        analysis.logic.allow(share.max(analysis.logic.work_left()));
+        analysis
+            .logic
+            .begin_job(share.max(analysis.logic.work_left()));
         let verdict = match &assertion.claim {
             Claim::Never(expr) => never(analysis, assertion, expr),
             Claim::CanReach(state) => can_reach(analysis, assertion, *state),

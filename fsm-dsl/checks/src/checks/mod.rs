@@ -90,7 +90,7 @@ fn run_each(analysis: &Analysis, checks: &[(Check, &[Code])], budget: u64) {
         if !codes.is_empty() && codes.iter().all(is_allowed) {
             continue;
         }
-        analysis.logic.allow(budget);
+        analysis.logic.begin_job(budget);
         if check(analysis).is_err() {
             analysis.cut_short(Default::default());
         }

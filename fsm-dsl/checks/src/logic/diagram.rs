@@ -47,6 +47,12 @@ impl Diagrams {
         (store.work_left, store.is_spent) = (work, false);
     }
 
+    /// Begins a check or an assertion with this budget, and with room for those after it.
+    pub fn begin_job(&self, work: u64) {
+        self.store.borrow_mut().ration_nodes();
+        self.allow(work);
+    }
+
     pub fn work_left(&self) -> u64 {
         self.store.borrow().work_left
     }

@@ -49,6 +49,8 @@ pub struct Store {
     pub work_left: u64,
     /// While set, results are meaningless and none is remembered.
     pub is_spent: bool,
+    /// The count past which the work under way is spent.
+    most_nodes: u32,
 }
 
 /// Thirty-two well mixed bits.
@@ -103,10 +105,16 @@ impl Store {
             walks: 0,
             work_left: 0,
             is_spent: false,
+            most_nodes: CHECK_NODES,
         };
         store.intern(LEAF, 0, 0, 0);
         store.intern(LEAF, 1, 0, 0);
         store
+    }
+
+    /// Nodes are never freed, so each job may take only half of those that are left.
+    pub fn ration_nodes(&mut self) {
+        self.most_nodes = self.count.midpoint(CHECK_NODES);
     }
 
     fn grow(&mut self) {
@@ -158,7 +166,7 @@ impl Store {
             image: 0,
         };
         self.count += 1;
-        self.is_spent |= self.count > CHECK_NODES;
+        self.is_spent |= self.count > self.most_nodes;
         self.unique[slot] = hash << 32 | self.count as u64;
         self.count - 1
     }
