@@ -15,6 +15,9 @@ use fsm_dsl_ir::sorted::{Map, Set};
 
 pub use super::ask::{Answer, DETOURS, LONG_DETOURS, Question};
 
+/// For each step that was asked about, the slots that rule it out, if any do.
+type Proofs = Map<(NodeId, Dd), Option<Set<usize>>>;
+
 pub struct Analysis<'a> {
     pub logic: &'a Logic,
     pub step: &'a Step<'a>,
@@ -22,8 +25,7 @@ pub struct Analysis<'a> {
     pub findings: &'a Findings<'a>,
     pub slicer: Slicer<'a>,
     pub explored: Explored<'a>,
-    /// For each step that was asked about, the slots that rule it out, if any do.
-    pub(super) proofs: RefCell<Map<(NodeId, Dd), Option<Set<usize>>>>,
+    pub(super) proofs: RefCell<Proofs>,
     /// Why the check under way is not complete.
     pub(super) unfinished: RefCell<Option<Doubt>>,
 }

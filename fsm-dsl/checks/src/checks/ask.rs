@@ -70,7 +70,7 @@ impl<'a> Analysis<'a> {
                 return Ok(Round::Settled(Answer::Shown));
             }
             let can_be_brief = search.is_obstructed() && slice.work < BREVITY_WORK;
-            if !can_be_brief && search.from_nearby(SHORT_DETOURS, finish)? {
+            if !can_be_brief && search.try_from_nearby(SHORT_DETOURS, finish)? {
                 return Ok(Round::Settled(Answer::Shown));
             }
             if let Some(blamed) = search.blame()? {
@@ -190,8 +190,10 @@ impl<'a> Analysis<'a> {
     ) -> Budgeted<bool> {
         let parts = self.machine.nodes.len() + self.machine.rules.len();
         let work = SEARCH_WORK * (detours + parts) as u64 / 2;
-        Ok(self.attempt(work, || search.from_nearby(detours, finish))?
-            || self.attempt(work, || search.from_the_start(detours, finish))?)
+        Ok(
+            self.attempt(work, || search.try_from_nearby(detours, finish))?
+                || self.attempt(work, || search.try_from_start(detours, finish))?,
+        )
     }
 
     /// A lead that comes to nothing must not use up the work that others need.

@@ -53,7 +53,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Looks for a script that may take `detours` more moves than the slice says.
-    pub fn from_the_start(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
+    pub fn try_from_start(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         for seed in 0..self.seeds(2) {
             let first = self.guide.beginning(seed)?;
             if self.pursue(vec![first], detours, finish)? {
@@ -64,7 +64,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// The same, but it goes on from the nearest of the runs that have been explored.
-    pub fn from_nearby(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
+    pub fn try_from_nearby(&mut self, detours: usize, finish: Finish<'_, 'a>) -> Budgeted<bool> {
         let explored = self.explored;
         let mut starts = Vec::new();
         while starts.is_empty() {
