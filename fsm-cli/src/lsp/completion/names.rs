@@ -167,7 +167,7 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
                     && heir_text.is_some_and(|text| !text.contains(node.decl.span));
                 node.kind.keyword() == keyword
                     && node.step.is_none()
-                    && (is_copied || inherited.any(|it| it.decl.span == node.decl.span))
+                    && (is_copied || inherited.any(|it| it.decl.name == node.decl.name))
             });
             let choices = choices().filter(|_| keyword == "choice");
             nodes
