@@ -51,7 +51,8 @@ pub fn check_assumptions(analysis: &Analysis) -> Budgeted<()> {
 }
 
 pub fn check(analysis: &Analysis) -> Budgeted<()> {
-    let budget = analysis.logic.work_left();
+    // They share it, and one `can_reach` can cost as much as a whole check.
+    let budget = 2 * analysis.logic.work_left();
     for (position, assertion) in analysis.machine.assertions.iter().enumerate() {
         // One that is too hard must not starve the next, nor may many multiply the budget.
         let share = budget / (position as u64 + 1);
