@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
-use fsm_dsl::diagram::describe;
+use fsm_dsl::diagram::{Options, describe};
 use fsm_dsl::source::Loader;
 use fsm_dsl::{dot, mermaid};
 use heck::ToSnakeCase;
@@ -144,7 +144,7 @@ fn fill_folder(folder: &Path, project: &Project, machines: &[Runnable], format: 
 }
 
 fn draw((program, compilation): Runnable, format: Format) -> Outcome<Vec<u8>> {
-    let diagram = describe(&program.machine, compilation);
+    let diagram = describe(&program.machine, compilation, &Options::default());
     match format {
         Format::Dot => Ok(dot::print(&diagram).into()),
         Format::Mermaid => {

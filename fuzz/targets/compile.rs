@@ -29,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     for (_, program) in compilation.root_programs() {
-        let diagram = diagram::describe(&program.machine, &compilation);
+        let diagram =
+            diagram::describe(&program.machine, &compilation, &diagram::Options::default());
         dot::print(&diagram);
         mermaid::print(&diagram);
     }

@@ -7,7 +7,7 @@ use std::{ptr, slice};
 
 use fsm_dsl::compile::Compilation;
 use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::diagram::describe;
+use fsm_dsl::diagram::{Options, describe};
 use fsm_dsl::dot;
 use fsm_dsl::render::{Style, render};
 
@@ -93,7 +93,11 @@ impl Session {
     /// The diagram of the simulated machine, or the reason why there is none.
     pub fn dot(&self) -> Result<String, String> {
         let simulation = self.simulation.as_ref().ok_or("there is no machine")?;
-        let diagram = describe(&simulation.run.program.machine, &simulation.compilation);
+        let diagram = describe(
+            &simulation.run.program.machine,
+            &simulation.compilation,
+            &Options::default(),
+        );
         if diagram.arrows.len() > MOST_ARROWS {
             return Err(format!(
                 "the studio draws at most {MOST_ARROWS} arrows; `fsm dot` has no limit"

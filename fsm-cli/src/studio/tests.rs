@@ -4,7 +4,10 @@ use std::rc::Rc;
 
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::interpret::run_script;
-use fsm_dsl::{diagram::describe, dot};
+use fsm_dsl::{
+    diagram::{Options, describe},
+    dot,
+};
 use fsm_random::{RandomMachine, Shape};
 
 use super::export::as_test;
@@ -250,6 +253,7 @@ fn the_whole_path_of_a_move_is_lit() {
     let dot = dot::print(&describe(
         &simulation.run.program.machine,
         &simulation.compilation,
+        &Options::default(),
     ));
     let fired = simulation.view().fired;
     assert_eq!(fired, ["c0_1", "c0_1_1", "r0", "r0_0"]);
@@ -499,7 +503,11 @@ fn the_log_names_arms_and_the_diagram_has_all_that_is_lit() {
     let script = "wait 7s  send hit(2)  wait 2s  set near = true  wait 9s";
     simulation.load(script).unwrap();
     let compilation = simulation.compilation.clone();
-    let picture = dot::print(&describe(&simulation.run.program.machine, &compilation));
+    let picture = dot::print(&describe(
+        &simulation.run.program.machine,
+        &compilation,
+        &Options::default(),
+    ));
     let mut waits = 0;
     for position in (0..simulation.run.steps.len()).step_by(7) {
         simulation.run.seek(position);

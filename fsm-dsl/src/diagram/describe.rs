@@ -8,7 +8,7 @@ use index_vec::IndexVec;
 use super::legend::legend;
 use super::sequence::listing;
 use super::text::{one_line, pause_text, statements};
-use super::{Arrow, Caption, Card, Diagram, End, Junction, Kind, Subject};
+use super::{Arrow, Caption, Card, Diagram, End, Junction, Kind, Options, Subject};
 use crate::Compilation;
 use fsm_dsl_front::syntax::tree::ItemKind;
 use fsm_dsl_ir::model::{
@@ -17,7 +17,11 @@ use fsm_dsl_ir::model::{
 };
 
 /// Says what to draw for a machine that has no errors.
-pub fn describe<'a>(machine: &'a Machine, compilation: &Compilation) -> Diagram<'a> {
+pub fn describe<'a>(
+    machine: &'a Machine,
+    compilation: &Compilation,
+    _options: &Options,
+) -> Diagram<'a> {
     let diagram = Diagram {
         machine,
         cards: IndexVec::new(),
