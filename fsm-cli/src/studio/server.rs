@@ -16,17 +16,25 @@ const JSON: &str = "application/json";
 const SCRIPT: &str = "text/javascript";
 
 /// The address, the type and the text of each file of the page.
-const ASSETS: [(&str, &str, &str); 10] = [
+const ASSETS: &[(&str, &str, &str)] = &[
     ("/", "text/html", include_str!("page/index.html")),
     ("/studio.css", "text/css", include_str!("page/studio.css")),
-    ("/main.js", SCRIPT, include_str!("page/main.js")),
+    ("/bars.js", SCRIPT, include_str!("page/bars.js")),
+    ("/box.js", SCRIPT, include_str!("page/box.js")),
     ("/camera.js", SCRIPT, include_str!("page/camera.js")),
     ("/controls.js", SCRIPT, include_str!("page/controls.js")),
     ("/diagram.js", SCRIPT, include_str!("page/diagram.js")),
     ("/dialogs.js", SCRIPT, include_str!("page/dialogs.js")),
     ("/dom.js", SCRIPT, include_str!("page/dom.js")),
+    ("/folds.js", SCRIPT, include_str!("page/folds.js")),
+    ("/keys.js", SCRIPT, include_str!("page/keys.js")),
+    ("/list.js", SCRIPT, include_str!("page/list.js")),
+    ("/main.js", SCRIPT, include_str!("page/main.js")),
     ("/panels.js", SCRIPT, include_str!("page/panels.js")),
+    ("/server.js", SCRIPT, include_str!("page/server.js")),
     ("/timeline.js", SCRIPT, include_str!("page/timeline.js")),
+    ("/transport.js", SCRIPT, include_str!("page/transport.js")),
+    ("/widgets.js", SCRIPT, include_str!("page/widgets.js")),
 ];
 
 /// The page runs only its own scripts, and no other page may frame it or embed its parts.

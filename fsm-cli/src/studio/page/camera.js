@@ -1,32 +1,106 @@
-// Pans and zooms the diagram. Until the user does either, all of it is fitted in if it can be read so.
+// Pans and zooms the diagram. It pans by itself to show what changes, but never undoes the user's zoom.
 
-import { find } from "./dom.js";
+import { clamp, find } from "./dom.js";
 
-const LEAST_READABLE = 0.4;
-const READABLE = 0.8;
+/** At this scale the smallest labels, of 11 points, are 10 pixels high. */
+const READABLE = 0.69;
 const MOST_FITTED = 1.2;
+/** Pixels to keep around what is brought into view. */
+const MARGIN = 28;
+/** Pixels that a press may wander and still be a click. */
+const SLOP = 4;
+
+/**
+ * `readable` fits the picture as far as its labels allow, `whole` fits it regardless, and `free` is the user's own.
+ * @typedef {{ mode: "readable" | "whole" | "free", x: number, y: number, scale: number }} Camera
+ */
 
 const frame = find("diagram", HTMLElement);
-let [x, y, scale] = [0, 0, 1];
-let isFree = false;
+/** @type {Map<string, Camera>} */
+const cameras = new Map();
+let camera = cameraFor("");
+/** @type {{ x: number, y: number, isDrag: boolean } | undefined} */
+let press;
+
+/** @param {string} machine */
+function cameraFor(machine) {
+  const found = cameras.get(machine) ?? { mode: "readable", x: 0, y: 0, scale: 1 };
+  cameras.set(machine, found);
+  return found;
+}
 
 function picture() {
-  return frame.querySelector("svg");
+  const svg = frame.querySelector("svg");
+  return svg && { svg, width: svg.width.baseVal.value, height: svg.height.baseVal.value };
 }
 
-function apply() {
-  picture()?.style.setProperty("transform", `translate(${String(x)}px, ${String(y)}px) scale(${String(scale)})`);
+/** Puts the picture where the camera has it, within what its mode allows. */
+function apply(isGentle = false) {
+  const shown = picture();
+  if (!shown) return;
+  if (camera.mode !== "free") {
+    const fitted = Math.min(frame.clientWidth / shown.width, frame.clientHeight / shown.height, MOST_FITTED);
+    camera.scale = camera.mode === "whole" ? fitted : Math.max(fitted, READABLE);
+    /** @type {(offset: number, spare: number) => number} */
+    const place = (offset, spare) => (spare >= 0 ? spare / 2 : clamp(offset, spare, 0));
+    camera.x = place(camera.x, frame.clientWidth - shown.width * camera.scale);
+    camera.y = place(camera.y, frame.clientHeight - shown.height * camera.scale);
+  }
+  const { x, y, scale } = camera;
+  shown.svg.classList.toggle("gentle", isGentle);
+  shown.svg.style.transform = `translate(${String(x)}px, ${String(y)}px) scale(${String(scale)})`;
 }
 
-/** Centres the whole picture. */
-function fit() {
-  const svg = picture();
-  if (!svg) return;
-  const [width, height] = [svg.width.baseVal.value, svg.height.baseVal.value];
-  scale = Math.min(frame.clientWidth / width, frame.clientHeight / height, MOST_FITTED);
-  x = (frame.clientWidth - width * scale) / 2;
-  y = (frame.clientHeight - height * scale) / 2;
+/**
+ * Frames a new picture with the camera that its machine had.
+ * @param {string} machine
+ */
+export function reframe(machine) {
+  camera = cameraFor(machine);
   apply();
+}
+
+/** Whether the user has placed the picture. */
+export function isPlacedByHand() {
+  return camera.mode === "free";
+}
+
+/**
+ * Pans just enough to show the first of these parts, and as many of the others as fit beside it.
+ * @param {Element[]} parts
+ */
+export function reveal(parts, isGentle = true) {
+  const shown = picture();
+  if (!shown || press?.isDrag) return;
+  // Measured against the picture, which may be on its way somewhere.
+  const origin = shown.svg.getBoundingClientRect();
+  const ratio = (shown.width * camera.scale) / origin.width;
+  const [first, ...others] = parts.map((part) => {
+    const { left, top, width, height } = part.getBoundingClientRect();
+    return new DOMRect((left - origin.left) * ratio, (top - origin.top) * ratio, width * ratio, height * ratio);
+  });
+  if (!first) return;
+  const wanted = others.reduce((all, box) => {
+    const [left, top] = [Math.min(all.left, box.left), Math.min(all.top, box.top)];
+    const both = new DOMRect(left, top, Math.max(all.right, box.right) - left, Math.max(all.bottom, box.bottom) - top);
+    return both.width + MARGIN <= frame.clientWidth && both.height + MARGIN <= frame.clientHeight ? both : all;
+  }, first);
+  camera.x = panTo(camera.x, wanted.left, wanted.right, frame.clientWidth);
+  camera.y = panTo(camera.y, wanted.top, wanted.bottom, frame.clientHeight);
+  apply(isGentle);
+}
+
+/**
+ * The offset along one axis that shows a stretch of the picture, or the start of one that is too long.
+ * @param {number} offset
+ * @param {number} from
+ * @param {number} to
+ * @param {number} room
+ */
+function panTo(offset, from, to, room) {
+  if (from + offset >= 0 && to + offset <= room) return offset;
+  const margin = clamp((room - (to - from)) / 2, 0, 2 * MARGIN);
+  return clamp(offset, margin - from, room - margin - to);
 }
 
 /**
@@ -34,62 +108,36 @@ function fit() {
  * @param {number} factor
  */
 function zoom(factor, atX = frame.clientWidth / 2, atY = frame.clientHeight / 2) {
-  const change = Math.min(Math.max(scale * factor, 0.02), 4) / scale;
-  [x, y, scale] = [atX - (atX - x) * change, atY - (atY - y) * change, scale * change];
+  const { x, y, scale } = camera;
+  const change = clamp(scale * factor, 0.02, 4) / scale;
+  const moved = { x: atX - (atX - x) * change, y: atY - (atY - y) * change, scale: scale * change };
+  Object.assign(camera, moved, { mode: "free" });
   apply();
-}
-
-/** Frames a new picture, or the same one in a new size of frame. */
-export function reframe() {
-  if (isFree) return apply();
-  fit();
-  if (scale < LEAST_READABLE) zoom(READABLE / scale);
-  follow();
-}
-
-/** Brings an active state into view, if none is. */
-export function follow() {
-  const view = frame.getBoundingClientRect();
-  const boxes = [...frame.querySelectorAll(".node.active > path")].map((box) => box.getBoundingClientRect());
-  const isSeen = boxes.some(
-    (box) => box.left > view.left && box.right < view.right && box.top > view.top && box.bottom < view.bottom,
-  );
-  const [box] = boxes;
-  if (isSeen || !box) return;
-  x += (view.left + view.right - box.left - box.right) / 2;
-  y += (view.top + view.bottom - box.top - box.bottom) / 2;
-  apply();
-}
-
-/** Forgets how the user left the camera. */
-export function resetCamera() {
-  isFree = false;
-}
-
-/** @type {(...parts: Parameters<typeof zoom>) => void} */
-function zoomByHand(...parts) {
-  isFree = true;
-  zoom(...parts);
 }
 
 frame.addEventListener("wheel", (event) => {
+  if (!picture()) return;
   event.preventDefault();
   const { left, top } = frame.getBoundingClientRect();
-  zoomByHand(Math.exp(-event.deltaY / 500), event.clientX - left, event.clientY - top);
+  zoom(Math.exp(-event.deltaY / 500), event.clientX - left, event.clientY - top);
 });
-frame.addEventListener("pointerdown", (event) => {
-  if (picture()) frame.setPointerCapture(event.pointerId);
+frame.addEventListener("pointerdown", ({ clientX, clientY, button }) => {
+  press = picture() && button === 0 ? { x: clientX, y: clientY, isDrag: false } : undefined;
 });
-frame.addEventListener("pointermove", (event) => {
-  if (!frame.hasPointerCapture(event.pointerId)) return;
-  isFree = true;
-  [x, y] = [x + event.movementX, y + event.movementY];
+frame.addEventListener("pointermove", ({ clientX, clientY, pointerId, buttons }) => {
+  if (buttons === 0) press = undefined;
+  if (!press || (!press.isDrag && Math.hypot(clientX - press.x, clientY - press.y) < SLOP)) return;
+  // From here on the frame gets the events, so the end of a drag is no click on a state.
+  frame.setPointerCapture(pointerId);
+  Object.assign(camera, { mode: "free", x: camera.x + clientX - press.x, y: camera.y + clientY - press.y });
+  press = { x: clientX, y: clientY, isDrag: true };
   apply();
 });
-find("zoom-in", HTMLButtonElement).onclick = () => zoomByHand(1.3);
-find("zoom-out", HTMLButtonElement).onclick = () => zoomByHand(1 / 1.3);
+frame.addEventListener("lostpointercapture", () => (press = undefined));
+find("zoom-in", HTMLButtonElement).onclick = () => zoom(1.3);
+find("zoom-out", HTMLButtonElement).onclick = () => zoom(1 / 1.3);
 find("fit", HTMLButtonElement).onclick = () => {
-  resetCamera();
-  fit();
+  camera.mode = "whole";
+  apply();
 };
-new ResizeObserver(reframe).observe(frame);
+new ResizeObserver(() => apply()).observe(frame);

@@ -1,56 +1,53 @@
 // Loading a run, and copying one as a test.
 
-/** @import { Command, Send } from "./protocol" */
-import { find } from "./dom.js";
+/** @import { Command } from "./protocol" */
+import { find, make, write } from "./dom.js";
+import { send } from "./server.js";
 
 const loadDialog = find("load-dialog", HTMLDialogElement);
-const tests = find("tests", HTMLSelectElement);
 const script = find("script", HTMLTextAreaElement);
+const upload = find("upload", HTMLInputElement);
 
 /** @param {string[]} names */
 export function listTests(names) {
-  tests.replaceChildren(...["", ...names].map((name) => new Option(name)));
+  const buttons = names.map((name, test) =>
+    make("button", { type: "button", onclick: () => load({ do: "load_test", test }) }, name),
+  );
+  find("tests", HTMLElement).replaceChildren(...buttons);
 }
 
-/**
- * @param {Send} send
- * @param {() => void} pause
- */
-export function connectDialogs(send, pause) {
-  const errors = find("script-errors", HTMLElement);
-  const upload = find("upload", HTMLInputElement);
+/** @param {Command} command */
+async function load(command) {
+  const reply = await send(command);
+  write("script-errors", reply ? (reply.refusal ?? "") : "fsm studio does not answer.");
+  if (reply?.refusal === null) loadDialog.close();
+}
 
-  /** @param {Command} command */
-  async function load(command) {
-    const reply = await send(command);
-    errors.textContent = reply ? reply.refusal : find("notice", HTMLElement).textContent;
-    if (reply?.refusal === null) loadDialog.close();
+find("load", HTMLButtonElement).onclick = () => {
+  void send({ do: "pause" });
+  write("script-errors", "");
+  loadDialog.showModal();
+};
+upload.onchange = async () => {
+  const text = await upload.files?.[0]?.text();
+  // So that the same file can be chosen again once it is mended.
+  upload.value = "";
+  if (text !== undefined) await load({ do: "load", script: text });
+};
+find("load-script", HTMLButtonElement).onclick = () => load({ do: "load", script: script.value });
+
+find("export", HTMLButtonElement).onclick = async () => {
+  const text = (await send({ do: "export" }))?.test;
+  if (!text) return;
+  const area = find("test", HTMLTextAreaElement);
+  area.value = text;
+  write("copied", "");
+  find("export-dialog", HTMLDialogElement).showModal();
+  area.select();
+  try {
+    await navigator.clipboard.writeText(text);
+    write("copied", "Copied. Paste it into the file and give it a name.");
+  } catch {
+    write("copied", "The browser did not allow copying; copy the selected text.");
   }
-
-  find("load", HTMLButtonElement).onclick = () => {
-    pause();
-    errors.textContent = upload.value = "";
-    tests.selectedIndex = 0;
-    loadDialog.showModal();
-  };
-  tests.onchange = () => load({ do: "load_test", test: tests.selectedIndex - 1 });
-  upload.onchange = async () => {
-    const file = upload.files?.[0];
-    if (file) await load({ do: "load", script: await file.text() });
-  };
-  find("load-script", HTMLButtonElement).onclick = () => load({ do: "load", script: script.value });
-
-  find("export", HTMLButtonElement).onclick = async () => {
-    pause();
-    const text = (await send({ do: "export" }))?.test;
-    if (!text) return;
-    const area = find("test", HTMLTextAreaElement);
-    area.value = text;
-    find("export-dialog", HTMLDialogElement).showModal();
-    area.select();
-    find("copied", HTMLElement).textContent = await navigator.clipboard.writeText(text).then(
-      () => "Copied. Paste it into the file and give it a name.",
-      () => "The browser did not allow copying; copy the selected text.",
-    );
-  };
-}
+};

@@ -27,6 +27,17 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+/**
+ * Sets the text of an element, or of the one with this id. The same text is left alone, so that it
+ * stays selected and is not read out again.
+ * @param {Element | string} target
+ * @param {string} text
+ */
+export function write(target, text) {
+  const element = typeof target === "string" ? find(target, HTMLElement) : target;
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @type {WeakMap<Element, string[]>} */
 const shown = new WeakMap();
 
@@ -58,4 +69,14 @@ export function fill(parent, items, build) {
  */
 export function percent(part, whole) {
   return `${String((100 * part) / whole)}%`;
+}
+
+/**
+ * The nearest number to a value within bounds.
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export function clamp(value, least, most) {
+  return Math.max(Math.min(value, most), least);
 }

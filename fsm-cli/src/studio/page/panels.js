@@ -1,18 +1,30 @@
 // The lists: problems, values, rules and the log.
 
 /** @import { Problem, View } from "./protocol" */
-import { pointAt } from "./diagram.js";
-import { fill, find, make } from "./dom.js";
+import { pointAt, revealRule } from "./diagram.js";
+import { fill, find, make, write } from "./dom.js";
+import { browse } from "./list.js";
+import { send } from "./server.js";
 
-/**
- * @param {Problem[]} problems
- * @param {(script: string, machine: string | null) => void} showEvidence
- */
-export function showProblems(problems, showEvidence) {
-  fill(find("problems", HTMLElement), problems, ({ is_error, title, text, evidence, machine }) => {
-    const summary = make("summary", {}, title);
-    if (evidence !== null) {
-      const onclick = () => showEvidence(evidence, machine);
+const rules = find("rules", HTMLElement);
+const log = find("log", HTMLElement);
+
+const refreshRules = browse(rules, {
+  point: (rule) => pointAt(rule?.dataset.id),
+  choose: (rule) => revealRule(rule.dataset.id ?? ""),
+});
+const refreshLog = browse(log, {
+  // The log ends at the step that is shown, so this entry becomes its first.
+  choose: (entry) => void send({ do: "seek", step: Number(entry.dataset.step) }).then(() => refreshLog(0)),
+});
+
+/** @param {Problem[]} problems */
+export function showProblems(problems) {
+  const numbered = problems.map((problem, at) => ({ ...problem, at }));
+  fill(find("problems", HTMLElement), numbered, ({ is_error, title, place, text, has_evidence, at }) => {
+    const summary = make("summary", {}, title, " ", make("code", { className: "faint" }, place));
+    if (has_evidence) {
+      const onclick = () => send({ do: "load_evidence", problem: at });
       summary.append(make("button", { onclick }, "Load the evidence"));
     }
     const className = is_error ? "error" : "warning";
@@ -20,28 +32,32 @@ export function showProblems(problems, showEvidence) {
   });
 }
 
-/**
- * @param {View} view
- * @param {(step: number) => void} seek
- */
-export function showPanels(view, seek) {
+/** @param {View} view */
+export function showPanels(view) {
   fill(find("values", HTMLElement), view.values, ({ kind, name, value }) => {
     const title = make("span", {}, make("small", {}, `${kind} `), make("code", {}, name));
     return make("div", { className: "row" }, title, make("code", { className: value === "true" ? "on" : "" }, value));
   });
-  const rules = view.rules.flatMap(({ state, rules }) => [state, ...rules]);
-  fill(find("rules", HTMLElement), rules, (rule) => {
+
+  const rulesAndStates = view.rules.flatMap(({ state, rules }) => [state, ...rules]);
+  fill(rules, rulesAndStates, (rule) => {
     if (typeof rule === "string") return make("h3", {}, rule);
-    const properties = { className: `rule ${rule.status}`, onpointerover: () => pointAt([rule.id]) };
-    return make("div", properties, make("code", {}, rule.text), make("p", {}, rule.why));
+    const parts = [make("code", {}, rule.text), make("p", {}, rule.why)];
+    const option = make("div", { className: `rule ${rule.status}`, role: "option" }, ...parts);
+    option.dataset.id = rule.id;
+    return option;
   });
-  fill(find("log", HTMLElement), view.log, ({ step, seconds, lines }) => {
+  refreshRules();
+
+  fill(log, view.log, ({ step, seconds, lines }) => {
     const rows = lines.map(({ kind, text, remark }) =>
       make("div", { className: kind }, make("span", {}, text), " ", make("small", {}, remark)),
     );
     const time = make("time", {}, `${seconds.toFixed(2)}s`);
-    return make("div", { className: "entry", onpointerdown: () => seek(step) }, time, make("div", {}, ...rows));
+    const option = make("div", { className: "entry", role: "option" }, time, make("div", {}, ...rows));
+    option.dataset.step = String(step);
+    return option;
   });
+  refreshLog();
+  write("log-note", view.log_omitted || (view.log.length > 0 ? "" : "Nothing yet. Move a control, or press Play."));
 }
-
-find("rules", HTMLElement).onpointerleave = () => pointAt([]);
