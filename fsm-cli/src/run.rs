@@ -41,6 +41,7 @@ pub fn run(args: &Args) -> Outcome {
     let mut sources = compilation.sources.clone();
     let script = compile_script(&program.machine, &mut sources, path, &text)
         .map_err(|errors| console::fail(&errors, &sources))?;
+    let program = &fsm_dsl::program_for_script(program, &script, &sources);
 
     let mut piece = String::new();
     let mut printed = Ok(());

@@ -33,11 +33,12 @@ pub fn run(args: &Args) -> Outcome {
             if args.machine.as_ref().is_some_and(|only| only != machine) {
                 continue;
             }
-            let program = compilation.programs[test.machine].as_ref();
+            let program = compilation.program_for_tests(test.machine);
             let program = program.expect("with no errors, a test's machine can run");
-            let mut player = Player::new(program, test.script.seed);
-            let mut commands = test.script.commands.iter();
-            let verdict = commands.try_for_each(|command| player.run(command, &mut |_| {}));
+            let verdict = Player::of_script(program, &test.script).and_then(|mut player| {
+                let mut commands = test.script.commands.iter();
+                commands.try_for_each(|command| player.run(command, &mut |_| {}))
+            });
 
             let (colour, word, tally) = match verdict {
                 Ok(()) => (GOOD, "ok", &mut passed),

@@ -23,6 +23,16 @@ impl Chance {
         self.0
     }
 
+    /// The seed whose stream begins here.
+    #[must_use]
+    pub const fn seed(self) -> u64 {
+        // Each step of `scramble` undone, last first.
+        let mut bits = self.0 ^ (self.0 >> 31) ^ (self.0 >> 62);
+        bits = bits.wrapping_mul(0x3196_42b2_d24d_8ec3);
+        bits = (bits ^ (bits >> 27) ^ (bits >> 54)).wrapping_mul(0x96de_1b17_3f11_9089);
+        bits ^ (bits >> 30) ^ (bits >> 60)
+    }
+
     /// A wait in `low..high`; `low` if that range is empty.
     #[inline]
     pub fn between(&mut self, low: Micros, high: Micros) -> Micros {
@@ -115,6 +125,15 @@ mod tests {
     #[test]
     fn the_stream_is_splitmix64() {
         assert_eq!(Chance::from_state(0).below(1 << 32), 0xe220_a839);
+    }
+
+    #[test]
+    fn every_position_has_a_seed() {
+        let mut chance = Chance::from_state(0);
+        for _ in 0..1000 {
+            assert_eq!(Chance::seeded(chance.seed()), chance);
+            chance.below(1);
+        }
     }
 
     #[test]

@@ -17,6 +17,15 @@ pub const fn tick_at_rate(rate: u64) -> Micros {
     1_000_000_u64.div_ceil(rate)
 }
 
+/// What a `given` calls a var that the compiler has added under this name.
+#[must_use]
+pub fn kind_of_unnamed_var(name: &str) -> &str {
+    match name.split(' ').next() {
+        Some(kind @ ("streak" | "missed" | "rounds")) => kind,
+        _ => "value",
+    }
+}
+
 /// Displays one command, whose values are each a `V` that displays as a literal.
 #[derive(Clone, Copy, Debug)]
 pub enum Command<'a, V> {

@@ -18,12 +18,16 @@ pub mod mermaid;
 pub mod render;
 pub mod rust;
 #[cfg(feature = "tools")]
+mod situation;
+#[cfg(feature = "tools")]
 mod written;
 
 pub use compile::{Compilation, compile, compile_text};
 pub use fsm_dsl_checks as checks;
-pub use fsm_dsl_front::{compile_script, syntax, with_separate_clocks};
+pub use fsm_dsl_front::{compile_script, program_for_script, syntax, with_separate_clocks};
 pub use fsm_dsl_ir::{Compiled, diagnostic, interpret, limits, model, program, source};
+#[cfg(feature = "tools")]
+pub use situation::show_situation;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

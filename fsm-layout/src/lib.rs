@@ -8,7 +8,10 @@
 
 extern crate alloc;
 
+mod situation;
+
 pub use alloc::borrow::Cow;
+pub use situation::Situation;
 
 /// A table.
 pub type Table<T> = Cow<'static, [T]>;
@@ -179,7 +182,7 @@ pub struct Place<T: Text = &'static str> {
 }
 
 /// How far a [`Sequence`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Progress {
     /// It begins at the machine's next step.
     Start,

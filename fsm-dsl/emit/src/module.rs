@@ -75,7 +75,10 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         });
     }
 
-    let program = compilation.programs[module.id].as_ref();
+    let program = match module.kind {
+        ModuleKind::Tests => compilation.program_for_tests(module.id),
+        _ => compilation.programs[module.id].as_ref(),
+    };
     let program = program.expect("a machine without errors has been lowered");
     let is_watched = features.trace && module.kind != ModuleKind::Tests;
     let printer = Printer::new(
@@ -126,7 +129,8 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         printer.crowd(&mut out.text, fast.as_ref());
     }
 
-    if module.has_hosts() && module.kind != ModuleKind::Tests && !module.tests.is_empty() {
+    let needs_copy = module.has_hosts() || compilation.loadable.contains_key(&module.id);
+    if needs_copy && module.kind != ModuleKind::Tests && !module.tests.is_empty() {
         print(
             out,
             compilation,

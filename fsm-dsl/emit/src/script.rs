@@ -8,8 +8,9 @@ use super::names::{Namespace, camel, snake};
 use super::printer::Printer;
 use super::types::{construct, default_inputs, pattern};
 use crate::literal::InRust;
+use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{
-    Command, CommandKind, Given, Message, OutputPattern, Rounds, Signal, Value,
+    Command, CommandKind, Given, Message, OutputPattern, Rounds, Script, Signal, Value,
 };
 
 /// A script need not use all that it is given, and its values and its length are its own.
@@ -67,12 +68,31 @@ impl Printer<'_> {
                 },
                 default_inputs(module.interface, &self.machine.types),
             );
+            self.situate(out, &test.script);
             for command in &test.script.commands {
                 self.command(out, command, &[]);
             }
             out.push_str("}\n");
         }
         out.push_str("}\n");
+    }
+
+    /// Writes each field that the script's `given` changes.
+    fn situate(&self, out: &mut String, script: &Script) {
+        if script.given.is_empty() {
+            return;
+        }
+        let instance = Instance::given(self.program, script).expect("the front end has tried it");
+        for (field, value) in self
+            .storage
+            .fields
+            .iter()
+            .zip(self.storage.values(&instance))
+        {
+            if value != field.initial {
+                put!(out, "machine.{} = {value};", field.name);
+            }
+        }
     }
 
     /// `repeats` has the count of each `repeat` around the command, outermost first.

@@ -7,9 +7,10 @@ use fsm_core::Timer;
 use index_vec::{Idx, IndexVec, index_vec};
 
 use super::lints::{self, Lints};
-use super::literal::{duration, list};
+use super::literal::{duration, list, unsigned};
 use super::names::{Namespace, camel, constant, snake};
 use super::ordinal::Ordinal;
+use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{LatchId, NodeId, Type, Var, VarId};
 use fsm_dsl_ir::program::{CellId, FlagId, MemoryId, Program, RegionId, TimerId, TimerRole};
 
@@ -156,6 +157,45 @@ impl<'a> Storage<'a> {
             add(&self.chance, "super::rt::Chance".to_owned(), initial);
         }
         fields
+    }
+
+    /// The value of each of the fields in an instance.
+    pub fn values(&self, instance: &Instance) -> Vec<String> {
+        let program = self.program;
+        let cursors = instance
+            .cursors
+            .iter_enumerated()
+            .map(|(region, &node)| self.cursor_at(region, node));
+        let memories = program.memories.iter().zip(&instance.memories);
+        let cells = instance
+            .cells
+            .iter_enumerated()
+            .map(|(cell, &left)| match left {
+                0 => format!("{}::ZERO", self.cell_type(cell)),
+                _ => format!("{}::armed({})", self.cell_type(cell), unsigned(left)),
+            });
+        let chance = format!(
+            "rt::Chance::from_state({})",
+            unsigned(instance.chance.state())
+        );
+        cursors
+            .chain(memories.map(|(memory, &node)| self.cursor_at(memory.region, Some(node))))
+            .chain(cells)
+            .chain(
+                instance
+                    .flags
+                    .iter()
+                    .chain(&instance.latches)
+                    .map(bool::to_string),
+            )
+            .chain(
+                instance
+                    .vars
+                    .iter()
+                    .map(|&it| program.machine.types.rust_value(it)),
+            )
+            .chain(program.uses_chance.then_some(chance))
+            .collect()
     }
 
     /// The struct, after its attributes.

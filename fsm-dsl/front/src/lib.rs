@@ -9,11 +9,14 @@ mod lower;
 mod resolve;
 pub mod syntax;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use fsm_dsl_ir::diagnostic::Diagnostic;
+use fsm_dsl_ir::interpret::Instance;
 use fsm_dsl_ir::model::{Machine, Script};
+use fsm_dsl_ir::program::Program;
 use fsm_dsl_ir::sort::sort_by_key;
 use fsm_dsl_ir::source::{FileId, Loader, Sources};
 use fsm_dsl_ir::{Compiled, limits};
@@ -46,6 +49,7 @@ pub fn compile(roots: &[PathBuf], loader: &mut dyn Loader) -> (Compiled, Trees) 
         );
     }
     let mut compiled = Compiled {
+        loadable: BTreeMap::new(),
         sources: files.sources,
         roots: files.roots,
         unreadable: files.unreadable,
@@ -54,8 +58,42 @@ pub fn compile(roots: &[PathBuf], loader: &mut dyn Loader) -> (Compiled, Trees) 
         programs,
         diagnostics: Vec::new(),
     };
+    diagnostics.extend(check_situations(&mut compiled));
     compiled.report(diagnostics);
     (compiled, files.trees)
+}
+
+/// Finds the tests whose `given` is impossible, and lowers what the others need.
+fn check_situations(compiled: &mut Compiled) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for test in compiled
+        .unit
+        .tests
+        .iter()
+        .filter(|it| !it.script.given.is_empty())
+    {
+        let Some(usual) = compiled.program_for_tests(test.machine) else {
+            continue;
+        };
+        let program = program_for_script(usual, &test.script, &compiled.sources);
+        errors.extend(Instance::given(&program, &test.script).err());
+        if !Arc::ptr_eq(usual, &program) {
+            compiled.loadable.insert(test.machine, program);
+        }
+    }
+    errors
+}
+
+/// The program itself, or one [`with_separate_clocks`] if the script's `given` needs that.
+pub fn program_for_script(
+    program: &Arc<Program>,
+    script: &Script,
+    sources: &Sources,
+) -> Arc<Program> {
+    match script.needs_loading(program) {
+        true => with_separate_clocks(program, sources),
+        false => Arc::clone(program),
+    }
 }
 
 /// Adds a stand-alone script to `sources` as `path`, and checks it against a machine.

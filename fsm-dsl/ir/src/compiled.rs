@@ -1,6 +1,6 @@
 //! All that the front end makes of a set of files.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,6 +28,8 @@ pub struct Compiled {
     pub unit: Unit,
     /// The step program of each concrete machine that has no error, design checks aside.
     pub programs: IndexVec<MachineId, Option<Arc<Program>>>,
+    /// Another for each machine with a test that [needs](crate::model::Script::needs_loading) it.
+    pub loadable: BTreeMap<MachineId, Arc<Program>>,
     /// The errors and warnings, sorted by place, with no repeats.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -68,6 +70,13 @@ impl Compiled {
     pub fn root_tests(&self) -> impl Iterator<Item = &Test> {
         let tests = self.unit.tests.iter();
         tests.filter(|test| self.is_in_root(test.span))
+    }
+
+    /// The step program that a machine's tests run.
+    pub fn program_for_tests(&self, machine: MachineId) -> Option<&Arc<Program>> {
+        self.loadable
+            .get(&machine)
+            .or(self.programs[machine].as_ref())
     }
 
     /// The first machine of this name; those of the root files come first.

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::revision::Revision;
 use super::shared::Shared;
-use super::words::{value, word};
+use super::words::value;
 use crate::arith;
 use crate::snapshot::{Change, Mismatch, capture, restore};
 use crate::trace::{Move, Step, Watching};
@@ -163,7 +163,7 @@ impl Enemy {
 #[inline]
 fn words(values: &[Value]) -> SmallVec<[u64; 8]> {
     let mut words = SmallVec::new();
-    values.iter().for_each(|value| words.push(word(*value)));
+    values.iter().for_each(|value| words.push(value.word()));
     words
 }
 

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::enemy::{Enemy, Outside};
 use super::shared::Shared;
-use super::words::{value, word};
+use super::words::value;
 use super::{Linked, Mismatch};
 use crate::reflect::{Described, EventOf, Host, HostOf, Interface, Relay, keep};
 use crate::trace::{Move, Step};
@@ -29,7 +29,7 @@ impl<M: Linked> Running<M> {
     /// The word of a compiled getter's value, unless the text has lost it.
     pub fn value(&self, position: usize) -> Option<(u64, &[HostOf<M>])> {
         let value = self.enemy.revision.wiring.values[position].as_ref()?;
-        Some((word(self.evaluate(value)), &self.hosts))
+        Some((self.evaluate(value).word(), &self.hosts))
     }
 
     /// Writes a compiled getter's value, if the text has it as a `pub var`.

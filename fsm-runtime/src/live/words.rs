@@ -11,18 +11,6 @@ use crate::Chance;
 use crate::reflect::Word;
 
 #[inline]
-pub(super) fn word(value: Value) -> u64 {
-    match value {
-        Value::Bool(value) => value.word(),
-        Value::Int(value) => value.word(),
-        Value::Float(value) => value.word(),
-        Value::Duration(micros) => micros,
-        Value::Enum(_, variant) => variant.index() as u64,
-        Value::Host(handle) => handle.into(),
-    }
-}
-
-#[inline]
 pub(super) fn value(ty: Type, word: u64) -> Value {
     match ty {
         Type::Bool | Type::Error => Value::Bool(Word::from_word(word)),
@@ -37,20 +25,7 @@ pub(super) fn value(ty: Type, word: u64) -> Value {
 impl Revision {
     /// An instance's storage, as the layout has it.
     pub fn words(&self, instance: &Instance) -> Vec<u64> {
-        let position = |node: NodeId| self.layout.word_for(node.index());
-        (instance.cursors.iter().map(|it| it.map_or(0, position)))
-            .chain(instance.memories.iter().copied().map(position))
-            .chain(instance.cells.iter().copied())
-            .chain(
-                instance
-                    .flags
-                    .iter()
-                    .chain(&instance.latches)
-                    .map(|it| it.word()),
-            )
-            .chain(instance.vars.iter().copied().map(word))
-            .chain([instance.chance.word()])
-            .collect()
+        instance.words(&self.program)
     }
 
     /// The instance that has this storage, which must be valid.

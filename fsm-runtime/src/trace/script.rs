@@ -1,16 +1,12 @@
 //! The text of a recording.
 
 use alloc::borrow::ToOwned;
-use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Write;
 
-use fsm_core::literal;
 use fsm_core::script::{Command, Signal, Test};
-use fsm_layout::{Layout, Ports, Type};
-
-use crate::reflect::Word;
+use fsm_layout::{Layout, Ports};
 
 /// Commands, one to a line.
 #[derive(Clone, Debug)]
@@ -61,7 +57,7 @@ impl Script {
         let slots = self.ports.inputs.iter().zip(inputs).enumerate();
         let changed = slots
             .filter(|&(at, (_, word))| self.inputs.get(at) != Some(word) && !foreign.contains(&at));
-        let settings = changed.map(|(_, ((name, ty), &word))| (*name, literal(ty, word)));
+        let settings = changed.map(|(_, ((name, ty), &word))| (*name, ty.literal(word)));
         let mut settings: Vec<_> = settings.collect();
         for (query, (name, (_, ty))) in self.ports.queries.iter().enumerate() {
             let given = answers.iter().filter(|it| it.0 == query);
@@ -76,7 +72,7 @@ impl Script {
             }
             if words.iter().any(|&word| Some(word) != *standing) {
                 *standing = words.last().copied();
-                let values: Vec<_> = words.iter().map(|&word| literal(ty, word)).collect();
+                let values: Vec<_> = words.iter().map(|&word| ty.literal(word)).collect();
                 settings.push((name, values.join(" then ")));
             }
         }
@@ -88,7 +84,7 @@ impl Script {
     pub fn set_vars(&mut self, changes: &[(usize, u64)]) {
         let settings = changes.iter().map(|&(var, word)| {
             let var = &self.layout.vars[var];
-            (var.name, literal(&var.ty, word))
+            (var.name, var.ty.literal(word))
         });
         self.write_settings(&Vec::from_iter(settings));
     }
@@ -110,7 +106,7 @@ impl Script {
             return self.write(Command::Send(Signal::AnimEnd(self.ports.clips[clip].0)));
         };
         let values = fields.iter().zip(payload);
-        let values: Vec<_> = values.map(|((_, ty), &word)| literal(ty, word)).collect();
+        let values: Vec<_> = values.map(|((_, ty), &word)| ty.literal(word)).collect();
         if foreign_events.contains(&event) {
             self.write(Command::Start);
         } else {
@@ -120,18 +116,5 @@ impl Script {
 
     pub fn write(&mut self, command: Command<'_, String>) {
         writeln!(self.text, "{command}").expect("a string takes any text");
-    }
-}
-
-/// A value as a script writes it, so that it reads back exactly.
-fn literal(ty: &Type, word: u64) -> String {
-    match ty {
-        Type::Bool => bool::from_word(word).to_string(),
-        Type::Int => i32::from_word(word).to_string(),
-        Type::Float => literal::Float(f32::from_word(word)).to_string(),
-        Type::Duration => literal::Time(word).to_string(),
-        Type::Enum(name, variants) => format!("{name}::{}", variants[word as usize].0),
-        Type::Host(_) if word == 0 => "_".into(),
-        Type::Host(_) => format!("_{word}"),
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn is_legal(keyword: &str, place: &Place<'_>) -> bool {
         return !words::DECLARATIONS.contains(&keyword) || is_declared_here(keyword, place);
     };
     if place.around.is_script {
-        let is_repeated = place.is_in(&["repeat"]) && ["seed", "rate"].contains(&keyword);
+        let is_repeated = place.is_in(&["repeat"]) && ["given", "seed", "rate"].contains(&keyword);
         let is_negated = place.around.previous_word == "not" && words::COMMANDS.contains(&keyword);
         return !is_repeated && !is_negated;
     }

@@ -41,8 +41,6 @@ pub(super) struct Builder<'a> {
     /// The nodes that have a `default on`, with what for.
     pub defaults: HashSet<(NodeId, Occasion)>,
     pub sources: &'a Sources,
-    /// Whether a save can be loaded into it.
-    pub is_loadable: bool,
     temps: HashMap<TempRole, TempId>,
     shared: HashMap<Shared, Block>,
 }
@@ -118,6 +116,7 @@ impl<'a> Builder<'a> {
             reads_elapsed: timers.reads_elapsed,
             agenda_slots: timers.shares[NodeId::ROOT].whole.end.slots,
             uses_chance: reach::uses_chance(machine),
+            is_loadable: clocks == timers::Clocks::Separate,
             temps: IndexVec::new(),
             locals: Map::default(),
             arms: IndexVec::new(),
@@ -161,7 +160,6 @@ impl<'a> Builder<'a> {
             choices: HashMap::new(),
             defaults: HashSet::new(),
             sources,
-            is_loadable: clocks == timers::Clocks::Separate,
             temps: HashMap::new(),
             shared: HashMap::new(),
         }

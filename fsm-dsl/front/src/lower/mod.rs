@@ -45,7 +45,11 @@ use self::timers::Clocks;
 pub fn lower(machine: &Arc<Machine>, sources: &Sources) -> Result<Program, Diagnostic> {
     let reach = reach::of_rules(machine);
     let queue_capacity = queue::capacity(machine, &reach)?;
-    Ok(builder::Builder::new(machine, &reach, queue_capacity, Clocks::Shared, sources).finish())
+    let mut program =
+        builder::Builder::new(machine, &reach, queue_capacity, Clocks::Shared, sources).finish();
+    let has_sequence = machine.nodes.iter().any(|it| it.sequence.is_some());
+    program.is_loadable = !has_sequence && !timers::has_shared_clock(&program);
+    Ok(program)
 }
 
 /// The same behaviour, with a clock for each `after`.
@@ -54,8 +58,7 @@ pub fn lower(machine: &Arc<Machine>, sources: &Sources) -> Result<Program, Diagn
 /// from the loading, while the others of its state count from the entry. Loading runs nothing, so
 /// it may also leave a cursor on the start of a sequence, which then begins at the next step.
 pub fn with_separate_clocks(program: &Arc<Program>, sources: &Sources) -> Arc<Program> {
-    let has_sequence = program.machine.nodes.iter().any(|it| it.sequence.is_some());
-    if !has_sequence && !timers::has_shared_clock(program) {
+    if program.is_loadable {
         return Arc::clone(program);
     }
     let (machine, capacity) = (&program.machine, program.queue_capacity);

@@ -83,7 +83,7 @@ impl Builder<'_> {
         let holders = nodes
             .iter_enumerated()
             .filter(|(_, it)| it.sequence.is_some());
-        let is_loadable = self.is_loadable;
+        let is_loadable = self.program.is_loadable;
         for (id, node) in holders.filter(|_| is_loadable) {
             let (region, start) = (self.region(id), node.children[0]);
             let mut body = vec![Stmt::SetCursor(region, Some(id))];

@@ -13,6 +13,7 @@ mod draft;
 mod expr;
 mod family;
 mod functions;
+mod given;
 mod globals;
 mod graph;
 mod hidden;

@@ -11,7 +11,7 @@ use crate::syntax::tree;
 use fsm_dsl_ir::diagnostic::{Code, Diagnostic};
 use fsm_dsl_ir::limits;
 use fsm_dsl_ir::model::{
-    Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, Given, Machine, Member, Message,
+    Command, CommandKind, DEFAULT_TICK, Expr, ExprKind, Fact, Given, Machine, Member, Message,
     OutputPattern, Script, Signal, Type, Value, tick_at_rate,
 };
 use fsm_dsl_ir::sort::sort;
@@ -66,6 +66,9 @@ fn script_types(machine: &Machine) -> LocalTypes {
 struct Progress {
     /// The inputs and queries that have no value yet.
     unset: HashSet<Member>,
+    given: Vec<Fact>,
+    /// The first command that works on the machine.
+    first_command: Option<Span>,
     first_step: Option<Span>,
     seed: Option<(u64, Span)>,
     /// The length of a bare `tick`.
@@ -98,6 +101,8 @@ impl TypeChecker<'_> {
             .filter(|(_, default)| default.is_none() && !written.has_errors);
         let mut progress = Progress {
             unset: unset.map(|(id, _)| id).collect(),
+            given: Vec::new(),
+            first_command: None,
             first_step: None,
             seed: None,
             tick: DEFAULT_TICK,
@@ -109,6 +114,7 @@ impl TypeChecker<'_> {
         let commands = self.commands(&written.commands, &mut progress);
         Script {
             seed: progress.seed.map_or(0, |(seed, _)| seed),
+            given: progress.given,
             commands,
         }
     }
@@ -117,6 +123,7 @@ impl TypeChecker<'_> {
         let commands = written.iter().filter_map(|command| {
             let (kind, span) = (self.command(command, progress)?, command.span);
             self.count_runs(span, progress);
+            progress.first_command.get_or_insert(span);
             Some(Command { kind, span })
         });
         commands.collect()
@@ -125,7 +132,11 @@ impl TypeChecker<'_> {
     fn command(&mut self, written: &tree::Command, progress: &mut Progress) -> Option<CommandKind> {
         let span = written.span;
         Some(match &written.kind {
-            tree::CommandKind::Seed(_) | tree::CommandKind::Rate(_) if progress.runs.is_some() => {
+            tree::CommandKind::Seed(_)
+            | tree::CommandKind::Rate(_)
+            | tree::CommandKind::Given(_)
+                if progress.runs.is_some() =>
+            {
                 let error = Diagnostic::new(Code::Script, span, "this cannot be in a `repeat`");
                 self.report.error(error.help("put it before the `repeat`"));
                 return None;
@@ -139,6 +150,10 @@ impl TypeChecker<'_> {
             }
             tree::CommandKind::Seed(seed) => {
                 self.seed(*seed, span, progress);
+                return None;
+            }
+            tree::CommandKind::Given(facts) => {
+                self.given(facts, span, progress);
                 return None;
             }
             tree::CommandKind::Set(settings) => CommandKind::Set(
@@ -260,6 +275,20 @@ impl TypeChecker<'_> {
             .error(Diagnostic::new(Code::Script, span, title).related(other, label));
     }
 
+    fn given(&mut self, facts: &[tree::Fact], span: Span, progress: &mut Progress) {
+        if let Some(first) = progress.first_command {
+            let error = Diagnostic::new(Code::Script, span, "`given` must come first");
+            self.report
+                .error(error.related(first, "put it before this"));
+        }
+        // A mistake in the machine may have hidden what is numbered.
+        if !self.machine.has_errors {
+            progress
+                .given
+                .extend(facts.iter().filter_map(|it| self.fact(it)));
+        }
+    }
+
     fn set(&mut self, written: &tree::Setting, progress: &mut Progress) -> Option<Given> {
         let Some(member) = self.find(Want::Input, &written.name) else {
             // It may have been meant for any of them.
@@ -307,7 +336,7 @@ impl TypeChecker<'_> {
         self.constant(written, ty).unwrap_or(ty.zero())
     }
 
-    fn duration(&mut self, written: &tree::Expr) -> u64 {
+    pub fn duration(&mut self, written: &tree::Expr) -> u64 {
         match self.value(written, Type::Duration) {
             Value::Duration(micros) => micros,
             _ => 0,

@@ -102,6 +102,7 @@ keywords! {
 
     /// The words that begin a command of a script.
     COMMANDS {
+        "given" => "given in(State), var = VALUE", "The situation that the script begins in.";
         "seed" => "seed NUMBER", "Seeds chance. It comes before the first step.";
         "rate" => "rate NUMBER", "The ticks in a second from here on, for `tick` and `wait`.";
         "set" => "set input = VALUE", "Gives inputs values, which they keep.";
@@ -228,7 +229,7 @@ mod tests {
         for (rule, group) in [
             ("reserved ", RESERVED),
             ("modifier ", MODIFIERS),
-            ("command_word ", COMMANDS),
+            ("command_word ", &COMMANDS[1..]),
             ("operator ", OPERATORS),
             ("assignment ", ASSIGNMENTS),
         ] {

@@ -82,6 +82,21 @@ impl Instance {
         current.map(|(_, clip)| clip).collect()
     }
 
+    /// Its storage as a row of words, in the order that the program's layout describes.
+    pub fn words(&self, program: &Program) -> Vec<u64> {
+        let position = |node: NodeId| {
+            let region = program.region_of[node].map(|it| &program.regions[it].nodes);
+            region.map_or(0, |nodes| nodes.partition_point(|it| *it <= node) as u64)
+        };
+        (self.cursors.iter().map(|it| it.map_or(0, position)))
+            .chain(self.memories.iter().copied().map(position))
+            .chain(self.cells.iter().copied())
+            .chain(self.flags.iter().chain(&self.latches).map(|&it| it.into()))
+            .chain(self.vars.iter().map(|it| it.word()))
+            .chain([self.chance.state()])
+            .collect()
+    }
+
     /// Whether it has entered its initial states.
     #[inline]
     pub fn has_started(&self) -> bool {

@@ -7,6 +7,7 @@ mod instance;
 mod plan;
 #[cfg(feature = "tools")]
 mod player;
+mod situation;
 mod step;
 #[cfg(feature = "tools")]
 mod trace;

@@ -57,6 +57,17 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// A machine as a script begins it, for the script's commands to be [run](Self::run) on.
+    ///
+    /// # Errors
+    /// As [`Instance::given`].
+    pub fn of_script(program: &'a Program, script: &Script) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            instance: Instance::given(program, script)?,
+            ..Self::new(program, script.seed)
+        })
+    }
+
     /// Runs one command.
     ///
     /// # Errors
@@ -280,7 +291,7 @@ fn print_run(
     mut decision: Option<Decision>,
     print: &mut dyn FnMut(String),
 ) -> Result<(), Diagnostic> {
-    let mut player = Player::new(program, script.seed);
+    let mut player = Player::of_script(program, script)?;
     unroll(&script.commands, |command, rounds| {
         let verdict = player.run(command, &mut |happening| {
             if let (Some(decision), Happening::Noted(note)) = (&mut decision, happening) {

@@ -4,8 +4,12 @@ use std::fmt::Display;
 
 use fsm_core::arith::Micros;
 
-use super::{ActionId, ClipId, EventId, Expr, InputId, MachineId, QueryId, Value, VarId};
+use super::{
+    ActionId, ClipId, EventId, Expr, InputId, LatchId, MachineId, NodeId, QueryId, RuleId, Value,
+    VarId,
+};
 use crate::diagnostic::Diagnostic;
+use crate::program::TimerRole;
 use crate::source::Span;
 
 pub use fsm_core::script::{DEFAULT_TICK, tick_at_rate};
@@ -28,8 +32,38 @@ pub struct Test {
 pub struct Script {
     /// What `seed` says, or 0.
     pub seed: u64,
+    /// The situation that it begins in.
+    pub given: Vec<Fact>,
     /// The other commands.
     pub commands: Vec<Command>,
+}
+
+/// One part of a `given`.
+#[derive(Clone, Copy, Debug)]
+pub struct Fact {
+    /// What it says.
+    pub kind: FactKind,
+    /// Its text.
+    pub span: Span,
+}
+
+/// What a [`Fact`] says.
+#[derive(Clone, Copy, Debug)]
+pub enum FactKind {
+    /// A node is active. For the machine itself, that is `started`.
+    In(NodeId),
+    /// The game has stopped the machine.
+    Stopped,
+    /// The first node was last left with the second active.
+    Last(NodeId, NodeId),
+    /// An `after` has fired in this visit.
+    Fired(RuleId),
+    /// The time gone by on a clock, or left of a countdown.
+    Time(TimerRole, Micros),
+    /// A var's value.
+    Var(VarId, Value),
+    /// A latch's.
+    Latch(LatchId, bool),
 }
 
 /// One command of a [`Script`].

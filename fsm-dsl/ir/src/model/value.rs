@@ -116,6 +116,19 @@ impl Value {
     pub fn is_true(self) -> bool {
         matches!(self, Value::Bool(true))
     }
+
+    /// Its bits, as generated code gives them to the runtime's features.
+    #[inline]
+    pub fn word(self) -> u64 {
+        match self {
+            Value::Bool(value) => value.into(),
+            Value::Int(value) => value.cast_unsigned().into(),
+            Value::Float(value) => value.to_bits().into(),
+            Value::Duration(micros) => micros,
+            Value::Enum(_, variant) => index_vec::Idx::index(variant) as u64,
+            Value::Host(handle) => handle.into(),
+        }
+    }
 }
 
 impl Types {

@@ -87,6 +87,9 @@ pub struct Program {
     pub agenda_slots: usize,
     /// Whether it draws on chance.
     pub uses_chance: bool,
+    /// Whether each `after` has its own clock, and a sequence that is at its start begins at the
+    /// next step. A load needs both.
+    pub is_loadable: bool,
 
     /// Values that live for one step.
     pub temps: IndexVec<TempId, Temp>,

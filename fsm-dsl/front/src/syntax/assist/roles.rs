@@ -115,6 +115,11 @@ pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
     let precedes = |symbol| tokens.get(at + 1).is_some_and(|next| next.is(symbol));
     match parent.rule() {
         Rule::base if parent.parent().rule() != Rule::machine => TokenRole::BaseState,
+        Rule::fact => TokenRole::Function,
+        Rule::subject => role_in_subject(parent, at, tokens),
+        Rule::inner if parent.parent().rule() == Rule::subject => {
+            role_in_subject(parent.parent(), at, tokens)
+        }
         Rule::inner => match parent.parent().rule() {
             Rule::assert | Rule::resume | Rule::qualified => TokenRole::State,
             _ => TokenRole::Target,
@@ -165,5 +170,24 @@ fn role_of_argument(list: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
         }
         (Rule::send, "anim_end") => TokenRole::Clip,
         _ => TokenRole::Value,
+    }
+}
+
+/// The role of the name that is the token `at`, in what a `given` is about.
+fn role_in_subject(subject: At<'_>, at: usize, tokens: &[Token<'_>]) -> TokenRole {
+    let list = subject.parent();
+    let property =
+        (list.rule() == Rule::subjects).then(|| tokens[list.part().tokens.start - 1].text);
+    match (property, tokens.get(at + 1)) {
+        (_, Some(next)) if next.is(".") => TokenRole::State,
+        (_, Some(next)) if next.kind == TokenKind::Number => TokenRole::Keyword,
+        (None, _)
+            if tokens[at].is_any(&["started", "stopped"]) && list.child(Rule::expr).is_none() =>
+        {
+            TokenRole::Keyword
+        }
+        (None | Some("rising" | "falling"), _) => TokenRole::Value,
+        (Some("remaining"), _) => TokenRole::Cooldown,
+        _ => TokenRole::State,
     }
 }

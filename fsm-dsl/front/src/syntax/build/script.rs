@@ -2,7 +2,7 @@
 
 use super::{At, Builder};
 use crate::syntax::grammar::Rule;
-use crate::syntax::tree::{Attributes, Command, CommandKind, Output, Script};
+use crate::syntax::tree::{Attributes, Command, CommandKind, Fact, Output, Script, Subject};
 
 /// Stands for a script of which nothing could be read.
 pub(in crate::syntax) fn lost_script() -> Script {
@@ -45,6 +45,9 @@ impl<'a> Builder<'a> {
             return None;
         }
         let kind = match at.rule() {
+            Rule::given => {
+                CommandKind::Given(at.all(Rule::fact).filter_map(|it| self.fact(it)).collect())
+            }
             Rule::seed => CommandKind::Seed(self.count(at.child(Rule::number)?)?),
             Rule::rate => CommandKind::Rate(self.count(at.child(Rule::number)?)?),
             Rule::set => CommandKind::Set(self.settings(at)),
@@ -79,6 +82,27 @@ impl<'a> Builder<'a> {
         };
         let span = self.span(at);
         Some(Command { kind, span })
+    }
+
+    fn fact(&mut self, at: At<'a>) -> Option<Fact> {
+        let subjects = at.child(Rule::subjects).unwrap_or(at).all(Rule::subject);
+        Some(Fact {
+            subjects: subjects.map(|it| self.subject(it)).collect::<Option<_>>()?,
+            property: self.name_in(at),
+            value: at.child(Rule::expr).map(|_| self.needed_expr(at)),
+            span: self.span(at),
+        })
+    }
+
+    fn subject(&mut self, at: At<'a>) -> Option<Subject> {
+        Some(Subject {
+            path: self.path_in(at)?,
+            number: match at.child(Rule::number) {
+                Some(number) => Some(self.count(number)?),
+                None => None,
+            },
+            span: self.span(at),
+        })
     }
 
     fn output(&mut self, at: At<'a>) -> Option<Output> {

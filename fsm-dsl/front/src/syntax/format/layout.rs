@@ -58,7 +58,7 @@ impl<'a> Formatter<'a> {
             Rule::case => self.with_children(at, Self::part_of_branch),
             Rule::when | Rule::on | Rule::after | Rule::every | Rule::arm => self.rule(at),
             Rule::latch => self.latch(at),
-            Rule::with | Rule::set => self.settings(at),
+            Rule::with | Rule::set | Rule::given => self.settings(at),
             Rule::call | Rule::raise | Rule::send | Rule::message | Rule::routine => {
                 self.with_children(at, |layout, child| match child.rule() {
                     Rule::arguments | Rule::fields => {
@@ -69,7 +69,7 @@ impl<'a> Formatter<'a> {
                 });
             }
             Rule::expr => self.expr(&at.children().collect::<Vec<_>>(), JOINTS),
-            Rule::arguments | Rule::names | Rule::fields => {
+            Rule::arguments | Rule::names | Rule::fields | Rule::subjects => {
                 self.is_glued = true;
                 self.list(at, None);
             }

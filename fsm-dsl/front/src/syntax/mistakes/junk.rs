@@ -110,7 +110,7 @@ fn form(list: Rule) -> Option<&'static str> {
             Some("a statement is `action()`, `var = VALUE`, `raise event`, `let` or `if`")
         }
         Rule::script | Rule::script_file => Some(
-            "the commands are `seed`, `rate`, `set`, `start`, `stop`, `tick`, `wait`, `send`, `expect` and `repeat`",
+            "the commands are `given`, `seed`, `rate`, `set`, `start`, `stop`, `tick`, `wait`, `send`, `expect` and `repeat`",
         ),
         _ => None,
     }

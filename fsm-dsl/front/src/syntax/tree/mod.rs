@@ -15,7 +15,7 @@ pub use member::{
     Arm, Body, Choice, Field, Hook, Member, MemberKind, Message, Node, NodeKind, Odds, Phrase,
     Reuse, Rule, Setting, Target, TargetKind, Trigger, Variable, VariableKind, Wait,
 };
-pub use script::{Command, CommandKind, Output, Script};
+pub use script::{Command, CommandKind, Fact, Output, Script, Subject};
 
 use fsm_dsl_ir::source::Span;
 

@@ -1,6 +1,6 @@
 //! Scripts: the body of a `test`, and the input of `fsm run`.
 
-use super::{Call, Expr, Name, Setting};
+use super::{Call, Expr, Name, Path, Setting};
 use fsm_dsl_ir::source::Span;
 
 /// A list of commands.
@@ -24,6 +24,8 @@ pub struct Command {
 /// What a [`Command`] is.
 #[derive(Clone, Debug)]
 pub enum CommandKind {
+    /// `given in(Attack), hits = 3`.
+    Given(Vec<Fact>),
     /// `seed 7`.
     Seed(u64),
     /// `rate 35`.
@@ -73,4 +75,28 @@ pub enum Output {
     Asked(Name, Option<Vec<Expr>>),
     /// A clip.
     Played(Name),
+}
+
+/// One part of a `given`: `in(Attack)`, `elapsed(Attack) = 1s`, `hits = 3` or `stopped`.
+#[derive(Clone, Debug)]
+pub struct Fact {
+    /// The word before its parentheses, if it has any.
+    pub property: Option<Name>,
+    /// What is in them, or else what stands in their place.
+    pub subjects: Vec<Subject>,
+    /// What follows `=`.
+    pub value: Option<Expr>,
+    /// Its text.
+    pub span: Span,
+}
+
+/// What a [`Fact`] is about: `Attack`, `Attack.hits` or `Attack.every 2`.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// Its names. Before a number, the last is a kind.
+    pub path: Path,
+    /// Which of that kind it is.
+    pub number: Option<u64>,
+    /// Its text.
+    pub span: Span,
 }
