@@ -26,16 +26,21 @@ impl Project {
     /// Compiles files and folders. The design checks are left out, since a machine that fails one
     /// must still run its evidence.
     pub fn load(paths: &[PathBuf]) -> Outcome<Self> {
+        Ok(Self::of_files(discover(paths)?, &mut Disk))
+    }
+
+    /// The same for files that have been found already.
+    pub fn of_files(files: Vec<PathBuf>, loader: &mut dyn Loader) -> Self {
         let mut folders = BTreeMap::<_, Vec<_>>::new();
-        for file in discover(paths)? {
-            let folder = Disk.identity(&file).parent().map(ToOwned::to_owned);
+        for file in files {
+            let folder = loader.identity(&file).parent().map(ToOwned::to_owned);
             folders.entry(folder).or_default().push(file);
         }
         let compilations = folders
             .values()
-            .map(|files| compile_without_checks(files, &mut Disk))
+            .map(|files| compile_without_checks(files, loader))
             .collect();
-        Ok(Self { compilations })
+        Self { compilations }
     }
 
     /// Adds what the design checks find.

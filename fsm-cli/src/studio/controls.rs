@@ -1,7 +1,9 @@
 //! Chooses a widget, a range and a first value for each input, query, `pub var` and field of a payload.
 
+use std::collections::HashMap;
+
 use fsm_dsl::interpret::Instance;
-use fsm_dsl::model::{Decl, ExprKind, Supplied, Type, Types, Value};
+use fsm_dsl::model::{Decl, ExprKind, Machine, Supplied, Type, Types, Value};
 use fsm_dsl::program::Program;
 
 use super::protocol::{Control, Event, Mark, Widget};
@@ -32,12 +34,27 @@ impl Controls {
         let payloads: Vec<Vec<Value>> = (machine.events.iter())
             .map(|event| event.fields.iter().map(|field| field.ty.zero()).collect())
             .collect();
-        let marks = thresholds.marks(Situation {
-            program,
-            instance: &Instance::new(program, 0),
-            inputs: &inputs,
-            payloads: &payloads,
-        });
+        let instance = &Instance::new(program, 0);
+        let marks_at = |inputs: &[Value], payloads: &[Vec<Value>]| {
+            thresholds.marks(Situation {
+                program,
+                instance,
+                inputs,
+                payloads,
+            })
+        };
+        let mut marks = marks_at(&inputs, &payloads);
+        // What has a default is often compared with what has none, and whose value is known only now.
+        let rough = Self::fitted(machine, &marks);
+        let mut later = marks_at(&rough.first_inputs, &rough.first_payloads);
+        for each in Supplied::all(machine).filter(|each| each.default(machine).is_some()) {
+            let knob = Knob::Supplied(each);
+            marks.insert(knob, later.remove(&knob).unwrap_or_default());
+        }
+        Self::fitted(machine, &marks)
+    }
+
+    fn fitted(machine: &Machine, marks: &HashMap<Knob, Vec<Mark>>) -> Self {
         let mut compared = Vec::new();
         machine.walk_exprs(&mut |expr| {
             expr.walk(&mut |part| match &part.kind {
@@ -69,7 +86,9 @@ impl Controls {
                 fit(Knob::Supplied(each), decl, ty, each.default(machine))
             })
             .unzip();
-        controls.first_inputs.truncate(inputs.len());
+        controls
+            .first_inputs
+            .truncate(Supplied::held(machine).count());
         for (id, event) in machine.events.iter_enumerated() {
             let (fields, payload) = (event.fields.iter().enumerate())
                 .map(|(at, field)| fit(Knob::Field(id, at), &field.decl, field.ty, None))
@@ -102,18 +121,22 @@ fn widget(ty: Type, types: &Types, marks: &[Mark], default: f64) -> Widget {
     }
 }
 
-/// A range that reaches a little past every mark.
+/// A range that reaches a little past every mark, and holds the default.
 fn slider(ty: Type, marks: &[Mark], default: f64) -> Widget {
     let furthest = marks.iter().fold(0.0, |most, mark| mark.at.abs().max(most));
-    let sizes = [furthest * 1.2, default.abs() * 2.0];
-    let size = sizes.into_iter().find(|size| size.is_normal());
+    let size = match furthest.is_normal() {
+        true => default.abs().max(furthest * 1.2),
+        false => default.abs() * 2.0,
+    };
+    let size = size.is_normal().then_some(size);
     let max = size.map_or(10.0, round_up);
     let is_signed = marks.iter().any(|mark| mark.at < 0.0)
         || default < 0.0
         || (size.is_none() && !marks.is_empty());
     let (max, step) = match ty {
-        Type::Int => (max.ceil(), 1.0),
-        _ => (max, decimal(1.0, max.log10().floor() - 2.0)),
+        Type::Int => (max.ceil().min(i32::MAX.into()), 1.0),
+        Type::Duration => (max, hundredth(max).max(1e-6)),
+        _ => (max, hundredth(max)),
     };
     Widget::Slider {
         min: if is_signed && ty != Type::Duration {
@@ -125,6 +148,10 @@ fn slider(ty: Type, marks: &[Mark], default: f64) -> Widget {
         step,
         unit: if ty == Type::Duration { "s" } else { "" },
     }
+}
+
+fn hundredth(size: f64) -> f64 {
+    decimal(1.0, size.log10().floor() - 2.0)
 }
 
 fn round_up(size: f64) -> f64 {

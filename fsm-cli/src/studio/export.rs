@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fsm_dsl::model::{NodeId, ScriptLine, ScriptWriter};
+use fsm_dsl::model::{ScriptLine, ScriptWriter};
 
 use super::run::{Cause, Effect, Run, Step};
 
@@ -11,9 +11,9 @@ pub fn as_test(run: &Run) -> String {
     let machine = &run.program.machine;
     let mut script = ScriptWriter::new(machine);
     if run.program.uses_chance {
-        script.write(ScriptLine::Seed(run.seed));
+        script.write(ScriptLine::Seed(run.record.seed));
     }
-    let mut active = BTreeSet::<NodeId>::new();
+    let mut active = BTreeSet::from_iter(run.states_at_origin());
     let mut stretches = run.past().chunk_by(can_share_a_wait).peekable();
     while let Some(stretch) = stretches.next() {
         script.set(&stretch[0].inputs, &stretch[0].answers);

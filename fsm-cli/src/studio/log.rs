@@ -2,82 +2,121 @@
 
 use std::collections::HashMap;
 use std::mem;
+use std::ops::Range;
 
 use fsm_dsl::interpret::{Decision, show_question};
-use fsm_dsl::model::{ActionId, Machine, QueryId, Value};
+use fsm_dsl::model::{Machine, QueryId, Value};
 use fsm_dsl::program::{ArmId, Note, Program};
 use fsm_dsl::source::Sources;
 
 use super::protocol::{Entry, Line};
 use super::run::{Cause, Effect, Run, Step};
-use super::situation::seconds;
+use super::situation::{seconds, show_time};
+use crate::console::counted;
 
 /// The most steps that are listed.
-const MOST_ENTRIES: usize = 40;
-/// How many steps back the log looks.
-const MOST_STEPS: usize = 3600;
+const MOST_ENTRIES: usize = 60;
+/// The most of them between two eventful steps.
+const MOST_IN_A_STRETCH: usize = 12;
+/// How many steps are searched for repeats, since the log is made anew for each frame.
+const MOST_ROUTINE_STEPS: usize = 3600;
 
-/// What may happen on every tick.
-#[derive(PartialEq, Eq, Hash)]
-enum Repeated {
-    Action(ActionId),
-    Query(QueryId),
-    Arm(ArmId),
+/// The steps in which something happened, latest first, and a sentence on any that are older.
+///
+/// In a stretch of steps that only call actions, ask queries and take arms, equal lines are listed
+/// once, or an `update` would drown the rest.
+pub fn log(run: &Run, sources: &Sources) -> (Vec<Entry>, String) {
+    let (mut entries, mut budget, start) = (Vec::new(), MOST_ROUTINE_STEPS, run.start());
+    let mut rest = run.past();
+    while entries.len() < MOST_ENTRIES && !rest.is_empty() {
+        let last = rest.len() - 1;
+        if is_eventful(&rest[last]) {
+            let lines = describe(&run.program, &rest[last], Some(last) == start, sources);
+            entries.push(entry(run, last, lines));
+            rest = &rest[..last];
+        } else {
+            let first = rest.iter().rposition(is_eventful).map_or(0, |at| at + 1);
+            entries.extend(routine(run, first..rest.len(), &mut budget));
+            rest = &rest[..first];
+        }
+    }
+    let unlisted = rest.iter().rfind(|it| is_eventful(it) || has_routine(it));
+    let omitted = match unlisted {
+        Some(step) => format!(
+            "What happened up to {} is not listed. Go back to see it.",
+            show_time(step.time)
+        ),
+        None if run.first_step > 0 => format!(
+            "What happened up to {} is no longer kept.",
+            show_time(run.time_at(0))
+        ),
+        None => String::new(),
+    };
+    (entries, omitted)
 }
 
-/// The steps in which something happened, latest first.
-///
-/// In a stretch of steps that only call actions, ask queries and take arms, each is listed once, or an `update`
-/// would drown the rest.
-pub fn log(run: &Run, sources: &Sources) -> Vec<Entry> {
+fn entry(run: &Run, index: usize, lines: Vec<Line>) -> Entry {
+    Entry {
+        step: run.first_step + index + 1,
+        seconds: seconds(run.steps[index].time),
+        lines,
+    }
+}
+
+/// The entries for a stretch of steps that are not eventful.
+fn routine(run: &Run, stretch: Range<usize>, budget: &mut usize) -> Vec<Entry> {
     let mut entries = Vec::<Entry>::new();
-    // The entry, the line and the count of each such thing in this stretch.
-    let mut stretch = HashMap::<Repeated, (usize, usize, usize)>::new();
-    for (index, step) in run.past().iter().enumerate().rev().take(MOST_STEPS) {
-        let mut lines = Vec::new();
-        if is_eventful(step) {
-            stretch.clear();
-            lines = describe(&run.program, step, Some(index) == run.start(), sources);
-        } else {
-            for (repeated, line) in routine_lines(&run.program, step) {
-                let (entry, at, count) = stretch.entry(repeated).or_insert_with(|| {
-                    lines.push(line);
-                    (entries.len(), lines.len() - 1, 0)
-                });
-                *count += 1;
-                if *count > 1 {
-                    let earlier = entries.get_mut(*entry).map(|entry| &mut entry.lines);
-                    earlier.unwrap_or(&mut lines)[*at].remark = format!("×{count}");
-                }
-            }
-        }
-        if entries.len() == MOST_ENTRIES && !lines.is_empty() {
+    // The entry, the line and the count of each text.
+    let mut seen = HashMap::<(&str, String), (usize, usize, usize)>::new();
+    let mut busy = stretch.rev().filter(|&at| has_routine(&run.steps[at]));
+    while let Some(index) = busy.next() {
+        if *budget == 0 || entries.len() == MOST_IN_A_STRETCH {
+            let steps = counted(1 + busy.count(), "more step");
+            let text = format!("{steps} with calls, askings or arms; go back to see them");
+            entries.push(entry(run, index, vec![line("more", text)]));
             break;
         }
-        entries.extend((!lines.is_empty()).then(|| Entry {
-            step: index + 1,
-            seconds: seconds(step.time),
-            lines,
-        }));
+        *budget -= 1;
+        let mut lines = Vec::new();
+        for line in routine_lines(&run.program, &run.steps[index]) {
+            let place = seen.entry((line.kind, line.text.clone()));
+            let (entry, at, count) = place.or_insert_with(|| {
+                lines.push(line);
+                (entries.len(), lines.len() - 1, 0)
+            });
+            *count += 1;
+            if *count > 1 {
+                let later = entries.get_mut(*entry).map(|entry| &mut entry.lines);
+                later.unwrap_or(&mut lines)[*at].remark = format!("×{count}");
+            }
+        }
+        entries.extend((!lines.is_empty()).then(|| entry(run, index, lines)));
     }
     entries
 }
 
+/// Whether [`routine_lines`] has any.
+fn has_routine(step: &Step) -> bool {
+    let mut decision = Decision::default();
+    step.effects.iter().any(|effect| match effect {
+        Effect::Called(..) | Effect::Asked(..) => true,
+        Effect::Noted(note) => !decision.follow(*note).is_empty(),
+        Effect::Entered(_) | Effect::Exited(_) | Effect::Played(_) => false,
+    })
+}
+
 /// What a step that is not eventful did.
-fn routine_lines(program: &Program, step: &Step) -> Vec<(Repeated, Line)> {
+fn routine_lines(program: &Program, step: &Step) -> Vec<Line> {
     let (mut lines, mut decision) = (Vec::new(), Decision::default());
     for effect in &step.effects {
         match effect {
-            Effect::Called(action, call) => {
-                lines.push((Repeated::Action(*action), line("call", call.clone())));
-            }
+            Effect::Called(_, call) => lines.push(line("call", call.clone())),
             Effect::Asked(query, arguments, answer) => {
-                let line = asking(&program.machine, *query, arguments, *answer);
-                lines.push((Repeated::Query(*query), line));
+                lines.push(asking(&program.machine, *query, arguments, *answer));
             }
             Effect::Noted(note) => {
                 let arms = decision.follow(*note).into_iter();
-                lines.extend(arms.map(|arm| (Repeated::Arm(arm), taking(program, arm))));
+                lines.extend(arms.map(|arm| taking(program, arm)));
             }
             Effect::Entered(_) | Effect::Exited(_) | Effect::Played(_) => {}
         }

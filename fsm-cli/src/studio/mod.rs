@@ -1,16 +1,21 @@
 //! `fsm studio`: a page on which to try a machine with no game.
 //!
 //! The page in `page/` only shows things. It sends a [`protocol::Command`] to the [`server`], whose
-//! [`session`] keeps a [`run`](mod@run) on the interpreter and answers with a [`view`] of it.
+//! [`session`] keeps a [`run`](mod@run) of each machine on the interpreter and answers with a [`view`]
+//! of it. A run is also a [`record`] by name, of which each saved [`version`] gets a [`replay`].
 
 mod blame;
+mod catalog;
+mod clock;
 mod controls;
 mod export;
 mod log;
-mod migrate;
 mod protocol;
 mod reasons;
+mod record;
+mod replay;
 mod run;
+mod script;
 mod server;
 mod session;
 mod simulation;
@@ -19,6 +24,8 @@ mod situation;
 mod tests;
 mod thresholds;
 mod timeline;
+mod typed;
+mod version;
 mod view;
 mod watch;
 
@@ -63,7 +70,7 @@ pub fn run(args: &Args) -> Outcome {
     let port = address.expect("it listens on an IP address").port();
     console::print(format!("http://127.0.0.1:{port}/\n"))?;
     console::say("Open that address in a browser. Ctrl-C stops the studio.");
-    server::serve(&listener, port, session);
+    server::serve(&listener, session);
     Err(Failure::Error("the studio can no longer listen".to_owned()))
 }
 

@@ -1,7 +1,9 @@
 //! What the page and the server say to each other; `page/protocol.d.ts` is the other side.
 //!
-//! Things are known by their position in the [`Outline`]. A value travels as a number: a bool as
-//! 0 or 1, a variant as its position, and a duration in seconds.
+//! Things are known by their position in the [`Outline`]. A value comes from the page as text.
+//! Steps are numbered from the start of the run, even if the oldest have been dropped.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +13,24 @@ pub struct Request {
     /// The [`Reply::revision`] that the page shows.
     pub revision: String,
     pub command: Command,
+    #[serde(flatten)]
+    pub zoom: Zoom,
+}
+
+/// What one tab's timeline shows.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct Zoom {
+    /// `None` for the whole run.
+    pub window: Option<Window>,
+    /// How many parts of it can be told apart.
+    pub slices: Option<f64>,
+}
+
+/// A stretch of steps. Zooming may leave it anywhere, and between two steps.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Window {
+    pub from: f64,
+    pub to: f64,
 }
 
 /// What the user did.
@@ -24,10 +44,14 @@ pub enum Command {
     Leap {
         is_forward: bool,
     },
-    Play {
-        micros: u32,
-        /// How long a clip lasts, if it is to end by itself.
-        clip_micros: Option<u64>,
+    Play,
+    Pause,
+    Speed {
+        speed: f64,
+    },
+    /// How long a clip lasts, if it is to end by itself.
+    ClipLength {
+        seconds: Option<f64>,
     },
     Seek {
         step: usize,
@@ -40,15 +64,16 @@ pub enum Command {
     },
     Set {
         input: usize,
-        value: f64,
+        text: String,
     },
     Fill {
         event: usize,
         field: usize,
-        value: f64,
+        text: String,
     },
     Send {
         event: usize,
+        payload: Vec<String>,
     },
     EndClip {
         clip: usize,
@@ -59,11 +84,36 @@ pub enum Command {
     LoadTest {
         test: usize,
     },
+    LoadEvidence {
+        problem: usize,
+    },
+    BringBack,
     Export,
 }
 
+impl Command {
+    /// Whether it would name the wrong thing, coming from a page that shows another design.
+    pub fn has_positions(&self) -> bool {
+        use Command::*;
+        self.is_touch() || matches!(self, Fill { .. } | LoadTest { .. } | LoadEvidence { .. })
+    }
+
+    /// Whether it stands in for the game.
+    pub fn is_touch(&self) -> bool {
+        use Command::*;
+        matches!(self, Set { .. } | Send { .. } | EndClip { .. })
+    }
+
+    /// Whether it stops the clock.
+    pub fn pauses(&self) -> bool {
+        use Command::*;
+        let is_aside = matches!(self, Look | Fill { .. } | Speed { .. } | ClipLength { .. });
+        !(is_aside || self.is_touch() || matches!(self, Play))
+    }
+}
+
 /// What the server answers.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Reply {
     /// Changes whenever the design does.
     pub revision: String,
@@ -71,14 +121,39 @@ pub struct Reply {
     pub design: Option<Design>,
     /// `None` until the file has had a machine that can run.
     pub view: Option<View>,
+    pub clock: Clock,
     /// What to tell the user about the run.
     pub notice: String,
-    /// Whether playing has come to the end of what was recorded, or can go no further.
-    pub has_stopped: bool,
-    /// Why a script was not loaded.
+    pub complaints: Vec<Complaint>,
+    /// Why the command did nothing.
     pub refusal: Option<String>,
     /// The run as a test, if that was asked for.
     pub test: Option<String>,
+}
+
+/// Whether time passes, and how.
+#[derive(Serialize)]
+pub struct Clock {
+    pub is_playing: bool,
+    pub speed: f64,
+    pub clip_seconds: Option<f64>,
+}
+
+/// Why what was typed in a box was not taken.
+#[derive(Debug, Serialize)]
+pub struct Complaint {
+    #[serde(flatten)]
+    pub at: Place,
+    pub message: String,
+}
+
+/// A box on the page.
+#[derive(Debug, Serialize)]
+#[serde(tag = "at", rename_all = "snake_case")]
+pub enum Place {
+    Input { input: usize },
+    Field { event: usize, field: usize },
+    Seed,
 }
 
 /// What changes only with the file, or with the choice of machine.
@@ -86,26 +161,34 @@ pub struct Reply {
 pub struct Design {
     pub file: String,
     pub problems: Vec<Problem>,
-    pub machines: Vec<String>,
-    /// Whether the outline is from before the file had errors.
+    pub machines: Vec<MachineEntry>,
+    /// Whether the outline is from an earlier version than the saved one.
     pub is_stale: bool,
     pub outline: Option<Outline>,
 }
 
-/// An error or a warning.
+/// A machine in the menu.
 #[derive(Serialize)]
+pub struct MachineEntry {
+    pub id: String,
+    pub label: String,
+}
+
+/// An error or a warning.
+#[derive(Clone, Serialize)]
 pub struct Problem {
     pub is_error: bool,
     pub title: String,
+    /// Its file and line.
+    pub place: String,
     pub text: String,
-    pub evidence: Option<String>,
-    /// The machine that the evidence is for.
-    pub machine: Option<String>,
+    pub has_evidence: bool,
 }
 
 /// The parts of a machine.
 #[derive(Serialize)]
 pub struct Outline {
+    pub id: String,
     pub name: String,
     pub uses_chance: bool,
     /// The inputs, then the queries, then the `pub var`s.
@@ -171,15 +254,20 @@ pub enum Widget {
 #[derive(Serialize)]
 pub struct View {
     pub step: usize,
+    pub first_step: usize,
     pub steps: usize,
     pub seconds: f64,
     /// Text, since JavaScript's numbers do not hold every seed.
     pub seed: String,
     pub is_done: bool,
+    /// The length of the run that can be brought back.
+    pub replaced: Option<String>,
     /// The diagram's classes of the active states and regions, and of the waits that sequences are at.
     pub active: Vec<String>,
     /// The diagram's classes of the rules and arms to light up.
     pub fired: Vec<String>,
+    /// The diagram's classes of the states that the latest move entered.
+    pub entered: Vec<String>,
     /// The clips whose ends have yet to be sent: at most one of each layer.
     pub clips: Vec<usize>,
     pub inputs: Vec<Reading>,
@@ -187,25 +275,42 @@ pub struct View {
     pub values: Vec<Named>,
     pub rules: Vec<StateRules>,
     pub log: Vec<Entry>,
+    /// What is older than the log, in a sentence.
+    pub log_omitted: String,
     pub timeline: Timeline,
 }
 
-/// The whole run, by steps.
+/// A window on the run, by steps.
 #[derive(Default, Serialize)]
 pub struct Timeline {
-    /// How many steps it has room for.
-    pub width: usize,
-    /// One of [`Outline::states`], and the steps from which and up to which it was active.
-    pub visits: Vec<[usize; 3]>,
+    pub from: usize,
+    pub to: usize,
+    /// One of [`Outline::states`], the steps from which and up to which it was active, and the seconds.
+    pub visits: Vec<(usize, usize, usize, f64)>,
+    pub flurries: Vec<Flurry>,
     /// The step and the name of each send.
     pub sends: Vec<(usize, String)>,
     /// The steps at which round times are reached.
     pub times: Vec<(usize, String)>,
+    /// The steps after which an `expect` does not hold.
+    pub failures: Vec<(usize, String)>,
+}
+
+/// Visits in a row that are too short to be told apart.
+#[derive(Serialize)]
+pub struct Flurry {
+    pub row: usize,
+    pub from: usize,
+    pub to: usize,
+    pub visits: usize,
+    pub states: BTreeSet<usize>,
 }
 
 /// Where a control stands.
 #[derive(Serialize)]
 pub struct Reading {
+    pub text: String,
+    /// A bool as 0 or 1, a variant as its position, and a duration in seconds.
     pub value: f64,
     pub marks: Vec<Mark>,
 }
@@ -214,6 +319,7 @@ pub struct Reading {
 #[derive(Serialize)]
 pub struct Mark {
     pub at: f64,
+    pub text: String,
     pub why: String,
 }
 
@@ -262,7 +368,7 @@ pub struct Entry {
 /// Something that happened.
 #[derive(Serialize)]
 pub struct Line {
-    /// `send`, `set`, `ask`, `take`, `move`, `call` or `play`.
+    /// `send`, `set`, `ask`, `take`, `move`, `call` or `play`; or `more`, for what is not listed.
     pub kind: &'static str,
     pub text: String,
     /// The rule behind a move, or how often it happened; may be empty.

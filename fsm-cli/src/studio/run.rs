@@ -3,14 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use fsm_dsl::diagnostic::Diagnostic;
 use fsm_dsl::interpret::{Happening, Instance, Player, show_call};
 use fsm_dsl::model::{
     ActionId, ClipId, Command, CommandKind, DEFAULT_TICK, Given, NodeId, QueryId, Script,
     Sequences, Signal, Supplied, Value, VarId, unroll,
 };
 use fsm_dsl::program::{Note, Program};
+use fsm_dsl::source::Sources;
 
+use super::record::{Entry, Literal, Record};
 use super::situation::Situation;
 
 /// The most steps of a run: an hour at 60 Hz.
@@ -19,22 +20,36 @@ pub const MOST_STEPS: usize = 216_000;
 /// Going back replays from the nearest copy of the machine, and a copy is kept this often.
 const CHECKPOINT_STEPS: usize = 256;
 
+/// The most failed `expect`s that are kept.
+const MOST_FAILURES: usize = 100;
+
 /// A machine, the steps that it has been through, and the place among them that is shown.
 pub struct Run {
     pub program: Arc<Program>,
-    pub seed: u64,
+    /// The same by name, with what this version of the machine has no place for.
+    pub record: Record,
+    /// How many steps have been dropped from before `steps`.
+    pub first_step: usize,
     pub steps: Vec<Step>,
     /// How many of the steps `instance` has taken.
     pub position: usize,
     pub instance: Instance,
     /// What the controls show, and a new step gets: a value for each of [`Supplied::held`].
     pub inputs: Rc<[Value]>,
+    /// Each `expect` that does not hold: after which step, those dropped counted, and why.
+    pub failures: Vec<(usize, String)>,
+    /// Where it falls short of its record, in sentences.
+    pub caveats: Vec<String>,
+    /// The time and the clips before the first of `steps`.
+    outset: (u64, Vec<(ClipId, u64)>),
     checkpoints: Vec<Instance>,
 }
 
 /// One step, and what came of it.
 pub struct Step {
     pub cause: Cause,
+    /// Its place in [`Record::entries`].
+    pub entry: usize,
     pub inputs: Rc<[Value]>,
     /// What a script answered, where one answer for the whole step would not do.
     pub answers: Sequences,
@@ -120,33 +135,55 @@ impl Cause {
 }
 
 impl Run {
-    /// A run of no steps.
-    pub fn new(program: Arc<Program>, seed: u64, inputs: Rc<[Value]>) -> Self {
-        let instance = Instance::new(&program, seed);
+    /// A run of no steps, of a machine that need not be fresh.
+    pub fn new(program: Arc<Program>, instance: Instance, inputs: Rc<[Value]>) -> Self {
+        let mut clips = instance.clips(&program);
+        clips.retain(|&clip| instance.has_started() && !program.machine.clips[clip].is_looping);
         Self {
             program,
-            seed,
+            record: Record::default(),
+            first_step: 0,
             steps: Vec::new(),
             position: 0,
             checkpoints: vec![instance.clone()],
             instance,
             inputs,
+            failures: Vec::new(),
+            caveats: Vec::new(),
+            outset: (0, clips.into_iter().map(|clip| (clip, 0)).collect()),
         }
     }
 
-    /// The run of a script, shown at its start, and the first `expect` that failed with its step.
-    pub fn of_script(
-        program: &Arc<Program>,
-        script: &Script,
-    ) -> (Self, Option<(usize, Diagnostic)>) {
-        let mut player = Player::new(program, script.seed);
+    /// The machine before the first of the steps.
+    pub fn origin(&self) -> &Instance {
+        &self.checkpoints[0]
+    }
+
+    /// The states that are active before the first of the steps.
+    pub fn states_at_origin(&self) -> Vec<NodeId> {
+        match self.origin().has_started() {
+            true => self.origin().active(&self.program),
+            false => Vec::new(),
+        }
+    }
+
+    /// Adds the commands of a script to the end of the run, and shows that end.
+    pub fn append(&mut self, script: &Script, sources: &Sources) {
+        if self.position < self.steps.len() {
+            self.seek(self.steps.len());
+        }
+        let (program, run) = (self.program.clone(), self);
+        let mut player = Player::new(&program, 0);
+        player.instance = run.instance.clone();
+        for (supplied, &value) in Supplied::held(&program.machine).zip(&*run.inputs) {
+            player.give(&match supplied {
+                Supplied::Input(input) => Given::Input(input, value),
+                Supplied::Answer(query) => Given::Answers(query, None, vec![value]),
+                Supplied::Var(var) => Given::Var(var, value),
+            });
+        }
         // It takes a `wait` tick by tick, to see what each is told. An `expect` needs them together.
         let mut ahead = player.clone();
-        let machine = &program.machine;
-        let first = |each: Supplied| each.default(machine).unwrap_or(each.ty(machine).zero());
-        let inputs = Supplied::held(machine).map(first).collect();
-        let mut run = Self::new(program.clone(), script.seed, inputs);
-        let mut first_failure = None;
         // A run that is full ends the script early.
         _ = unroll(
             &script.commands,
@@ -178,14 +215,41 @@ impl Run {
                 if !is_kept {
                     return Err(());
                 }
-                if let Err(failure) = player.run(command, &mut |_| {}) {
-                    first_failure.get_or_insert_with(|| (run.position, rounds.locate(failure)));
+                if let Err(failure) = player.run(command, &mut |_| {})
+                    && run.failures.len() < MOST_FAILURES
+                {
+                    let label = rounds.locate(failure).primary;
+                    let claim = sources.text(label.span);
+                    let why = format!("“{claim}” does not hold: {}", label.text);
+                    run.failures.push((run.first_step + run.position, why));
                 }
                 Ok(())
             },
         );
-        run.seek(0);
-        (run, first_failure)
+    }
+
+    /// Forgets as many of the oldest steps as it can cheaply, and keeps at least the last `kept`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only a watched game needs it"))]
+    pub fn keep_last(&mut self, kept: usize) {
+        let checkpoint = self.steps.len().saturating_sub(kept) / CHECKPOINT_STEPS;
+        let dropped = checkpoint * CHECKPOINT_STEPS;
+        let Some(last) = self.steps[..dropped].last() else {
+            return;
+        };
+        let entries = last.entry + 1;
+        self.outset = (last.time, last.clips.clone());
+        if self.position < dropped {
+            self.seek(dropped);
+        }
+        self.checkpoints.drain(..checkpoint);
+        self.steps.drain(..dropped);
+        self.steps.iter_mut().for_each(|step| step.entry -= entries);
+        self.position -= dropped;
+        self.first_step += dropped;
+        self.failures.retain(|(step, _)| *step >= self.first_step);
+        self.record.entries.drain(..entries);
+        self.record.shown -= entries;
+        self.record.script = None;
     }
 
     /// Takes a step with the answers that a player gives in it. False if the run is full.
@@ -222,22 +286,28 @@ impl Run {
     /// Moves a control. Writing a var is a step, and gives false if the run is full.
     pub fn supply(&mut self, supplied: Supplied, value: Value) -> bool {
         let Supplied::Var(var) = supplied else {
-            Rc::make_mut(&mut self.inputs)[supplied.index(&self.program.machine)] = value;
+            let machine = &self.program.machine;
+            Rc::make_mut(&mut self.inputs)[supplied.index(machine)] = value;
+            let name = supplied.decl(machine).name.clone();
+            let literal = Literal::new(value, &machine.types);
+            Rc::make_mut(&mut self.record.settings).insert(name, literal);
             return true;
         };
         let last = self.past().last().map(|step| &step.cause);
         if matches!(last, Some(Cause::Write(written, _)) if *written == var) {
             // Dragging a slider while paused is one step.
-            let inputs = self.inputs.clone();
-            self.seek(self.position - 1);
-            self.inputs = inputs;
+            let held = (self.inputs.clone(), self.record.settings.clone());
+            self.retreat();
+            (self.inputs, self.record.settings) = held;
         }
         self.push(Cause::Write(var, value))
     }
 
     /// The index of the step that starts the machine.
     pub fn start(&self) -> Option<usize> {
-        (self.steps.iter()).position(|step| !matches!(step.cause, Cause::Write(..)))
+        let mut steps = self.steps.iter();
+        let first = steps.position(|step| !matches!(step.cause, Cause::Write(..)));
+        first.filter(|_| !self.origin().has_started())
     }
 
     /// The steps up to the place that is shown.
@@ -247,12 +317,20 @@ impl Run {
 
     /// The microseconds up to the place that is shown.
     pub fn time(&self) -> u64 {
-        self.past().last().map_or(0, |step| step.time)
+        self.time_at(self.position)
+    }
+
+    /// The microseconds up to the end of this many of the steps.
+    pub fn time_at(&self, position: usize) -> u64 {
+        let last = self.steps[..position].last();
+        last.map_or(self.outset.0, |step| step.time)
     }
 
     /// The clips whose ends have yet to be sent at the place that is shown, and when each began.
     pub fn clips(&self) -> &[(ClipId, u64)] {
-        self.past().last().map_or(&[], |step| &step.clips)
+        self.past()
+            .last()
+            .map_or(&self.outset.1, |step| &step.clips)
     }
 
     /// Shows the nearest later or earlier step that entered a state, or else that end of the run.
@@ -271,6 +349,11 @@ impl Run {
     pub fn branch(&mut self) {
         self.steps.truncate(self.position);
         (self.checkpoints).truncate(self.position / CHECKPOINT_STEPS + 1);
+        let record = &mut self.record;
+        record.entries.truncate(record.shown);
+        if (record.script.take_if(|(_, length)| *length > record.shown)).is_some() {
+            self.failures.clear();
+        }
     }
 
     /// Takes a new step in place of any that followed. False if the run is full.
@@ -279,7 +362,20 @@ impl Run {
     }
 
     /// Like [`push`](Self::push), with answers that vary within the step.
-    pub fn push_answered(&mut self, cause: Cause, answers: Sequences) -> bool {
+    fn push_answered(&mut self, cause: Cause, answers: Sequences) -> bool {
+        let settings = self.record.settings.clone();
+        let entry = Entry::new(&self.program.machine, &cause, settings, &answers);
+        self.take(cause, answers, entry)
+    }
+
+    /// Adds an entry to the record, and no step.
+    pub fn pass_over(&mut self, entry: Entry) {
+        self.record.entries.push(entry);
+        self.record.shown = self.record.entries.len();
+    }
+
+    /// Takes the step that an entry stands for, in place of any that followed. False if the run is full.
+    pub fn take(&mut self, cause: Cause, answers: Sequences, entry: Entry) -> bool {
         if self.position >= MOST_STEPS {
             return false;
         }
@@ -300,6 +396,7 @@ impl Run {
             }
         }
         self.steps.push(Step {
+            entry: self.record.entries.len(),
             effects,
             inputs: self.inputs.clone(),
             answers,
@@ -308,6 +405,7 @@ impl Run {
             clips,
             cause,
         });
+        self.pass_over(entry);
         self.position += 1;
         if self.position.is_multiple_of(CHECKPOINT_STEPS) {
             self.checkpoints.push(self.instance.clone());
@@ -337,13 +435,33 @@ impl Run {
         held.map(|(id, _)| id).collect()
     }
 
-    /// Takes the next recorded step, or else a new tick. False if the run is full.
-    pub fn advance(&mut self) -> bool {
+    /// What comes next: a recorded step, the end of a clip that has lasted `clip_micros`, or a tick.
+    pub fn next_cause(&self, clip_micros: Option<u64>) -> Cause {
+        if let Some(step) = self.steps.get(self.position) {
+            return step.cause.clone();
+        }
+        let is_over = |start| clip_micros.is_some_and(|length| self.time() - start >= length);
+        let over = self.clips().iter().find(|(_, start)| is_over(start));
+        over.map_or(Cause::TICK, |&(clip, _)| Cause::Send(Signal::AnimEnd(clip)))
+    }
+
+    /// Takes the step of [`next_cause`](Self::next_cause). False if the run is full.
+    pub fn advance(&mut self, clip_micros: Option<u64>) -> bool {
         if self.position == self.steps.len() {
-            return self.push(Cause::TICK);
+            return self.push(self.next_cause(clip_micros));
         }
         self.seek(self.position + 1);
         true
+    }
+
+    /// Shows the step before.
+    pub fn retreat(&mut self) {
+        self.seek(self.position.saturating_sub(1));
+    }
+
+    /// Like [`seek`](Self::seek), but counting the steps that were dropped, as the page does.
+    pub fn seek_step(&mut self, step: usize) {
+        self.seek(step.saturating_sub(self.first_step));
     }
 
     /// Shows the run after this many steps, with the inputs of the last of them.
@@ -365,7 +483,10 @@ impl Run {
         self.position = position;
         if let Some(step) = self.steps.get(position.saturating_sub(1)) {
             self.inputs = step.inputs.clone();
+            self.record.settings = self.record.entries[step.entry].settings.clone();
         }
+        let next = self.steps.get(position);
+        self.record.shown = next.map_or(self.record.entries.len(), |step| step.entry);
     }
 }
 

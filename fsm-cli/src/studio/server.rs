@@ -2,8 +2,10 @@
 
 use std::io::{Cursor, Read};
 use std::thread;
+use std::time::Instant;
 
 use fsm_dsl::limits::FILE_BYTES;
+use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Method, Request, Server};
 
 use super::session::Session;
@@ -52,15 +54,17 @@ const HEADERS: [(&str, &str); 4] = [
 const BODY_BYTES: u64 = 2 * FILE_BYTES as u64;
 
 /// Answers requests for as long as the listener works.
-pub fn serve(listener: &Server, port: u16, mut session: Session) {
+pub fn serve(listener: &Server, mut session: Session) {
     for mut request in listener.incoming_requests() {
-        let path = request.url().split('?').next().unwrap_or_default();
+        let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
         let response = match (request.method(), path) {
-            _ if !is_own(&request, port) => reply(403, TEXT, "this is not the studio's own page"),
+            _ if !is_own(&request) => reply(403, TEXT, "this is not the studio's own page"),
             (Method::Post, "/command") => command(&mut request, &mut session),
             (Method::Get, "/diagram.svg") => {
                 // The controls keep working while Graphviz thinks.
-                let dot = session.dot();
+                let folded = query.split('&').find_map(|it| it.strip_prefix("folded="));
+                let folded = percent_decode_str(folded.unwrap_or_default()).decode_utf8_lossy();
+                let dot = session.dot(&Vec::from_iter(folded.split(',')));
                 thread::spawn(move || request.respond(diagram(dot)));
                 continue;
             }
@@ -75,10 +79,13 @@ pub fn serve(listener: &Server, port: u16, mut session: Session) {
 }
 
 /// Any web page can make a browser call loopback, under its own name too if it controls its DNS.
-fn is_own(request: &Request, port: u16) -> bool {
+/// The port may be any, since one that is forwarded has another number at the browser's end.
+fn is_own(request: &Request) -> bool {
     let is_here = |authority: &str| {
-        let (name, given) = authority.rsplit_once(':').unwrap_or((authority, "80"));
-        matches!(name, "127.0.0.1" | "localhost") && given == port.to_string()
+        let ported = authority.rsplit_once(':');
+        let ported = ported.filter(|(_, port)| port.parse::<u16>().is_ok());
+        let name = ported.map_or(authority, |(name, _)| name);
+        matches!(name, "127.0.0.1" | "localhost" | "[::1]")
     };
     let Some(host) = header(request, "Host").filter(|host| is_here(host)) else {
         return false;
@@ -107,7 +114,7 @@ fn command(request: &mut Request, session: &mut Session) -> Response {
     let answer = read
         .map_err(serde_json::Error::io)
         .and_then(|_| serde_json::from_slice(&body))
-        .and_then(|request| serde_json::to_vec(&session.answer(request)));
+        .and_then(|request| serde_json::to_vec(&session.answer(request, Instant::now())));
     match answer {
         Ok(json) => reply(200, JSON, json),
         Err(error) => reply(400, TEXT, format!("this is not a command: {error}")),

@@ -1,40 +1,36 @@
-//! The file that the studio follows, and the answer to each command.
+//! The files that the studio follows, a run for each machine, and the answer to each command.
 
+use std::collections::BTreeMap;
+use std::mem;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::SystemTime;
-use std::{ptr, slice};
+use std::time::{Instant, SystemTime};
 
-use fsm_dsl::compile::Compilation;
-use fsm_dsl::diagnostic::Diagnostic;
-use fsm_dsl::diagram::{Options, describe};
-use fsm_dsl::dot;
-use fsm_dsl::render::{Style, render};
-
+use super::catalog::{Catalog, MachineKey};
+use super::clock::Clock;
 use super::export::as_test;
-use super::protocol::{Command, Design, Problem, Reply, Request};
-use super::run::MOST_STEPS;
-use super::simulation::Simulation;
+use super::protocol::{Command, Design, MachineEntry, Problem, Reply, Request};
+use super::script::Source;
+use super::simulation::{Rejection, Simulation};
+use super::version::Version;
 use super::watch::Watch;
 use crate::console;
 use crate::files::discover;
 use crate::outcome::Outcome;
 use crate::project::select;
 
-/// Graphviz takes many seconds over more arrows than this, and would start again at each save.
-const MOST_ARROWS: usize = 1000;
-/// The most errors and warnings that the page lists.
-const MOST_PROBLEMS: usize = 100;
+const NO_MACHINE: &str = "There is no machine that can run yet.";
 
 /// What the studio holds. Every tab shows the same one.
 pub struct Session {
     watch: Watch,
-    /// What came of the file as it is now.
-    latest: Rc<Compilation>,
-    /// The chosen machine, from the last version of the file in which it could run.
-    simulation: Option<Simulation>,
-    /// The machine that the user asked for.
+    catalog: Catalog,
+    /// Each machine that has been shown. One is brought up to date when it is chosen.
+    simulations: BTreeMap<MachineKey, Simulation>,
+    chosen: Option<MachineKey>,
+    /// The name of the machine to show first.
     wanted: Option<String>,
+    clock: Clock,
     /// When it was opened, so that a tab can tell one studio's revisions from another's.
     opened: SystemTime,
     revision: u64,
@@ -45,181 +41,270 @@ impl Session {
     pub fn open(path: &Path, machine: Option<&str>) -> Outcome<Self> {
         discover(&[path.to_owned()])?;
         let mut watch = Watch::new(path);
-        let latest = watch.compile();
-        if !latest.unreadable.is_empty() {
-            return Err(console::fail(&latest.diagnostics, &latest.sources));
+        let project = watch.compile();
+        let compilations = &project.compilations;
+        if let Some(unread) = compilations.iter().find(|it| !it.unreadable.is_empty()) {
+            return Err(console::fail(&unread.diagnostics, &unread.sources));
         }
-        if machine.is_some() && !latest.has_errors() {
-            select(slice::from_ref(&latest), machine)?;
+        if machine.is_some() && !compilations.iter().any(|it| it.has_errors()) {
+            select(compilations, machine)?;
         }
         let mut session = Self {
             watch,
-            latest: Rc::new(latest),
-            simulation: None,
+            catalog: Catalog::new(project),
+            simulations: BTreeMap::new(),
+            chosen: None,
             wanted: machine.map(ToOwned::to_owned),
+            clock: Clock::new(),
             opened: SystemTime::now(),
             revision: 0,
         };
-        session.set_up();
+        session.show_latest();
         Ok(session)
     }
 
-    /// Carries a command out, and says how things then stand.
-    pub fn answer(&mut self, request: Request) -> Reply {
-        let mut reply = Reply::default();
-        // From a page that shows another design, positions would name the wrong things.
-        let has_positions = matches!(
-            request.command,
-            Command::Set { .. }
-                | Command::Fill { .. }
-                | Command::Send { .. }
-                | Command::EndClip { .. }
-                | Command::LoadTest { .. }
-        );
-        if !has_positions || request.revision == self.revision() {
-            self.obey(request.command, &mut reply);
+    /// Lets time pass up to `now`, carries a command out, and says how things then stand.
+    pub fn answer(&mut self, request: Request, now: Instant) -> Reply {
+        match (self.chosen.as_ref()).and_then(|key| self.simulations.get_mut(key)) {
+            Some(simulation) => self.clock.drive(&mut simulation.run, now),
+            None => self.clock.pause(),
         }
-        if self.watch.has_changed() {
-            self.latest = Rc::new(self.watch.compile());
-            self.set_up();
+        let outcome = match request.command.has_positions() && request.revision != self.revision() {
+            true => Err("The machine has just changed, so that was not done.".into()),
+            false => self.obey(request.command, now),
+        };
+        if self.watch.has_changed(now) {
+            self.follow_save();
         }
-        reply.revision = self.revision();
-        reply.design = (request.revision != reply.revision).then(|| self.design());
-        reply.view = self.simulation.as_ref().map(Simulation::view);
-        reply.notice = self.notice();
-        reply
+        let (test, complaints, refusal) = match outcome {
+            Ok(test) => (test, Vec::new(), None),
+            Err(Rejection::Values(complaints)) => (None, complaints, None),
+            Err(Rejection::Command(reason)) => (None, Vec::new(), Some(reason)),
+        };
+        let revision = self.revision();
+        Reply {
+            design: (request.revision != revision).then(|| self.design()),
+            revision,
+            view: self.shown().map(|it| it.view(request.zoom)),
+            clock: self.clock.reading(),
+            notice: self.notice(),
+            complaints,
+            refusal,
+            test,
+        }
     }
 
-    /// The diagram of the simulated machine, or the reason why there is none.
-    pub fn dot(&self) -> Result<String, String> {
-        let simulation = self.simulation.as_ref().ok_or("there is no machine")?;
-        let diagram = describe(
-            &simulation.run.program.machine,
-            &simulation.compilation,
-            &Options::default(),
-        );
-        if diagram.arrows.len() > MOST_ARROWS {
-            return Err(format!(
-                "the studio draws at most {MOST_ARROWS} arrows; `fsm dot` has no limit"
-            ));
-        }
-        Ok(dot::print(&diagram))
+    /// The diagram of the chosen machine with these classes folded, or the reason why there is none.
+    pub fn dot(&self, folded: &[&str]) -> Result<String, String> {
+        self.shown().ok_or("there is no machine")?.dot(folded)
+    }
+
+    fn shown(&self) -> Option<&Simulation> {
+        self.simulations.get(self.chosen.as_ref()?)
     }
 
     fn revision(&self) -> String {
         format!("{:?} {}", self.opened, self.revision)
     }
 
-    fn obey(&mut self, command: Command, reply: &mut Reply) {
-        let Some(simulation) = &mut self.simulation else {
-            reply.has_stopped = true;
-            return;
-        };
+    /// Gives the run as a test, if that was the command.
+    fn obey(&mut self, command: Command, now: Instant) -> Result<Option<String>, Rejection> {
+        let (pauses, is_touch) = (command.pauses(), command.is_touch());
+        let simulation = (self.chosen.as_ref()).and_then(|key| self.simulations.get_mut(key));
+        let was_untouched = simulation.as_ref().is_some_and(|it| it.is_untouched());
+        let simulation = simulation.ok_or(NO_MACHINE);
+        let mut test = None;
         match command {
-            Command::Look => {}
-            Command::Step => _ = simulation.run.advance(),
-            Command::Back => simulation
-                .run
-                .seek(simulation.run.position.saturating_sub(1)),
-            Command::Leap { is_forward } => simulation.run.leap(is_forward),
-            Command::Play {
-                micros,
-                clip_micros,
-            } => reply.has_stopped = !simulation.play(micros, clip_micros),
-            Command::Seek { step } => simulation.run.seek(step),
-            Command::Restart { seed } => simulation.restart(&seed),
-            Command::Set { input, value } => _ = simulation.set(input, value),
-            Command::Fill {
-                event,
-                field,
-                value,
-            } => _ = simulation.fill(event, field, value),
-            Command::Send { event } => _ = simulation.send(event),
-            Command::EndClip { clip } => _ = simulation.end_clip(clip),
-            Command::Load { script } => reply.refusal = simulation.load(&script).err(),
-            Command::LoadTest { test } => _ = simulation.load_test(test),
-            Command::Export => reply.test = Some(as_test(&simulation.run)),
-            Command::Choose { machine } => {
-                self.wanted = Some(machine);
-                self.set_up();
+            Command::Look | Command::Pause => {}
+            Command::Play => simulation.map(|_| self.clock.play(now))?,
+            Command::Speed { speed } => self.clock.set_speed(speed),
+            Command::ClipLength { seconds } => self.clock.set_clip_length(seconds),
+            Command::Step => _ = simulation?.run.advance(self.clock.clip_micros),
+            Command::Back => simulation?.run.retreat(),
+            Command::Leap { is_forward } => simulation?.run.leap(is_forward),
+            Command::Seek { step } => simulation?.run.seek_step(step),
+            Command::Export => test = Some(as_test(&simulation?.run)),
+            Command::Restart { seed } => simulation?.restart(&seed)?,
+            Command::BringBack => simulation?.bring_back()?,
+            Command::Set { input, text } => simulation?.set(input, &text)?,
+            Command::Fill { event, field, text } => simulation?.fill(event, field, &text)?,
+            Command::Send { event, payload } => simulation?.send(event, &payload)?,
+            Command::EndClip { clip } => simulation?.end_clip(clip)?,
+            Command::LoadTest { test } => simulation?.load_test(test)?,
+            Command::Load { script } => {
+                let (source, name) = Source::of_text(&script)?;
+                self.load(self.machine_for(name.as_deref())?, source)?;
             }
+            Command::LoadEvidence { problem } => {
+                let evidence = (self.catalog.problems.get(problem)).and_then(|it| it.1.clone());
+                let (script, key) = evidence.ok_or("There is no such evidence.")?;
+                self.load(key, Source::Commands(script))?;
+            }
+            Command::Choose { machine } => {
+                let key = self.offered().into_iter().find(|key| key.id() == machine);
+                self.choose(key.cloned().ok_or("There is no such machine.")?);
+            }
+        }
+        if pauses {
+            self.clock.pause();
+        } else if is_touch && was_untouched {
+            // So that the enemy is seen to react.
+            self.clock.play(now);
+        }
+        Ok(test)
+    }
+
+    /// The machine that a test for `name` means: the nearest to the one that is shown.
+    fn machine_for(&self, name: Option<&str>) -> Result<MachineKey, String> {
+        let shown = self.chosen.as_ref().ok_or(NO_MACHINE)?;
+        let name = name.unwrap_or(&shown.name);
+        let mut keys = self.offered();
+        keys.retain(|key| key.name == name);
+        let distance = |key: &MachineKey| {
+            let is_elsewhere = key.file.parent() != shown.file.parent();
+            (is_elsewhere, key.file != shown.file)
+        };
+        let least = keys.iter().map(|key| distance(key)).min();
+        keys.retain(|key| Some(distance(key)) == least);
+        match keys[..] {
+            [key] => Ok(key.clone()),
+            [] => Err(format!(
+                "This test is for `{name}`, and no machine of that name can run here."
+            )),
+            _ => Err(format!(
+                "Several machines are called `{name}`. Choose one, then load the test."
+            )),
         }
     }
 
-    /// Simulates the wanted machine of the latest version, if it can run.
-    fn set_up(&mut self) {
+    /// Loads a script on a machine, and shows that one if it is accepted.
+    fn load(&mut self, key: MachineKey, source: Source) -> Result<(), Rejection> {
+        self.update(&key).ok_or(NO_MACHINE)?.load(source)?;
+        if self.chosen.as_ref() != Some(&key) {
+            self.choose(key);
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, key: MachineKey) {
         self.revision += 1;
-        let programs = || self.latest.root_programs().map(|(_, program)| program);
-        let wanted = programs().find(|any| Some(&any.machine.decl.name) == self.wanted.as_ref());
-        // A machine that is missing from a file with errors is likely to come back.
-        let is_gone = self.wanted.is_none() || !self.latest.has_errors();
-        let Some(program) = wanted.or_else(|| programs().next().filter(|_| is_gone)) else {
-            return;
-        };
-        let name = &program.machine.decl.name;
-        let earlier = self
-            .simulation
-            .as_ref()
-            .filter(|simulation| simulation.name() == name);
-        let earlier = earlier.map(|simulation| &simulation.run);
-        self.simulation = Some(Simulation::new(
-            self.latest.clone(),
-            program.clone(),
-            earlier,
-        ));
-        self.wanted = Some(name.clone());
+        self.update(&key);
+        self.chosen = Some(key);
+    }
+
+    /// A machine's simulation, on the latest version of it that can run.
+    fn update(&mut self, key: &MachineKey) -> Option<&mut Simulation> {
+        if let Some(listing) = self.catalog.find(key).filter(|_| !self.is_current(key))
+            && let Some(program) = &listing.program
+        {
+            let version = Version::new(listing.compilation.clone(), program.clone());
+            match self.simulations.get_mut(key) {
+                Some(simulation) => simulation.change_to(version),
+                None => {
+                    _ = self
+                        .simulations
+                        .insert(key.clone(), Simulation::new(version))
+                }
+            }
+        }
+        self.simulations.get_mut(key)
+    }
+
+    fn is_current(&self, key: &MachineKey) -> bool {
+        let both = self.catalog.find(key).zip(self.simulations.get(key));
+        both.is_some_and(|(saved, it)| Rc::ptr_eq(&saved.compilation, &it.version.compilation))
+    }
+
+    fn follow_save(&mut self) {
+        let before = mem::replace(&mut self.catalog, Catalog::new(self.watch.compile()));
+        let keys = self.simulations.keys();
+        let gone = Vec::from_iter(keys.filter(|key| self.catalog.find(key).is_none()).cloned());
+        for old in gone {
+            // A file or a machine that is renamed takes its run along.
+            if let Some(new) = self.catalog.successor(&old, &before)
+                && !self.simulations.contains_key(new)
+                && let Some(simulation) = self.simulations.remove(&old)
+            {
+                self.simulations.insert(new.clone(), simulation);
+                if self.chosen == Some(old) {
+                    self.chosen = Some(new.clone());
+                }
+            }
+        }
+        self.show_latest();
+    }
+
+    /// Only the user leaves a machine that has been shown, since one that is gone often comes back.
+    fn show_latest(&mut self) {
+        let mut runnable = self.catalog.runnable();
+        let is_awaited = self.wanted.is_some() && self.catalog.has_errors();
+        let key = (self.chosen.as_ref())
+            .or((runnable.clone()).find(|key| Some(&key.name) == self.wanted.as_ref()))
+            .or(runnable.next().filter(|_| !is_awaited))
+            .cloned();
+        drop(runnable);
+        match key {
+            Some(key) => self.choose(key),
+            None => self.revision += 1,
+        }
+    }
+
+    /// The machines that can run, and those that could and are shown or have a run.
+    fn offered(&self) -> Vec<&MachineKey> {
+        let mut keys = Vec::from_iter(self.catalog.runnable());
+        for (key, simulation) in &self.simulations {
+            let is_kept = !simulation.is_untouched() || self.chosen.as_ref() == Some(key);
+            if is_kept && !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
+        keys.sort_by_key(|key| (key.file.parent(), &key.file));
+        keys
     }
 
     fn is_stale(&self) -> bool {
-        (self.simulation.as_ref())
-            .is_some_and(|simulation| !ptr::eq(&*simulation.compilation, &*self.latest))
+        (self.chosen.as_ref()).is_some_and(|key| !self.is_current(key))
     }
 
     fn notice(&self) -> String {
-        match &self.simulation {
-            None => "The file has no machine that can run yet.".to_owned(),
-            Some(_) if self.is_stale() => {
-                "The machine cannot run as it is saved. This is the last version that could."
-                    .to_owned()
-            }
-            Some(simulation) if simulation.run.steps.len() >= MOST_STEPS => {
-                format!(
-                    "A run ends at {MOST_STEPS} steps. Restart, or go back and change something."
-                )
-            }
-            Some(simulation) => simulation.notice.clone(),
-        }
+        let Some(simulation) = self.shown() else {
+            return NO_MACHINE.to_owned();
+        };
+        let stale = "The machine cannot run as it is saved. This is the last version that could.";
+        let mut sentences = Vec::from_iter(self.is_stale().then(|| stale.to_owned()));
+        sentences.extend(simulation.notices());
+        sentences.join(" ")
     }
 
     fn design(&self) -> Design {
-        let shown = self
-            .simulation
-            .as_ref()
-            .map(|simulation| &simulation.compilation);
-        let programs = shown.unwrap_or(&self.latest).root_programs();
-        let mut found = Vec::from_iter(&self.latest.diagnostics);
-        found.sort_by_key(|found| found.code.level());
-        found.truncate(MOST_PROBLEMS);
+        let offered = self.offered();
+        let entry = |key: &&MachineKey| MachineEntry {
+            id: key.id(),
+            label: match offered.iter().filter(|any| any.name == key.name).count() {
+                1 => key.name.clone(),
+                _ => key.in_full(&self.watch.path),
+            },
+        };
+        let problems = self.catalog.problems.iter().map(|it| it.0.clone());
+        let shown = self.chosen.as_ref().zip(self.shown());
         Design {
             file: self.watch.path.display().to_string(),
-            problems: found.into_iter().map(|found| self.problem(found)).collect(),
-            machines: programs
-                .map(|(_, program)| program.machine.decl.name.clone())
-                .collect(),
+            problems: problems.chain(self.absence()).collect(),
+            machines: offered.iter().map(entry).collect(),
             is_stale: self.is_stale(),
-            outline: self.simulation.as_ref().map(Simulation::outline),
+            outline: shown.map(|(key, simulation)| simulation.outline(key.id())),
         }
     }
 
-    fn problem(&self, found: &Diagnostic) -> Problem {
-        let rendered = render(found, &self.latest.sources, Style::Plain);
-        let (title, text) = rendered.split_once('\n').unwrap_or((&rendered, ""));
-        Problem {
-            is_error: found.is_error(),
-            title: title.to_owned(),
-            text: text.to_owned(),
-            evidence: found.evidence.clone(),
-            machine: found.machine.clone(),
-        }
+    /// The compiler has nothing to say of a file that is empty, or no longer in the folder.
+    fn absence(&self) -> Option<Problem> {
+        let key = (self.chosen.as_ref()).filter(|key| self.catalog.find(key).is_none())?;
+        Some(Problem {
+            is_error: true,
+            title: format!("error: `{}` is gone", key.name),
+            place: key.file.display().to_string(),
+            text: "Its run is kept, and is played again when it comes back.".to_owned(),
+            has_evidence: false,
+        })
     }
 }

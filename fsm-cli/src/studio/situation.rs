@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use fsm_dsl::interpret::Instance;
 use fsm_dsl::model::{
-    self, EventId, ExprKind, NodeId, RuleId, Supplied, Type, Types, Value, VariantId,
+    self, EventId, ExprKind, LatchId, Machine, NodeId, RuleId, Supplied, Type, Types, Value,
+    VariantId,
 };
-use fsm_dsl::program::{Expr, Program, Wait};
+use fsm_dsl::program::{Expr, Program, TimerRole, Wait};
 use index_vec::Idx;
 
 /// What a control sets.
@@ -14,6 +15,16 @@ use index_vec::Idx;
 pub enum Knob {
     Supplied(Supplied),
     Field(EventId, usize),
+}
+
+impl Knob {
+    /// The type of what it sets.
+    pub fn ty(self, machine: &Machine) -> Type {
+        match self {
+            Knob::Supplied(supplied) => supplied.ty(machine),
+            Knob::Field(event, field) => machine.events[event].fields[field].ty,
+        }
+    }
 }
 
 /// All that an expression can read.
@@ -76,6 +87,22 @@ impl Situation<'_> {
         })
     }
 
+    /// For how much longer a latch's `for` must stay true, if it is true now.
+    pub fn time_to_flip(&self, id: LatchId) -> Option<u64> {
+        let latch = &self.program.machine.latches[id];
+        let (phrase, role) = match self.instance.latches[id] {
+            true => (&latch.off, TimerRole::LatchOff(id)),
+            false => (&latch.on, TimerRole::LatchOn(id)),
+        };
+        let clock = *self.program.timer_of.get(&role)?;
+        let Value::Duration(whole) = self.value(phrase.lasting.as_ref()?) else {
+            return None;
+        };
+        let is_running = self.instance.has_started() && self.value(&phrase.condition).is_true();
+        let left = whole.saturating_sub(self.instance.elapsed(self.program, clock));
+        (is_running && left > 0).then_some(left)
+    }
+
     /// A value for people: durations in hundredths of a second.
     pub fn show(&self, value: Value) -> String {
         match value {
@@ -129,7 +156,7 @@ pub fn show_time(micros: u64) -> String {
     format!("{:.2}s", seconds(micros))
 }
 
-/// A value as it travels to the page.
+/// A value as a slider shows it.
 pub fn to_number(value: Value) -> f64 {
     match value {
         Value::Bool(value) => f64::from(value),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Supplied, Type};
+use fsm_dsl::model::{Expr, ExprKind, Machine, Op, StmtKind, Supplied, Type, Value};
 use fsm_dsl::source::Sources;
 use index_vec::Idx;
 
@@ -40,8 +40,7 @@ impl Thresholds {
         let mut marks = HashMap::<Knob, Vec<Mark>>::new();
         for (sides, text) in &self.0 {
             for (knob, at) in solutions(sides, now) {
-                // Four digits are all that fit under a slider. Adding zero drops the sign of -0.
-                let at = format!("{at:.3e}").parse().unwrap_or(at) + 0.0;
+                let at = tidy(at, knob.ty(&now.program.machine));
                 let marks = marks.entry(knob).or_default();
                 match marks.binary_search_by(|mark| mark.at.total_cmp(&at)) {
                     Ok(same) if marks[same].why.lines().any(|line| line == text) => {}
@@ -50,6 +49,7 @@ impl Thresholds {
                         place,
                         Mark {
                             at,
+                            text: at.to_string(),
                             why: text.clone(),
                         },
                     ),
@@ -58,6 +58,16 @@ impl Thresholds {
         }
         marks
     }
+}
+
+/// A mark without the digits that only undoing the arithmetic gave it.
+fn tidy(at: f64, ty: Type) -> f64 {
+    let tidy = match ty {
+        Type::Float => to_number(Value::Float(at as f32)),
+        _ => format!("{at:.6}").parse().unwrap_or(at),
+    };
+    // This drops the sign of -0.
+    tidy + 0.0
 }
 
 /// Every expression that can steer the machine.
@@ -124,10 +134,7 @@ fn is_crossing([left, right]: [&Expr; 2], knob: Knob, at: f64, now: Situation) -
     let machine = &now.program.machine;
     let (mut inputs, mut payloads) = (now.inputs.to_vec(), now.payloads.to_vec());
     let mut instance = now.instance.clone();
-    let ty = match knob {
-        Knob::Supplied(supplied) => supplied.ty(machine),
-        Knob::Field(event, field) => machine.events[event].fields[field].ty,
-    };
+    let ty = knob.ty(machine);
     let margin = if ty == Type::Int {
         1.0
     } else {

@@ -1,19 +1,25 @@
-//! A whole run as rows of bars. States that are never active together share a row.
+//! A run as rows of bars. States that are never active together share a row.
 
-use fsm_dsl::model::{DEFAULT_TICK, Machine, NodeId, Signal, show_duration};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use fsm_dsl::model::{Machine, NodeId, Signal, show_duration};
 use index_vec::{Idx, IndexVec, index_vec};
 
-use super::protocol::{State, Timeline};
+use super::protocol::{Flurry, State, Timeline, Zoom};
 use super::run::{Cause, Effect, Run};
+use super::situation::seconds;
 
-/// A run grows into room for this many steps before it is squeezed.
-const LEAST_WIDTH: usize = 600;
-/// What begins within one such part of a row is drawn as one.
-const PARTS: usize = 1000;
+/// Into how many slices a window is cut, unless the page says.
+const USUAL_SLICES: usize = 400;
+const MOST_SLICES: usize = 2000;
 /// The most times that are marked.
 const MOST_TIMES: u64 = 12;
-/// The seconds between marked times.
-const INTERVALS: [u64; 9] = [1, 2, 5, 10, 30, 60, 120, 300, 600];
+/// The milliseconds between marked times.
+const INTERVALS: [u64; 15] = [
+    10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 30_000, 60_000, 120_000, 300_000,
+    600_000,
+];
 
 /// The row of each node of a machine.
 pub struct Rows {
@@ -45,44 +51,79 @@ impl Rows {
         (states.collect(), titles)
     }
 
-    /// The bars and marks of a run.
-    pub fn timeline(&self, run: &Run) -> Timeline {
-        let end = run.steps.len() + 1;
+    /// The bars and marks in a window. Their number is bounded by that of its slices.
+    pub fn timeline(&self, run: &Run, zoom: Zoom) -> Timeline {
+        let (first, end) = (run.first_step, run.steps.len() + 1);
+        let window = zoom.window.map_or(0..end, |window| {
+            let width = ((window.to - window.from).round() as usize).clamp(1, end);
+            let from = (window.from.round() as usize).saturating_sub(first);
+            let from = from.min(end - width);
+            from..from + width
+        });
+        let slices = zoom.slices.map_or(USUAL_SLICES, |slices| slices as usize);
+        let slice = window.len().div_ceil(slices.clamp(1, MOST_SLICES));
         let mut timeline = Timeline {
-            width: end.max(LEAST_WIDTH),
+            from: first + window.start,
+            to: first + window.end,
+            sends: sends(run, &window, slice),
+            times: times(run, &window),
+            failures: run.failures.clone(),
             ..Timeline::default()
         };
-        let part = timeline.width / PARTS;
-        let Timeline { visits, sends, .. } = &mut timeline;
-        let mut latest: Vec<Option<usize>> = vec![None; self.count];
-        for (position, step) in (1..).zip(&run.steps) {
-            if let Cause::Send(signal) = &step.cause
-                && sends.last().is_none_or(|(last, _)| position - last >= part)
-            {
-                sends.push((position, name_of(&run.program.machine, signal)));
+        for (row, mut visits) in self.visits(run).into_iter().enumerate() {
+            visits.retain(|(_, steps)| {
+                steps.start < window.end && steps.end.max(steps.start + 1) > window.start
+            });
+            let blur = |(_, one): &Visit, (_, next): &Visit| {
+                one.len() < slice && next.len() < slice && next.start - one.end < slice
+            };
+            for group in visits.chunk_by(blur) {
+                let (from, to) = (group[0].1.start, group[group.len() - 1].1.end);
+                if let [(state, _)] = group {
+                    let time = run.time_at(to.min(end - 1)) - run.time_at(from);
+                    let visit = (state.index(), first + from, first + to, seconds(time));
+                    timeline.visits.push(visit);
+                    continue;
+                }
+                timeline.flurries.push(Flurry {
+                    row,
+                    from: first + from,
+                    to: first + to,
+                    visits: group.len(),
+                    states: BTreeSet::from_iter(group.iter().map(|(state, _)| state.index())),
+                });
             }
+        }
+        timeline
+    }
+
+    /// Every visit, by row.
+    fn visits(&self, run: &Run) -> Vec<Vec<Visit>> {
+        let end = run.steps.len() + 1;
+        let mut rows = vec![Vec::new(); self.count];
+        for state in run.states_at_origin() {
+            rows[self.of[state]].push((state, 0..end));
+        }
+        for (position, step) in (1..).zip(&run.steps) {
             for effect in &step.effects {
                 let (Effect::Entered(state) | Effect::Exited(state)) = *effect else {
                     continue;
                 };
-                let latest = &mut latest[self.of[state]];
-                let visit = [state.index(), position, end];
-                match (effect, latest.map(|at| &mut visits[at])) {
-                    (Effect::Exited(_), Some([.., to])) => *to = position,
-                    (_, Some([shown, from, to])) if position - *from < part => {
-                        [*shown, _, *to] = visit;
-                    }
-                    _ => {
-                        *latest = Some(visits.len());
-                        visits.push(visit);
-                    }
+                let row = &mut rows[self.of[state]];
+                if let Some((_, last)) = row.last_mut() {
+                    last.end = last.end.min(position);
+                }
+                if matches!(effect, Effect::Entered(_)) {
+                    row.push((state, position..end));
                 }
             }
         }
-        timeline.times = times(run, timeline.width);
-        timeline
+        rows
     }
 }
+
+/// A state, and the positions in the run at which it was active.
+type Visit = (NodeId, Range<usize>);
 
 /// Places a node and all inside it from `row` down, and gives the first row that stays free.
 fn place(machine: &Machine, id: NodeId, row: usize, rows: &mut IndexVec<NodeId, usize>) -> usize {
@@ -104,16 +145,44 @@ fn name_of(machine: &Machine, signal: &Signal) -> String {
     }
 }
 
-fn times(run: &Run, width: usize) -> Vec<(usize, String)> {
-    let length = run.steps.last().map_or(0, |step| step.time);
-    let room = length.max(width as u64 * DEFAULT_TICK) / MOST_TIMES;
-    let mut intervals = INTERVALS.into_iter().map(|seconds| seconds * 1_000_000);
-    let interval = intervals.find(|&any| any >= room).unwrap_or(room);
-    let mark = |time| {
-        let before = run.steps.partition_point(|step| step.time < time);
-        (before + 1, show_duration(time))
+fn sends(run: &Run, window: &Range<usize>, slice: usize) -> Vec<(usize, String)> {
+    let sent = |position: usize| match &run.steps[position.checked_sub(1)?].cause {
+        Cause::Send(signal) => Some((position, name_of(&run.program.machine, signal))),
+        _ => None,
     };
-    (1..=length / interval)
-        .map(|nth| mark(nth * interval))
-        .collect()
+    let sends = Vec::from_iter(window.clone().filter_map(sent));
+    let merge = |sends: &[(usize, String)]| {
+        let mut counts = Vec::<(&str, usize)>::new();
+        for (_, name) in sends {
+            match counts.iter_mut().find(|(any, _)| any == name) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((name, 1)),
+            }
+        }
+        let names = Vec::from_iter(counts.into_iter().map(|(name, count)| match count {
+            1 => name.to_owned(),
+            _ => format!("{name} ×{count}"),
+        }));
+        (run.first_step + sends[0].0, names.join(", "))
+    };
+    let slices = sends.chunk_by(|one, next| one.0 / slice == next.0 / slice);
+    slices.map(merge).collect()
+}
+
+fn times(run: &Run, window: &Range<usize>) -> Vec<(usize, String)> {
+    let before = run.time_at(window.start.saturating_sub(1));
+    let last = run.time_at(window.end - 1);
+    let room = (last - before) / MOST_TIMES;
+    let mut intervals = INTERVALS.into_iter().map(|millis| millis * 1000);
+    let interval = intervals.find(|&any| any >= room).unwrap_or(room);
+    let position = |time| run.steps.partition_point(|step| step.time < time) + 1;
+    // A long tick passes several round times, of which the last is the nearest to its end.
+    let rounds = (before / interval + 1..=last / interval).rev();
+    let mut times = Vec::from_iter(rounds.map(|nth| {
+        let time = nth * interval;
+        (run.first_step + position(time), show_duration(time))
+    }));
+    times.dedup_by_key(|(step, _)| *step);
+    times.reverse();
+    times
 }

@@ -5,29 +5,23 @@ use std::collections::BTreeSet;
 use fsm_dsl::diagram::{End, Subject};
 use fsm_dsl::interpret::Decision;
 use fsm_dsl::model::{self, Decl, Machine, NodeId, RuleId, Supplied, Value};
-use fsm_dsl::program::{Expr, Note, TimingKind};
-use fsm_dsl::source::Sources;
+use fsm_dsl::program::{Expr, Note, TimerRole, TimingKind};
 use index_vec::Idx;
 
 use super::log::log;
-use super::protocol::{Named, Reading, View};
+use super::protocol::{Named, Reading, View, Zoom};
 use super::reasons::reasons;
 use super::run::{Effect, Run, Step};
 use super::situation::{Knob, Situation, seconds, show_time, to_number};
-use super::thresholds::Thresholds;
-use super::timeline::Rows;
+use super::typed;
+use super::version::Version;
 
 /// For how many steps a rule that moves nothing stays lit.
 const GLOW_STEPS: usize = 12;
 
 /// The run at the place that is shown.
-pub fn view(
-    run: &Run,
-    payloads: &[Vec<Value>],
-    thresholds: &Thresholds,
-    rows: &Rows,
-    sources: &Sources,
-) -> View {
+pub fn view(run: &Run, payloads: &[Vec<Value>], version: &Version, zoom: Zoom) -> View {
+    let sources = &version.compilation.sources;
     let (program, machine) = (&*run.program, &*run.program.machine);
     let now = Situation {
         program,
@@ -45,19 +39,24 @@ pub fn view(
         .map(|&wait| Subject::of_rule(machine, wait).id());
     let paused = run.paused();
 
-    let mut marks = thresholds.marks(now);
+    let mut marks = version.thresholds.marks(now);
     let mut read = |knob, value| Reading {
+        text: typed::write(value, &machine.types),
         value: to_number(value),
         marks: marks.remove(&knob).unwrap_or_default(),
     };
+    let (log, log_omitted) = log(run, sources);
     View {
-        step: run.position,
-        steps: run.steps.len(),
+        step: run.first_step + run.position,
+        first_step: run.first_step,
+        steps: run.first_step + run.steps.len(),
+        replaced: None,
         seconds: seconds(run.time()),
-        seed: run.seed.to_string(),
+        seed: run.record.seed.to_string(),
         is_done: run.instance.is_done(program),
         active: (boxes.map(|&node| End::Node(node).id()).chain(lit_waits)).collect(),
         fired: fired(run),
+        entered: entered(run),
         clips: run.clips().iter().map(|(clip, _)| clip.index()).collect(),
         inputs: Supplied::all(machine)
             .map(|each| read(Knob::Supplied(each), now.supplied(each)))
@@ -72,8 +71,9 @@ pub fn view(
             .collect(),
         values: values(now, &active, &clocks(run), &paused),
         rules: reasons(now, &paused, sources),
-        log: log(run, sources),
-        timeline: rows.timeline(run),
+        log,
+        log_omitted,
+        timeline: version.rows.timeline(run, zoom),
     }
 }
 
@@ -82,6 +82,18 @@ fn waits(machine: &Machine, active: &[NodeId]) -> impl Iterator<Item = RuleId> {
     let nodes = active.iter().map(|&node| &machine.nodes[node]);
     let waiting = nodes.filter(|node| node.step == Some(model::Step::Wait));
     waiting.flat_map(|node| node.rules.iter().copied())
+}
+
+/// The states that the latest move entered and did not leave again.
+fn entered(run: &Run) -> Vec<String> {
+    let latest = run.past().iter().rfind(|step| step.has_moved());
+    let effects = latest.into_iter().flat_map(|step| &step.effects);
+    let states = effects.filter_map(|effect| match *effect {
+        Effect::Entered(state) if run.instance.is_in(&run.program, state) => Some(state),
+        _ => None,
+    });
+    let states = BTreeSet::from_iter(states).into_iter();
+    states.map(|state| End::Node(state).id()).collect()
 }
 
 /// The rules and arms of the latest move, and those that have only just fired.
@@ -124,7 +136,7 @@ fn fired(run: &Run) -> Vec<String> {
 
 /// How long each active state has been so, pauses aside. The machine itself keeps only the clocks
 /// that it reads.
-fn clocks(run: &Run) -> Vec<(NodeId, u64)> {
+fn clocks(run: &Run) -> Vec<(NodeId, String)> {
     let (past, machine) = (run.past(), &run.program.machine);
     let time_in = |state: NodeId| {
         let is_entry = |effect: &Effect| matches!(effect, Effect::Entered(any) if *any == state);
@@ -139,7 +151,14 @@ fn clocks(run: &Run) -> Vec<(NodeId, u64)> {
         };
         let running =
             (past[first..].iter()).filter(|step| !is_paused(machine, &step.paused, state));
-        running.fold(0, |time: u64, step| time.saturating_add(step.cause.dt()))
+        let time = running.fold(0, |time: u64, step| time.saturating_add(step.cause.dt()));
+        if entry.is_some() || !run.origin().has_started() {
+            return show_time(time);
+        }
+        // It was entered before the run begins, and a clock stops once no rule can tell.
+        let clock = run.program.timer_of.get(&TimerRole::Elapsed(state));
+        let before = clock.map_or(0, |&clock| run.origin().elapsed(&run.program, clock));
+        format!("at least {}", show_time(time.saturating_add(before)))
     };
     let states = run.instance.active(&run.program).into_iter();
     states.map(|state| (state, time_in(state))).collect()
@@ -164,7 +183,7 @@ fn is_entered_by_a_move(step: &Step, state: NodeId) -> bool {
 fn values(
     now: Situation,
     active: &[NodeId],
-    clocks: &[(NodeId, u64)],
+    clocks: &[(NodeId, String)],
     paused: &[NodeId],
 ) -> Vec<Named> {
     let Situation {
@@ -176,8 +195,13 @@ fn values(
         let name = decl.name.clone();
         values.push(Named { kind, name, value });
     };
-    for (latch, is_on) in machine.latches.iter().zip(&instance.latches) {
-        add("latch", &latch.decl, is_on.to_string());
+    for (id, latch) in machine.latches.iter_enumerated() {
+        let is_on = instance.latches[id];
+        let value = match now.time_to_flip(id) {
+            Some(left) => format!("{is_on}, {} in {}", !is_on, show_time(left)),
+            None => is_on.to_string(),
+        };
+        add("latch", &latch.decl, value);
     }
     for (var, &value) in machine.vars.iter().zip(&instance.vars) {
         if !var.is_hidden && active.contains(&var.owner) {
@@ -206,9 +230,9 @@ fn values(
         true => time + ", paused",
         false => time,
     };
-    for &(state, time) in clocks {
-        let time = with_pause(state, show_time(time));
-        add("time in", &machine.nodes[state].decl, time);
+    for (state, time) in clocks {
+        let time = with_pause(*state, time.clone());
+        add("time in", &machine.nodes[*state].decl, time);
     }
     for wait in waits(machine, active) {
         let (rule, node) = (&program.rules[wait], machine.rules[wait].node);

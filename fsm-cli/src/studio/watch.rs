@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::slice;
 use std::time::{Duration, Instant};
 
-use fsm_dsl::compile::{Compilation, compile};
+use fsm_dsl::checks::Effort;
 use fsm_dsl::source::Loader;
 
 use crate::files::{Disk, discover};
+use crate::project::Project;
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -33,20 +34,20 @@ impl Watch {
         }
     }
 
-    /// Compiles what is there now.
-    pub fn compile(&mut self) -> Compilation {
+    /// Compiles what is there now, as `fsm check` does.
+    pub fn compile(&mut self) -> Project {
         self.found.clear();
         self.roots = self.search();
-        compile(&self.roots.clone(), self)
+        Project::of_files(self.roots.clone(), self).checked(Effort::Usual)
     }
 
     /// Whether any file has come or gone, or would now read differently.
     /// False if it has only just looked.
-    pub fn has_changed(&mut self) -> bool {
-        if self.last_look.elapsed() < INTERVAL {
+    pub fn has_changed(&mut self, now: Instant) -> bool {
+        if now.duration_since(self.last_look) < INTERVAL {
             return false;
         }
-        self.last_look = Instant::now();
+        self.last_look = now;
         self.search() != self.roots
             || (self.found.iter()).any(|(path, found)| Disk.read(path) != *found)
     }

@@ -105,7 +105,9 @@ fn it_answers_only_its_own_page() {
         post(&[&host.replace("127.0.0.1", "other.invalid"), JSON]),
         403
     );
-    assert_eq!(post(&["Host: 127.0.0.1:1", JSON]), 403);
+    for host in ["Host: localhost.invalid:80", "Host: localhost:80.invalid"] {
+        assert_eq!(post(&[host, JSON]), 403, "{host}");
+    }
     for foreign in [
         "Origin: http://other.invalid",
         "Origin: http://127.0.0.1:1",
@@ -120,6 +122,17 @@ fn it_answers_only_its_own_page() {
         |path, kind| studio.status(path, &[&host, "Sec-Fetch-Site: cross-site", kind], "");
     assert_eq!(from_afar("GET /diagram.svg", "Sec-Fetch-Dest: image"), 403);
     assert_eq!(from_afar("GET /", "Sec-Fetch-Dest: document"), 200);
+}
+
+#[test]
+fn it_answers_through_a_forwarded_port() {
+    let studio = Studio::start();
+    for address in ["localhost:9000", "127.0.0.1", "[::1]:9000"] {
+        let host = format!("Host: {address}");
+        let post = |origin: &str| studio.status("POST /command", &[&host, JSON, origin], STEP);
+        assert_eq!(post(&format!("Origin: http://{address}")), 200, "{address}");
+        assert_eq!(post("Origin: http://localhost:9001"), 403, "{address}");
+    }
 }
 
 #[test]

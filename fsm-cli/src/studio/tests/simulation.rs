@@ -1,37 +1,18 @@
-//! The simulation, without a server or a browser.
-
-use std::rc::Rc;
+//! One machine: its run, and what the panels say of it.
 
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::interpret::run_script;
-use fsm_dsl::{
-    diagram::{Options, describe},
-    dot,
-};
 use fsm_random::{RandomMachine, Shape};
 
-use super::export::as_test;
-use super::protocol::Widget;
-use super::run::{MOST_STEPS, Run};
-use super::simulation::Simulation;
-
-fn try_bench(text: &str, earlier: Option<&Run>) -> Option<Simulation> {
-    let compilation = Rc::new(compile_text_without_checks("a.fsm", text));
-    let program = compilation.root_programs().next()?.1.clone();
-    Some(Simulation::new(compilation, program, earlier))
-}
-
-/// The simulation of a machine with these members, at the end of a script.
-fn after(members: &str, script: &str) -> Simulation {
-    let mut simulation = try_bench(&format!("machine M {{ {members} }}"), None).unwrap();
-    simulation.load(script).unwrap();
-    simulation.run.seek(usize::MAX);
-    simulation
-}
+use super::{advance, after, load, notice, version, view, with};
+use crate::studio::export::as_test;
+use crate::studio::protocol::Widget;
+use crate::studio::replay::replay;
+use crate::studio::run::MOST_STEPS;
+use crate::studio::simulation::Simulation;
 
 fn reasons(simulation: &Simulation) -> Vec<String> {
-    let rules = simulation
-        .view()
+    let rules = view(simulation)
         .rules
         .into_iter()
         .flat_map(|state| state.rules);
@@ -44,29 +25,31 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
     for seed in 0..30 {
         let random = RandomMachine::new(seed, [Shape::FULL, Shape::ASKING][seed as usize % 2]);
         let text = random.text();
-        let Some(mut simulation) = try_bench(&text, None) else {
+        let Some(mut simulation) = version(&text).map(Simulation::new) else {
             continue;
         };
         tried += 1;
-        simulation.load(&random.script(seed, 25)).unwrap();
+        load(&mut simulation, &random.script(seed, 25));
         let steps = simulation.run.steps.len().min(600);
         let mut seen = vec![simulation.run.instance.clone()];
         for _ in 0..steps {
-            simulation.run.advance();
+            simulation.run.advance(None);
             seen.push(simulation.run.instance.clone());
         }
         for position in [steps / 2, 0, 256.min(steps), 255.min(steps), steps] {
             simulation.run.seek(position);
             assert_eq!(simulation.run.instance, seen[position], "seed {seed}");
-            assert_eq!(simulation.view().step, position);
+            assert_eq!(view(&simulation).step, position);
         }
 
         let test = as_test(&simulation.run);
-        let reloaded = try_bench(&text, Some(&simulation.run)).unwrap();
-        assert_eq!(
-            reloaded.run.instance, simulation.run.instance,
-            "seed {seed}"
-        );
+        let mut by_hand = simulation.run.record.clone();
+        by_hand.script = None;
+        for record in [&simulation.run.record, &by_hand] {
+            let reloaded = replay(record, &version(&text).unwrap());
+            assert_eq!(reloaded.instance, simulation.run.instance, "seed {seed}");
+            assert_eq!(as_test(&reloaded), test, "seed {seed}");
+        }
 
         let with_test = compile_text_without_checks("a.fsm", &(text + &test));
         assert!(!with_test.has_errors(), "seed {seed}: {test}");
@@ -78,7 +61,7 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
         );
         assert_eq!(verdict, Ok(()), "seed {seed}: {test}");
 
-        simulation.load(&test).unwrap();
+        load(&mut simulation, &test);
         simulation.run.seek(usize::MAX);
         assert_eq!(as_test(&simulation.run), test, "seed {seed}");
     }
@@ -94,20 +77,20 @@ const ASKER: &str =
 #[test]
 fn queries_and_public_vars_have_controls_and_show_in_the_log() {
     let mut simulation = after(ASKER, "");
-    let controls = simulation.outline().inputs;
+    let controls = simulation.outline(String::new()).inputs;
     let names = Vec::from_iter(controls.iter().map(|control| &control.name));
     assert_eq!(names, ["foe", "sight", "distance", "range"]);
     assert!(matches!(controls[0].widget, Widget::Menu { .. }));
-    for (control, number) in [(0, 1.0), (1, 1.0), (2, 3.0)] {
-        simulation.set(control, number).unwrap();
+    for (control, text) in [(0, "_1"), (1, "true"), (2, "3")] {
+        simulation.set(control, text).unwrap();
     }
-    simulation.run.advance();
-    simulation.set(3, 2.5).unwrap();
-    simulation.set(3, 4.0).unwrap();
-    assert_eq!(simulation.view().inputs[2].marks[0].at, 4.0);
-    simulation.run.advance();
+    simulation.run.advance(None);
+    simulation.set(3, "2.5").unwrap();
+    simulation.set(3, "4.0").unwrap();
+    assert_eq!(view(&simulation).inputs[2].marks[0].at, 4.0);
+    simulation.run.advance(None);
 
-    let log = simulation.view().log;
+    let log = view(&simulation).log;
     let lines = log[..2].iter().rev().flat_map(|entry| &entry.lines);
     let lines = Vec::from_iter(lines.map(|line| format!("{} {}", line.kind, line.text)));
     let sight = "ask sight(_1) = true";
@@ -144,10 +127,10 @@ fn answers_that_vary_within_a_step_survive_seeking_reloading_and_export() {
     simulation.run.seek(0);
     simulation.run.seek(2);
     assert_eq!(simulation.run.instance, end);
-    let reloaded = try_bench(&format!("machine M {{ {ASKER} }}"), Some(&simulation.run));
-    assert_eq!(as_test(&reloaded.unwrap().run), test);
-    simulation.load(&test).unwrap();
-    assert!(!simulation.notice.contains("does not hold"), "{test}");
+    simulation.change_to(with(ASKER));
+    assert_eq!(as_test(&simulation.run), test);
+    load(&mut simulation, &test);
+    assert!(!notice(&simulation).contains("does not hold"), "{test}");
 }
 
 #[test]
@@ -236,10 +219,10 @@ fn a_latch_and_a_let_are_explained() {
 fn a_repeat_is_loaded_round_by_round() {
     let mut simulation = after("var n: i32  update { n += 1 }", "tick");
     let script = "rate 10  repeat 4 { wait 0.2s  expect n < 5 }";
-    simulation.load(script).unwrap();
+    load(&mut simulation, script);
     assert_eq!(
-        simulation.notice,
-        "Loaded. After step 6, “expect n < 5” does not hold: in round 3 of 4: `n` is 6"
+        simulation.notices()[1],
+        "After step 6, “expect n < 5” does not hold: in round 3 of 4: `n` is 6."
     );
     simulation.run.seek(8);
     assert_eq!(simulation.run.time(), 800_000);
@@ -250,12 +233,8 @@ fn the_whole_path_of_a_move_is_lit() {
     let machine = "state A { else -> pick { 1: C, 0: B } }  state B {}  state D {}
         choice C { when false -> B  else -> pick { 0: B, 1: D } }";
     let simulation = after(machine, "tick");
-    let dot = dot::print(&describe(
-        &simulation.run.program.machine,
-        &simulation.compilation,
-        &Options::default(),
-    ));
-    let fired = simulation.view().fired;
+    let dot = simulation.dot(&[]).unwrap();
+    let fired = view(&simulation).fired;
     assert_eq!(fired, ["c0_1", "c0_1_1", "r0", "r0_0"]);
     for id in fired {
         assert!(dot.contains(&format!("class=\"{id}\"")), "{id}");
@@ -267,7 +246,7 @@ fn the_log_tells_each_step_in_order_and_folds_repeated_calls() {
     let machine = "event hit(n: i32)  action act(n: i32)
         state A { on hit(n) if n > 0 -> B { act(n) } }
         state B { play ouch  every 0.1s { act(0) }  region L { state X {} }  region R { state Y {} } }";
-    let log = after(machine, "tick  send hit(2)  wait 0.35s").view().log;
+    let log = view(&after(machine, "tick  send hit(2)  wait 0.35s")).log;
     let lines = log.iter().flat_map(|entry| {
         let lines = entry.lines.iter();
         lines.map(|line| format!("{} {} {} {}", entry.step, line.kind, line.text, line.remark))
@@ -291,12 +270,12 @@ fn regions_get_rows_of_their_own_and_a_long_run_stays_small() {
         }
         state Q {}";
     let mut simulation = after(machine, "wait 10min");
-    let outline = simulation.outline();
+    let outline = simulation.outline(String::new());
     assert_eq!(outline.rows, ["", "L", "", "R"]);
     let rows = outline.states.iter().map(|state| state.row);
     assert_eq!(Vec::from_iter(rows), [0, 0, 1, 1, 2, 3, 3, 3, 0]);
-    let timeline = simulation.view().timeline;
-    assert!((900..1100).contains(&timeline.visits.len()));
+    let timeline = view(&simulation).timeline;
+    assert_eq!((timeline.visits.len(), timeline.flurries.len()), (3, 1));
     assert_eq!(timeline.times[0], (3600, "60s".to_owned()));
     simulation.run.leap(false);
     assert_eq!(simulation.run.position, simulation.run.steps.len() - 1);
@@ -306,10 +285,10 @@ fn regions_get_rows_of_their_own_and_a_long_run_stays_small() {
 fn a_clip_can_end_by_itself_and_does_so_once() {
     let machine = "state A { play a  on anim_end -> B }  state B { play b }";
     let mut simulation = after(machine, "");
-    simulation.play(900_000, Some(1_000_000));
-    assert_eq!(simulation.view().clips, [0]);
-    simulation.play(9_000_000, Some(1_000_000));
-    let view = simulation.view();
+    advance(&mut simulation, 54);
+    assert_eq!(view(&simulation).clips, [0]);
+    advance(&mut simulation, 540);
+    let view = view(&simulation);
     let sends = view
         .timeline
         .sends
@@ -326,7 +305,7 @@ fn marks_are_found_through_arithmetic_and_follow_the_other_values() {
         state A { when abs(angle) < cone || share < 0.25 -> B }
         state B { with cone = 35  when angle * angle > 4 -> A }";
     let marks = |simulation: &Simulation, input: usize| {
-        let marks = simulation.view().inputs.swap_remove(input).marks;
+        let marks = view(simulation).inputs.swap_remove(input).marks;
         Vec::from_iter(marks.iter().map(|mark| mark.at))
     };
     let calm = after(machine, "set angle = 90, hp = 40  tick");
@@ -337,7 +316,7 @@ fn marks_are_found_through_arithmetic_and_follow_the_other_values() {
         marks(&after(machine, "set angle = 1, hp = 40  tick"), 0),
         [-35.0, 35.0]
     );
-    let Widget::Slider { min, max, step, .. } = calm.outline().inputs[0].widget else {
+    let Widget::Slider { min, max, step, .. } = calm.outline(String::new()).inputs[0].widget else {
         panic!("a number gets a slider")
     };
     assert_eq!([min, max, step], [-40.0, 40.0, 0.1]);
@@ -346,9 +325,9 @@ fn marks_are_found_through_arithmetic_and_follow_the_other_values() {
 #[test]
 fn a_run_is_carried_over_by_name() {
     let old = "enum E { X, Y }  input e: E  input gone: bool  event a  event b(n: i32)  state S {}";
-    let simulation = after(old, "set e = E::Y  tick  send a  send b(4)");
+    let mut carried = after(old, "set e = E::Y, gone = true  tick  send a  send b(4)");
     let new = "machine M { enum E { Y, X }  input new: i32 = 7  input e: E = E::X  event b(flag: bool, n: f32)  state S {} }";
-    let carried = try_bench(new, Some(&simulation.run)).unwrap();
+    carried.change_to(version(new).unwrap());
     let test = as_test(&carried.run);
     let commands = test
         .lines()
@@ -358,27 +337,26 @@ fn a_run_is_carried_over_by_name() {
         Vec::from_iter(commands),
         ["set e = E::Y", "send b(false, 4.0)"]
     );
-    assert!(carried.notice.contains("lost the sends"));
+    assert!(notice(&carried).contains("no place for the run's `a`, `gone`."));
 }
 
 #[test]
 fn a_change_in_the_past_replaces_what_followed() {
     let mut simulation = after(
         "input go: bool  state A { when go -> B }  state B {}",
-        "wait 10s",
+        "set go = false  wait 10s",
     );
     simulation.run.seek(300);
-    simulation.set(0, 1.0).unwrap();
-    assert!(simulation.play(5_000_000, None));
-    let view = simulation.view();
-    assert_eq!(view.timeline.visits, [[1, 1, 301], [2, 301, 600]]);
-    let end = simulation.run.instance.clone();
-    simulation.run.seek(0);
-    assert!(
-        !simulation.play(u32::MAX, None),
-        "playing stops at the end of what was recorded"
-    );
-    assert_eq!(simulation.run.instance, end);
+    simulation.set(0, "true").unwrap();
+    advance(&mut simulation, 299);
+    let visits = view(&simulation).timeline.visits;
+    let visits = Vec::from_iter(visits.iter().map(|it| [it.0, it.1, it.2]));
+    assert_eq!(visits, [[1, 1, 301], [2, 301, 600]]);
+    simulation.bring_back().unwrap();
+    let view = view(&simulation);
+    assert_eq!((view.step, view.steps), (300, 600));
+    assert_eq!(view.inputs[0].text, "false");
+    assert_eq!(view.replaced.unwrap(), "599 steps, 9.98s");
 }
 
 #[test]
@@ -387,8 +365,7 @@ fn clocks_count_the_first_tick_only_for_initial_states() {
         "state A { state A1 { else -> A2 }  state A2 {} }",
         "tick 1s  tick 2s",
     );
-    let clocks = simulation
-        .view()
+    let clocks = view(&simulation)
         .values
         .into_iter()
         .map(|clock| clock.value);
@@ -399,9 +376,9 @@ fn clocks_count_the_first_tick_only_for_initial_states() {
 fn a_loaded_test_says_where_it_fails() {
     let simulation = after("state A {}  state B {}", "tick  tick  expect in(B)");
     assert!(
-        simulation.notice.contains("After step 2, “expect in(B)”"),
+        notice(&simulation).contains("After step 2, “expect in(B)”"),
         "{}",
-        simulation.notice
+        notice(&simulation)
     );
 }
 
@@ -409,32 +386,32 @@ fn a_loaded_test_says_where_it_fails() {
 fn a_run_has_an_end() {
     let mut simulation = after("state A {}", "wait 61min");
     assert_eq!(simulation.run.steps.len(), MOST_STEPS);
-    assert!(!simulation.play(100_000, None));
+    assert!(!simulation.run.advance(None));
 }
 
 #[test]
 fn a_control_that_is_not_there_does_nothing() {
     let mut simulation = after("event e  state A {}", "");
     let outcomes = [
-        simulation.set(0, 1.0),
-        simulation.fill(0, 0, 1.0),
-        simulation.send(1),
+        simulation.set(0, "1.0"),
+        simulation.fill(0, 0, "1"),
+        simulation.send(1, &[]),
         simulation.end_clip(0),
         simulation.load_test(0),
     ];
-    assert_eq!(outcomes, [None; 5]);
+    assert!(outcomes.iter().all(Result::is_err));
 }
 
-const DUEL: &str = include_str!("../../tests/cli/duel.fsm");
+const DUEL: &str = include_str!("../../../tests/cli/duel.fsm");
 
 fn values(simulation: &Simulation) -> Vec<String> {
-    let values = simulation.view().values.into_iter();
+    let values = view(simulation).values.into_iter();
     (values.map(|it| format!("{} {}: {}", it.kind, it.name, it.value))).collect()
 }
 
 /// Each rule with its state and its reason.
 fn panel(simulation: &Simulation) -> Vec<String> {
-    let states = simulation.view().rules.into_iter();
+    let states = view(simulation).rules.into_iter();
     let rows = states.flat_map(|it| {
         let rules = it.rules.into_iter();
         rules.map(move |rule| format!("{} | {} | {}", it.state, rule.text, rule.why))
@@ -465,7 +442,7 @@ fn a_sequence_shows_its_wait_and_a_pause_holds_it() {
         "Slam | wait 1s | due in 0.75s",
     ];
     assert_eq!(panel(&simulation), expected);
-    assert_eq!(simulation.outline().rows.len(), 1);
+    assert_eq!(simulation.outline(String::new()).rows.len(), 1);
 
     let simulation = after(machine, "tick 250ms  set frozen = true  wait 5s");
     let expected = [
@@ -499,19 +476,14 @@ fn a_default_is_listed_last_and_says_what_it_gives_way_to() {
 
 #[test]
 fn the_log_names_arms_and_the_diagram_has_all_that_is_lit() {
-    let mut simulation = try_bench(DUEL, None).unwrap();
+    let mut simulation = version(DUEL).map(Simulation::new).unwrap();
     let script = "wait 7s  send hit(2)  wait 2s  set near = true  wait 9s";
-    simulation.load(script).unwrap();
-    let compilation = simulation.compilation.clone();
-    let picture = dot::print(&describe(
-        &simulation.run.program.machine,
-        &compilation,
-        &Options::default(),
-    ));
+    load(&mut simulation, script);
+    let picture = simulation.dot(&[]).unwrap();
     let mut waits = 0;
     for position in (0..simulation.run.steps.len()).step_by(7) {
         simulation.run.seek(position);
-        let view = simulation.view();
+        let view = view(&simulation);
         let rules = view.rules.iter().flat_map(|it| &it.rules).map(|it| &it.id);
         for id in view.active.iter().chain(&view.fired).chain(rules) {
             let marks = [format!("class=\"{id}\""), format!("id=\"{id}-0\"")];
@@ -521,7 +493,7 @@ fn the_log_names_arms_and_the_diagram_has_all_that_is_lit() {
     }
     assert!(waits > 0);
     simulation.run.seek(301);
-    let log = simulation.view().log;
+    let log = view(&simulation).log;
     let lines = Vec::from_iter(
         log[0]
             .lines
@@ -536,10 +508,10 @@ fn each_layer_has_a_clip_to_end() {
     let machine = "region Legs { do { play step  await anim_end  loop stand } }
         region Arms { do { wait 0.5s  play wave } }";
     let mut simulation = after(machine, "");
-    simulation.play(900_000, Some(1_000_000));
-    assert_eq!(simulation.view().clips.len(), 2);
-    simulation.play(2_000_000, Some(1_000_000));
-    let view = simulation.view();
+    advance(&mut simulation, 54);
+    assert_eq!(view(&simulation).clips.len(), 2);
+    advance(&mut simulation, 120);
+    let view = view(&simulation);
     let sends = Vec::from_iter(view.timeline.sends.iter().map(|(_, name)| name));
     assert_eq!(sends, ["end of step", "end of wave"]);
     assert!(view.clips.is_empty());
