@@ -3,8 +3,10 @@
 mod arms;
 mod asking;
 mod recorder;
+pub(crate) mod recording;
 pub(crate) mod relay;
 mod script;
+pub(crate) mod transcript;
 mod watch;
 
 use core::fmt;

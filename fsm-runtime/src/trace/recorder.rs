@@ -6,15 +6,18 @@ use core::ops::Deref;
 use core::time::Duration;
 
 use fsm_core::script::Command;
-use fsm_layout::{Slot, Type};
 
+use super::recording::Recording;
 use super::relay::{Relay, Relayed, relay_steps};
-use super::script::Script;
+use super::transcript::Transcript;
 use super::{Move, Step, Traced};
-use crate::reflect::{Described, EventOf, Host, HostOf, Interface, Reflect, Single, keep, kept};
+use crate::reflect::{Described, EventOf, Interface, Reflect, Single};
 use crate::{Machine, Seeded, arith};
 
-/// A machine, and the script of every step that it has taken.
+/// A machine, and the script of the steps that it has taken.
+///
+/// As the script nears the size that `fsm run` reads, it drops its oldest steps and begins with a
+/// `given` in their place.
 ///
 /// It has the steps and the getters of the machine inside, so a type alias can put it in its place.
 /// If that has queries, the steps are those of [`Asking`](crate::Asking) and
@@ -22,7 +25,7 @@ use crate::{Machine, Seeded, arith};
 #[derive(Clone, Debug)]
 pub struct Recorder<M: Described> {
     machine: M,
-    recording: Recording<M>,
+    recording: Recording<M::Interface>,
 }
 
 impl<M: Described> Recorder<M> {
@@ -48,23 +51,35 @@ impl<M: Described> Recorder<M> {
     #[must_use]
     pub fn member<Member: Single + Into<M>>(seed: u64) -> Self {
         let machine: M = Member::single(seed).into();
-        let recording = Recording {
-            script: Script::new(M::KINDS[machine.kind()], M::Interface::PORTS, seed),
-            numbered: Vec::new(),
-        };
+        let layout = M::KINDS[machine.kind()];
+        let mut transcript = Transcript::new(layout, M::Interface::PORTS);
+        if layout.uses_chance {
+            transcript.script.write(Command::Seed(seed));
+        }
+        let recording = Recording::new(transcript);
         Self { machine, recording }
+    }
+
+    /// Has it keep only about the last `time` of its ticks: no less, if there is room for that.
+    #[must_use]
+    pub fn keeping_last(mut self, time: Duration) -> Self {
+        self.recording.window = arith::micros(time);
+        self
     }
 
     /// The steps so far, for `fsm run`.
     #[must_use]
     pub fn script(&self) -> &str {
-        self.recording.script.text()
+        &self.recording.transcript.script.text
     }
 
     /// The steps so far as a `test` block, which ends by expecting the states that are active now.
     #[must_use]
     pub fn to_test(&self, name: &str) -> String {
-        self.recording.script.to_test(name, &mut self.active())
+        self.recording
+            .transcript
+            .script
+            .to_test(name, &mut self.active())
     }
 
     /// Lends the machine to `write`, for the setters of its `pub var`s, and records what they change.
@@ -88,14 +103,17 @@ impl<M: Described> Recorder<M> {
                 && (0..old.len()).all(|at| old[at] == new[at] || is_public(at)),
             "`tune` may only write `pub var`s"
         );
-        let mut changes = Vec::new();
+        let (transcript, mut changes) = (
+            prepare(&mut self.recording, &self.machine, None),
+            Vec::new(),
+        );
         for &var in layout.public_vars.iter() {
             let (ty, at) = (&layout.vars[var].ty, vars + var);
-            old[at] = self.recording.number(ty, old[at], &old_hosts);
-            let word = self.recording.number(ty, new[at], &new_hosts);
+            old[at] = transcript.number(ty, old[at], &old_hosts);
+            let word = transcript.number(ty, new[at], &new_hosts);
             changes.extend((word != old[at]).then_some((var, word)));
         }
-        self.recording.script.set_vars(&changes);
+        transcript.script.set_vars(&changes);
         self.machine = tuned;
     }
 
@@ -112,21 +130,25 @@ impl<M: Described> Recorder<M> {
 }
 
 impl<M: Reflect> Recorder<M> {
+    fn record(&mut self, step: Step<M::Event>, inputs: &M::Inputs) {
+        prepare(&mut self.recording, &self.machine, Some(step)).step(step, inputs, &[]);
+    }
+
     /// [`Machine::start`].
     pub fn start(&mut self, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
-        self.recording.step(Step::Start, inputs, &[]);
+        self.record(Step::Start, inputs);
         self.machine.start(inputs, act);
     }
 
     /// [`Machine::stop`].
     pub fn stop(&mut self, inputs: &M::Inputs, act: impl FnMut(M::Action)) {
-        self.recording.step(Step::Stop, inputs, &[]);
+        self.record(Step::Stop, inputs);
         self.machine.stop(inputs, act);
     }
 
     /// [`Machine::tick`].
     pub fn tick(&mut self, dt: Duration, inputs: &M::Inputs, act: impl FnMut(M::Action)) -> bool {
-        self.recording.step(Step::Tick(dt), inputs, &[]);
+        self.record(Step::Tick(dt), inputs);
         self.machine.tick(dt, inputs, act)
     }
 
@@ -137,7 +159,7 @@ impl<M: Reflect> Recorder<M> {
         inputs: &M::Inputs,
         act: impl FnMut(M::Action),
     ) -> bool {
-        self.recording.step(Step::Send(event), inputs, &[]);
+        self.record(Step::Send(event), inputs);
         self.machine.send(event, inputs, act)
     }
 
@@ -193,7 +215,7 @@ impl<M: Reflect + Traced> Traced for Recorder<M> {
         act: &mut dyn FnMut(M::Action),
         observe: &mut dyn FnMut(Move),
     ) -> bool {
-        self.recording.step(step, inputs, &[]);
+        self.record(step, inputs);
         self.machine.step_traced(step, inputs, act, observe)
     }
 }
@@ -206,13 +228,8 @@ impl<I: Interface, M: Described<Interface = I> + Relayed<I>> Relayed<I> for Reco
         game: &mut dyn Relay<I>,
         observe: Option<&mut dyn FnMut(Move)>,
     ) -> bool {
-        let mut listener = Listener {
-            recording: &mut self.recording,
-            game,
-            step,
-            inputs,
-            answers: Vec::new(),
-        };
+        let transcript = prepare(&mut self.recording, &self.machine, Some(step));
+        let mut listener = transcript.listen(step, inputs, game);
         self.machine
             .step_relayed(step, inputs, &mut listener, observe)
     }
@@ -220,82 +237,15 @@ impl<I: Interface, M: Described<Interface = I> + Relayed<I>> Relayed<I> for Reco
 
 relay_steps!(Recorder: Relayed<I>);
 
-/// A script, and what its `_1`, `_2` and so on stand for.
-#[derive(Clone, Debug)]
-struct Recording<M: Described> {
-    script: Script,
-    numbered: Vec<HostOf<M>>,
-}
-
-impl<M: Described> Recording<M> {
-    /// Each answer comes after the position of its query, and is already numbered.
-    fn step(&mut self, step: Step<EventOf<M>>, inputs: &M::Interface, answers: &[(usize, u64)]) {
-        let (ports, hosts) = (M::Interface::PORTS, &mut Vec::new());
-        let words = inputs.words(hosts);
-        let words = self.number_all(&ports.inputs, words.as_ref(), hosts);
-        self.script.set(&words, answers);
-        match step {
-            Step::Start => self.script.write(Command::Start),
-            Step::Stop => self.script.write(Command::Stop),
-            Step::Tick(dt) => self.script.write(Command::Tick(arith::micros(dt))),
-            Step::Send(event) => {
-                let (position, mut payload) = M::Interface::event(event, hosts);
-                if let Some((_, fields)) = ports.events.get(position) {
-                    payload = self.number_all(fields, &payload, hosts);
-                }
-                self.script.send(position, &payload);
-            }
-        }
-    }
-
-    fn number_all(&mut self, slots: &[Slot], words: &[u64], hosts: &[HostOf<M>]) -> Vec<u64> {
-        let pairs = slots.iter().zip(words);
-        pairs
-            .map(|((_, ty), &word)| self.number(ty, word, hosts))
-            .collect()
-    }
-
-    /// The word as the script has it, where equal values of a host type have one number.
-    fn number(&mut self, ty: &Type, word: u64, hosts: &[HostOf<M>]) -> u64 {
-        let Type::Host(rust) = ty else { return word };
-        let value = kept(hosts, word, rust);
-        if value.is_default() {
-            return 0;
-        }
-        // A value is most likely a recent one.
-        match self.numbered.iter().rposition(|it| *it == value) {
-            Some(position) => position as u64 + 1,
-            None => keep(&mut self.numbered, value),
-        }
-    }
-}
-
-/// Notes the game's answers during one step. It writes the step when dropped, so that a recording
-/// ends with the step in which the game panicked.
-struct Listener<'a, M: Described> {
-    recording: &'a mut Recording<M>,
-    game: &'a mut dyn Relay<M::Interface>,
-    step: Step<EventOf<M>>,
-    inputs: &'a M::Interface,
-    answers: Vec<(usize, u64)>,
-}
-
-impl<I: Interface, M: Described<Interface = I>> Relay<I> for Listener<'_, M> {
-    fn act(&mut self, action: I::Action) {
-        self.game.act(action);
-    }
-
-    fn ask(&mut self, query: usize, arguments: &[u64], hosts: &mut Vec<I::Host>) -> u64 {
-        let word = self.game.ask(query, arguments, hosts);
-        let (_, (_, ty)) = &I::PORTS.queries[query];
-        self.answers
-            .push((query, self.recording.number(ty, word, hosts)));
-        word
-    }
-}
-
-impl<M: Described> Drop for Listener<'_, M> {
-    fn drop(&mut self) {
-        self.recording.step(self.step, self.inputs, &self.answers);
-    }
+/// Makes room in a machine's recording for a step, or for a `set`.
+fn prepare<'a, M: Described>(
+    recording: &'a mut Recording<M::Interface>,
+    machine: &M,
+    step: Option<Step<EventOf<M>>>,
+) -> &'a mut Transcript<M::Interface> {
+    let dt = match step {
+        Some(Step::Tick(dt)) => arith::micros(dt),
+        _ => 0,
+    };
+    recording.prepare(dt, |hosts| machine.words(hosts))
 }

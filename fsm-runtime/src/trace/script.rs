@@ -10,10 +10,12 @@ use fsm_layout::{Layout, Ports};
 
 /// Commands, one to a line.
 #[derive(Clone, Debug)]
-pub(super) struct Script {
-    layout: &'static Layout,
+pub(crate) struct Script {
+    pub layout: &'static Layout,
     ports: &'static Ports,
-    text: String,
+    pub text: String,
+    /// How many lines it has ever had.
+    pub lines: usize,
     /// The inputs of the latest step; empty before the first.
     inputs: Vec<u64>,
     /// What each query is answered with from now on, once that is set.
@@ -21,28 +23,27 @@ pub(super) struct Script {
 }
 
 impl Script {
-    pub fn new(layout: &'static Layout, ports: &'static Ports, seed: u64) -> Self {
-        let mut script = Self {
+    pub fn new(layout: &'static Layout, ports: &'static Ports) -> Self {
+        Self {
             layout,
             ports,
             text: String::new(),
+            lines: 0,
             inputs: Vec::new(),
             answers: alloc::vec![None; ports.queries.len()],
-        };
-        if layout.uses_chance {
-            script.write(Command::Seed(seed));
         }
-        script
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
+    /// Makes the next step set every input and answer.
+    pub fn forget_settings(&mut self) {
+        self.inputs.clear();
+        self.answers.fill(None);
     }
 
     pub fn to_test(&self, name: &str, active: &mut dyn Iterator<Item = &str>) -> String {
         let mut script = self.clone();
         active.for_each(|state| script.write(Command::ExpectIn(&[state])));
-        let (machine, script) = (self.layout.name, script.text());
+        let (machine, script) = (self.layout.name, &*script.text);
         Test {
             name,
             machine,
@@ -115,6 +116,7 @@ impl Script {
     }
 
     pub fn write(&mut self, command: Command<'_, String>) {
+        self.lines += 1;
         writeln!(self.text, "{command}").expect("a string takes any text");
     }
 }
