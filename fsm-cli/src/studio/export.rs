@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fsm_dsl::model::{ScriptLine, ScriptWriter};
+use fsm_dsl::source::Sources;
 
 use super::run::{Cause, Effect, Run, Step};
 
 /// The steps up to the place that is shown, expecting each move and each action that they gave.
-pub fn as_test(run: &Run) -> String {
+pub fn as_test(run: &Run, sources: &Sources) -> String {
     let machine = &run.program.machine;
-    let mut script = ScriptWriter::new(machine);
-    if run.program.uses_chance {
+    let situation = run.situation(sources);
+    let needs_seed = run.program.uses_chance && situation.is_none();
+    let mut script = ScriptWriter::after(machine, situation.unwrap_or_default());
+    if needs_seed {
         script.write(ScriptLine::Seed(run.record.seed));
     }
     let mut active = BTreeSet::from_iter(run.states_at_origin());

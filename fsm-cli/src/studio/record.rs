@@ -17,6 +17,8 @@ pub type Settings = Rc<BTreeMap<String, Literal>>;
 #[derive(Clone, Default)]
 pub struct Record {
     pub seed: u64,
+    /// The `seed` and `given` that it begins with, unless the machine is fresh.
+    pub situation: Option<String>,
     /// The script that made the first entries, and how many it made.
     pub script: Option<(Source, usize)>,
     pub entries: Vec<Entry>,

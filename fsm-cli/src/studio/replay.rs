@@ -9,6 +9,7 @@ use index_vec::Idx;
 
 use super::record::{Deed, Entry, Literal, Record, Settings};
 use super::run::{Cause, Run};
+use super::script::Source;
 use super::situation::{from_number, to_number};
 use super::version::Version;
 
@@ -17,36 +18,40 @@ pub fn replay(record: &Record, version: &Version) -> Run {
     let mut binder = Binder::new(version);
     let guesses = guesses(record, version);
     let mut caveats = Vec::new();
-    let start = |seed, instance, binder: &mut Binder| {
-        let inputs = binder.inputs(&Settings::default(), &guesses);
-        let mut run = Run::new(version.program.clone(), instance, inputs);
-        (run.record.seed, run.record.guesses) = (seed, guesses.clone());
-        run
+    let mut compile = |source: &Source, consequence: &str| {
+        let checked = source.compile(version).inspect_err(|errors| {
+            let first = errors.lines().next().unwrap_or_default();
+            let reason = first.split_once(": ").map_or(first, |(_, title)| title);
+            caveats.push(format!("{consequence} this version: {reason}."));
+        });
+        checked.ok()
     };
 
     // A script is run anew: a test may have been edited, and its `expect`s are to be judged again.
     let reloaded = record.script.as_ref().and_then(|(source, length)| {
-        let script = source.compile(version).inspect_err(|reason| {
-            let reason = reason.lines().next().unwrap_or_default();
-            caveats.push(format!(
-                "The script that was loaded does not fit this version, so no `expect` is judged ({reason})."
-            ));
-        });
-        Some((source, *length, script.ok()?))
+        let consequence = "No `expect` is judged, as the script does not fit";
+        Some((compile(source, consequence)?, *length))
     });
-    let (mut run, made) = match reloaded {
-        Some((source, length, (script, sources))) => {
-            let instance = Instance::new(&version.program, script.seed);
-            let mut run = start(script.seed, instance, &mut binder);
-            run.append(&script, &sources);
-            run.record.script = Some((source.clone(), run.record.entries.len()));
-            (run, length)
-        }
+    let (is_reloaded, made) = (reloaded.is_some(), reloaded.as_ref().map_or(0, |it| it.1));
+    let opening = reloaded.map(|(checked, _)| checked).or_else(|| {
+        let consequence = "The machine starts afresh, as the run's `given` does not fit";
+        compile(&Source::Commands(record.situation.clone()?), consequence)
+    });
+    let inputs = binder.inputs(&Settings::default(), &guesses);
+    let mut run = match &opening {
+        Some(checked) => Run::new(checked.program.clone(), checked.origin.clone(), inputs),
         None => {
-            let instance = Instance::new(&version.program, record.seed);
-            (start(record.seed, instance, &mut binder), 0)
+            let fresh = Instance::new(&version.program, record.seed);
+            Run::new(version.program.clone(), fresh, inputs)
         }
     };
+    run.record.guesses = guesses.clone();
+    (run.record.seed, run.record.situation) = (record.seed, record.situation.clone());
+    if let Some(checked) = opening.filter(|_| is_reloaded) {
+        run.record.seed = checked.script.seed;
+        run.record.situation = run.situation(&checked.sources);
+        run.append(&checked.script, &checked.sources);
+    }
     let remade = run.record.entries.len();
     for entry in &record.entries[made..] {
         if !Rc::ptr_eq(&run.record.settings, &entry.settings) {
@@ -58,8 +63,9 @@ pub fn replay(record: &Record, version: &Version) -> Run {
             None => run.pass_over(entry.clone()),
         }
     }
-    if run.record.script.is_none() {
-        run.record.script = record.script.clone();
+    run.record.script = record.script.clone();
+    if let Some((_, length)) = run.record.script.as_mut().filter(|_| is_reloaded) {
+        *length = remade;
     }
 
     let shown = match record.shown {
@@ -142,9 +148,7 @@ impl<'a> Binder<'a> {
     fn assign(&mut self, slots: &[(&Decl, Type)], settings: &Settings, values: &mut [Value]) {
         for (name, literal) in settings.iter() {
             let at = position(slots.iter().map(|slot| slot.0), name);
-            // What was set under the present name is the newer.
-            let at = at.map(|at| (at, settings.get(&slots[at].0.name).unwrap_or(literal)));
-            match at.and_then(|(at, literal)| Some((at, self.value(literal, slots[at].1)?))) {
+            match at.and_then(|at| Some((at, self.value(literal, slots[at].1)?))) {
                 Some((at, value)) => values[at] = value,
                 None => _ = self.unfit.insert(name.clone()),
             }

@@ -9,6 +9,7 @@ use fsm_dsl::model::{
     Sequences, Signal, Supplied, Value, VarId, unroll,
 };
 use fsm_dsl::program::{Note, Program};
+use fsm_dsl::show_situation;
 use fsm_dsl::source::Sources;
 
 use super::record::{Entry, Literal, Record};
@@ -159,6 +160,12 @@ impl Run {
         &self.checkpoints[0]
     }
 
+    /// The lines that begin a script at the origin, unless the machine is fresh there.
+    pub fn situation(&self, sources: &Sources) -> Option<String> {
+        let is_fresh = *self.origin() == Instance::new(&self.program, self.record.seed);
+        (!is_fresh).then(|| show_situation(&self.program, sources, self.origin()))
+    }
+
     /// The states that are active before the first of the steps.
     pub fn states_at_origin(&self) -> Vec<NodeId> {
         match self.origin().has_started() {
@@ -230,7 +237,7 @@ impl Run {
 
     /// Forgets as many of the oldest steps as it can cheaply, and keeps at least the last `kept`.
     #[cfg_attr(not(test), expect(dead_code, reason = "only a watched game needs it"))]
-    pub fn keep_last(&mut self, kept: usize) {
+    pub fn keep_last(&mut self, kept: usize, sources: &Sources) {
         let checkpoint = self.steps.len().saturating_sub(kept) / CHECKPOINT_STEPS;
         let dropped = checkpoint * CHECKPOINT_STEPS;
         let Some(last) = self.steps[..dropped].last() else {
@@ -250,6 +257,7 @@ impl Run {
         self.record.entries.drain(..entries);
         self.record.shown -= entries;
         self.record.script = None;
+        self.record.situation = self.situation(sources);
     }
 
     /// Takes a step with the answers that a player gives in it. False if the run is full.

@@ -1,11 +1,15 @@
 //! Scripts as the studio gets them: from a test in a file, or as text.
 
-use fsm_dsl::compile_script;
+use std::sync::Arc;
+
+use fsm_dsl::interpret::Instance;
 use fsm_dsl::model::Script;
+use fsm_dsl::program::Program;
 use fsm_dsl::render::{Style, render_all};
 use fsm_dsl::source::Sources;
 use fsm_dsl::syntax::tree::ItemKind;
 use fsm_dsl::syntax::{parse_file, tokenize};
+use fsm_dsl::{compile_script, program_for_script};
 
 use super::version::Version;
 
@@ -18,6 +22,17 @@ pub enum Source {
     /// A test's name, and how many tests of that name come before it.
     Test(String, usize),
     Commands(String),
+}
+
+/// A script that fits a version.
+pub struct Checked {
+    pub script: Script,
+    /// Where its spans lie.
+    pub sources: Sources,
+    /// The version's program, or another of that machine if the script's `given` needs it.
+    pub program: Arc<Program>,
+    /// The machine as the script begins.
+    pub origin: Instance,
 }
 
 impl Source {
@@ -57,8 +72,8 @@ impl Source {
         Ok((Self::Commands(body), Some(test.machine.text.clone())))
     }
 
-    /// The script for a version and the sources of its spans, or else its errors.
-    pub fn compile(&self, version: &Version) -> Result<(Script, Sources), String> {
+    /// The script for a version, or else its errors.
+    pub fn compile(&self, version: &Version) -> Result<Checked, String> {
         let compilation = &version.compilation;
         let mut sources = compilation.sources.clone();
         let script = match self {
@@ -79,9 +94,14 @@ impl Source {
                 }
             }
         };
-        match script {
-            Ok(script) => Ok((script, sources)),
-            Err(errors) => Err(render_all(&errors, &sources, Style::Plain)),
-        }
+        let show = |errors: &[_]| render_all(errors, &sources, Style::Plain);
+        let script = script.map_err(|errors| show(&errors))?;
+        let program = program_for_script(&version.program, &script, &sources);
+        Ok(Checked {
+            origin: Instance::given(&program, &script).map_err(|error| show(&[error]))?,
+            program,
+            script,
+            sources,
+        })
     }
 }

@@ -8,7 +8,6 @@ use std::time::{Instant, SystemTime};
 
 use super::catalog::{Catalog, MachineKey};
 use super::clock::Clock;
-use super::export::as_test;
 use super::protocol::{Command, Design, MachineEntry, Problem, Reply, Request};
 use super::script::Source;
 use super::simulation::{Rejection, Simulation};
@@ -123,7 +122,7 @@ impl Session {
             Command::Back => simulation?.run.retreat(),
             Command::Leap { is_forward } => simulation?.run.leap(is_forward),
             Command::Seek { step } => simulation?.run.seek_step(step),
-            Command::Export => test = Some(as_test(&simulation?.run)),
+            Command::Export => test = Some(simulation?.as_test()),
             Command::Restart { seed } => simulation?.restart(&seed)?,
             Command::BringBack => simulation?.bring_back()?,
             Command::Set { input, text } => simulation?.set(input, &text)?,

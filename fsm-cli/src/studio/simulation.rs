@@ -8,6 +8,7 @@ use fsm_dsl::dot;
 use fsm_dsl::model::{EventId, Signal, Supplied, Value};
 use index_vec::Idx;
 
+use super::export::as_test;
 use super::protocol::{Clip, Complaint, Outline, Place, View, Zoom};
 use super::record::{Literal, Record, Settings};
 use super::replay::{Binder, replay};
@@ -125,6 +126,11 @@ impl Simulation {
         }
     }
 
+    /// The run, up to the place that is shown, as a `test` block.
+    pub fn as_test(&self) -> String {
+        as_test(&self.run, &self.version.compilation.sources)
+    }
+
     /// The diagram with the states of these classes folded, or the reason why there is none.
     pub fn dot(&self, folded: &[&str]) -> Result<String, String> {
         let machine = &self.version.program.machine;
@@ -236,8 +242,8 @@ impl Simulation {
 
     /// Replaces the run with that of a script, shown at its start.
     pub fn load(&mut self, source: Source) -> Result<(), Rejection> {
-        let (script, _) = source.compile(&self.version)?;
-        if script.commands.is_empty() {
+        let script = source.compile(&self.version)?.script;
+        if script.commands.is_empty() && script.given.is_empty() {
             return Err("There is nothing to load: this has no commands.".into());
         }
         let record = Record {

@@ -1,5 +1,8 @@
 //! The studio, without a server or a browser.
 
+mod panels;
+mod runs;
+mod session;
 mod simulation;
 
 use std::rc::Rc;

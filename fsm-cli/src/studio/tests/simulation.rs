@@ -42,13 +42,17 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
             assert_eq!(view(&simulation).step, position);
         }
 
-        let test = as_test(&simulation.run);
+        let test = simulation.as_test();
         let mut by_hand = simulation.run.record.clone();
         by_hand.script = None;
         for record in [&simulation.run.record, &by_hand] {
             let reloaded = replay(record, &version(&text).unwrap());
             assert_eq!(reloaded.instance, simulation.run.instance, "seed {seed}");
-            assert_eq!(as_test(&reloaded), test, "seed {seed}");
+            assert_eq!(
+                as_test(&reloaded, &simulation.version.compilation.sources),
+                test,
+                "seed {seed}"
+            );
         }
 
         let with_test = compile_text_without_checks("a.fsm", &(text + &test));
@@ -63,7 +67,7 @@ fn on_random_machines_a_run_survives_seeking_reloading_and_export() {
 
         load(&mut simulation, &test);
         simulation.run.seek(usize::MAX);
-        assert_eq!(as_test(&simulation.run), test, "seed {seed}");
+        assert_eq!(simulation.as_test(), test, "seed {seed}");
     }
     assert!(tried >= 15, "only {tried} machines compiled");
 }
@@ -113,14 +117,14 @@ fn queries_and_public_vars_have_controls_and_show_in_the_log() {
     expect called shout
 }
 "#;
-    assert_eq!(as_test(&simulation.run), expected);
+    assert_eq!(simulation.as_test(), expected);
 }
 
 #[test]
 fn answers_that_vary_within_a_step_survive_seeking_reloading_and_export() {
     let script = "set foe = _2, distance = 1.0, sight = true  set sight(_2) = false then true then false  tick  tick";
     let mut simulation = after(ASKER, script);
-    let test = as_test(&simulation.run);
+    let test = simulation.as_test();
     assert!(test.contains("set sight = true then false\n"), "{test}");
     assert!(test.contains("expect called shout 2 times"), "{test}");
     let end = simulation.run.instance.clone();
@@ -128,7 +132,7 @@ fn answers_that_vary_within_a_step_survive_seeking_reloading_and_export() {
     simulation.run.seek(2);
     assert_eq!(simulation.run.instance, end);
     simulation.change_to(with(ASKER));
-    assert_eq!(as_test(&simulation.run), test);
+    assert_eq!(simulation.as_test(), test);
     load(&mut simulation, &test);
     assert!(!notice(&simulation).contains("does not hold"), "{test}");
 }
@@ -157,7 +161,7 @@ fn an_exported_test_expects_each_move_and_action() {
     expect in(A)
 }
 "#;
-    assert_eq!(as_test(&simulation.run), expected);
+    assert_eq!(simulation.as_test(), expected);
 }
 
 #[test]
@@ -328,7 +332,7 @@ fn a_run_is_carried_over_by_name() {
     let mut carried = after(old, "set e = E::Y, gone = true  tick  send a  send b(4)");
     let new = "machine M { enum E { Y, X }  input new: i32 = 7  input e: E = E::X  event b(flag: bool, n: f32)  state S {} }";
     carried.change_to(version(new).unwrap());
-    let test = as_test(&carried.run);
+    let test = carried.as_test();
     let commands = test
         .lines()
         .map(str::trim)
@@ -458,7 +462,7 @@ fn a_sequence_shows_its_wait_and_a_pause_holds_it() {
         reasons(&simulation)[1..],
         ["fires on the next tick", "ends on the next tick"]
     );
-    assert!(as_test(&simulation.run).contains("expect in(Slam)\n"));
+    assert!(simulation.as_test().contains("expect in(Slam)\n"));
 }
 
 #[test]

@@ -24,6 +24,14 @@ impl<'a> ScriptWriter<'a> {
         }
     }
 
+    /// A script that begins with these lines, which set no input.
+    pub fn after(machine: &'a Machine, text: String) -> Self {
+        Self {
+            text,
+            ..Self::new(machine)
+        }
+    }
+
     /// Adds any command.
     pub fn write(&mut self, command: Command<String>) {
         self.text += &format!("{command}\n");
