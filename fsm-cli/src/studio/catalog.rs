@@ -107,15 +107,6 @@ impl Catalog {
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(|(problem, _)| problem.is_error)
     }
-
-    /// What a machine that is gone has become: the one newcomer with its name, or in its file.
-    pub fn successor(&self, gone: &MachineKey, before: &Catalog) -> Option<&MachineKey> {
-        let keys = self.machines.iter().map(|listing| &listing.key);
-        let mut heirs = keys
-            .filter(|key| key.name == gone.name || key.file == gone.file)
-            .filter(|key| before.find(key).is_none());
-        heirs.next().filter(|_| heirs.next().is_none())
-    }
 }
 
 fn problem(found: &Diagnostic, sources: &Sources, has_evidence: bool) -> Problem {

@@ -13,6 +13,7 @@ mod log;
 mod protocol;
 mod reasons;
 mod record;
+mod renames;
 mod replay;
 mod run;
 mod script;

@@ -1,7 +1,6 @@
 //! The files that the studio follows, a run for each machine, and the answer to each command.
 
 use std::collections::BTreeMap;
-use std::mem;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Instant, SystemTime};
@@ -9,6 +8,7 @@ use std::time::{Instant, SystemTime};
 use super::catalog::{Catalog, MachineKey};
 use super::clock::Clock;
 use super::protocol::{Command, Design, MachineEntry, Problem, Reply, Request};
+use super::renames::Renames;
 use super::script::Source;
 use super::simulation::{Rejection, Simulation};
 use super::version::Version;
@@ -24,6 +24,7 @@ const NO_MACHINE: &str = "There is no machine that can run yet.";
 pub struct Session {
     watch: Watch,
     catalog: Catalog,
+    renames: Renames,
     /// Each machine that has been shown. One is brought up to date when it is chosen.
     simulations: BTreeMap<MachineKey, Simulation>,
     chosen: Option<MachineKey>,
@@ -51,6 +52,7 @@ impl Session {
         let mut session = Self {
             watch,
             catalog: Catalog::new(project),
+            renames: Renames::default(),
             simulations: BTreeMap::new(),
             chosen: None,
             wanted: machine.map(ToOwned::to_owned),
@@ -215,18 +217,16 @@ impl Session {
     }
 
     fn follow_save(&mut self) {
-        let before = mem::replace(&mut self.catalog, Catalog::new(self.watch.compile()));
-        let keys = self.simulations.keys();
-        let gone = Vec::from_iter(keys.filter(|key| self.catalog.find(key).is_none()).cloned());
-        for old in gone {
-            // A file or a machine that is renamed takes its run along.
-            if let Some(new) = self.catalog.successor(&old, &before)
-                && !self.simulations.contains_key(new)
+        self.renames.remember(&self.catalog);
+        self.catalog = Catalog::new(self.watch.compile());
+        for old in Vec::from_iter(self.simulations.keys().cloned()) {
+            let is_free = |key: &MachineKey| !self.simulations.contains_key(key);
+            if let Some(new) = self.renames.follow(&old, &self.catalog, is_free)
                 && let Some(simulation) = self.simulations.remove(&old)
             {
                 self.simulations.insert(new.clone(), simulation);
                 if self.chosen == Some(old) {
-                    self.chosen = Some(new.clone());
+                    self.chosen = Some(new);
                 }
             }
         }

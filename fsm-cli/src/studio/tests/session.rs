@@ -135,6 +135,28 @@ fn a_run_follows_a_file_or_a_machine_that_is_renamed() {
 }
 
 #[test]
+fn a_run_is_not_handed_to_a_neighbour_or_left_with_a_backup() {
+    let both = format!("{ARCHER} {GRUNT}");
+    let mut studio = Studio::open(&[("both.fsm", &both)]);
+    studio.choose("Grunt");
+    let id = studio.design["outline"]["id"].clone();
+    studio.press("step");
+    for (name, text) in [
+        ("both.fsm", Some("")),
+        ("both.fsm", Some(ARCHER)),
+        ("both.fsm", Some(&both)),
+        ("both.fsm", None),
+        ("both.old.fsm", Some(&both)),
+        ("both.fsm", Some(&both)),
+        ("both.old.fsm", None),
+    ] {
+        studio.save(name, text);
+        assert_eq!(studio.shown(), ("Grunt".to_owned(), 1), "{name} {text:?}");
+    }
+    assert!(studio.design["outline"]["id"] == id && studio.design["is_stale"] == false);
+}
+
+#[test]
 fn each_machine_keeps_its_run_and_a_test_goes_to_its_own() {
     let mut studio = Studio::with_a_run();
     assert_eq!(
