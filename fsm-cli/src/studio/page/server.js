@@ -121,7 +121,7 @@ async function post(request) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(request),
   });
-  if (response.ok) return /** @type {Promise<Reply>} */ (response.json());
+  if (response.ok) return await /** @type {Promise<Reply>} */ (response.json());
   const refusal = await response.text();
   if (!latest || request.command.do === "look") throw new Error(refusal);
   return { ...latest, complaints: [], test: null, refusal };
