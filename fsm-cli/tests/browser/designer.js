@@ -97,7 +97,8 @@ export async function paste(page, script) {
  */
 export async function run(page, script) {
   await paste(page, script);
-  await page.locator("#load-dialog").waitFor({ state: "hidden" });
+  await settled(page);
+  assert.equal(await page.locator("#script-errors").textContent(), "");
   await slider(page, "Step of the run").press("End");
   await sees(page, "#clock", /step (\d+) of \1\b/);
 }

@@ -32,7 +32,7 @@ test("evidence is loaded on the heir that it is for", ".", async (page, { folder
 
 test("a pasted test goes to the machine that it is for", ".", async (page) => {
   await choose(page, "Grunt");
-  await paste(page, 'test "stunned" for Troll {\n  send bash\n}');
+  await paste(page, 'test "stunned" for Troll {\n  set distance = 9.0\n  send bash\n}');
   await sees(page, "#clock", "step 0 of 1");
   await press(page, "Step");
   await isLit(page, "Stunned");

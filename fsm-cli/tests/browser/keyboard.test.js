@@ -2,7 +2,7 @@
 
 /** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
-import { PROVOKE, box, choose, clock, holds, isLit, press, run, sees, settled, slider } from "./designer.js";
+import { PROVOKE, bounds, box, choose, clock, holds, isLit, press, run, sees, settled, slider } from "./designer.js";
 import { studioTests } from "./studio.js";
 
 const test = await studioTests();
@@ -28,7 +28,10 @@ test("Space and the arrows work the clock after any click", ".", async (page) =>
     button: () => press(page, "damaged"),
     switch: () => page.getByRole("switch", { name: "sees" }).click(),
     slider: () => slider(page, "distance").click(),
-    timeline: () => slider(page, "Step of the run").click(),
+    async timeline() {
+      const { right, y } = await bounds(page.locator("#tracks"));
+      await page.mouse.click(right - 1, y + 5);
+    },
     async menu() {
       await page.locator("#machine").click();
       await page.keyboard.press("Escape");
@@ -50,7 +53,7 @@ test("Space and the arrows work the clock after any click", ".", async (page) =>
     assert.ok((await step(page)) > before + 1, name);
     await page.keyboard.press("ArrowLeft");
     await sees(page, "#play", "Play");
-    if (name !== "timeline") assert.deepEqual(await controls(), values, name);
+    assert.deepEqual(await controls(), values, name);
     assert.equal(await page.locator("#log .send").count(), 1, name);
     assert.doesNotMatch(await page.locator("#log .send").innerText(), /×/, name);
   }

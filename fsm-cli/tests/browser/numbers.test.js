@@ -76,7 +76,7 @@ for (const options of browsers) {
 
     await type(LEVEL, "0,5");
     await page.keyboard.press("Enter");
-    await sees("#controls", /seen0\.5|0,5/);
+    await sees("#values", /seen0\.5/);
     await type(LEVEL, "-1250.5");
     await page.keyboard.press("Tab");
     await sees("#values", /seen-1250\.5/);
@@ -107,7 +107,7 @@ for (const options of browsers) {
   boxTest("Space and the arrows leave a clicked button and a menu alone", async ({ page, read, sees }) => {
     await page.click("#events button");
     await sees("#log", /felt/);
-    await page.keyboard.press("Space");
+    await page.keyboard.press(" ");
     await sees("#play", /Play/);
     await page.focus("#speed");
     await page.keyboard.press("ArrowLeft");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { box, choose, clock, enter, holds, isLit, press, run, sees, settled, slider } from "./designer.js";
+import { box, choose, clock, holds, isLit, press, run, sees, settled, slider } from "./designer.js";
 import { root, studioTests } from "./studio.js";
 
 const test = await studioTests();
@@ -31,7 +31,7 @@ test("a slider changes the state, and the page says why", "grunt.fsm", async (pa
 
 test("a clip's set length holds, playing or stepping", "grunt.fsm", async (page) => {
   await page.locator("#clip-length").selectOption("after 0.5s");
-  await run(page, "send damaged(3)\nwait 0.4s");
+  await run(page, "set distance = 9.0\nsend damaged(3)\nwait 0.4s");
   await isLit(page, "Hit");
   for (let step = 0; step < 10; step++) await page.keyboard.press("ArrowRight");
   await sees(page, "#log .send", "anim_end(hurt)");
@@ -99,13 +99,15 @@ test("the log remembers what happened minutes ago", "grunt.fsm", async (page) =>
 });
 
 test("a long tick leaves no debt for the next run", "grunt.fsm", async (page) => {
-  await run(page, "set sees = false\ntick 1000s");
+  await run(page, "set distance = 9.0\ntick 1000s");
   await page.keyboard.press("Home");
+  await page.locator("#speed").selectOption("4×");
   await press(page, "Play");
-  await settled(page);
-  const started = performance.now();
+  // Each of these lets some time be saved up for the tick.
+  for (let times = 0; times < 20; times++) await settled(page);
+  await page.locator("#speed").selectOption("1×");
   await press(page, "Restart");
-  await enter(page, "distance", "9");
+  const started = performance.now();
   await press(page, "Play");
   await sees(page, "#clock", /step [1-9]/);
   await press(page, "Pause");

@@ -48,7 +48,7 @@ test("dragging along it goes back, inputs and all", "grunt.fsm", async (page) =>
 });
 
 test("three steps fill its width", "grunt.fsm", async (page) => {
-  await run(page, "set sees = false\ntick\nsend damaged(3)\nsend damaged(0)");
+  await run(page, "set distance = 9.0\ntick\nsend damaged(3)\nsend damaged(0)");
   await point(page, 2, 0.4);
   await sees(page, "#tip", "Patrol");
   await point(page, 2, 0.6);
@@ -62,7 +62,7 @@ test("three steps fill its width", "grunt.fsm", async (page) => {
 });
 
 test("a visit of one step is named on hover, and zooming widens it", "grunt.fsm", async (page) => {
-  await run(page, "set sees = false\nwait 20s\nsend damaged(3)\nsend anim_end(hurt)\nwait 20s");
+  await run(page, "set distance = 9.0\nwait 20s\nsend damaged(3)\nsend anim_end(hurt)\nwait 20s");
   await point(page, 2, 0.5);
   await sees(page, "#tip", "Hit");
   await page.mouse.wheel(0, -1200);
@@ -98,7 +98,7 @@ test("an oscillation is never one solid bar", { "shiver.fsm": shiver }, async (p
 });
 
 test("a failed expect is marked", "grunt.fsm", async (page) => {
-  await run(page, "set sees = false\ntick\ntick\nexpect in(Attack)\ntick");
+  await run(page, "set distance = 9.0\ntick\ntick\nexpect in(Attack)\ntick");
   await point(page, 0, 0.5);
   await sees(page, "#tip", "in(Attack)");
 });

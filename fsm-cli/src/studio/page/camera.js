@@ -7,6 +7,8 @@ const READABLE = 0.69;
 const MOST_FITTED = 1.2;
 /** Pixels to keep around what is brought into view. */
 const MARGIN = 28;
+/** Pixels at the bottom of the frame, where buttons lie over the picture. */
+const BUTTONS = 40;
 /** Pixels that a press may wander and still be a click. */
 const SLOP = 4;
 
@@ -21,6 +23,11 @@ const cameras = new Map();
 let camera = cameraFor("");
 /** @type {{ x: number, y: number, isDrag: boolean } | undefined} */
 let press;
+/**
+ * What to keep in view if the frame shrinks, until the user looks elsewhere.
+ * @type {Element[]}
+ */
+let revealed = [];
 
 /** @param {string} machine */
 function cameraFor(machine) {
@@ -57,6 +64,7 @@ function apply(isGentle = false) {
  */
 export function reframe(machine) {
   camera = cameraFor(machine);
+  revealed = [];
   apply();
 }
 
@@ -72,6 +80,8 @@ export function isPlacedByHand() {
 export function reveal(parts, isGentle = true) {
   const shown = picture();
   if (!shown || press?.isDrag) return;
+  revealed = parts;
+  const [width, height] = [frame.clientWidth, frame.clientHeight - BUTTONS];
   // Measured against the picture, which may be on its way somewhere.
   const origin = shown.svg.getBoundingClientRect();
   const ratio = (shown.width * camera.scale) / origin.width;
@@ -83,10 +93,10 @@ export function reveal(parts, isGentle = true) {
   const wanted = others.reduce((all, box) => {
     const [left, top] = [Math.min(all.left, box.left), Math.min(all.top, box.top)];
     const both = new DOMRect(left, top, Math.max(all.right, box.right) - left, Math.max(all.bottom, box.bottom) - top);
-    return both.width + MARGIN <= frame.clientWidth && both.height + MARGIN <= frame.clientHeight ? both : all;
+    return both.width + MARGIN <= width && both.height + MARGIN <= height ? both : all;
   }, first);
-  camera.x = panTo(camera.x, wanted.left, wanted.right, frame.clientWidth);
-  camera.y = panTo(camera.y, wanted.top, wanted.bottom, frame.clientHeight);
+  camera.x = panTo(camera.x, wanted.left, wanted.right, width);
+  camera.y = panTo(camera.y, wanted.top, wanted.bottom, height);
   apply(isGentle);
 }
 
@@ -110,8 +120,13 @@ function panTo(offset, from, to, room) {
 function zoom(factor, atX = frame.clientWidth / 2, atY = frame.clientHeight / 2) {
   const { x, y, scale } = camera;
   const change = clamp(scale * factor, 0.02, 4) / scale;
-  const moved = { x: atX - (atX - x) * change, y: atY - (atY - y) * change, scale: scale * change };
-  Object.assign(camera, moved, { mode: "free" });
+  placeByHand(atX - (atX - x) * change, atY - (atY - y) * change, scale * change);
+}
+
+/** @type {(x: number, y: number, scale: number) => void} */
+function placeByHand(x, y, scale) {
+  Object.assign(camera, { mode: "free", x, y, scale });
+  revealed = [];
   apply();
 }
 
@@ -129,9 +144,8 @@ frame.addEventListener("pointermove", ({ clientX, clientY, pointerId, buttons })
   if (!press || (!press.isDrag && Math.hypot(clientX - press.x, clientY - press.y) < SLOP)) return;
   // From here on the frame gets the events, so the end of a drag is no click on a state.
   frame.setPointerCapture(pointerId);
-  Object.assign(camera, { mode: "free", x: camera.x + clientX - press.x, y: camera.y + clientY - press.y });
+  placeByHand(camera.x + clientX - press.x, camera.y + clientY - press.y, camera.scale);
   press = { x: clientX, y: clientY, isDrag: true };
-  apply();
 });
 frame.addEventListener("lostpointercapture", () => (press = undefined));
 find("zoom-in", HTMLButtonElement).onclick = () => zoom(1.3);
@@ -140,4 +154,7 @@ find("fit", HTMLButtonElement).onclick = () => {
   camera.mode = "whole";
   apply();
 };
-new ResizeObserver(() => apply()).observe(frame);
+new ResizeObserver(() => {
+  apply();
+  reveal(revealed, false);
+}).observe(frame);

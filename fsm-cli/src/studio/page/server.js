@@ -97,7 +97,7 @@ async function exchange(request) {
   } catch (error) {
     // `fetch` has no more to say than that it failed.
     const reason = error instanceof Error && !(error instanceof TypeError) ? ` (${error.message})` : "";
-    showHealth("gone", `fsm studio does not answer${reason}. Start it again on this port, and the page will go on.`);
+    showHealth("gone", `fsm studio does not answer${reason}. Start it again on this port, and the page will find it.`);
     latest = undefined;
     return undefined;
   } finally {

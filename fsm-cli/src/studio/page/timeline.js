@@ -11,6 +11,7 @@ const SLICE_PIXELS = 3;
 const MOST_SLICES = 2000;
 
 const tracks = find("tracks", HTMLElement);
+const footer = find("run", HTMLElement);
 const canvas = find("bars", HTMLCanvasElement);
 const tip = find("tip", HTMLElement);
 const fitButton = find("timeline-fit", HTMLButtonElement);
@@ -110,8 +111,8 @@ function showTip() {
   if (!pointer || !shown) return write(tip, "");
   const { left, top } = tracks.getBoundingClientRect();
   write(tip, describe(shown.bars, pointer.x - left, pointer.y - top));
-  tip.style.left = `${String(clamp(pointer.x + 10, 0, innerWidth - tip.offsetWidth - 4))}px`;
-  tip.style.top = `${String(pointer.y - tip.offsetHeight - 12)}px`;
+  tip.style.left = `${String(clamp(pointer.x - tip.offsetWidth / 2, 0, innerWidth - tip.offsetWidth - 4))}px`;
+  tip.style.top = `${String(Math.max(top, footer.getBoundingClientRect().top) - tip.offsetHeight)}px`;
 }
 
 tracks.addEventListener("pointerdown", (event) => {
