@@ -1,5 +1,7 @@
 //! Writes random machines to files, and the Rust that compiles them and the scenarios with `fsm!`.
 
+mod given;
+
 use std::error::Error;
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
@@ -24,6 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("random.rs"), random(&out)?)?;
     fs::write(out.join("asking.rs"), asking(&out)?)?;
     fs::write(out.join("shared_clocks.rs"), shared_clocks()?)?;
+    fs::write(out.join("given.rs"), given::machines())?;
     let (scenarios, tests) = scenarios()?;
     fs::write(out.join("scenarios.rs"), scenarios)?;
     fs::write(out.join("scenario_tests.rs"), tests)?;

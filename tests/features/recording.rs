@@ -110,3 +110,92 @@ fn a_member_of_a_family_becomes_a_test_of_its_own_file() {
     let program = compilation.programs[test.machine].as_ref().unwrap();
     run_script(program, &test.script, &mut |_| {}).unwrap();
 }
+
+fsm_runtime::fsm!("fixtures/tracker.fsm");
+
+const TRACKER: &str = include_str!("fixtures/tracker.fsm");
+
+/// Sees even ids, and keeps the number of the hunt of each strike.
+#[derive(Default)]
+struct Woods(Vec<i32>);
+
+impl tracker::Game for Woods {
+    fn act(&mut self, tracker::Action::Strike { hunts, .. }: tracker::Action) {
+        self.0.push(hunts);
+    }
+
+    fn sight(&mut self, of: u64) -> bool {
+        of.is_multiple_of(2)
+    }
+}
+
+/// A frame in which the input changes, and now and then a new id is nearest.
+fn hunt(tracker: &mut Recorder<Tracker>, frame: u64, woods: &mut Woods) {
+    let level = fastrand::Rng::with_seed(frame).f32();
+    tracker.tick(
+        FRAME,
+        &tracker::Inputs {
+            nearest: frame / 100,
+            level,
+        },
+        woods,
+    );
+    if frame.is_multiple_of(1000) {
+        tracker.tune(|it| it.set_reach(level.min(0.9)));
+    }
+}
+
+/// Runs the recording as a test, whose strikes must be the game's last. Gives how many there are.
+fn replay(tracker: &Recorder<Tracker>, woods: &Woods) -> usize {
+    let text = format!("{TRACKER}{}", tracker.to_test("replay"));
+    let compilation = fsm_dsl::compile::compile_text_without_checks("tracker.fsm", &text);
+    assert_eq!(compilation.diagnostics, []);
+    let test = compilation.root_tests().next().unwrap();
+    let program = compilation.program_for_tests(test.machine).unwrap();
+    let mut strikes = Vec::new();
+    let print = &mut |line: String| {
+        let call = line
+            .strip_prefix("call strike(")
+            .and_then(|it| it.split_once(", "));
+        strikes.extend(call.map(|(_, hunts)| hunts.trim_end_matches(')').parse::<i32>().unwrap()));
+    };
+    run_script(program, &test.script, print).unwrap();
+    assert!(woods.0.ends_with(&strikes), "{strikes:?}");
+    strikes.len()
+}
+
+#[test]
+fn a_recording_outlasts_the_limit_on_a_file() {
+    let (mut tracker, mut woods) = (Recorder::<Tracker>::seeded(3), Woods::default());
+    let (mut frame, mut written) = (0, 0);
+    while written <= fsm_dsl::limits::FILE_BYTES {
+        let before = tracker.script().len();
+        hunt(&mut tracker, frame, &mut woods);
+        written += tracker.script().len().saturating_sub(before);
+        frame += 1;
+    }
+    assert!(
+        tracker
+            .script()
+            .starts_with("// The recording has dropped its first ")
+    );
+    assert!((woods.0.len() / 2..woods.0.len()).contains(&replay(&tracker, &woods)));
+}
+
+#[test]
+fn the_last_stretch_replays_at_any_moment() {
+    let mut tracker = Recorder::<Tracker>::seeded(5).keeping_last(Duration::from_secs(10));
+    let (mut woods, mut strikes) = (Woods::default(), 0);
+    for frame in 0..20_000 {
+        hunt(&mut tracker, frame, &mut woods);
+        if frame > 600 && frame % 499 == 0 {
+            let script = tracker.script();
+            let ticks = script.lines().filter(|it| it.starts_with("tick")).count();
+            assert!((600..700).contains(&ticks), "{ticks}");
+            // Of 200 ids, at most ten are in any stretch.
+            assert!(!script.contains("_11"), "{script}");
+            strikes += replay(&tracker, &woods);
+        }
+    }
+    assert!(strikes > 100, "{strikes}");
+}

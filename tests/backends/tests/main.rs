@@ -7,6 +7,7 @@ mod constructs;
 mod coroutine;
 mod features;
 mod frame_rate;
+mod given;
 mod hordes;
 mod literal;
 mod lowered;

@@ -17,6 +17,8 @@ mod tree;
 
 use fastrand::Rng;
 
+pub use script::jumble_situations;
+
 /// Setting this environment variable makes the random tests larger.
 pub const THOROUGH: &str = "FSM_THOROUGH";
 

@@ -58,3 +58,35 @@ fn value(ty: Type, rng: &mut Rng) -> &'static str {
         _ => ty.wild_literal(rng),
     }
 }
+
+/// One of these texts of `given`, with lines left out, lines of the others, and other numbers.
+pub fn jumble_situations(situations: &[String], rng: &mut Rng) -> String {
+    let [one, other] = [(); 2].map(|()| &situations[rng.usize(..situations.len())]);
+    let mut lines = Vec::from_iter(one.lines().filter(|_| rng.u8(..6) > 0));
+    lines.extend(
+        other
+            .lines()
+            .filter(|line| line.starts_with("given") && rng.u8(..12) == 0),
+    );
+    let lines = lines.into_iter().map(|line| {
+        let line = line.split(" //").next().unwrap_or(line);
+        match (line.split_once(" = "), line.rsplit_once("place ")) {
+            _ if rng.u8(..4) > 0 => format!("{line}\n"),
+            (Some((fact, _)), _) if fact.ends_with(')') => {
+                format!(
+                    "{fact} = {}\n",
+                    one_of(rng, &["0s", "0.001ms", "40ms", "1s", "1h", "1000000h"])
+                )
+            }
+            (Some((fact, value)), _) if value.parse::<i32>().is_ok() => {
+                format!(
+                    "{fact} = {}\n",
+                    one_of(rng, &[i32::MIN, -1, 0, 7, i32::MAX])
+                )
+            }
+            (None, Some((fact, _))) => format!("{fact}place {})\n", rng.u8(..5)),
+            _ => format!("{line}\n"),
+        }
+    });
+    lines.collect()
+}

@@ -63,7 +63,10 @@ impl<'a> Situation<'a> {
             as_if_loaded: None,
         };
         situation.activate(&script.given)?;
-        for fact in &script.given {
+        // The time of an `after` overrides its state's, wherever that is written.
+        let (afters, others): (Vec<_>, Vec<_>) = (script.given.iter())
+            .partition(|it| matches!(it.kind, FactKind::Time(TimerRole::After(_), _)));
+        for fact in others.into_iter().chain(afters) {
             situation.apply(fact)?;
         }
         // A wait may read a clock, so those come first.
@@ -156,11 +159,7 @@ impl<'a> Situation<'a> {
                     .map(|&it| TimerRole::After(it));
                 for role in afters.chain([TimerRole::Elapsed(node)]) {
                     // A state whose time nothing reads has no clock.
-                    if let Some(&clock) = program
-                        .timer_of
-                        .get(&role)
-                        .filter(|it| !self.is_timed[**it])
-                    {
+                    if let Some(&clock) = program.timer_of.get(&role) {
                         self.set(clock, time);
                     }
                 }

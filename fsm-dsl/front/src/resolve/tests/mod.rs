@@ -1,3 +1,4 @@
+mod given;
 mod inheritance;
 mod limits;
 mod mistakes;
