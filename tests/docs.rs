@@ -55,7 +55,7 @@ fn check(page: &Path, source: &str, expected: &[&str]) {
         render_all(&compilation.diagnostics, sources, Style::Plain)
     );
     for test in compilation.root_tests() {
-        let program = compilation.programs[test.machine].as_ref().unwrap();
+        let program = compilation.program_for_tests(test.machine).unwrap();
         if let Err(failure) = run_script(program, &test.script, &mut drop) {
             panic!("{}", render(&failure, sources, Style::Plain));
         }

@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     fsm_fuzz::inspect(&compilation.diagnostics, &compilation.sources);
     read_evidence(&compilation);
     for test in compilation.root_tests() {
-        if let Some(program) = &compilation.programs[test.machine] {
+        if let Some(program) = compilation.program_for_tests(test.machine) {
             fsm_fuzz::play(program, test.script.clone(), &compilation.sources);
         }
     }

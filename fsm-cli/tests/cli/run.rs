@@ -132,3 +132,19 @@ fn an_abstract_machine_does_not_run() {
         .fsm(&["run", "base.fsm"])
         .assert_refused(1, "needs an heir");
 }
+
+#[test]
+fn a_script_or_a_test_begins_where_it_is_given() {
+    let machine =
+        "machine M { action blow()  state Rest {}  state Slam { do { blow()  wait 1s } } }";
+    let test = "test \"slams\" for M { given in(Slam)  tick  expect called blow }";
+    let sandbox = Sandbox::with(&[("m.fsm", &format!("{machine}\n{test}"))]);
+    let finished = sandbox.fsm_reading(&["run", "m.fsm"], "given in(Slam)  tick");
+    assert_eq!(finished.success(), "call blow()\n= Slam\n");
+    assert!(
+        sandbox
+            .fsm(&["test", "m.fsm"])
+            .success()
+            .ends_with("1 passed, 0 failed\n")
+    );
+}

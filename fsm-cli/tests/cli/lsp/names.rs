@@ -149,3 +149,23 @@ fn what_an_untitled_buffer_imports_has_a_whole_path() {
     let found = editor.ask("definition", "untitled:1", "extends ^Base");
     assert_eq!(editor.show(&found), ["lib/base.fsm:2 Base"]);
 }
+
+#[test]
+fn the_names_in_a_situation_lead_to_their_definitions() {
+    let text = "machine M {
+        cooldown roar = 2s
+        state Rage { var wild: bool  every 1s { start(roar)  wild = ready(roar) } }
+    }
+    test \"t\" for M { given in(Rage), Rage.wild = true, remaining(roar) = 1s, remaining(Rage.every 1) = 1s }";
+    let mut editor = Editor::with(&[("m.fsm", text)]);
+    editor.open("m.fsm");
+    for (mark, place) in [
+        ("in(^Rage)", "m.fsm:3 Rage"),
+        ("Rage.^wild", "m.fsm:3 wild"),
+        ("remaining(^roar)", "m.fsm:2 roar"),
+        ("^Rage.every", "m.fsm:3 Rage"),
+    ] {
+        let found = editor.ask("definition", "m.fsm", mark);
+        assert_eq!(editor.show(&found), [place]);
+    }
+}

@@ -182,3 +182,13 @@ fn a_file_with_a_syntax_error_is_refused() {
         assert_eq!(format(&sources, file).unwrap_err().len(), 1);
     }
 }
+
+#[test]
+fn a_situation() {
+    assert_eq!(
+        formatted(
+            "test \"t\" for M {\ngiven in ( A . place 1 ),last(A,B) // Why.\ngiven A.every 2=1,elapsed( )=1s,stopped\n}"
+        ),
+        "test \"t\" for M {\n    given in(A.place 1), last(A, B) // Why.\n    given A.every 2 = 1, elapsed() = 1s, stopped\n}\n"
+    );
+}
