@@ -5,7 +5,7 @@ pub use fsm_dsl::syntax::words::Entry;
 use fsm_dsl::syntax::words::KEYWORDS;
 
 /// The built-in names: under each role, lines of `WORD | FORM | MEANING`.
-const SECTIONS: [(TokenRole, &str); 5] = [
+const SECTIONS: [(TokenRole, &str); 6] = [
     (
         TokenRole::Type,
         "bool | bool | True or false.
@@ -35,6 +35,18 @@ const SECTIONS: [(TokenRole, &str); 5] = [
          max | max(a, b) | The larger of two numbers or durations.
          clamp | clamp(x, low, high) | A number or duration, kept between two bounds.
          secs | secs(duration) | A duration in seconds, as an `f32`.",
+    ),
+    (
+        TokenRole::Fact,
+        "in | given in(State) | The state is active.
+         started | given started | The machine has entered its initial states.
+         stopped | given stopped | The game has stopped the machine.
+         elapsed | given elapsed(State) = DURATION | The time since the state was entered.
+         remaining | given remaining(cooldown) = DURATION | What is left of a cooldown, or of a wait such as `State.every 1`.
+         rising | given rising(latch) = DURATION | How long what turns the latch on has held.
+         falling | given falling(latch) = DURATION | How long what turns the latch off has held.
+         last | given last(Resumed, State) | Where `resume` goes back to.
+         fired | given fired(State.after 1) | The `after` has fired in this visit.",
     ),
     (
         TokenRole::Action,
@@ -73,7 +85,9 @@ pub fn is_built_in(word: &str, role: TokenRole) -> bool {
     role != TokenRole::Keyword && find(word, role).is_some()
 }
 
-/// The same in any role.
+/// The same in any role in which a declared name could be taken for it.
 pub fn declares(word: &str) -> bool {
-    SECTIONS.iter().any(|&(role, _)| is_built_in(word, role))
+    SECTIONS
+        .iter()
+        .any(|&(role, _)| role != TokenRole::Fact && is_built_in(word, role))
 }

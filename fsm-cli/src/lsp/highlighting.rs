@@ -123,7 +123,7 @@ fn of_role(role: TokenRole) -> Kind {
             Kind::Struct
         }
         TokenRole::Event => Kind::Event,
-        TokenRole::Action | TokenRole::Function => Kind::Function,
+        TokenRole::Action | TokenRole::Function | TokenRole::Fact => Kind::Function,
         TokenRole::Clip => Kind::Label,
         TokenRole::Input | TokenRole::Query => Kind::Property,
         TokenRole::NewName

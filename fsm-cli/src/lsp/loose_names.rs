@@ -101,9 +101,13 @@ fn can_play(member: Member, role: TokenRole) -> bool {
             role,
             TokenRole::Value | TokenRole::Function | TokenRole::Input | TokenRole::Query
         ),
-        Member::Var(_) => matches!(role, TokenRole::Value | TokenRole::Var | TokenRole::Input),
+        Member::Var(_) => matches!(
+            role,
+            TokenRole::Value | TokenRole::Var | TokenRole::Input | TokenRole::Fact
+        ),
         Member::Param(_) => matches!(role, TokenRole::Value | TokenRole::Param),
-        Member::Let(_) | Member::Latch(_) => role == TokenRole::Value,
+        Member::Let(_) => role == TokenRole::Value,
+        Member::Latch(_) => matches!(role, TokenRole::Value | TokenRole::Fact),
         Member::Cooldown(_) => role == TokenRole::Cooldown,
         Member::Event(_) => role == TokenRole::Event,
         Member::Action(_) | Member::Routine(_) => role == TokenRole::Action,

@@ -111,6 +111,9 @@ fn members(place: &Place<'_>, machine: &Machine, role: TokenRole) -> Vec<Member>
         }
         TokenRole::Query => queries().collect(),
         TokenRole::Var => vars().collect(),
+        TokenRole::Fact => vars()
+            .chain(machine.latches.indices().map(Member::Latch))
+            .collect(),
         TokenRole::Param => params().collect(),
         TokenRole::Cooldown => machine.cooldowns.indices().map(Member::Cooldown).collect(),
         TokenRole::Event => machine.events.indices().map(Member::Event).collect(),
@@ -254,6 +257,9 @@ fn own_words(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
         .machine
         .is_some_and(|(_, it)| !it.cooldowns.is_empty());
     let is_legal = |entry: &glossary::Entry, role| match (entry.word, role) {
+        (_, TokenRole::Fact) => {
+            around.path.is_empty() && !["rising", "falling"].contains(&&*around.previous_word)
+        }
         ("elapsed", TokenRole::Value) => is_in_state,
         ("elapsed", _) => !place.is_constant() && !around.is_script && !place.is_in(&["assert"]),
         ("default", _) => !place.view.compilation.unit.types.hosts.is_empty(),
@@ -279,7 +285,7 @@ fn own_words(place: &Place<'_>, role: TokenRole) -> Vec<CompletionItem> {
         .collect(),
         TokenRole::Type => offers(role, Kind::TypeParameter).collect(),
         TokenRole::Event => offers(role, Kind::Event).collect(),
-        TokenRole::Action => offers(role, Kind::Function).collect(),
+        TokenRole::Action | TokenRole::Fact => offers(role, Kind::Function).collect(),
         TokenRole::Warning => {
             let warnings = Code::ALL.iter().filter(|it| it.level() == Level::Warning);
             (warnings.map(|code| item(code.name(), Kind::Value, "", ""))).collect()

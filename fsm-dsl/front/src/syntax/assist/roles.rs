@@ -49,6 +49,8 @@ pub enum TokenRole {
     Clip,
     /// What a script sets.
     Input,
+    /// What a `given` says of something, or the var or latch that it sets.
+    Fact,
     /// What a block assigns.
     Var,
     /// What a `with` sets.
@@ -115,7 +117,7 @@ pub(super) fn role_of_name(name: At<'_>, tokens: &[Token<'_>]) -> TokenRole {
     let precedes = |symbol| tokens.get(at + 1).is_some_and(|next| next.is(symbol));
     match parent.rule() {
         Rule::base if parent.parent().rule() != Rule::machine => TokenRole::BaseState,
-        Rule::fact => TokenRole::Function,
+        Rule::fact => TokenRole::Fact,
         Rule::subject => role_in_subject(parent, at, tokens),
         Rule::inner if parent.parent().rule() == Rule::subject => {
             role_in_subject(parent.parent(), at, tokens)
@@ -181,12 +183,7 @@ fn role_in_subject(subject: At<'_>, at: usize, tokens: &[Token<'_>]) -> TokenRol
     match (property, tokens.get(at + 1)) {
         (_, Some(next)) if next.is(".") => TokenRole::State,
         (_, Some(next)) if next.kind == TokenKind::Number => TokenRole::Keyword,
-        (None, _)
-            if tokens[at].is_any(&["started", "stopped"]) && list.child(Rule::expr).is_none() =>
-        {
-            TokenRole::Keyword
-        }
-        (None | Some("rising" | "falling"), _) => TokenRole::Value,
+        (None | Some("rising" | "falling"), _) => TokenRole::Fact,
         (Some("remaining"), _) => TokenRole::Cooldown,
         _ => TokenRole::State,
     }
