@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { box, choose, clock, holds, isLit, press, run, sees, settled, slider } from "./designer.js";
+import { box, choose, clock, enter, holds, isLit, press, run, sees, settled, slider } from "./designer.js";
 import { root, studioTests } from "./studio.js";
 
 const test = await studioTests();
@@ -48,6 +48,20 @@ test("a sequence shows its wait, and a pause holds it", { "duel.fsm": duel }, as
   await sees(page, "#log .take", "0.1: Slam");
   await page.getByRole("switch", { name: "frozen" }).check();
   await sees(page, "#values .row", "await hit(force) if force > 1, paused");
+});
+
+test("a late complaint is not put on a newer number", "boss.fsm", async (page) => {
+  const typed = holds(box(page, "health"), "0.5");
+  await page.route("**/command", async (route) => {
+    if (route.request().postData()?.includes('"x"')) await typed;
+    await route.continue();
+  });
+  const asked = page.waitForRequest((request) => request.postData()?.includes('"x"') ?? false);
+  await enter(page, "health", "x");
+  await asked;
+  await enter(page, "health", "0.5");
+  await isLit(page, "Angry");
+  assert.equal(await page.locator(".complaint:visible").count(), 0);
 });
 
 test("a slider's range holds its default", "archer.fsm", async (page) => {

@@ -103,9 +103,11 @@ export function paint(canvas, bars, { timeline, step }) {
     pen.fillStyle = colour;
     pen.fillRect(...box);
   };
-  /** @type {(colour: string, text: string, left: number, right: number, row: number) => void} */
-  const label = (colour, text, left, right, row) => {
-    if (right - left < 16 || pen.measureText(text).width > right - left - 6) return;
+  /** @type {(colour: string, text: string, left: number, right: number, row: number, isBacked?: boolean) => void} */
+  const label = (colour, text, left, right, row, isBacked = false) => {
+    const length = right - left < 16 ? Infinity : pen.measureText(text).width;
+    if (length > right - left - 6) return;
+    if (isBacked) block("#fffd", left + 2, row * ROW + 4, length + 4, ROW - 7);
     pen.fillStyle = style.getPropertyValue(colour);
     pen.fillText(text, left + 4, (row + 0.5) * ROW + 1);
   };
@@ -121,11 +123,11 @@ export function paint(canvas, bars, { timeline, step }) {
       block(colours[at % colours.length] ?? "", from, row * ROW + 1, Math.min(stripe, right - from), ROW - 2);
     }
   }
-  for (const bar of bars) label("--ink", bar.label, bar.left, bar.labelRight, bar.row);
+  for (const bar of bars) label("--ink", bar.label, bar.left, bar.labelRight, bar.row, bar.colours.length > 1);
 
   if (step < timeline.from || step >= timeline.to) return;
   const playhead = style.getPropertyValue("--fired");
-  block(`${playhead}18`, x(step), 0, x(step + 1) - x(step), height);
+  if (timeline.to - timeline.from > 1) block(`${playhead}18`, x(step), 0, x(step + 1) - x(step), height);
   block(playhead, Math.min(Math.round(x(step)), width - THIN), 0, THIN, height);
 }
 

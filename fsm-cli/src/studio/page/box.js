@@ -26,7 +26,7 @@ export class TextBox {
     };
     input.oninput = () => {
       input.classList.add("edited");
-      this.complain("");
+      this.#say("");
     };
     input.onblur = finish;
     input.addEventListener("keydown", ({ key }) => {
@@ -59,12 +59,21 @@ export class TextBox {
    */
   replace(text) {
     this.#input.classList.remove("edited");
-    this.complain("");
+    this.#say("");
     this.#input.value = text;
   }
 
+  /**
+   * Says why a text was refused, unless the user has gone on to another.
+   * @param {string} message
+   * @param {string | undefined} text
+   */
+  complain(message, text) {
+    if (text === this.text) this.#say(message);
+  }
+
   /** @param {string} message */
-  complain(message) {
+  #say(message) {
     this.#message.textContent = message;
     this.#input.ariaInvalid = String(message !== "");
   }

@@ -1,6 +1,6 @@
 // The switches, sliders and buttons that stand in for the game.
 
-/** @import { Complaint, Outline, View } from "./protocol" */
+/** @import { Command, Complaint, Outline, View } from "./protocol" */
 /** @import { Widget } from "./widgets.js" */
 import { find, make } from "./dom.js";
 import { send } from "./server.js";
@@ -55,10 +55,16 @@ export function showControls(view) {
   for (const [clip, button] of clips) button.classList.toggle("playing", view.clips.includes(clip));
 }
 
-/** @param {Complaint[]} complaints */
-export function showComplaints(complaints) {
+/**
+ * @param {Complaint[]} complaints
+ * @param {Command} command the one that drew them
+ */
+export function showComplaints(complaints, command) {
+  const typed = "text" in command ? command.text : undefined;
   for (const complaint of complaints) {
-    if (complaint.at === "input") inputs[complaint.input]?.complain(complaint.message);
-    if (complaint.at === "field") payloads[complaint.event]?.[complaint.field]?.complain(complaint.message);
+    if (complaint.at === "input") inputs[complaint.input]?.complain(complaint.message, typed);
+    if (complaint.at !== "field") continue;
+    const text = command.do === "send" ? command.payload[complaint.field] : typed;
+    payloads[complaint.event]?.[complaint.field]?.complain(complaint.message, text);
   }
 }

@@ -106,7 +106,8 @@ function follow(isGentle) {
   // A state with no box is inside a folded one.
   const folded = frame.querySelectorAll(".node.folded.active");
   const fired = frame.querySelectorAll(".node.fired");
-  reveal([...boxes(latest.entered), ...folded, ...boxes(latest.active).slice(0, 1), ...fired], isGentle);
+  const innermost = latest.active.filter((id) => !frame.querySelector(`.cluster.${id}`));
+  reveal([...boxes(latest.entered), ...folded, ...boxes(innermost), ...fired], isGentle);
 }
 
 /**

@@ -36,8 +36,8 @@ listen((reply, { command, isSettled }) => {
   write("notice", reply.notice);
   // A dialog shows its own refusals.
   if (command.do !== "look") write("refusal", document.querySelector("dialog[open]") ? "" : (reply.refusal ?? ""));
-  showComplaints(reply.complaints);
-  showTransport(reply, isSettled);
+  showComplaints(reply.complaints, command);
+  showTransport(reply, command, isSettled);
   document.body.classList.toggle("empty", !view);
   if (!view || !outline) return;
   if (isSettled) showControls(view);

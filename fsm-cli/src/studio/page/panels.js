@@ -28,7 +28,8 @@ export function showProblems(problems) {
       summary.append(make("button", { onclick }, "Load the evidence"));
     }
     const className = is_error ? "error" : "warning";
-    return make("details", { className, open: is_error }, summary, make("pre", {}, text));
+    // A machine with evidence against it still runs, and its diagram needs the room.
+    return make("details", { className, open: is_error && !has_evidence }, summary, make("pre", {}, text));
   });
 }
 

@@ -1,6 +1,6 @@
 // The buttons that play, step and restart the run, and the clock beside them.
 
-/** @import { Reply } from "./protocol" */
+/** @import { Command, Reply } from "./protocol" */
 import { TextBox } from "./box.js";
 import { find, write } from "./dom.js";
 import { send } from "./server.js";
@@ -13,10 +13,11 @@ let isPlaying = false;
 
 /**
  * @param {Reply} reply
+ * @param {Command} command
  * @param {boolean} isSettled
  */
-export function showTransport({ clock, view, complaints }, isSettled) {
-  for (const { at, message } of complaints) if (at === "seed") seed.complain(message);
+export function showTransport({ clock, view, complaints }, command, isSettled) {
+  if (command.do === "restart") for (const { message } of complaints) seed.complain(message, command.seed);
   if (isSettled) {
     showPlaying(clock.is_playing);
     select(speed, String(clock.speed));

@@ -12,7 +12,7 @@ const CHARACTER = 1 / 28;
  * @property {HTMLElement} element
  * @property {(reading: Reading) => void} show
  * @property {() => string} text what it holds now
- * @property {(message: string) => void} complain
+ * @property {(message: string, text: string | undefined) => void} complain about this text
  */
 
 /** @param {string} doc */
@@ -118,7 +118,7 @@ function slider(control, set) {
     box.show(reading.text);
     showMarks(marks, reading.marks, min, max);
   };
-  return { element, show, text: () => box.text, complain: (message) => box.complain(message) };
+  return { element, show, text: () => box.text, complain: box.complain.bind(box) };
 }
 
 /**
