@@ -55,7 +55,7 @@ impl Subject {
     }
 
     /// What the game sees of the commands, and the situation that they end in.
-    fn transcript(&self, mut player: Player, commands: &[Command]) -> Vec<String> {
+    fn transcript(&self, mut player: Player, commands: &[Command]) -> (Vec<String>, String) {
         let mut lines = Vec::new();
         for command in commands {
             let observe = &mut |it: fsm_dsl::interpret::Happening| {
@@ -63,8 +63,7 @@ impl Subject {
             };
             player.run(command, observe).unwrap();
         }
-        lines.push(self.show(&player));
-        lines
+        (lines, self.show(&player))
     }
 }
 
@@ -88,12 +87,13 @@ fn a_cut_run_goes_on_as_the_whole_one_does() {
                     let mut resumed = reader.clone();
                     resumed.instance = Instance::given(reader.program, &script)
                         .unwrap_or_else(|error| panic!("{error:?}\n{given}{}", subject.text));
-                    assert_eq!(
-                        subject.transcript(resumed, &commands[at..]),
-                        subject.transcript(reader.clone(), &commands[at..]),
-                        "{given}{}",
-                        subject.text
-                    );
+                    let [cut, whole] =
+                        [resumed, reader.clone()].map(|it| subject.transcript(it, &commands[at..]));
+                    assert_eq!(cut.0, whole.0, "{given}{}", subject.text);
+                    // Each way stops a clock at its own time, long after any rule can tell.
+                    if std::ptr::eq(writer, reader) {
+                        assert_eq!(cut.1, whole.1, "{given}{}", subject.text);
+                    }
                     let facts = given.lines().filter_map(|line| line.split("//").next());
                     words.extend(
                         facts
