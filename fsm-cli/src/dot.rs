@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 use std::path::{self, Path, PathBuf};
 
 use fsm_dsl::diagram::{Options, describe};
+use fsm_dsl::model::{Machine, NodeId};
 use fsm_dsl::source::Loader;
-use fsm_dsl::{dot, mermaid};
+use fsm_dsl::{dot, mermaid, misspelled};
 use heck::ToSnakeCase;
 
 use crate::files::Disk;
@@ -21,6 +23,7 @@ use crate::{console, files, graphviz};
 Examples:
   fsm dot grunt.fsm -o grunt.svg
   fsm dot grunt.fsm --format mermaid
+  fsm dot soldier.fsm --focus Attack --no-blocks -o attack.svg
   fsm dot enemies/ -o diagrams/ --format png")]
 pub struct Args {
     /// Files, and folders to search for .fsm files
@@ -35,6 +38,15 @@ pub struct Args {
     /// Draw only this machine
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
+    /// Draw N levels of states, and fold the last
+    #[arg(long, value_name = "N", value_parser = levels)]
+    depth: Option<NonZeroUsize>,
+    /// Draw only this state or region, and the rules that lead into it and out of it
+    #[arg(long, value_name = "STATE")]
+    focus: Option<String>,
+    /// Leave out statements, and keep the rules, clips and waits
+    #[arg(long)]
+    no_blocks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -58,21 +70,68 @@ pub fn run(args: &Args) -> Outcome {
     let format = choose_format(args.format, file)?;
     let project = Project::load(&args.paths)?.without_errors()?;
     let machines = select(&project.compilations, args.machine.as_deref())?;
+    let options = Options {
+        depth: args.depth.map(NonZeroUsize::get),
+        focus: match &args.focus {
+            Some(name) => Some(find_state(&only(&machines)?.0.machine, name)?),
+            None => None,
+        },
+        blocks: !args.no_blocks,
+        ..Options::default()
+    };
     match (folder, file) {
-        (Some(folder), _) => fill_folder(folder, &project, &machines, format),
+        (Some(folder), _) => fill_folder(folder, &project, &machines, format, &options),
         (_, Some(file)) => {
             refuse_source(file, &project)?;
-            save(file, &draw(only(&machines)?, format)?)
+            save(file, &draw(only(&machines)?, format, &options)?)
         }
         // One DOT text may hold many graphs.
         _ if format == Format::Dot => machines
             .iter()
-            .try_for_each(|&machine| console::print(draw(machine, format)?)),
+            .try_for_each(|&machine| console::print(draw(machine, format, &options)?)),
         _ if format == Format::Png && io::stdout().is_terminal() => Err(Failure::Usage(
             "a terminal cannot show a PNG; name a file with `-o`".to_owned(),
         )),
-        _ => console::print(draw(only(&machines)?, format)?),
+        _ => console::print(draw(only(&machines)?, format, &options)?),
     }
+}
+
+fn levels(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().or(Err("expected a whole number from 1"))
+}
+
+/// The state or region with this name. Any of its holders may come before it, with dots.
+fn find_state(machine: &Machine, name: &str) -> Outcome<NodeId> {
+    let nodes = machine.nodes.iter_enumerated().skip(1);
+    let nodes = Vec::from_iter(nodes.filter(|(_, node)| node.step.is_none()));
+    if let Some((id, _)) = nodes.iter().find(|(_, node)| node.decl.name == name) {
+        return Ok(*id);
+    }
+    let is_meant = |&id: &NodeId| {
+        let mut path = machine
+            .lineage(id)
+            .map(|it| machine.nodes[it].decl.own_name());
+        let mut parts = name.rsplit('.');
+        parts.next() == path.next() && parts.all(|part| path.any(|holder| holder == part))
+    };
+    let found = Vec::from_iter(nodes.iter().map(|&(id, _)| id).filter(is_meant));
+    let owner = &machine.decl.name;
+    Err(Failure::Usage(match found[..] {
+        [state] => return Ok(state),
+        [] => {
+            let names = (nodes.iter()).flat_map(|(_, it)| [&*it.decl.name, it.decl.own_name()]);
+            let hint = misspelled(name, names).map(|other| format!("; did you mean `{other}`?"));
+            format!(
+                "`{owner}` has no state `{name}`{}",
+                hint.unwrap_or_default()
+            )
+        }
+        _ => {
+            let names = found.iter().map(|&id| format!("`{}`", machine.name_of(id)));
+            let names = Vec::from_iter(names).join(", ");
+            format!("`{owner}` has several states named `{name}`; choose one of {names}")
+        }
+    }))
 }
 
 fn is_folder(path: &Path) -> bool {
@@ -117,7 +176,13 @@ fn refuse_source(file: &Path, project: &Project) -> Outcome {
     }
 }
 
-fn fill_folder(folder: &Path, project: &Project, machines: &[Runnable], format: Format) -> Outcome {
+fn fill_folder(
+    folder: &Path,
+    project: &Project,
+    machines: &[Runnable],
+    format: Format,
+    options: &Options,
+) -> Outcome {
     let name = |(program, _): &Runnable| program.machine.decl.name.to_snake_case();
     let mut taken = HashSet::new();
     if let Some(twice) = machines
@@ -138,13 +203,13 @@ fn fill_folder(folder: &Path, project: &Project, machines: &[Runnable], format: 
     }
     fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
     for machine in machines {
-        save(&file(machine), &draw(*machine, format)?)?;
+        save(&file(machine), &draw(*machine, format, options)?)?;
     }
     Ok(())
 }
 
-fn draw((program, compilation): Runnable, format: Format) -> Outcome<Vec<u8>> {
-    let diagram = describe(&program.machine, compilation, &Options::default());
+fn draw((program, compilation): Runnable, format: Format, options: &Options) -> Outcome<Vec<u8>> {
+    let diagram = describe(&program.machine, compilation, options);
     match format {
         Format::Dot => Ok(dot::print(&diagram).into()),
         Format::Mermaid => {

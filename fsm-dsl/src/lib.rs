@@ -24,7 +24,9 @@ mod written;
 
 pub use compile::{Compilation, compile, compile_text};
 pub use fsm_dsl_checks as checks;
-pub use fsm_dsl_front::{compile_script, program_for_script, syntax, with_separate_clocks};
+pub use fsm_dsl_front::{
+    compile_script, misspelled, program_for_script, syntax, with_separate_clocks,
+};
 pub use fsm_dsl_ir::{Compiled, diagnostic, interpret, limits, model, program, source};
 #[cfg(feature = "tools")]
 pub use situation::show_situation;

@@ -5,13 +5,13 @@
 
 use index_vec::IndexVec;
 
-use super::diagram::{Arrow, Caption, Diagram, End, JunctionId, Kind, palette, wrap};
+use super::diagram::{Arrow, Caption, Diagram, End, JunctionId, Kind, View, palette, wrap};
 use fsm_dsl_ir::model::{NodeId, NodeKind};
 
 /// The characters in a line.
 const WIDTH: usize = 24;
-/// The same for the steps of a sequence, which are set in.
-const STEP_WIDTH: usize = 36;
+/// The same in a box.
+const CARD_WIDTH: usize = 36;
 /// The lines are broken already, so Mermaid is told to leave them whole.
 const FRONT_MATTER: &str = "---\nconfig: { flowchart: { wrappingWidth: 400 } }\n---\n";
 
@@ -44,7 +44,9 @@ pub fn print(diagram: &Diagram) -> Chart {
         edges: diagram.arrows.len(),
     };
     for (id, junction) in diagram.junctions.iter_enumerated() {
-        printer.junctions[junction.home].push(id);
+        if diagram.is_shown(End::Junction(id)) {
+            printer.junctions[junction.home].push(id);
+        }
     }
     printer.contents(NodeId::ROOT, 1);
     printer.legend();
@@ -88,15 +90,14 @@ impl Printer<'_> {
     /// A group's card stands inside its box, where the rules that lead inside can start from it.
     fn contents(&mut self, group: NodeId, depth: usize) {
         let diagram = self.diagram;
-        let node = &diagram.machine.nodes[group];
-        self.card(group, depth);
-        if node.shown_initial().is_some() {
+        self.card(End::Node(group), depth);
+        if diagram.initial(group).is_some() {
             let id = End::Node(group).id();
             self.line(depth, &format!("{id}_start@{{ shape: f-circ }}"));
         }
-        for &child in node.shown_children() {
+        for child in diagram.children(group) {
             if !diagram.is_group(child) {
-                self.card(child, depth);
+                self.card(End::Node(child), depth);
                 continue;
             }
             let id = End::Node(child).id();
@@ -115,40 +116,33 @@ impl Printer<'_> {
             );
         }
         for id in std::mem::take(&mut self.junctions[group]) {
-            let junction = &diagram.junctions[id];
-            let (open, close) = if junction.forks {
-                ("{", "}")
-            } else {
-                ("([", "])")
-            };
-            let (name, class) = (escape(&junction.name), class(junction.is_inherited));
-            let id = End::Junction(id).id();
-            self.line(depth, &format!("{id}{open}\"{name}\"{close}:::{class}"));
+            self.card(End::Junction(id), depth);
         }
     }
 
-    fn card(&mut self, node: NodeId, depth: usize) {
-        let diagram = self.diagram;
-        let card = &diagram.cards[node];
-        let mut rows = vec![format!("<b>{}</b>", escape(diagram.machine.name_of(node)))];
-        let remarks = [&card.remark, &card.doc].into_iter();
-        rows.extend(
-            remarks
-                .filter(|text| !text.is_empty())
-                .map(|text| broken(text)),
-        );
-        rows.extend(card.lines.iter().map(caption));
-        let (open, close) = if diagram.is_group(node) {
-            ("[", "]")
-        } else if diagram.machine.nodes[node].is_final() {
-            ("(((", ")))")
-        } else {
-            ("(", ")")
+    fn card(&mut self, end: End, depth: usize) {
+        let (diagram, card) = (self.diagram, self.diagram.card(end));
+        let mut rows = vec![format!("<b>{}</b>", escape(diagram.name(end)))];
+        let remarks = diagram
+            .arrivals(end)
+            .into_iter()
+            .chain(diagram.remarks(end));
+        rows.extend(remarks.map(|text| joined(&wrap(&text, WIDTH))));
+        rows.extend(card.lines.iter().map(line));
+        let (open, close) = match end {
+            End::Junction(_) if card.lines.is_empty() => ("{", "}"),
+            End::Junction(_) => ("[[", "]]"),
+            End::Node(node) if diagram.is_group(node) => ("[", "]"),
+            End::Node(node) if diagram.machine.nodes[node].is_final() => ("(((", ")))"),
+            End::Node(_) => ("(", ")"),
         };
-        let (id, text) = (End::Node(node).id(), rows.join("<br>"));
-        let class = class(card.is_inherited);
+        let (id, text) = (end.id(), rows.join("<br>"));
+        let class = match card.view {
+            View::Outside => "note",
+            _ => class(card.is_inherited),
+        };
         self.line(depth, &format!("{id}{open}\"{text}\"{close}:::{class}"));
-        if diagram.machine.nodes[node].sequence.is_some() {
+        if !card.lines.is_empty() {
             self.line(depth, &format!("style {id} text-align:left"));
         }
     }
@@ -171,18 +165,20 @@ impl Printer<'_> {
     fn arrows(&mut self) {
         let diagram = self.diagram;
         for arrow in &diagram.arrows {
-            let link = match arrow.caption.kind {
+            let link = match arrow.kind() {
                 Kind::Event => "==>",
                 Kind::Timed => "-.->",
                 Kind::Polled | Kind::Plain => "-->",
             };
             let (from, to) = (self.anchor(arrow, arrow.from), self.anchor(arrow, arrow.to));
-            let words = caption(&arrow.caption);
-            self.line(1, &format!("{from} {link}|\"{words}\"| {to}"));
+            let words = arrow.caption.as_ref().map_or_else(String::new, |caption| {
+                format!("|\"{}\"|", styled(caption, &caption.arrow_lines(WIDTH)))
+            });
+            self.line(1, &format!("{from} {link}{words} {to}"));
         }
         for kind in [Kind::Event, Kind::Timed] {
             let arrows = diagram.arrows.iter().enumerate();
-            let alike = arrows.filter(|(_, arrow)| arrow.caption.kind == kind);
+            let alike = arrows.filter(|(_, arrow)| arrow.kind() == kind);
             let links = Vec::from_iter(alike.map(|(index, _)| index.to_string())).join(",");
             if !links.is_empty() {
                 self.line(
@@ -191,14 +187,14 @@ impl Printer<'_> {
                 );
             }
         }
-        for (id, node) in diagram.machine.nodes.iter_enumerated() {
+        for id in diagram.cards.indices() {
             let card = End::Node(id).id();
-            if let Some(initial) = node.shown_initial() {
+            if let Some(initial) = diagram.initial(id) {
                 let initial = self.outline(initial);
                 self.line(1, &format!("{card} ~~~ {card}_start --> {initial}"));
                 self.edges += 2;
             } else {
-                for &region in node.shown_children() {
+                for region in diagram.children(id) {
                     self.line(1, &format!("{card} ~~~ {}", self.outline(region)));
                     self.edges += 1;
                 }
@@ -257,18 +253,23 @@ fn class(is_inherited: bool) -> &'static str {
     if is_inherited { "inherited" } else { "own" }
 }
 
-fn caption(caption: &Caption) -> String {
-    let width = if caption.depth > 0 { STEP_WIDTH } else { WIDTH };
-    let text = joined(&caption.lines(width));
+/// A line of a box. A stub is bold.
+fn line(caption: &Caption) -> String {
+    let text = styled(caption, &caption.lines(CARD_WIDTH));
+    match &caption.goal {
+        Some(goal) if goal.is_stub => format!("{text} <b>{}</b>", escape(&goal.text())),
+        Some(goal) => format!("{text} {}", escape(&goal.text())),
+        None => text,
+    }
+}
+
+fn styled(caption: &Caption, lines: &[String]) -> String {
+    let text = joined(lines);
     if caption.is_inherited {
         format!("<i>{text}</i>")
     } else {
         text
     }
-}
-
-fn broken(text: &str) -> String {
-    joined(&wrap(text, WIDTH))
 }
 
 fn joined(lines: &[String]) -> String {

@@ -64,6 +64,77 @@ fn every_construct_in_mermaid() {
     );
 }
 
+fn chart(members: &str, options: &[&str]) -> Finished {
+    let text = format!("machine M {{ input a: bool  event e  action x()  {members} }}");
+    let arguments = [&["dot", "m.fsm", "--format", "mermaid"], options].concat();
+    Sandbox::with(&[("m.fsm", &text)]).fsm(&arguments)
+}
+
+#[test]
+fn odds_are_given_only_where_they_are_fixed() {
+    let odds = |arms| chart(&format!("state A {{ on e -> pick {{ {arms} }} }}"), &[]).success();
+    let fixed = odds("3: A, 1: stay");
+    assert!(
+        fixed.contains("weight 3 (75#37;) → A<br>weight 1 (25#37;) → stay"),
+        "{fixed}"
+    );
+    assert!(odds("1: A, 999: stay").contains("weight 1 (#60;1#37;)"));
+    assert!(!odds("3 if a: A, 1: stay").contains("#37;"));
+}
+
+#[test]
+fn many_returns_to_one_state_are_stubs() {
+    let stubs = |count| {
+        let ring = (0..count).map(|n| {
+            format!(
+                "state S{n} {{ on e -> Hub  when a -> S{} }}",
+                (n + 1) % count
+            )
+        });
+        let members = format!("state Hub {{ on e -> S0 }} {}", String::from_iter(ring));
+        chart(&members, &[])
+            .success()
+            .matches("on e <b>→ Hub</b>")
+            .count()
+    };
+    assert_eq!([stubs(4), stubs(5)], [0, 5]);
+}
+
+const NESTED: &str = "state A { enter { x() }  on e -> B.In  state In { when a -> Far } }
+    state B { state In { on e -> Out }  state Out { after 1s -> A } }  state Far {}";
+
+#[test]
+fn depth_folds_states_and_keeps_what_crosses_their_borders() {
+    let text = chart(NESTED, &["--depth", "1"]).success();
+    for words in [
+        "2 states inside",
+        "on e<br>(to B.In)",
+        "Out#58; after 1s",
+        "x()",
+    ] {
+        assert!(text.contains(words), "{words} is not in {text}");
+    }
+    assert!(!text.contains("subgraph"), "{text}");
+    chart(NESTED, &["--depth", "0"]).assert_refused(2, "a whole number from 1");
+}
+
+#[test]
+fn focus_keeps_the_neighbours_and_no_blocks_the_rules() {
+    let text = chart(NESTED, &["--focus", "B"]).success();
+    assert!(text.contains("<b>A</b>") && !text.contains("Far"), "{text}");
+    let text = chart(NESTED, &["--no-blocks"]).success();
+    assert!(text.contains("when a") && !text.contains("x()"), "{text}");
+}
+
+#[test]
+fn a_focus_must_name_one_state() {
+    let focus = |name| chart(NESTED, &["--focus", name]);
+    focus("Fra").assert_refused(2, "`M` has no state `Fra`; did you mean `Far`?");
+    focus("In").assert_refused(2, "choose one of `A.In`, `B.In`");
+    focus("A.Out").assert_refused(2, "has no state `A.Out`");
+    assert_eq!(focus("B.Out").success(), focus("Out").success());
+}
+
 #[test]
 fn the_extension_picks_the_format() {
     let sandbox = Sandbox::with(&[("door.fsm", DOOR)]);

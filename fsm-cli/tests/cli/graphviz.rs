@@ -3,10 +3,11 @@
 use std::fs;
 use std::process::Command;
 
-use fsm_random::{RandomMachine, Shape};
+use fsm_dsl::{diagram::describe, dot};
 use serde_json::Value;
 
 use crate::dot::{DUEL, SAMPLER};
+use crate::dot_properties::for_random_diagrams;
 use crate::sandbox::{Finished, Sandbox, repository};
 
 #[test]
@@ -83,24 +84,16 @@ fn the_reference_enemies_are_laid_out_cleanly() {
 
 #[test]
 #[ignore = "needs Graphviz"]
-fn random_machines_can_be_drawn() {
+fn random_machines_can_be_drawn_under_each_option() {
     let sandbox = Sandbox::with(&[]);
-    let mut drawn = 0;
-    for seed in 0..100 {
-        let shape = Shape {
-            states: 4 + seed as usize / 3,
-            ..Shape::FULL
-        };
-        sandbox.write("random.fsm", RandomMachine::new(seed, shape).text());
-        let finished = sandbox.fsm(&["dot", "random.fsm", "--format", "svg"]);
-        // Some seeds give a machine with errors.
-        assert!(
-            finished.status == 0 || finished.stderr.contains("error["),
-            "seed {seed}: {finished}"
+    for_random_diagrams(|machine, compilation, options, case| {
+        sandbox.write(
+            "random.dot",
+            dot::print(&describe(machine, compilation, options)),
         );
-        drawn += usize::from(finished.status == 0);
-    }
-    assert!(drawn >= 50, "only {drawn} were drawn");
+        let finished = lay_out(sandbox.path("random.dot").to_str().unwrap());
+        assert_eq!((finished.status, &*finished.stderr), (0, ""), "{case}");
+    });
 }
 
 fn lay_out(file: &str) -> Finished {

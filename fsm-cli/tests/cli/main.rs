@@ -2,6 +2,7 @@
 
 mod check;
 mod dot;
+mod dot_properties;
 mod expand;
 mod fmt;
 mod fmt_properties;

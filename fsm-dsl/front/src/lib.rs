@@ -23,6 +23,7 @@ use fsm_dsl_ir::{Compiled, limits};
 use index_vec::IndexVec;
 
 pub use lower::with_separate_clocks;
+pub use resolve::misspelled;
 
 /// The syntax tree of each file.
 pub type Trees = IndexVec<FileId, syntax::tree::File>;

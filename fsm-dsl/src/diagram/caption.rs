@@ -2,15 +2,10 @@
 
 use index_vec::Idx;
 
-use super::wrap;
+use super::text::{INDENT, hanging, wrap};
+use super::{End, Statement, block};
 use fsm_dsl_ir::model::{ChoiceId, Machine, Rule, RuleId, Trigger};
 use fsm_dsl_ir::source::Span;
-
-/// A longer block is cut short, or its box would dwarf the rest.
-const MOST_STATEMENTS: usize = 8;
-
-/// One level of a sequence's nesting, in spaces that no renderer drops.
-const INDENT: &str = "\u{a0}\u{a0}\u{a0}";
 
 /// The words of an arrow, or of a line in a box.
 #[derive(Clone, Debug, Default)]
@@ -19,18 +14,37 @@ pub struct Caption {
     pub kind: Kind,
     /// Its turn, from 1, if an earlier or later one of the same state competes with it.
     pub turn: Option<usize>,
-    /// How deep it stands in a sequence.
+    /// How deep it stands in a sequence or a table.
     pub depth: usize,
     /// Its trigger and guard, as written.
     pub text: String,
     /// The statements of its block.
-    pub block: Vec<String>,
-    /// Its `resume`; may be empty.
-    pub history: &'static str,
+    pub block: Vec<Statement>,
+    /// Where it leads.
+    pub goal: Option<Goal>,
+    /// Whether it is part of a sequence.
+    pub is_step: bool,
+    /// For a `->` in a sequence, its words anywhere else: the wait or branch that leads to it.
+    pub cause: Option<String>,
     /// The name that its [`Subject`] gives it, if it can fire.
     pub id: Option<String>,
     /// Whether it comes from a base machine.
     pub is_inherited: bool,
+}
+
+/// What follows a `->`.
+#[derive(Clone, Debug, Default)]
+pub struct Goal {
+    /// The box that it leads to, if that is drawn.
+    pub end: Option<End>,
+    /// A state, a choice, `pick`, `best` or `stay`.
+    pub name: String,
+    /// Its `resume`; may be empty.
+    pub history: &'static str,
+    /// The name of the box that hides it.
+    pub cover: Option<String>,
+    /// Whether its name stands in for an arrow.
+    pub is_stub: bool,
 }
 
 /// What sets a [`Caption`] off.
@@ -66,42 +80,65 @@ impl Caption {
         }
     }
 
-    /// All its words, in lines of about `width` characters.
+    /// The box that it leads to.
+    pub fn end(&self) -> Option<End> {
+        self.goal.as_ref()?.end
+    }
+
+    /// As it reads away from the lines above it.
+    pub(super) fn out_of_listing(self) -> Self {
+        Self {
+            text: self.cause.unwrap_or(self.text),
+            cause: None,
+            depth: 0,
+            is_step: false,
+            ..self
+        }
+    }
+
+    /// Its words in a box, but for its goal, in lines of about `width` characters.
     pub fn lines(&self, width: usize) -> Vec<String> {
-        let head = match self.turn {
-            Some(turn) => format!("{turn}. {}", self.text),
-            None => self.text.clone(),
-        };
-        let mut lines = wrap(&head, width);
-        match (&mut lines[..], &self.block_lines(width)[..]) {
-            ([head], [block]) if head.len() + block.len() < width => *head += &format!(" {block}"),
-            (_, block) => lines.extend_from_slice(block),
-        }
-        lines.extend((!self.history.is_empty()).then(|| format!("({})", self.history)));
-        // Unmarked, the guard of a broken `await` would look like a step.
-        if self.depth > 0 {
-            (lines.iter_mut().skip(1)).for_each(|line| line.insert_str(0, "… "));
-        }
+        let mut lines = hanging(&self.head(), width);
+        block::append(&mut lines, &self.block, width);
         let indent = INDENT.repeat(self.depth);
         lines.iter().map(|line| format!("{indent}{line}")).collect()
     }
 
-    /// One line if that fits, or else a line for each statement.
-    fn block_lines(&self, width: usize) -> Vec<String> {
-        let mut statements = Vec::from_iter(self.block.iter().take(MOST_STATEMENTS).cloned());
-        if self.block.len() > MOST_STATEMENTS {
-            statements.push(format!("… {} more", self.block.len() - MOST_STATEMENTS));
+    /// Its words on an arrow, with what the arrow's head cannot show.
+    pub fn arrow_lines(&self, width: usize) -> Vec<String> {
+        let mut lines = wrap(&self.head(), width);
+        block::append(&mut lines, &self.block, width);
+        // Above a column of statements, an unmarked guard would look like one.
+        if lines.last().is_some_and(|line| line == "}") {
+            lines = self.lines(width);
         }
-        let joined = statements.join("; ");
-        if joined.len() <= width {
-            statements = Vec::from_iter((!joined.is_empty()).then_some(joined));
-        }
-        let mut lines = Vec::from_iter(statements.iter().flat_map(|text| wrap(text, width)));
-        if let Some(last) = lines.len().checked_sub(1) {
-            lines[0].insert_str(0, "{ ");
-            lines[last] += " }";
-        }
+        lines.extend(self.goal.as_ref().and_then(Goal::note));
         lines
+    }
+
+    fn head(&self) -> String {
+        match self.turn {
+            Some(turn) => format!("{turn}. {}", self.text),
+            None => self.text.clone(),
+        }
+    }
+}
+
+impl Goal {
+    /// `→ resume Cut in Slash`.
+    pub fn text(&self) -> String {
+        let cover = self.cover.iter().flat_map(|cover| ["in", cover]);
+        let words = ["→", self.history, &self.name].into_iter().chain(cover);
+        Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
+    }
+
+    fn note(&self) -> Option<String> {
+        match (self.history, &self.cover) {
+            ("", None) => None,
+            (history, None) => Some(format!("({history})")),
+            ("", Some(_)) => Some(format!("(to {})", self.name)),
+            (history, Some(_)) => Some(format!("({history} {})", self.name)),
+        }
     }
 }
 
@@ -159,28 +196,11 @@ impl Subject {
 mod tests {
     use super::Caption;
 
-    fn lines(block: &[&str]) -> Vec<String> {
-        let mut caption = Caption::plain("enter".to_owned(), false);
-        caption.block = block.iter().map(ToString::to_string).collect();
-        caption.lines(16)
-    }
-
     #[test]
     fn the_rest_of_a_long_step_is_marked() {
         let mut step = Caption::plain("await hit if force > 1".to_owned(), false);
         step.depth = 1;
         let lines = step.lines(16).join("\n").replace('\u{a0}', " ");
         assert_eq!(lines, "   await hit\n   … if force > 1");
-    }
-
-    #[test]
-    fn a_block_breaks_between_statements_and_never_at_its_braces() {
-        assert_eq!(lines(&["a()"]), ["enter { a() }"]);
-        assert_eq!(lines(&["a()", "b = 1"]), ["enter", "{ a(); b = 1 }"]);
-        assert_eq!(
-            lines(&["breathe_in()", "breathe_out_slowly()"]),
-            ["enter", "{ breathe_in()", "breathe_out_slowly() }"]
-        );
-        assert_eq!(lines(&["a()"; 20])[8..], ["a()", "… 12 more }"]);
     }
 }

@@ -5,22 +5,25 @@ use std::iter;
 
 use index_vec::IndexVec;
 
+use super::crop::crop;
 use super::legend::legend;
+use super::route::route;
 use super::sequence::listing;
-use super::text::{one_line, pause_text, statements};
-use super::{Arrow, Caption, Card, Diagram, End, Junction, Kind, Options, Subject};
+use super::text::{one_line, pause_text};
+use super::{Caption, Card, Diagram, End, Kind, Options, Statement, Subject, View, block};
 use crate::Compilation;
 use fsm_dsl_front::syntax::tree::ItemKind;
 use fsm_dsl_ir::model::{
-    Decl, EventId, History, Machine, Node, NodeId, NodeKind, Origin, Rule, RuleId, Setting, Stmt,
-    StmtKind, Target, TargetKind, Trigger,
+    Decl, EventId, Machine, Node, NodeId, NodeKind, Origin, Rule, RuleId, Setting, Stmt, StmtKind,
+    Trigger,
 };
+use fsm_dsl_ir::source::Span;
 
 /// Says what to draw for a machine that has no errors.
 pub fn describe<'a>(
     machine: &'a Machine,
     compilation: &Compilation,
-    _options: &Options,
+    options: &Options,
 ) -> Diagram<'a> {
     let diagram = Diagram {
         machine,
@@ -32,26 +35,32 @@ pub fn describe<'a>(
     let mut describer = Describer {
         machine,
         compilation,
+        has_blocks: options.blocks,
         diagram,
     };
     describer.choices();
     for (id, node) in machine.nodes.iter_enumerated() {
-        if node.step.is_some() {
-            describer.diagram.cards.push(Card::default());
-            continue;
+        let mut card = Card::default();
+        if node.step.is_none() {
+            card = describer.card(id, node);
+            card.lines.extend(describer.rules(id, node));
+            card.lines.extend(describer.sequence(id, node));
         }
-        let card = describer.card(id, node);
         describer.diagram.cards.push(card);
-        describer.rules(id, node);
-        describer.sequence(id, node);
     }
-    describer.diagram
+    let mut diagram = describer.diagram;
+    (diagram.legend).retain(|row| options.blocks || row.keyword != "fn");
+    crop(&mut diagram, options);
+    route(&mut diagram);
+    diagram
 }
 
-struct Describer<'a, 's> {
-    machine: &'a Machine,
+/// Writes every rule and arm as a line in its box.
+pub(super) struct Describer<'a, 's> {
+    pub machine: &'a Machine,
     compilation: &'s Compilation,
-    diagram: Diagram<'a>,
+    has_blocks: bool,
+    pub diagram: Diagram<'a>,
 }
 
 /// Rules compete only with those that are tried in the same step.
@@ -87,6 +96,8 @@ impl Describer<'_, '_> {
             &node.decl.doc
         };
         Card {
+            view: View::Open,
+            stub_sources: Vec::new(),
             remark,
             doc: one_line(doc.split("\n\n").next().unwrap_or_default()),
             lines: [self.own_values(id), self.lines(node)].concat(),
@@ -170,6 +181,9 @@ impl Describer<'_, '_> {
                 is_old(run[0].span),
             ));
         }
+        if !self.has_blocks {
+            return lines;
+        }
         let mut enter = node.enter.clone();
         enter.retain(|stmt| !self.is_added(stmt, node));
         for (keyword, block) in [
@@ -187,7 +201,7 @@ impl Describer<'_, '_> {
         lines
     }
 
-    fn rules(&mut self, id: NodeId, node: &Node) {
+    fn rules(&mut self, id: NodeId, node: &Node) -> Vec<Caption> {
         let rules = &self.machine.rules;
         let mut rivals = HashMap::<Occasion, usize>::new();
         let mut drawn = node.rules.clone();
@@ -197,163 +211,49 @@ impl Describer<'_, '_> {
             *rivals.entry(occasion(&rules[rule])).or_default() += 1;
         }
         let mut turns = 1..;
-        for rule_id in drawn {
+        let line = |rule_id| {
             let rule = &rules[rule_id];
-            let turn = (rivals[&occasion(rule)] > 1).then(|| turns.next());
-            let mut caption = self.caption(rule_id, turn.flatten());
-            match &rule.target {
-                Some(target) if !self.is_kept_in_box(id, target) => {
-                    self.arrow(End::Node(id), target, caption, Subject::Rule(rule_id));
-                }
-                target => {
-                    if let Some(target) = target {
-                        let sources = &self.compilation.sources;
-                        caption.text += &format!(" -> {}", sources.one_line(target.span));
-                    }
-                    self.diagram.cards[id].lines.push(caption);
-                }
-            }
-        }
-    }
-
-    /// Adds a node's steps to its box, and an arrow for each `->` among them.
-    fn sequence(&mut self, id: NodeId, node: &Node) {
-        let listing = listing(self.machine, node, self.compilation);
-        self.diagram.cards[id].lines.extend(listing.lines);
-        for (rule_id, text) in listing.exits {
-            let (rule, subject) = (&self.machine.rules[rule_id], Subject::Rule(rule_id));
-            if let Some(target) = rule
-                .target
-                .as_ref()
-                .filter(|it| !self.is_kept_in_box(id, it))
-            {
-                let caption = Caption {
-                    id: Some(subject.id()),
-                    ..Caption::plain(text, is_inherited(&rule.origin))
-                };
-                self.arrow(End::Node(id), target, caption, subject);
-            }
-        }
-    }
-
-    /// Whether a rule is a line in its box: it stays, or it would be a loop on a whole frame.
-    fn is_kept_in_box(&self, node: NodeId, target: &Target) -> bool {
-        match target.kind {
-            TargetKind::Stay => true,
-            TargetKind::State(to) => to.state == node && self.diagram.is_group(node),
-            _ => false,
-        }
-    }
-
-    fn caption(&self, id: RuleId, turn: Option<usize>) -> Caption {
-        let rule = &self.machine.rules[id];
-        Caption {
-            kind: Kind::of(rule),
-            turn,
-            text: self.compilation.sources.one_line(rule.head),
-            block: self.block(&rule.block),
-            history: "",
-            depth: 0,
-            id: Some(Subject::Rule(id).id()),
-            is_inherited: is_inherited(&rule.origin),
-        }
-    }
-
-    fn choices(&mut self) {
-        let choices = &self.machine.choices;
-        for choice in choices {
-            let targets = choice.arms.iter().map(|arm| &arm.target);
-            let home = self.box_around(targets).unwrap_or(NodeId::ROOT);
-            self.diagram.junctions.push(Junction {
-                name: choice.decl.name.clone(),
-                forks: true,
-                home,
-                is_inherited: is_inherited(&choice.decl.origin),
-            });
-        }
-        for (id, choice) in choices.iter_enumerated() {
-            for (position, arm) in choice.arms.iter().enumerate() {
-                let text = match &arm.condition {
-                    Some(condition) => {
-                        format!("when {}", self.compilation.sources.one_line(condition.span))
-                    }
-                    None => "else".to_owned(),
-                };
-                let mut caption = Caption::plain(text, is_inherited(&arm.origin));
-                // One `when` and its `else` need no numbers.
-                caption.turn = (choice.arms.len() > 2).then_some(position + 1);
-                let subject = Subject::Arm(id, position);
-                caption.id = Some(subject.id());
-                caption.block = self.block(&arm.block);
-                self.arrow(End::of_choice(id), &arm.target, caption, subject);
-            }
-        }
-    }
-
-    fn arrow(&mut self, from: End, target: &Target, mut caption: Caption, subject: Subject) {
-        let is_inherited = caption.is_inherited;
-        let to = match &target.kind {
-            TargetKind::State(destination) => {
-                caption.history = match destination.history {
-                    History::None => "",
-                    History::Shallow => "resume shallow",
-                    History::Deep => "resume",
-                };
-                End::Node(destination.state)
-            }
-            TargetKind::Choice(choice) => End::of_choice(*choice),
-            _ => self.waypoint(from, target, is_inherited),
-        };
-        self.diagram.arrows.push(Arrow { from, to, caption });
-        let is_best = matches!(target.kind, TargetKind::Best(_));
-        let (noun, sources) = (
-            if is_best { "score" } else { "weight" },
-            &self.compilation.sources,
-        );
-        for arm in target.arms() {
-            let mut text = format!("{noun} {}", sources.one_line(arm.value.span));
-            if let Some(guard) = &arm.guard {
-                text += &format!(" if {}", sources.one_line(guard.span));
-            }
-            let caption = Caption {
-                block: self.block(&arm.block),
-                id: Some(subject.id_of_odds(self.machine, arm.span)),
-                ..Caption::plain(text, is_inherited)
+            let mut line = Caption {
+                kind: Kind::of(rule),
+                turn: (rivals[&occasion(rule)] > 1)
+                    .then(|| turns.next())
+                    .flatten(),
+                block: self.block(&rule.block),
+                ..Caption::plain(self.text(rule.head), is_inherited(&rule.origin))
             };
-            self.arrow(to, &arm.target, caption, subject);
+            // Its block is all that it does.
+            if !self.has_blocks && rule.target.is_none() {
+                line.block.push(Statement::Simple("…".to_owned()));
+            }
+            self.aim(&mut line, id, rule_id);
+            line
+        };
+        drawn.into_iter().map(line).collect()
+    }
+
+    fn sequence(&mut self, id: NodeId, node: &Node) -> Vec<Caption> {
+        let mut listing = listing(self.machine, node, self.compilation, self.has_blocks);
+        for (line, rule) in listing.exits {
+            self.aim(&mut listing.lines[line], id, rule);
         }
+        listing.lines
     }
 
-    /// The innermost box that holds every state that the targets lead to.
-    fn box_around<'t>(&self, targets: impl Iterator<Item = &'t Target>) -> Option<NodeId> {
-        targets
-            .flat_map(|target| self.machine.destinations(target))
-            .map(|destination| self.diagram.home(End::Node(destination.state)))
-            .reduce(|a, b| self.machine.common_ancestor(a, b))
+    /// Makes a line in the box of `from` stand for a rule.
+    fn aim(&mut self, line: &mut Caption, from: NodeId, rule: RuleId) {
+        let (target, subject) = (&self.machine.rules[rule].target, Subject::Rule(rule));
+        line.id = Some(subject.id());
+        line.goal =
+            (target.as_ref()).map(|it| self.goal_of_rule(from, it, subject, line.is_inherited));
     }
 
-    /// Adds the junction of a `pick`, a `best` or a `stay`.
-    fn waypoint(&mut self, from: End, target: &Target, is_inherited: bool) -> End {
-        let start = match from {
-            End::Node(node) if self.diagram.is_group(node) => node,
-            _ => self.diagram.home(from),
-        };
-        let home = self.box_around([target].into_iter()).unwrap_or(start);
-        let name = match target.kind {
-            TargetKind::Pick(_) => "pick",
-            TargetKind::Best(_) => "best",
-            _ => "stay",
-        };
-        End::Junction(self.diagram.junctions.push(Junction {
-            name: name.to_owned(),
-            forks: !target.arms().is_empty(),
-            home,
-            is_inherited,
-        }))
+    pub fn block(&self, block: &[Stmt]) -> Vec<Statement> {
+        let shown = if self.has_blocks { block } else { &[] };
+        block::read(&self.compilation.sources, shown)
     }
 
-    fn block(&self, block: &[Stmt]) -> Vec<String> {
-        statements(&self.compilation.sources, block)
+    pub fn text(&self, span: Span) -> String {
+        self.compilation.sources.one_line(span)
     }
 }
 
@@ -366,6 +266,6 @@ fn occasion(rule: &Rule) -> Occasion {
     }
 }
 
-fn is_inherited(origin: &Origin) -> bool {
+pub(super) fn is_inherited(origin: &Origin) -> bool {
     origin.inherited_from.is_some()
 }

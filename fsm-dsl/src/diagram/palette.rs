@@ -1,7 +1,7 @@
 //! The colours of a diagram. Kinds of rule also differ in their lines, for print and for eyes
 //! that see fewer colours.
 
-use super::Kind;
+use super::{Card, Kind, View};
 
 /// Names.
 pub const INK: &str = "#1f2933";
@@ -16,12 +16,23 @@ pub const GROUP: &str = "#f7f9fb";
 /// The border of a group.
 pub const GROUP_BORDER: &str = "#7b8794";
 
+/// A stub, and the line that answers it in its target.
+pub const STUB: &str = "#e2d6f5";
+
 /// The fill and the border of a box.
 pub fn card(is_inherited: bool) -> (&'static str, &'static str) {
     if is_inherited {
         ("#e9ecf0", "#7b8794")
     } else {
         ("#fff3cf", "#8d6b12")
+    }
+}
+
+/// The same for a box that may be out of focus.
+pub fn of(content: &Card) -> (&'static str, &'static str) {
+    match content.view {
+        View::Outside => (PAPER, RULE),
+        _ => card(content.is_inherited),
     }
 }
 

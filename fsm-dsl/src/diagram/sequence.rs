@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_dsl_front::syntax::tree::{Block, MemberKind, Step, Stmt, StmtKind, TargetKind};
+use fsm_dsl_front::syntax::tree::{Block, MemberKind, Step, Stmt, StmtKind};
 use fsm_dsl_ir::model::{Machine, Node, RuleId};
 use fsm_dsl_ir::source::Sources;
 
@@ -14,12 +14,13 @@ use crate::Compilation;
 pub struct Listing {
     /// The `do`, and each step under it.
     pub lines: Vec<Caption>,
-    /// The rule of each `->`, and the words for its arrow: the wait or branch that leads to it.
-    pub exits: Vec<(RuleId, String)>,
+    /// The line and the rule of each `->`.
+    pub exits: Vec<(usize, RuleId)>,
 }
 
 /// Lists a node's sequence from its text, since the model has only what that expands to.
-pub fn listing(machine: &Machine, node: &Node, compilation: &Compilation) -> Listing {
+/// Without `blocks`, it leaves out the statements that are no steps.
+pub fn listing(machine: &Machine, node: &Node, compilation: &Compilation, blocks: bool) -> Listing {
     let member = node.sequence.and_then(|span| compilation.member_at(span));
     let Some(MemberKind::Sequence(block)) = member.map(|it| &it.kind) else {
         return Listing::default();
@@ -37,6 +38,7 @@ pub fn listing(machine: &Machine, node: &Node, compilation: &Compilation) -> Lis
         machine,
         sources: &compilation.sources,
         rules,
+        blocks,
         is_inherited: origin.inherited_from.is_some(),
         listing: Listing::default(),
     };
@@ -49,6 +51,7 @@ struct Lister<'a> {
     sources: &'a Sources,
     /// The first rule of each wait and `->` that can be reached, by where it starts.
     rules: HashMap<usize, RuleId>,
+    blocks: bool,
     is_inherited: bool,
     listing: Listing,
 }
@@ -57,6 +60,7 @@ impl Lister<'_> {
     fn line(&mut self, text: String, depth: usize, wait: Option<RuleId>) {
         self.listing.lines.push(Caption {
             depth,
+            is_step: true,
             kind: wait.map_or(Kind::Plain, |it| Kind::of(&self.machine.rules[it])),
             id: wait.map(|it| Subject::Rule(it).id()),
             ..Caption::plain(text, self.is_inherited)
@@ -80,6 +84,7 @@ impl Lister<'_> {
             _ => None,
         };
         match (&stmt.kind, step) {
+            _ if !self.blocks && !has_step(stmt) => {}
             (StmtKind::If(..), _) => self.branches(stmt, depth),
             (_, Some(Step::Repeat(count, body))) => {
                 self.block(
@@ -95,17 +100,11 @@ impl Lister<'_> {
                     depth,
                 );
             }
-            (_, Some(Step::Leave(target))) => {
-                let to = match target.kind {
-                    TargetKind::Pick(_) => "pick".to_owned(),
-                    TargetKind::Best(_) => "best".to_owned(),
-                    _ => sources.one_line(target.span),
-                };
-                self.line(format!("-> {to}"), depth, None);
-                let words = cause
-                    .as_ref()
-                    .map_or("do".to_owned(), |it| format!("do: {it}"));
-                self.listing.exits.extend(rule.map(|rule| (rule, words)));
+            (_, Some(Step::Leave(_))) if rule.is_some() => {
+                self.line(String::new(), depth, None);
+                let words = cause.as_ref().map(|it| format!("do: {it}"));
+                self.listing.lines[first].cause = words.or(Some("do".to_owned()));
+                self.listing.exits.extend(rule.map(|rule| (first, rule)));
             }
             _ => self.line(sources.one_line(stmt.span), depth, rule),
         }
@@ -129,5 +128,15 @@ impl Lister<'_> {
                 _ => return self.block("else".to_owned(), otherwise, depth),
             }
         }
+    }
+}
+
+fn has_step(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::If(_, then, otherwise) => {
+            let others = otherwise.iter().flat_map(|block| &block.stmts);
+            then.stmts.iter().chain(others).any(has_step)
+        }
+        kind => matches!(kind, StmtKind::Step(_)),
     }
 }

@@ -1,6 +1,6 @@
 //! Source text, made fit for a label.
 
-use fsm_dsl_ir::model::{Expr, ExprKind, Stmt, StmtKind};
+use fsm_dsl_ir::model::{Expr, ExprKind};
 use fsm_dsl_ir::source::Sources;
 
 /// Whether a line may break at the space between these two texts.
@@ -24,31 +24,8 @@ const JOINTS: &[Joint] = &[
 /// Only a word longer than this is broken.
 const LONGEST_WORD: usize = 60;
 
-/// Each statement of a block on one line. Those inside an `if` get the `;` that a line break was.
-pub fn statements(sources: &Sources, block: &[Stmt]) -> Vec<String> {
-    let statement = |stmt: &Stmt| {
-        let StmtKind::If(condition, then, otherwise) = &stmt.kind else {
-            return sources.one_line(stmt.span);
-        };
-        let inner = |block| statements(sources, block).join("; ");
-        let start = format!(
-            "if {} {{ {} }}",
-            sources.one_line(condition.span),
-            inner(then)
-        );
-        match &otherwise[..] {
-            [] => start,
-            [only] if matches!(only.kind, StmtKind::If(..)) => {
-                format!("{start} else {}", inner(otherwise))
-            }
-            _ => format!("{start} else {{ {} }}", inner(otherwise)),
-        }
-    };
-    // The arguments of a `fn` are bound by statements of their own.
-    let is_argument = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Bind(local, _) if !stmt.span.contains(local.name));
-    let written = block.iter().filter(|stmt| !is_argument(stmt));
-    written.map(statement).collect()
-}
+/// One level of nesting, in spaces that no renderer drops.
+pub const INDENT: &str = "\u{a0}\u{a0}\u{a0}";
 
 /// A node's `pause while`. Several are given as one.
 pub fn pause_text(sources: &Sources, condition: &Expr) -> String {
@@ -73,6 +50,18 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     wrap_at(text, width, JOINTS)
 }
 
+/// Wraps text among other lines, where the rest of it would look like a line of its own unmarked.
+pub fn hanging(text: &str, width: usize) -> Vec<String> {
+    let mut lines = wrap(text, width);
+    (lines.iter_mut().skip(1)).for_each(|line| line.insert_str(0, "… "));
+    lines
+}
+
+/// Whether a line has at most `width` characters.
+pub fn fits(line: &str, width: usize) -> bool {
+    line.chars().nth(width).is_none()
+}
+
 /// Fills lines with the pieces between the loosest joints. One that is too wide gets lines of its
 /// own, broken at tighter ones.
 fn wrap_at(text: &str, width: usize, joints: &[Joint]) -> Vec<String> {
@@ -83,7 +72,7 @@ fn wrap_at(text: &str, width: usize, joints: &[Joint]) -> Vec<String> {
             .map(String::from_iter)
             .collect();
     };
-    let fits = |line: &str| line.chars().nth(width).is_none();
+    let fits = |line: &str| fits(line, width);
     let spaces = text.match_indices(' ').map(|(at, _)| at);
     let cuts = spaces.filter(|&at| is_joint(&text[..at], &text[at + 1..]));
     let mut lines = Vec::<String>::new();

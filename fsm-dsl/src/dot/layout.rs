@@ -38,7 +38,9 @@ impl Arrangement {
             if arrow.from == arrow.to {
                 continue;
             }
-            layout.captions[diagram.span_of(arrow)].push(index);
+            if arrow.caption.is_some() {
+                layout.captions[diagram.span_of(arrow)].push(index);
+            }
             let [upper, lower] = layout.ends(arrow);
             match layout.flank(diagram, arrow) {
                 Some(group) => layout.gates[group].push(index),
@@ -63,10 +65,13 @@ impl Arrangement {
 
     /// The group whose side an arrow meets.
     pub fn flank(&self, diagram: &Diagram, arrow: &Arrow) -> Option<NodeId> {
-        let [End::Node(upper), _] = self.ends(arrow) else {
+        let [End::Node(upper), lower] = self.ends(arrow) else {
             return None;
         };
-        (diagram.is_group(upper) && upper != diagram.span_of(arrow)).then_some(upper)
+        // With no words to pass through, an arrow from inside never leaves the frame.
+        let is_within =
+            arrow.caption.is_none() && diagram.machine.contains(upper, diagram.home(lower));
+        (diagram.is_group(upper) && upper != diagram.span_of(arrow) && !is_within).then_some(upper)
     }
 
     /// The least width and height of a box, in inches. A busy one is larger, or its arrowheads
@@ -75,6 +80,11 @@ impl Arrangement {
         let [below, above] = self.traffic.get(&end).copied().unwrap_or_default();
         let (width, height) = (f32::from(below.max(above)), f32::from(below + above));
         format!("width={:.1} height={:.1}", 0.4 * width, 0.08 * height)
+    }
+
+    /// Whether an arrow meets a box from below.
+    pub fn has_arrow_below(&self, end: End) -> bool {
+        self.traffic.get(&end).is_some_and(|&[below, _]| below > 0)
     }
 
     fn count(&mut self, end: End, side: usize) {
@@ -87,8 +97,8 @@ impl Arrangement {
 /// Graphviz's best takes minutes on a huge one.
 pub fn settings(arrows: usize) -> &'static str {
     match arrows {
-        0..16 => "ranksep=0.25 mclimit=20",
-        16..80 => "ranksep=0.6 mclimit=20",
+        0..16 => "ranksep=0.3 mclimit=20",
+        16..80 => "ranksep=0.45 mclimit=20",
         80..600 => "ranksep=0.6",
         _ => "ranksep=0.6 mclimit=0.1 nslimit=0.1 splines=line",
     }

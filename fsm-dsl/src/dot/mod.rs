@@ -3,16 +3,17 @@
 //! Graphviz routes edges around nodes but not around labels, so all words are nodes: an arrow is
 //! two edges with its caption between them, and a group's name is a tab that hangs from its top
 //! border. In SVG, the parts of a state or an arrow have the class that [`End::id`] or
-//! [`Subject::id`](super::diagram::Subject::id) gives, and line 0 of rule `r3` in a box has the id
-//! `a_r3-0`.
+//! [`Subject::id`](super::diagram::Subject::id) gives, and rule `r3` in a box or a table has the id
+//! `a_r3-0`. A box or a tab that can be folded has the class `foldable`, and `folded` if it is.
 
 mod label;
 mod layout;
 mod order;
+mod shelves;
 
 use std::collections::HashSet;
 
-use super::diagram::{Arrow, Diagram, End, JunctionId, Kind, palette};
+use super::diagram::{Arrow, Diagram, End, JunctionId, Kind, View, palette};
 use fsm_dsl_ir::model::{NodeId, NodeKind};
 use layout::Arrangement;
 
@@ -75,6 +76,7 @@ impl Printer<'_> {
                     dot.arrow(index, arrow);
                 }
                 dot.keep_tabs_on_top();
+dot.stack_shelves();
                 // Last, or the clusters would inherit it.
                 if let Some(legend) = label::legend(diagram) {
                     dot.line(&format!("graph [labelloc=b label=<{legend}>]"));
@@ -113,7 +115,7 @@ impl Printer<'_> {
     }
 
     fn contents(&mut self, group: NodeId) {
-        if let Some(initial) = self.diagram.machine.nodes[group].shown_initial() {
+        if let Some(initial) = self.diagram.initial(group) {
             let (id, ink) = (End::Node(group).id(), palette::INK);
             self.line(&format!(
                 r#""start {id}" [shape=point width=0.13 height=0.13 color="{ink}"]"#
@@ -123,7 +125,14 @@ impl Printer<'_> {
                 r#""start {id}" -> {initial} [color="{ink}" weight=4]"#
             ));
         }
-        for &item in &self.layout.order.contents[group] {
+        let contents = &self.layout.order.contents[group];
+        for shelf in 1..contents.ranges.len() {
+            self.line(&format!(
+                "{} [shape=point style=invis]",
+                shelf_name(group, shelf)
+            ));
+        }
+        for &item in &contents.items {
             match item {
                 End::Node(node) if self.diagram.is_group(node) => self.group(node),
                 End::Node(node) => self.card(node),
@@ -135,50 +144,65 @@ impl Printer<'_> {
         }
         for &index in &self.layout.captions[group] {
             let arrow = &self.diagram.arrows[index];
+            let words = String::from_iter(arrow.caption.iter().map(label::arrow));
             self.line(&format!(
-                r#""arrow {index}" [label=<{1}>{0}]"#,
-                class(arrow),
-                label::arrow(&arrow.caption),
+                r#""arrow {index}" [label=<{words}>{}]"#,
+                class(arrow)
             ));
         }
     }
 
     fn card(&mut self, node: NodeId) {
-        let (machine, card) = (self.diagram.machine, &self.diagram.cards[node]);
-        let id = End::Node(node).id();
-        let (fill, border) = palette::card(card.is_inherited);
+        let (diagram, end) = (self.diagram, End::Node(node));
+        let (card, entry) = (diagram.card(end), &diagram.machine.nodes[node]);
         let size = if node == NodeId::ROOT { 20 } else { 14 };
-        let room = self.layout.size(End::Node(node));
-        let look = if self.diagram.is_group(node) {
+        let room = self.layout.size(end);
+        let look = if diagram.is_group(node) {
             let fill = palette::tab(card.is_inherited);
             format!(r#"style=filled color="{fill}" fillcolor="{fill}""#)
         } else {
-            let borders = 1 + u8::from(machine.nodes[node].is_final());
+            let (fill, border) = palette::of(card);
+            let dashes = if entry.is_state() { "" } else { ",dashed" };
+            let borders = 1 + u8::from(entry.is_final());
+            let pen = if diagram.is_folded(node) {
+                " penwidth=2.5"
+            } else {
+                ""
+            };
             format!(
-                r#"style="rounded,filled" color="{border}" fillcolor="{fill}" peripheries={borders}"#
+                r#"style="rounded,filled{dashes}" color="{border}" fillcolor="{fill}" peripheries={borders}{pen}"#
             )
         };
+        let folding = match card.view {
+            View::Folded => " foldable folded",
+            View::Open if diagram.is_foldable(node) => " foldable",
+            _ => "",
+        };
         self.line(&format!(
-            r#"{} [class="{id}" shape=box margin="0.13,0.08" {room} {look} label=<{}>]"#,
-            self.name(End::Node(node)),
-            label::card(machine.name_of(node), size, card)
+            r#"{} [class="{}{folding}" shape=box margin="0.13,0.08" {room} {look} label=<{}>]"#,
+            self.name(end),
+            end.id(),
+            label::card(diagram, end, size)
         ));
     }
 
     fn junction(&mut self, id: JunctionId) {
-        let junction = &self.diagram.junctions[id];
-        let (fill, border) = palette::card(junction.is_inherited);
-        let room = self.layout.size(End::Junction(id));
-        let shape = if junction.forks { "diamond" } else { "oval" };
+        let (junction, end) = (&self.diagram.junctions[id], End::Junction(id));
+        let (fill, border) = palette::card(junction.card.is_inherited);
+        let room = self.layout.size(end);
+        let (shape, fill, label) = if junction.card.lines.is_empty() {
+            ("diamond", fill, label::junction(&junction.name))
+        } else {
+            ("rect", palette::PAPER, label::card(self.diagram, end, 12))
+        };
         self.line(&format!(
-            r#"{} [shape={shape} {room} style=filled margin="0.04,0.06" color="{border}" fillcolor="{fill}" label=<{}>]"#,
-            self.name(End::Junction(id)),
-            label::junction(&junction.name),
+            r#"{} [shape={shape} {room} style=filled margin="0.04,0.06" color="{border}" fillcolor="{fill}" label=<{label}>]"#,
+            self.name(end),
         ));
     }
 
     fn arrow(&mut self, index: usize, arrow: &Arrow) {
-        let kind = arrow.caption.kind;
+        let kind = arrow.kind();
         let line = match kind {
             Kind::Event => " penwidth=2",
             Kind::Timed => " penwidth=1.3 style=dashed",
@@ -188,7 +212,7 @@ impl Printer<'_> {
         let [upper, lower] = self.layout.ends(arrow);
         let (mut top, bottom) = (self.name(upper), self.name(lower));
         if upper == lower {
-            let words = label::beside(&arrow.caption);
+            let words = String::from_iter(arrow.caption.iter().map(label::beside));
             return self.line(&format!("{top} -> {top} [{look} label=<{words}>]"));
         }
         let mut hold = String::new();
@@ -205,6 +229,12 @@ impl Printer<'_> {
         } else {
             ["none", "forward"]
         };
+        if arrow.caption.is_none() {
+            let dir = if arrow.to == upper { up } else { down };
+            return self.line(&format!(
+                "{top} -> {bottom} [dir={dir} minlen=2 {look}{hold}]"
+            ));
+        }
         // From above, an edge meets a group's tab just where it meets its border.
         self.line(&format!(
             r#"{top} -> "arrow {index}":n [dir={up} {look}{hold}]"#
@@ -224,24 +254,70 @@ impl Printer<'_> {
                 held.insert(lower);
             }
         }
-        for (group, node) in diagram.machine.nodes.iter_enumerated() {
+        for group in diagram.cards.indices() {
             let (id, tab) = (End::Node(group).id(), self.name(End::Node(group)));
-            if node.shown_initial().is_some() {
+            let initial = diagram.initial(group).map(End::Node);
+            if initial.is_some() {
                 self.line(&format!(r#"{tab} -> "start {id}" [style=invis]"#));
             }
             for index in &self.layout.gates[group] {
                 self.line(&format!(r#"{tab} -> "gate {index}" [style=invis]"#));
             }
-            for &item in &self.layout.order.contents[group] {
-                if !held.contains(&item) && Some(item) != node.initial.map(End::Node) {
-                    self.line(&format!("{tab} -> {} [style=invis]", self.name(item)));
+            let contents = &self.layout.order.contents[group];
+            for (shelf, range) in contents.ranges.iter().enumerate() {
+                for &item in &contents.items[range.clone()] {
+                    if !held.contains(&item) && Some(item) != initial {
+                        let above = match self.table_over(item, &contents.items[range.clone()]) {
+                            Some(table) => self.name(table),
+                            None if shelf == 0 => tab.clone(),
+                            None => shelf_name(group, shelf),
+                        };
+                        self.line(&format!("{above} -> {} [style=invis]", self.name(item)));
+                    }
+                }
+            }
+        }
+    }
+
+    /// The table on the same shelf whose stub leads to a box, if arrows go on from there.
+    fn table_over(&self, item: End, shelf: &[End]) -> Option<End> {
+        let mut sources = self.diagram.card(item).stub_sources.iter().copied();
+        sources.find(|&from| {
+            matches!(from, End::Junction(_))
+                && self.layout.has_arrow_below(item)
+                && self.layout.order.is_above(from, item)
+                && shelf.contains(&from)
+        })
+    }
+
+    /// Ties the point that each shelf hangs from under the lowest boxes of the one above.
+    fn stack_shelves(&mut self) {
+        let all = &self.layout.order.contents;
+        for (group, contents) in all.iter_enumerated() {
+            for shelf in 1..contents.ranges.len() {
+                let point = shelf_name(group, shelf);
+                let mut pending = contents.items[contents.ranges[shelf - 1].clone()].to_vec();
+                while let Some(item) = pending.pop() {
+                    match item {
+                        End::Node(node) if !all[node].items.is_empty() => {
+                            pending.extend(&all[node].items)
+                        }
+                        _ if self.layout.has_arrow_below(item) => {}
+                        _ => self.line(&format!(
+                            "{} -> {point} [style=invis weight=0]",
+                            self.name(item)
+                        )),
+                    }
                 }
             }
         }
     }
 }
 
+fn shelf_name(group: NodeId, shelf: usize) -> String {
+    format!(r#""shelf {shelf} {}""#, End::Node(group).id())
+}
+
 fn class(arrow: &Arrow) -> String {
-    let id = arrow.caption.id.as_ref();
-    id.map_or_else(String::new, |id| format!(r#" class="{id}""#))
+    format!(r#" class="{}""#, arrow.ids.join(" "))
 }

@@ -7,13 +7,18 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use index_vec::IndexVec;
 
+use super::label;
+use super::shelves::{Shelves, shelve, stacked};
 use crate::diagram::{Diagram, End};
 use fsm_dsl_ir::model::NodeId;
 
+/// What a frame adds to the width and the height of its contents, in points.
+const FRAME: f32 = 30.0;
+
 /// Where everything stands.
 pub struct Order {
-    /// What each box directly holds: first what is fewest moves from its initial state.
-    pub contents: IndexVec<NodeId, Vec<End>>,
+    /// What each box directly holds. In each part, what is fewest moves from its start is first.
+    pub contents: IndexVec<NodeId, Shelves>,
     positions: HashMap<End, usize>,
 }
 
@@ -21,38 +26,64 @@ impl Order {
     /// Orders a diagram.
     pub fn new(diagram: &Diagram) -> Self {
         let machine = diagram.machine;
-        let mut next = HashMap::<End, Vec<End>>::new();
+        let (mut next, mut neighbours) = <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
+        let mut top: IndexVec<NodeId, Vec<End>> = (machine.nodes.indices())
+            .map(|node| Vec::from_iter(diagram.initial(node).map(End::Node)))
+            .collect();
+        let mut written = top.clone();
         for arrow in &diagram.arrows {
             let span = diagram.span_of(arrow);
-            if let Some(from) = item_of(diagram, span, arrow.from) {
-                let to = item_of(diagram, span, arrow.to);
-                next.entry(from).or_default().extend(to);
+            match [arrow.from, arrow.to].map(|end| item_of(diagram, span, end)) {
+                [Some(from), Some(to)] => {
+                    next.entry(from).or_default().push(to);
+                    neighbours.entry(from).or_default().push(to);
+                    neighbours.entry(to).or_default().push(from);
+                }
+                [_, to] => top[span].extend(to),
+            }
+        }
+        for end in diagram.ends().skip(1).filter(|&end| diagram.is_shown(end)) {
+            written[diagram.home(end)].push(end);
+            for &from in &diagram.card(end).stub_sources {
+                let span = diagram.span_between(from, end);
+                if let Some(from) = item_of(diagram, span, from) {
+                    next.entry(from)
+                        .or_default()
+                        .extend(item_of(diagram, span, end));
+                }
             }
         }
 
-        let mut written: IndexVec<NodeId, Vec<End>> = (machine.nodes.iter())
-            .map(|node| {
-                node.shown_initial()
-                    .into_iter()
-                    .chain(node.shown_children().iter().copied())
-            })
-            .map(|children| children.map(End::Node).collect())
-            .collect();
-        for (id, junction) in diagram.junctions.iter_enumerated() {
-            written[junction.home].push(End::Junction(id));
+        // A table stands above the targets that it shares with its source.
+        for items in next.values_mut() {
+            items.sort_by_key(|item| matches!(item, End::Node(_)));
         }
+
+        // Inner frames first, since their sizes decide the shelves of the outer ones.
         let mut order = Self {
-            contents: (written.iter())
-                .map(|items| breadth_first(items, &next))
-                .collect(),
+            contents: written.iter().map(|_| Shelves::default()).collect(),
             positions: HashMap::new(),
         };
+        for group in machine.nodes.indices().rev() {
+            let size_of = |end| {
+                let card = label::size(diagram, end);
+                match end {
+                    End::Node(node) if diagram.is_group(node) => {
+                        let [width, height] = stacked([card, order.contents[node].size]);
+                        [width + FRAME, height + FRAME]
+                    }
+                    _ => card,
+                }
+            };
+            let items = breadth_first(&written[group], &next);
+            order.contents[group] = shelve(&items, &top[group], &neighbours, size_of);
+        }
 
         let mut pending = vec![End::Node(NodeId::ROOT)];
         while let Some(end) = pending.pop() {
             order.positions.insert(end, order.positions.len());
             if let End::Node(node) = end {
-                pending.extend(order.contents[node].iter().rev());
+                pending.extend(order.contents[node].items.iter().rev());
             }
         }
         order

@@ -241,7 +241,8 @@ fn the_whole_path_of_a_move_is_lit() {
     let fired = view(&simulation).fired;
     assert_eq!(fired, ["c0_1", "c0_1_1", "r0", "r0_0"]);
     for id in fired {
-        assert!(dot.contains(&format!("class=\"{id}\"")), "{id}");
+        let marks = [format!("class=\"{id}\""), format!("id=\"{id}-0\"")];
+        assert!(marks.iter().any(|it| dot.contains(it)), "{id}");
     }
 }
 

@@ -50,6 +50,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 pub use self::imports::{Files, load};
+pub use self::report::misspelled;
 pub use self::script::check_script;
 
 use self::abstract_states::{AbstractState, Library};

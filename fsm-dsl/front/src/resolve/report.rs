@@ -77,7 +77,7 @@ impl Report {
         }
     }
 
-    /// The candidate that `name` is most likely a misspelling of.
+    /// As [`misspelled`], until the work allowed for suggestions is spent.
     pub fn closest<'a>(
         &mut self,
         name: &str,
@@ -87,17 +87,7 @@ impl Report {
         if self.suggestions > SUGGESTIONS || name.len() > LONGEST_COMPARED {
             return None;
         }
-        let fold = |name: &str| name.to_lowercase().replace('_', "");
-        let folded = fold(name);
-        let length = folded.chars().count();
-        let tolerance = if length < 2 { 0 } else { (length / 3).max(1) };
-        candidates
-            .into_iter()
-            .filter(|candidate| candidate.len() <= LONGEST_COMPARED && *candidate != name)
-            .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
-            .min()
-            .filter(|&(distance, _)| distance <= tolerance)
-            .map(|(_, candidate)| candidate)
+        misspelled(name, candidates)
     }
 
     /// The error for a name that is not one of `candidates`, with a suggestion if one is close.
@@ -133,6 +123,24 @@ impl Report {
         });
         (errors.collect(), self.references.into_iter().collect())
     }
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn misspelled<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let fold = |name: &str| name.to_lowercase().replace('_', "");
+    let folded = fold(name);
+    let length = folded.chars().count();
+    let tolerance = if length < 2 { 0 } else { (length / 3).max(1) };
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST_COMPARED && *candidate != name)
+        .map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate))
+        .min()
+        .filter(|&(distance, _)| distance <= tolerance)
+        .map(|(_, candidate)| candidate)
 }
 
 /// Offers `replacement` for the text at the error's place.
