@@ -36,6 +36,9 @@ mod manual {
     #[doc = include_str!("../../docs/hot-reload.md")]
     mod hot_reload {}
 
+    #[doc = include_str!("../../docs/running-game.md")]
+    mod running_game {}
+
     #[doc = include_str!("../../docs/rollback.md")]
     mod rollback {}
 }

@@ -7,6 +7,8 @@
 
 #![deny(missing_docs)]
 
+#[cfg(feature = "attach")]
+pub mod attach;
 pub mod compile;
 #[cfg(feature = "tools")]
 pub mod diagram;

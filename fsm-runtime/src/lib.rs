@@ -10,6 +10,7 @@
 //! | `tracing` | `trace::log`, for the `tracing` crate | An allocator |
 //! | `serde` | The module `save`, and `Serialize` and `Deserialize` for every machine | An allocator |
 //! | `live` | `Live` and the module `live`: hot reload and mods | `std` |
+//! | `studio` | `Offered` and the module `studio`: shows the game's enemies in `fsm studio` | `live` |
 
 #![no_std]
 #![deny(missing_docs)]
@@ -35,6 +36,8 @@ pub mod reflect;
 pub mod save;
 #[cfg(any(feature = "serde", feature = "live"))]
 mod snapshot;
+#[cfg(feature = "studio")]
+pub mod studio;
 #[cfg(feature = "trace")]
 pub mod trace;
 
@@ -51,6 +54,8 @@ pub use fsm_runtime_macro::expand as __expand;
 #[cfg(feature = "live")]
 pub use live::Live;
 pub use machine::{Machine, Seeded};
+#[cfg(feature = "studio")]
+pub use studio::Offered;
 
 /// Compiles `.fsm` files, or text written in place, to Rust.
 ///

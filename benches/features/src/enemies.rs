@@ -3,9 +3,10 @@
 use std::hint::black_box;
 
 use fsm_runtime::trace::{Traced, TracedAsking};
-use fsm_runtime::{Asking, Live};
+use fsm_runtime::{Asking, AskingAll, Live, Offered};
 
-use crate::horde::{FRAME, Game, Horde, Turn, horde};
+use crate::horde::{FRAME, Game, Horde, Turn, Turns, horde, horde_of_slices};
+use crate::studio::offer;
 
 macro_rules! compile_twice {
     ($($path:literal),+) => {
@@ -86,9 +87,44 @@ macro_rules! answer {
 
 answer!(off, on);
 
-/// In each group, `$game` is the last argument of its machines' steps.
+macro_rules! answer_all {
+    ($($module:ident { $($query:ident: $answer:literal),+ })+) => {$(
+        impl on::$module::IndexedGame for Turns<'_, on::$module::Action> {
+            fn act(&mut self, index: usize, action: on::$module::Action) {
+                self.push(index, action);
+            }
+
+            $(fn $query(&mut self, _: usize) -> bool {
+                $answer
+            })+
+        }
+    )+};
+}
+
+answer_all!(platformer { visible: true, at_edge: false } turret { visible: true } squad { visible: true });
+
+/// In each group, `$game` is the last argument of its machines' steps, and `$all` of `tick_all`.
 macro_rules! enemies {
-    ($seed:ident, $distance:ident, $turn:ident => $($game:expr => {
+    (@each $spawn:expr, $feed:expr, $turn:ident, $game:expr) => {
+        horde(
+            $spawn,
+            $feed,
+            |machine, event, inputs, $turn| machine.send(event, inputs, $game),
+            |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
+        )
+    };
+    (@all $ty:ty, $spawn:expr, $feed:expr, $turn:ident, $game:expr, $all:expr) => {
+        horde_of_slices(
+            $spawn,
+            $feed,
+            |machine, event, inputs, $turn| machine.send(event, inputs, $game),
+            |machines, inputs, $turn| {
+                <$ty>::tick_all(machines, FRAME, inputs, $all);
+                0
+            },
+        )
+    };
+    ($seed:ident, $distance:ident, $turn:ident => $($game:expr, $all:expr => {
         $($module:ident::$ty:ident::$new:ident $arguments:tt $inputs:tt)+
     })+) => {
         &[$($((stringify!($ty), || [
@@ -98,12 +134,7 @@ macro_rules! enemies {
                 |machine, event, inputs, $turn| machine.send(event, inputs, $game),
                 |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
             ),
-            horde::<on::$ty, _, _, _>(
-                |$seed| on::$ty::$new $arguments,
-                game!(on::$module, $distance => $inputs),
-                |machine, event, inputs, $turn| machine.send(event, inputs, $game),
-                |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
-            ),
+            enemies!(@each |$seed| on::$ty::$new $arguments, game!(on::$module, $distance => $inputs), $turn, $game),
             horde::<on::$ty, _, _, _>(
                 |$seed| on::$ty::$new $arguments,
                 game!(on::$module, $distance => $inputs),
@@ -116,21 +147,31 @@ macro_rules! enemies {
                 |machine, event, inputs, $turn| machine.send(event, inputs, $game),
                 |machine, inputs, $turn| machine.tick(FRAME, inputs, $game),
             ),
+        ], [
+            || [
+                enemies!(@each |$seed| on::$ty::$new $arguments, game!(on::$module, $distance => $inputs), $turn, $game),
+                enemies!(@each |$seed| offer(on::$ty::$new $arguments, $seed), game!(on::$module, $distance => $inputs), $turn, $game),
+            ],
+            || [
+                enemies!(@all on::$ty, |$seed| on::$ty::$new $arguments, game!(on::$module, $distance => $inputs), $turn, $game, $all),
+                enemies!(@all Offered<on::$ty>, |$seed| offer(on::$ty::$new $arguments, $seed), game!(on::$module, $distance => $inputs), $turn, $game, $all),
+            ],
         ])),+),+]
     };
 }
 
-/// An enemy's name, and its hordes: features off, features on, traced and live.
-type Enemy = (&'static str, fn() -> [Horde; 4]);
+/// An enemy's name, and its hordes: features off, features on, traced and live. Then plain and on
+/// offer to the studio, by `tick` and by `tick_all`.
+type Enemy = (&'static str, fn() -> [Horde; 4], [fn() -> [Horde; 2]; 2]);
 
 pub const ALL: &[Enemy] = enemies! { _seed, distance, turn =>
-    |action| turn.push(action) => {
+    |action| turn.push(action), |index, action| turn.push(index, action) => {
         grunt::Grunt::new() { distance, sees: distance < 9.0 }
         dragon::Dragon::seeded(_seed) { distance, angle: distance * 3.0, has_path: true }
         guard::Guard::new() { distance, dx: distance - 3.0, dy: 1.0 }
         boss::Boss::seeded(_seed) { distance, health: 0.3 + distance / 15.0 }
     }
-    turn => {
+    turn, turn => {
         turret::Turret::new() { distance }
         brawler::Brawler::new() { distance }
         archer::Archer::new() { distance }

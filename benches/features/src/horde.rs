@@ -7,8 +7,8 @@ use crate::median;
 
 pub const COUNT: usize = 10_000;
 pub const FRAME: Duration = Duration::from_micros(16_667);
-const WARM_UP_ROUNDS: usize = 200;
-const ROUNDS: usize = 300;
+pub const WARM_UP_ROUNDS: usize = 200;
+pub const ROUNDS: usize = 300;
 
 /// Takes a round, given each enemy's distance. Gives the milliseconds of its ticks, and how many
 /// moves and actions they made.
@@ -36,6 +36,31 @@ pub fn horde<M: 'static, Inputs: 'static, Event: Copy + 'static, Action: 'static
     send: fn(&mut M, Event, &Inputs, &mut Turn<Action>) -> bool,
     tick: impl Fn(&mut M, &Inputs, &mut Turn<Action>) -> bool + 'static,
 ) -> Horde {
+    horde_of_slices(spawn, game, send, move |machines, inputs, actions| {
+        let mut moves = 0;
+        for (index, (machine, inputs)) in machines.iter_mut().zip(inputs).enumerate() {
+            moves += usize::from(tick(machine, inputs, &mut Turn(actions.0, index)));
+        }
+        moves
+    })
+}
+
+/// The list of a round's actions.
+pub struct Turns<'a, Action>(&'a mut Vec<(usize, Action)>);
+
+impl<Action> Turns<'_, Action> {
+    pub fn push(&mut self, index: usize, action: Action) {
+        self.0.push((index, action));
+    }
+}
+
+/// `tick_all` gives the number of moves, if it knows it.
+pub fn horde_of_slices<M: 'static, Inputs: 'static, Event: Copy + 'static, Action: 'static>(
+    spawn: fn(u64) -> M,
+    game: Game<Inputs, Event, Action>,
+    send: fn(&mut M, Event, &Inputs, &mut Turn<Action>) -> bool,
+    tick_all: impl Fn(&mut [M], &[Inputs], &mut Turns<Action>) -> usize + 'static,
+) -> Horde {
     let mut machines: Vec<M> = (0..COUNT as u64).map(spawn).collect();
     let (mut actions, mut ends) = (Vec::new(), vec![None; COUNT]);
     Box::new(move |round, distances| {
@@ -52,10 +77,8 @@ pub fn horde<M: 'static, Inputs: 'static, Event: Copy + 'static, Action: 'static
             }
         }
 
-        let (start, mut moves) = (Instant::now(), 0);
-        for (index, (machine, inputs)) in machines.iter_mut().zip(black_box(&inputs)).enumerate() {
-            moves += usize::from(tick(machine, inputs, &mut Turn(&mut actions, index)));
-        }
+        let start = Instant::now();
+        let moves = tick_all(&mut machines, black_box(&inputs), &mut Turns(&mut actions));
         let result = (start.elapsed().as_secs_f64() * 1e3, [moves, actions.len()]);
 
         for (index, action) in actions.drain(..) {

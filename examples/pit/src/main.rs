@@ -32,6 +32,11 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
+    match options.studio {
+        Some(Some(port)) => fsm_runtime::studio::connect_at(port),
+        Some(None) => fsm_runtime::studio::connect(),
+        None => {}
+    }
     let window = Conf {
         window_title: "The dragon's pit".to_owned(),
         window_width: draw::WINDOW.x as i32,

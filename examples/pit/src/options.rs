@@ -9,11 +9,12 @@ use pit_sim::arena::Wave;
 pub const USAGE: &str = "\
 Usage: pit [OPTIONS]
 
-  --arena        Start in the arena instead of the dragon's pit
-  --live[=FILE]  Follow edits of examples/enemies/dragon.fsm, or of FILE, while playing
-  --seed N       Make the enemies' chance repeat
-  --log          Print each change of state
-  -h, --help     Print this";
+  --arena          Start in the arena instead of the dragon's pit
+  --live[=FILE]    Follow edits of examples/enemies/dragon.fsm, or of FILE, while playing
+  --studio[=PORT]  Offer the enemies to `fsm studio`
+  --seed N         Make the enemies' chance repeat
+  --log            Print each change of state
+  -h, --help       Print this";
 
 #[derive(Default)]
 pub struct Options {
@@ -21,6 +22,8 @@ pub struct Options {
     pub wave: Option<Wave>,
     /// What to run the dragon from, if not her compiled machine.
     pub live: Option<Blueprint<Dragon>>,
+    /// Whether to call the studio, and at which port if not its usual one.
+    pub studio: Option<Option<u16>>,
     pub seed: Option<u64>,
     pub log: bool,
 }
@@ -40,6 +43,10 @@ impl Options {
                         })?,
                         None => Blueprint::shared(),
                     });
+                }
+                Long("studio") => {
+                    let port = parser.optional_value().map(|port| port.parse());
+                    options.studio = Some(port.transpose()?);
                 }
                 Long("seed") => options.seed = Some(parser.value()?.parse()?),
                 Long("log") => options.log = true,

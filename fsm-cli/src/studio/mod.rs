@@ -1,4 +1,4 @@
-//! `fsm studio`: a page on which to try a machine with no game.
+//! `fsm studio`: a page on which to try a machine, or to watch one in a running [`game`].
 //!
 //! The page in `page/` only shows things. It sends a [`protocol::Command`] to the [`server`], whose
 //! [`session`] keeps a [`run`](mod@run) of each machine on the interpreter and answers with a [`view`]
@@ -9,6 +9,7 @@ mod catalog;
 mod clock;
 mod controls;
 mod export;
+mod game;
 mod log;
 mod protocol;
 mod reasons;
@@ -34,25 +35,25 @@ use std::error::Error;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
+use fsm_dsl::attach::USUAL_PORT;
+
 use crate::console;
 use crate::outcome::{Failure, Outcome};
 use session::Session;
 
-/// Tried first, so that an open tab finds the studio again when it is restarted.
-const USUAL_PORT: u16 = 7878;
-
-/// Try a machine in the browser, with no game
+/// Try a machine in the browser, or watch one in a running game
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  fsm studio
   fsm studio grunt.fsm
   fsm studio enemies/
   fsm studio mage.fsm --machine BlindMage --port 8000")]
 pub struct Args {
-    /// A file, or a folder of them; the page follows what is saved
-    file: PathBuf,
+    /// A file, or a folder of them; the page follows what is saved. With none, it waits for a game
+    file: Option<PathBuf>,
     /// The machine to show first, if there are several
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", requires = "file")]
     machine: Option<String>,
     /// The port on 127.0.0.1 [default: 7878, or any that is free]
     #[arg(long)]
@@ -61,9 +62,13 @@ pub struct Args {
 
 /// Runs the command, until it is interrupted.
 pub fn run(args: &Args) -> Outcome {
-    let session = Session::open(&args.file, args.machine.as_deref())?;
+    let session = match &args.file {
+        Some(file) => Session::open(file, args.machine.as_deref())?,
+        None => Session::without_files(),
+    };
     let listener = match args.port {
         Some(port) => listen(port),
+        // So that an open tab, and a game, find the studio again when it is restarted.
         None => listen(USUAL_PORT).or_else(|_| listen(0)),
     }
     .map_err(|error| Failure::Error(format!("cannot listen on 127.0.0.1: {error}")))?;
@@ -71,6 +76,11 @@ pub fn run(args: &Args) -> Outcome {
     let port = address.expect("it listens on an IP address").port();
     console::print(format!("http://127.0.0.1:{port}/\n"))?;
     console::say("Open that address in a browser. Ctrl-C stops the studio.");
+    if args.port.is_none() && port != USUAL_PORT {
+        console::say(&format!(
+            "Port {USUAL_PORT} is taken, so a game must call `connect_at({port})`."
+        ));
+    }
     server::serve(&listener, session);
     Err(Failure::Error("the studio can no longer listen".to_owned()))
 }

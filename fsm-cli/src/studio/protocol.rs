@@ -15,6 +15,9 @@ pub struct Request {
     pub command: Command,
     #[serde(flatten)]
     pub zoom: Zoom,
+    /// Words that each listed enemy of the game must have.
+    #[serde(default)]
+    pub filter: String,
 }
 
 /// What one tab's timeline shows.
@@ -89,6 +92,13 @@ pub enum Command {
     },
     BringBack,
     Export,
+    Watch {
+        enemy: u64,
+    },
+    ShowStretch {
+        stretch: u64,
+    },
+    Live,
 }
 
 impl Command {
@@ -129,6 +139,40 @@ pub struct Reply {
     pub refusal: Option<String>,
     /// The run as a test, if that was asked for.
     pub test: Option<String>,
+    /// `None` until a game has called.
+    pub game: Option<Game>,
+}
+
+/// The game that last called.
+#[derive(Serialize)]
+pub struct Game {
+    pub name: String,
+    pub is_running: bool,
+    pub offered: usize,
+    /// How many pass the filter. `enemies` has the first of those.
+    pub matching: usize,
+    pub enemies: Vec<Listed>,
+    /// The unbroken stretches that have been watched, latest first.
+    pub stretches: Vec<Listed>,
+    pub following: Following,
+}
+
+/// An enemy, or a stretch of one.
+#[derive(Serialize)]
+pub struct Listed {
+    pub id: u64,
+    pub label: String,
+    pub remark: String,
+    pub is_current: bool,
+}
+
+/// Whether the page shows what an enemy is doing now, or could.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Following {
+    Live,
+    Behind,
+    Over,
 }
 
 /// Whether time passes, and how.

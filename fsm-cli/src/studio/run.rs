@@ -236,7 +236,6 @@ impl Run {
     }
 
     /// Forgets as many of the oldest steps as it can cheaply, and keeps at least the last `kept`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only a watched game needs it"))]
     pub fn keep_last(&mut self, kept: usize, sources: &Sources) {
         let checkpoint = self.steps.len().saturating_sub(kept) / CHECKPOINT_STEPS;
         let dropped = checkpoint * CHECKPOINT_STEPS;

@@ -1,9 +1,10 @@
-//! Answers the browser: the page's own files, the diagram and commands, and nothing else.
+//! Answers the browser with the page's own files, the diagram and commands, and a game with orders.
 
-use std::io::{Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::thread;
 use std::time::Instant;
 
+use fsm_dsl::attach;
 use fsm_dsl::limits::FILE_BYTES;
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Method, Request, Server};
@@ -29,6 +30,7 @@ const ASSETS: &[(&str, &str, &str)] = &[
     ("/dialogs.js", SCRIPT, include_str!("page/dialogs.js")),
     ("/dom.js", SCRIPT, include_str!("page/dom.js")),
     ("/folds.js", SCRIPT, include_str!("page/folds.js")),
+    ("/game.js", SCRIPT, include_str!("page/game.js")),
     ("/keys.js", SCRIPT, include_str!("page/keys.js")),
     ("/list.js", SCRIPT, include_str!("page/list.js")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
@@ -53,6 +55,9 @@ const HEADERS: [(&str, &str); 4] = [
 /// Room for the longest script, with every line break escaped.
 const BODY_BYTES: u64 = 2 * FILE_BYTES as u64;
 
+/// Room for a list of several million enemies.
+const REPORT_BYTES: u64 = 256 << 20;
+
 /// Answers requests for as long as the listener works.
 pub fn serve(listener: &Server, mut session: Session) {
     for mut request in listener.incoming_requests() {
@@ -60,6 +65,7 @@ pub fn serve(listener: &Server, mut session: Session) {
         let response = match (request.method(), path) {
             _ if !is_own(&request) => reply(403, TEXT, "this is not the studio's own page"),
             (Method::Post, "/command") => command(&mut request, &mut session),
+            (Method::Post, attach::PATH) => report(&mut request, &mut session),
             (Method::Get, "/diagram.svg") => {
                 // The controls keep working while Graphviz thinks.
                 let folded = query.split('&').find_map(|it| it.strip_prefix("folded="));
@@ -118,6 +124,27 @@ fn command(request: &mut Request, session: &mut Session) -> Response {
     match answer {
         Ok(json) => reply(200, JSON, json),
         Err(error) => reply(400, TEXT, format!("this is not a command: {error}")),
+    }
+}
+
+/// No page can set the game's header, and none can post without an `Origin`.
+fn report(request: &mut Request, session: &mut Session) -> Response {
+    let version = header(request, attach::HEADER).filter(|_| header(request, "Origin").is_none());
+    match version {
+        None => return reply(403, TEXT, "this is not a game"),
+        Some(attach::VERSION) => {}
+        Some(other) => {
+            let own = attach::VERSION;
+            let reason = format!("the game has fsm-runtime {other}, and the studio is fsm {own}");
+            return reply(400, TEXT, reason);
+        }
+    }
+    let body = BufReader::new(request.as_reader().take(REPORT_BYTES));
+    let orders = serde_json::from_reader(body)
+        .and_then(|report| serde_json::to_vec(&session.game.hear(report, Instant::now())));
+    match orders {
+        Ok(json) => reply(200, JSON, json),
+        Err(error) => reply(400, TEXT, format!("this is not a report: {error}")),
     }
 }
 

@@ -7,7 +7,8 @@ use std::time::{Instant, SystemTime};
 
 use super::catalog::{Catalog, MachineKey};
 use super::clock::Clock;
-use super::protocol::{Command, Design, MachineEntry, Problem, Reply, Request};
+use super::game::Game;
+use super::protocol::{Command, Design, Following, MachineEntry, Problem, Reply, Request};
 use super::renames::Renames;
 use super::script::Source;
 use super::simulation::{Rejection, Simulation};
@@ -16,9 +17,10 @@ use super::watch::Watch;
 use crate::console;
 use crate::files::discover;
 use crate::outcome::Outcome;
-use crate::project::select;
+use crate::project::{Project, select};
 
 const NO_MACHINE: &str = "There is no machine that can run yet.";
+const NO_GAME: &str = "Waiting for a game that calls `fsm_runtime::studio::connect()`.";
 
 /// What the studio holds. Every tab shows the same one.
 pub struct Session {
@@ -30,6 +32,8 @@ pub struct Session {
     chosen: Option<MachineKey>,
     /// The name of the machine to show first.
     wanted: Option<String>,
+    /// It has the page whenever it has something to show.
+    pub game: Game,
     clock: Clock,
     /// When it was opened, so that a tab can tell one studio's revisions from another's.
     opened: SystemTime,
@@ -49,6 +53,16 @@ impl Session {
         if machine.is_some() && !compilations.iter().any(|it| it.has_errors()) {
             select(compilations, machine)?;
         }
+        Ok(Self::new(watch, project, machine))
+    }
+
+    /// One that only waits for a game.
+    pub fn without_files() -> Self {
+        let compilations = Vec::new();
+        Self::new(Watch::new(Path::new("")), Project { compilations }, None)
+    }
+
+    fn new(watch: Watch, project: Project, machine: Option<&str>) -> Self {
         let mut session = Self {
             watch,
             catalog: Catalog::new(project),
@@ -56,17 +70,19 @@ impl Session {
             simulations: BTreeMap::new(),
             chosen: None,
             wanted: machine.map(ToOwned::to_owned),
+            game: Game::default(),
             clock: Clock::new(),
             opened: SystemTime::now(),
             revision: 0,
         };
         session.show_latest();
-        Ok(session)
+        session
     }
 
     /// Lets time pass up to `now`, carries a command out, and says how things then stand.
     pub fn answer(&mut self, request: Request, now: Instant) -> Reply {
         match (self.chosen.as_ref()).and_then(|key| self.simulations.get_mut(key)) {
+            _ if self.game.shown().is_some() => self.game.drive(&mut self.clock, now),
             Some(simulation) => self.clock.drive(&mut simulation.run, now),
             None => self.clock.pause(),
         }
@@ -82,13 +98,15 @@ impl Session {
             Err(Rejection::Values(complaints)) => (None, complaints, None),
             Err(Rejection::Command(reason)) => (None, Vec::new(), Some(reason)),
         };
-        let revision = self.revision();
+        let (revision, mut clock) = (self.revision(), self.clock.reading());
+        clock.is_playing |= self.game.following(now) == Following::Live;
         Reply {
             design: (request.revision != revision).then(|| self.design()),
             revision,
             view: self.shown().map(|it| it.view(request.zoom)),
-            clock: self.clock.reading(),
-            notice: self.notice(),
+            clock,
+            game: self.game.reading(&request.filter, now),
+            notice: self.notice(now),
             complaints,
             refusal,
             test,
@@ -101,22 +119,28 @@ impl Session {
     }
 
     fn shown(&self) -> Option<&Simulation> {
-        self.simulations.get(self.chosen.as_ref()?)
+        (self.game.shown()).or_else(|| self.simulations.get(self.chosen.as_ref()?))
     }
 
     fn revision(&self) -> String {
-        format!("{:?} {}", self.opened, self.revision)
+        format!("{:?} {} {}", self.opened, self.revision, self.game.revision)
     }
 
     /// Gives the run as a test, if that was the command.
     fn obey(&mut self, command: Command, now: Instant) -> Result<Option<String>, Rejection> {
         let (pauses, is_touch) = (command.pauses(), command.is_touch());
+        if self.game.obey(&command)? {
+            self.clock.pause();
+            return Ok(None);
+        }
         let simulation = (self.chosen.as_ref()).and_then(|key| self.simulations.get_mut(key));
+        let simulation = self.game.shown_mut().or(simulation);
         let was_untouched = simulation.as_ref().is_some_and(|it| it.is_untouched());
         let simulation = simulation.ok_or(NO_MACHINE);
         let mut test = None;
         match command {
             Command::Look | Command::Pause => {}
+            Command::Watch { .. } | Command::ShowStretch { .. } | Command::Live => {}
             Command::Play => simulation.map(|_| self.clock.play(now))?,
             Command::Speed { speed } => self.clock.set_speed(speed),
             Command::ClipLength { seconds } => self.clock.set_clip_length(seconds),
@@ -144,6 +168,7 @@ impl Session {
             Command::Choose { machine } => {
                 let key = self.offered().into_iter().find(|key| key.id() == machine);
                 self.choose(key.cloned().ok_or("There is no such machine.")?);
+                self.game.leave();
             }
         }
         if pauses {
@@ -262,12 +287,18 @@ impl Session {
     }
 
     fn is_stale(&self) -> bool {
-        (self.chosen.as_ref()).is_some_and(|key| !self.is_current(key))
+        self.game.shown().is_none()
+            && (self.chosen.as_ref()).is_some_and(|key| !self.is_current(key))
     }
 
-    fn notice(&self) -> String {
-        let Some(simulation) = self.shown() else {
-            return NO_MACHINE.to_owned();
+    fn notice(&self, now: Instant) -> String {
+        let Some(simulation) = self.shown().filter(|_| self.game.shown().is_none()) else {
+            let nothing = if self.watch.has_files() {
+                NO_MACHINE
+            } else {
+                NO_GAME
+            };
+            return self.game.notice(now).unwrap_or_else(|| nothing.to_owned());
         };
         let stale = "The machine cannot run as it is saved. This is the last version that could.";
         let mut sentences = Vec::from_iter(self.is_stale().then(|| stale.to_owned()));
@@ -286,13 +317,15 @@ impl Session {
         };
         let problems = self.catalog.problems.iter().map(|it| it.0.clone());
         let shown = self.chosen.as_ref().zip(self.shown());
-        Design {
+        let mut design = Design {
             file: self.watch.path.display().to_string(),
             problems: problems.chain(self.absence()).collect(),
             machines: offered.iter().map(entry).collect(),
             is_stale: self.is_stale(),
             outline: shown.map(|(key, simulation)| simulation.outline(key.id())),
-        }
+        };
+        self.game.take_over(&mut design);
+        design
     }
 
     /// The compiler has nothing to say of a file that is empty, or no longer in the folder.

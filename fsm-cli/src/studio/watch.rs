@@ -52,7 +52,15 @@ impl Watch {
             || (self.found.iter()).any(|(path, found)| Disk.read(path) != *found)
     }
 
+    /// False for an empty path, which stands for a studio that was given none.
+    pub fn has_files(&self) -> bool {
+        !self.path.as_os_str().is_empty()
+    }
+
     fn search(&self) -> Vec<PathBuf> {
+        if !self.has_files() {
+            return Vec::new();
+        }
         discover(slice::from_ref(&self.path)).unwrap_or_default()
     }
 }

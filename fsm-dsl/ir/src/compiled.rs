@@ -1,7 +1,7 @@
 //! All that the front end makes of a set of files.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use index_vec::IndexVec;
@@ -11,7 +11,7 @@ use crate::limits;
 use crate::model::{Machine, MachineId, Test, Unit};
 use crate::program::Program;
 use crate::sort::sort_by_key;
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, Sources, Span, tidy_path};
 
 /// What came of a set of files.
 #[derive(Clone, Debug, Default)]
@@ -99,6 +99,21 @@ impl Compiled {
         files
             .filter(|(file, _)| !self.unreadable.contains(file))
             .map(|(_, file)| file.path.as_path())
+    }
+
+    /// Each tidy path by which imports lead on from these files, which are known by these paths.
+    /// Symbolic links give a file several.
+    pub fn spellings(&self, mut pending: Vec<(PathBuf, FileId)>) -> BTreeMap<String, FileId> {
+        let mut spellings = BTreeMap::new();
+        while let Some((path, file)) = pending.pop() {
+            let spelling = path.to_string_lossy().into_owned();
+            if spellings.insert(spelling, file).is_some() {
+                continue;
+            }
+            let imports = self.imports[file].iter();
+            pending.extend(imports.map(|it| (tidy_path(&path.with_file_name(&it.path)), it.file)));
+        }
+        spellings
     }
 
     /// Adds diagnostics. A mistake in a base is found again in each heir: the first is kept.

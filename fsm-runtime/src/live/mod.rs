@@ -7,7 +7,9 @@ mod enemy;
 mod error;
 mod files;
 mod link;
-mod lock;
+pub(crate) mod lock;
+#[cfg(feature = "studio")]
+mod offer;
 mod revision;
 mod running;
 #[cfg(feature = "serde")]

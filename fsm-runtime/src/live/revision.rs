@@ -27,6 +27,8 @@ pub(super) struct Revision {
     pub layout: Layout,
     pub wiring: Wiring,
     pub warnings: String,
+    #[cfg(feature = "studio")]
+    pub shown: super::offer::Shown,
 }
 
 impl Revision {
@@ -60,6 +62,12 @@ impl Revision {
             + &notes_on_new_states(compiled, &layout, previous.map(|it| &it.layout));
         Ok(Self {
             number: previous.map_or(0, |it| it.number + 1),
+            #[cfg(feature = "studio")]
+            shown: super::offer::Shown {
+                source: fsm_dsl::attach::Source::of_live(compilation, layout.name).into(),
+                ports: describer.ports(Interface::of(&program.machine)),
+                form: Default::default(),
+            },
             layout,
             warnings,
             program,

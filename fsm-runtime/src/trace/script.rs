@@ -20,6 +20,8 @@ pub(crate) struct Script {
     inputs: Vec<u64>,
     /// What each query is answered with from now on, once that is set.
     answers: Vec<Option<u64>>,
+    /// The same, or else zero, and kept when the settings are forgotten.
+    last_answers: Vec<u64>,
 }
 
 impl Script {
@@ -31,6 +33,7 @@ impl Script {
             lines: 0,
             inputs: Vec::new(),
             answers: alloc::vec![None; ports.queries.len()],
+            last_answers: alloc::vec![0; ports.queries.len()],
         }
     }
 
@@ -66,13 +69,14 @@ impl Script {
             let standing = &mut self.answers[query];
             // A script must have an answer ready, though this one is replaced before it is read.
             if words.is_empty() && standing.is_none() && self.layout.needs_answer.contains(&query) {
-                words.push(0);
+                words.push(self.last_answers[query]);
             }
             while matches!(words[..], [.., before, last] if before == last) {
                 words.pop();
             }
             if words.iter().any(|&word| Some(word) != *standing) {
                 *standing = words.last().copied();
+                self.last_answers[query] = standing.unwrap_or(0);
                 let values: Vec<_> = words.iter().map(|&word| ty.literal(word)).collect();
                 settings.push((name, values.join(" then ")));
             }

@@ -45,15 +45,21 @@ impl<I: Interface> Transcript<I> {
     }
 
     /// Begins a chapter where the machine has this storage. Gives its situation, as `seed` and `given`.
-    pub fn begin_chapter(&mut self, mut words: Vec<u64>, hosts: &[I::Host]) -> String {
+    pub fn begin_chapter(&mut self, words: Vec<u64>, hosts: &[I::Host]) -> String {
         self.chapter += 1;
         self.script.forget_settings();
+        let words = self.number_vars(words, hosts);
+        self.script.layout.situation(&words).to_string()
+    }
+
+    /// A machine's storage, with the host values in it as the script has them.
+    pub fn number_vars(&mut self, mut words: Vec<u64>, hosts: &[I::Host]) -> Vec<u64> {
         let layout = self.script.layout;
         let [.., vars, _] = layout.offsets();
         for (var, word) in layout.vars.iter().zip(&mut words[vars..]) {
             *word = self.number(&var.ty, *word, hosts);
         }
-        layout.situation(&words).to_string()
+        words
     }
 
     /// Frees the numbers of the host values that none of the latest so many chapters has.

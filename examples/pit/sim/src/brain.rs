@@ -3,6 +3,7 @@
 use fsm_examples::Dragon;
 use fsm_examples::dragon::{Action, Event, Inputs};
 use fsm_runtime::live::{Blueprint, Live, Mismatch};
+use fsm_runtime::studio::{Offerable, Offered};
 
 use crate::{DT, STEP};
 
@@ -62,13 +63,21 @@ macro_rules! mind_of {
     }};
 }
 
-impl Brain for Dragon {
+/// Offers her to the studio, which is to watch her at once if the game calls one.
+pub fn star<M: Offerable>(machine: M) -> Offered<M> {
+    let mut dragon = Offered::wrap(machine);
+    dragon.offer_as("The dragon");
+    dragon.watch_in_studio();
+    dragon
+}
+
+impl Brain for Offered<Dragon> {
     fn tick(&mut self, inputs: &Inputs, act: &mut dyn FnMut(Action)) {
-        Dragon::tick(self, STEP, inputs, act);
+        Self::tick(self, STEP, inputs, act);
     }
 
     fn send(&mut self, event: Event, inputs: &Inputs, act: &mut dyn FnMut(Action)) {
-        Dragon::send(self, event, inputs, act);
+        Self::send(self, event, inputs, act);
     }
 
     fn mind(&self) -> Mind {
@@ -78,7 +87,7 @@ impl Brain for Dragon {
 
 /// A dragon who follows her file as it is edited.
 pub struct LiveDragon {
-    dragon: Live<Dragon>,
+    dragon: Offered<Live<Dragon>>,
     /// Why an edit restarted her, and for how many more seconds to say so.
     restart: Option<(Mismatch, f32)>,
 }
@@ -87,7 +96,7 @@ impl LiveDragon {
     /// One who has not started.
     pub fn new(blueprint: &Blueprint<Dragon>, seed: u64) -> Self {
         Self {
-            dragon: blueprint.spawn(seed),
+            dragon: star(blueprint.spawn(seed)),
             restart: None,
         }
     }

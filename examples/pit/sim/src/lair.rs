@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::Outcome;
 use crate::body::{Body, Kind};
-use crate::brain::Brain;
+use crate::brain::{Brain, star};
 use crate::hazard::Missile;
 use crate::map::{Map, keep_off};
 use crate::player::Controls;
@@ -42,7 +42,7 @@ pub struct Lair {
 impl Lair {
     /// The level at its start, with the compiled dragon.
     pub fn new(seed: u64) -> Self {
-        Self::with_brain(Box::new(Dragon::seeded(seed)))
+        Self::with_brain(Box::new(star(Dragon::seeded(seed))))
     }
 
     /// The level at its start.

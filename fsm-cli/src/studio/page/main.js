@@ -5,6 +5,7 @@ import { buildControls, showComplaints, showControls } from "./controls.js";
 import { lightDiagram, showDiagram } from "./diagram.js";
 import { listTests } from "./dialogs.js";
 import { find, write } from "./dom.js";
+import { gameRequest } from "./game.js";
 import "./keys.js";
 import { showPanels, showProblems } from "./panels.js";
 import { connect, listen, send } from "./server.js";
@@ -47,4 +48,4 @@ listen((reply, { command, isSettled }) => {
 });
 
 machines.onchange = () => send({ do: "choose", machine: machines.value });
-connect(timelineRequest);
+connect(() => ({ ...timelineRequest(), ...gameRequest() }));

@@ -13,6 +13,8 @@ export interface Request {
   window?: { from: number; to: number } | null;
   /** How many slices the timeline can tell apart, such as a third of its pixels. 400 if left out; at most 2,000. */
   slices?: number;
+  /** Words that each listed enemy of the game must have. */
+  filter?: string;
 }
 
 export type Command =
@@ -43,7 +45,11 @@ export type Command =
   /** By its position in `Design.problems`. It goes to the machine that it is for. */
   | { do: "load_evidence"; problem: number }
   /** Swaps the run with the one that it replaced; see `View.replaced`. */
-  | { do: "bring_back" };
+  | { do: "bring_back" }
+  /** By the ids in `Game`. */
+  | { do: "watch"; enemy: number }
+  | { do: "show_stretch"; stretch: number }
+  | { do: "live" };
 
 export type Send = (command: Command) => Promise<Reply | undefined>;
 
@@ -61,6 +67,28 @@ export interface Reply {
   refusal: string | null;
   /** The answer to `export`. */
   test: string | null;
+  /** Null until a game has called. */
+  game: Game | null;
+}
+
+export interface Game {
+  name: string;
+  is_running: boolean;
+  offered: number;
+  /** How many pass the filter. `enemies` has the first of those. */
+  matching: number;
+  enemies: Listed[];
+  /** The unbroken stretches that have been watched, latest first. */
+  stretches: Listed[];
+  /** Whether the page shows what an enemy is doing now, or could. */
+  following: "live" | "behind" | "over";
+}
+
+export interface Listed {
+  id: number;
+  label: string;
+  remark: string;
+  is_current: boolean;
 }
 
 export interface Clock {

@@ -24,7 +24,7 @@ let queue = Promise.resolve();
 let latest;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let nextLook;
-/** @type {() => Pick<Request, "window" | "slices">} */
+/** @type {() => Pick<Request, "window" | "slices" | "filter">} */
 let timelineRequest = () => ({});
 
 /**

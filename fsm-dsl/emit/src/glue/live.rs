@@ -1,6 +1,6 @@
 //! The getters of `Live`, and the copy of the text that it starts from.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::super::getters::{
@@ -139,15 +139,7 @@ impl Glue<'_> {
             _ => tidy_path(&compilation.sources[file].path),
         };
         let roots = self.machines.iter().map(|machine| machine.decl.span.file);
-        let mut pending: Vec<_> = roots.map(|file| (path_of(file), file)).collect();
-        let mut spellings = BTreeMap::new();
-        while let Some((path, file)) = pending.pop() {
-            if spellings.insert(text(&path), file).is_some() {
-                continue;
-            }
-            let imports = compilation.imports[file].iter();
-            pending.extend(imports.map(|it| (tidy_path(&path.with_file_name(&it.path)), it.file)));
-        }
+        let spellings = compilation.spellings(roots.map(|file| (path_of(file), file)).collect());
 
         let files = Vec::from_iter(BTreeSet::from_iter(spellings.values().copied()));
         let spellings = spellings

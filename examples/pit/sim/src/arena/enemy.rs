@@ -1,5 +1,7 @@
 //! One function that drives any machine.
 
+use fsm_runtime::Offered;
+
 use super::mind::{Mind, Turn};
 use crate::body::{Body, Stimulus};
 use crate::scene::Scene;
@@ -19,7 +21,7 @@ pub trait Wiring: Mind + Sized {
 /// A machine and its body.
 pub struct Enemy<M: Mind> {
     /// What decides.
-    pub machine: M,
+    pub machine: Offered<M>,
     /// What obeys.
     pub body: Body,
     /// What to send when the clip is over.
@@ -29,6 +31,8 @@ pub struct Enemy<M: Mind> {
 impl<M: Mind> Enemy<M> {
     /// An enemy that has yet to take a step.
     pub fn new(machine: M, body: Body) -> Self {
+        let mut machine = Offered::wrap(machine);
+        machine.offer_as(format!("{:?} {}", body.kind, body.id));
         Self {
             machine,
             body,
@@ -76,9 +80,9 @@ impl<M: Wiring> Foe for Enemy<M> {
             actions: Vec::new(),
         };
         for event in ended.into_iter().chain(felt) {
-            machine.send(event, &inputs, &mut turn);
+            M::send(machine, event, &inputs, &mut turn);
         }
-        machine.tick(&inputs, &mut turn);
+        M::tick(machine, &inputs, &mut turn);
         let actions = turn.actions;
 
         machine.steer(body, scene);

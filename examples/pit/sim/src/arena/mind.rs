@@ -2,6 +2,7 @@
 
 use fsm_examples::{Boss, Duelist, Grunt, Guard, Monster, Platformer, Soldier, Squad, Turret};
 use fsm_examples::{boss, duelist, grunt, guard, monster, platformer, soldier, squad, turret};
+use fsm_runtime::studio::{Offerable, Offered};
 
 use crate::STEP;
 use crate::body::Body;
@@ -18,7 +19,7 @@ pub struct Turn<'a, Action> {
 }
 
 /// A machine that the arena can step.
-pub trait Mind {
+pub trait Mind: Offerable {
     /// What it is told at every step.
     type Inputs;
     /// What it can be sent.
@@ -27,9 +28,14 @@ pub trait Mind {
     type Action;
 
     /// Passes on an event.
-    fn send(&mut self, event: Self::Event, inputs: &Self::Inputs, turn: &mut Turn<Self::Action>);
+    fn send(
+        machine: &mut Offered<Self>,
+        event: Self::Event,
+        inputs: &Self::Inputs,
+        turn: &mut Turn<Self::Action>,
+    );
     /// Lets one step pass.
-    fn tick(&mut self, inputs: &Self::Inputs, turn: &mut Turn<Self::Action>);
+    fn tick(machine: &mut Offered<Self>, inputs: &Self::Inputs, turn: &mut Turn<Self::Action>);
     /// The names of its active states.
     fn states(&self) -> Vec<&'static str>;
 }
@@ -42,12 +48,12 @@ macro_rules! minds {
             type Event = $module::Event;
             type Action = $module::Action;
 
-            fn send(&mut self, event: Self::Event, inputs: &Self::Inputs, $turn: &mut Turn<Self::Action>) {
-                $machine::send(self, event, inputs, $game);
+            fn send(machine: &mut Offered<Self>, event: Self::Event, inputs: &Self::Inputs, $turn: &mut Turn<Self::Action>) {
+                machine.send(event, inputs, $game);
             }
 
-            fn tick(&mut self, inputs: &Self::Inputs, $turn: &mut Turn<Self::Action>) {
-                $machine::tick(self, STEP, inputs, $game);
+            fn tick(machine: &mut Offered<Self>, inputs: &Self::Inputs, $turn: &mut Turn<Self::Action>) {
+                machine.tick(STEP, inputs, $game);
             }
 
             fn states(&self) -> Vec<&'static str> {
