@@ -5,7 +5,9 @@
 
 use index_vec::IndexVec;
 
-use super::diagram::{Arrow, Caption, Diagram, End, JunctionId, Kind, View, palette, wrap};
+use super::diagram::{
+    Arrow, Caption, Diagram, End, JunctionId, Kind, View, palette, wrap, wrap_prose,
+};
 use fsm_dsl_ir::model::{NodeId, NodeKind};
 
 /// The characters in a line.
@@ -127,7 +129,7 @@ impl Printer<'_> {
             .arrivals(end)
             .into_iter()
             .chain(diagram.remarks(end));
-        rows.extend(remarks.map(|text| joined(&wrap(&text, WIDTH))));
+        rows.extend(remarks.map(|text| joined(&wrap_prose(&text, WIDTH))));
         rows.extend(card.lines.iter().map(line));
         let (open, close) = match end {
             End::Junction(_) if card.lines.is_empty() => ("{", "}"),

@@ -100,6 +100,26 @@ fn many_returns_to_one_state_are_stubs() {
     assert_eq!([stubs(4), stubs(5)], [0, 5]);
 }
 
+#[test]
+fn many_returns_from_one_state_are_stubs() {
+    let stubs = |count| {
+        let rules = "on e if random(0..2) == 0 -> Hub ".repeat(count);
+        let members = format!("state Hub {{ on e -> A }}  state A {{ {rules} }}");
+        let text = chart(&members, &[]).success();
+        text.matches("<b>→ Hub</b>").count()
+    };
+    assert_eq!([stubs(5), stubs(6)], [0, 6]);
+}
+
+#[test]
+fn a_table_points_onward_and_names_the_way_back() {
+    let members = "input b: bool  state A { on e -> Which }  state B {}  state C {}
+        choice Which { when a -> A  when b -> B  else -> C }";
+    let text = chart(members, &[]).success();
+    assert!(text.contains("when a <b>→ A</b>"), "{text}");
+    assert!(text.contains("when b → B"), "{text}");
+}
+
 const NESTED: &str = "state A { enter { x() }  on e -> B.In  state In { when a -> Far } }
     state B { state In { on e -> Out }  state Out { after 1s -> A } }  state Far {}";
 
@@ -124,6 +144,15 @@ fn focus_keeps_the_neighbours_and_no_blocks_the_rules() {
     assert!(text.contains("<b>A</b>") && !text.contains("Far"), "{text}");
     let text = chart(NESTED, &["--no-blocks"]).success();
     assert!(text.contains("when a") && !text.contains("x()"), "{text}");
+}
+
+#[test]
+fn a_start_outside_the_focus_has_no_mark() {
+    let marks = |state| {
+        let text = chart("state A { on e -> B }  state B {}", &["--focus", state]).success();
+        text.matches("f-circ").count()
+    };
+    assert_eq!([marks("A"), marks("B")], [1, 0]);
 }
 
 #[test]

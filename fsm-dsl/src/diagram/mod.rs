@@ -24,4 +24,4 @@ pub use end::{End, JunctionId};
 pub use options::Options;
 pub use parts::{Arrow, Card, Definition, Diagram, Junction, View};
 pub use text::pause_text;
-pub(crate) use text::wrap;
+pub(crate) use text::{wrap, wrap_prose};

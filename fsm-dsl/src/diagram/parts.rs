@@ -158,10 +158,10 @@ impl Diagram<'_> {
         children.filter(|&child| self.is_shown(End::Node(child)))
     }
 
-    /// The one that it starts in, if that is drawn.
+    /// The one that it starts in, unless that is hidden or outside the focus.
     pub fn initial(&self, node: NodeId) -> Option<NodeId> {
         let initial = self.machine.nodes[node].initial;
-        initial.filter(|&child| self.is_shown(End::Node(child)))
+        initial.filter(|&child| matches!(self.cards[child].view, View::Open | View::Folded))
     }
 
     /// The small print under a name, with what is folded away.

@@ -11,6 +11,8 @@ const MOST_SOURCES: usize = 4;
 /// In a diagram of more links than `MANY_LINKS`, arrows are longer, and so fewer can be followed.
 const MOST_SOURCES_AMONG_MANY: usize = 2;
 const MANY_LINKS: usize = 60;
+/// More arrows than this merge too, however few boxes they come from.
+const MOST_ARRIVALS: usize = 5;
 /// A table with more targets than this would spread them over too wide a row.
 const MOST_TARGETS: usize = 5;
 /// In a frame of more states than this, arrows from its tab would cross the rest.
@@ -147,14 +149,34 @@ fn stubs(diagram: &Diagram) -> HashSet<Link> {
         _ => MOST_SOURCES_AMONG_MANY,
     };
     for (hub, sources) in sources {
-        if sources.len() > most {
+        let arrivals: usize = sources.iter().map(|&from| arrows(diagram, from, hub)).sum();
+        if sources.len() > most || arrivals > MOST_ARRIVALS {
             let first = sources.iter().copied().min_by_key(|&from| place(from));
             let way_in = first.filter(|&from| place(from) < place(hub));
             let returns = sources.into_iter().filter(|&from| Some(from) != way_in);
             stubs.extend(returns.map(|from| (from, hub)));
+        } else {
+            // A row names its target already, and an arrow back would cross those that lead on.
+            let returns = (sources.into_iter())
+                .filter(|&from| has_many_arms(diagram, from) && place(hub) < place(from));
+            stubs.extend(returns.map(|from| (from, hub)));
         }
     }
     stubs
+}
+
+/// Whether an end is a junction with too many arms for a diamond.
+fn has_many_arms(diagram: &Diagram, end: End) -> bool {
+    matches!(end, End::Junction(_)) && diagram.card(end).lines.len() > MOST_ARMS
+}
+
+/// How many arrows a link takes. The rows of a table share one.
+fn arrows(diagram: &Diagram, from: End, to: End) -> usize {
+    let lines = diagram.card(from).lines.iter();
+    match from {
+        End::Node(_) => lines.filter(|line| line.end() == Some(to)).count(),
+        End::Junction(_) => 1,
+    }
 }
 
 /// Numbers the boxes that can be reached, those fewest moves from the start first.

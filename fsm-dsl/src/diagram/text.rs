@@ -45,7 +45,12 @@ pub fn one_line(text: &str) -> String {
     words.join(" ")
 }
 
-/// Breaks text into lines of about `width` characters, between clauses if it can.
+/// Breaks prose into lines of about `width` characters. Its `if` and `;` begin no new line.
+pub fn wrap_prose(text: &str, width: usize) -> Vec<String> {
+    wrap_at(text, width, &[|_, _| true])
+}
+
+/// Breaks code into lines of about `width` characters, between clauses if it can.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     wrap_at(text, width, JOINTS)
 }
@@ -92,7 +97,13 @@ fn wrap_at(text: &str, width: usize, joints: &[Joint]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::wrap;
+    use super::{wrap, wrap_prose};
+
+    #[test]
+    fn prose_fills_its_lines() {
+        let lines = wrap_prose("Heals if it can, and else runs", 16);
+        assert_eq!(lines, ["Heals if it can,", "and else runs"]);
+    }
 
     #[test]
     fn lines_break_between_clauses_then_words_then_letters() {

@@ -3,7 +3,7 @@
 //! Each line is a row of a table, since Graphviz sets the lines of one text too close.
 
 use super::shelves::{Size, stacked};
-use crate::diagram::{Caption, Diagram, End, Goal, Kind, palette, wrap};
+use crate::diagram::{Caption, Diagram, End, Goal, Kind, palette, wrap, wrap_prose};
 
 const ARROW_WIDTH: usize = 28;
 const CARD_WIDTH: usize = 40;
@@ -80,7 +80,7 @@ pub fn card(diagram: &Diagram, end: End, size: u8) -> String {
         rows += &row(whole, &stub("", &arrivals));
     }
     for remark in diagram.remarks(end) {
-        for line in wrap(&remark, REMARK_WIDTH) {
+        for line in wrap_prose(&remark, REMARK_WIDTH) {
             rows += &row(whole, &words(&line, palette::FAINT, false));
         }
     }
@@ -149,7 +149,7 @@ fn stub(attributes: &str, text: &str) -> String {
 pub fn size(diagram: &Diagram, end: End) -> Size {
     let mut lines = vec![diagram.name(end).to_uppercase()];
     lines.extend(diagram.arrivals(end));
-    lines.extend((diagram.remarks(end).iter()).flat_map(|it| wrap(it, REMARK_WIDTH)));
+    lines.extend((diagram.remarks(end).iter()).flat_map(|it| wrap_prose(it, REMARK_WIDTH)));
     for caption in &diagram.card(end).lines {
         let goal = caption.goal.as_ref().map_or_else(String::new, Goal::text);
         lines.extend(caption.lines(CARD_WIDTH).into_iter().map(|it| it + &goal));

@@ -190,13 +190,18 @@ dot.stack_shelves();
         let (junction, end) = (&self.diagram.junctions[id], End::Junction(id));
         let (fill, border) = palette::card(junction.card.is_inherited);
         let room = self.layout.size(end);
-        let (shape, fill, label) = if junction.card.lines.is_empty() {
-            ("diamond", fill, label::junction(&junction.name))
+        let (shape, margin, fill, label) = if junction.card.lines.is_empty() {
+            ("diamond", 0.04, fill, label::junction(&junction.name))
         } else {
-            ("rect", palette::PAPER, label::card(self.diagram, end, 12))
+            (
+                "rect",
+                0.1,
+                palette::PAPER,
+                label::card(self.diagram, end, 12),
+            )
         };
         self.line(&format!(
-            r#"{} [shape={shape} {room} style=filled margin="0.04,0.06" color="{border}" fillcolor="{fill}" label=<{label}>]"#,
+            r#"{} [shape={shape} {room} style=filled margin="{margin},0.06" color="{border}" fillcolor="{fill}" label=<{label}>]"#,
             self.name(end),
         ));
     }
