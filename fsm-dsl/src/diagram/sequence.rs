@@ -84,7 +84,7 @@ impl Lister<'_> {
             _ => None,
         };
         match (&stmt.kind, step) {
-            _ if !self.blocks && !has_step(stmt) => {}
+            _ if !self.blocks && !self.has_step(stmt) => {}
             (StmtKind::If(..), _) => self.branches(stmt, depth),
             (_, Some(Step::Repeat(count, body))) => {
                 self.block(
@@ -129,14 +129,15 @@ impl Lister<'_> {
             }
         }
     }
-}
 
-fn has_step(stmt: &Stmt) -> bool {
-    match &stmt.kind {
-        StmtKind::If(_, then, otherwise) => {
-            let others = otherwise.iter().flat_map(|block| &block.stmts);
-            then.stmts.iter().chain(others).any(has_step)
+    fn has_step(&self, stmt: &Stmt) -> bool {
+        match &stmt.kind {
+            StmtKind::If(_, then, otherwise) => {
+                let others = otherwise.iter().flat_map(|block| &block.stmts);
+                then.stmts.iter().chain(others).any(|it| self.has_step(it))
+            }
+            // `wait (time)` is parsed as a call, so only its rule tells what it is.
+            kind => matches!(kind, StmtKind::Step(_)) || self.rules.contains_key(&stmt.span.start),
         }
-        kind => matches!(kind, StmtKind::Step(_)),
     }
 }
