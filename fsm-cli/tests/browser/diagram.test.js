@@ -79,7 +79,7 @@ test("a click or Enter folds and opens a state, and a drag does not", "grunt.fsm
   await isLit(await openTab(), "Attack");
 
   // A state in front of it gives it another number.
-  edit(folder, "grunt.fsm", "state Alive {", "state Egg { state Whole { after 1s -> Alive } }\nstate Alive {");
+  edit(folder, "grunt.fsm", "state Alive {", "state Egg { state Whole { after 5s -> Alive } }\nstate Alive {");
   await isLit(page, "Whole");
   await sees(page, "#diagram .node.folded", "Alive");
   await alive.press("Enter");
@@ -88,11 +88,26 @@ test("a click or Enter folds and opens a state, and a drag does not", "grunt.fsm
   await sees(page, "#diagram .node.folded", "Alive");
 });
 
+const lunger = `machine Lunger {
+  state Lunge { do { play crouch  wait 1s  play leap  wait 1s  -> Rest } }
+  state Rest { after 1s -> Lunge }
+}`;
+test("a sequence folds too, and its wait is lit when it opens", { "lunger.fsm": lunger }, async (page) => {
+  await run(page, "wait 0.5s");
+  const name = page.locator("#diagram").getByText("Lunge", { exact: true });
+  await name.click();
+  await sees(page, "#diagram .node.folded.active", "Lunge");
+  assert.equal(await page.locator("#diagram").getByText("play crouch").count(), 0);
+  await name.click();
+  await sees(page, "#diagram [id^=a_].active", "wait 1s");
+});
+
 test("nothing is cut at 900 pixels wide", ".", async (page) => {
   await page.setViewportSize({ width: 900, height: 700 });
   await choose(page, "Boss");
   await run(page, "set distance = 2.0\nwait 3min\nset health = 0.0\ntick");
-  for (const part of await page.locator("header > :is(button, select, output, div), aside, #tracks").all()) {
+  await sees(page, "#clock", "step 10801 of 10801");
+  for (const part of await page.locator("header > :is(button, select, output, div):visible, aside, #tracks").all()) {
     const { x, right } = await bounds(part);
     assert.ok(x >= 0 && right <= 900);
     assert.ok(await part.evaluate((it) => it.matches("select") || it.scrollWidth <= it.clientWidth), await part.innerText());

@@ -485,14 +485,16 @@ fn the_log_names_arms_and_the_diagram_has_all_that_is_lit() {
     let script = "wait 7s  send hit(2)  wait 2s  set near = true  wait 9s";
     load(&mut simulation, script);
     let picture = simulation.dot(&[]).unwrap();
+    let lists = picture.split("class=\"").skip(1);
+    let classes = Vec::from_iter(lists.flat_map(|it| it.split_once('"').unwrap().0.split(' ')));
     let mut waits = 0;
     for position in (0..simulation.run.steps.len()).step_by(7) {
         simulation.run.seek(position);
         let view = view(&simulation);
         let rules = view.rules.iter().flat_map(|it| &it.rules).map(|it| &it.id);
         for id in view.active.iter().chain(&view.fired).chain(rules) {
-            let marks = [format!("class=\"{id}\""), format!("id=\"{id}-0\"")];
-            assert!(marks.iter().any(|it| picture.contains(it)), "{id}");
+            let is_row = picture.contains(&format!("id=\"{id}-0\""));
+            assert!(is_row || classes.contains(&&**id), "{id}");
         }
         waits += view.active.iter().filter(|id| id.starts_with('r')).count();
     }
