@@ -102,6 +102,22 @@ test("a sequence folds too, and its wait is lit when it opens", { "lunger.fsm": 
   await sees(page, "#diagram [id^=a_].active", "wait 1s");
 });
 
+test("no line of a rule ends inside an arrow, at any width", "boss.fsm", async (page) => {
+  await run(page, "set distance = 5.0\nwait 1s");
+  const broken = await page.locator("#rules code", { hasText: "pick" }).evaluate((code) => {
+    const texts = document.createTreeWalker(code, NodeFilter.SHOW_TEXT);
+    while (!texts.currentNode.nodeValue?.includes("->") && texts.nextNode());
+    const [arrow, at] = [new Range(), texts.currentNode.nodeValue?.indexOf("->") ?? -1];
+    arrow.setStart(texts.currentNode, at);
+    arrow.setEnd(texts.currentNode, at + 2);
+    return Array.from({ length: 40 }, (_, more) => 10 + more).filter((letters) => {
+      code.style.cssText = `display: block; width: ${String(letters + 0.5)}ch`;
+      return arrow.getClientRects().length > 1;
+    });
+  });
+  assert.deepEqual(broken, []);
+});
+
 test("nothing is cut at 900 pixels wide", ".", async (page) => {
   await page.setViewportSize({ width: 900, height: 700 });
   await choose(page, "Boss");

@@ -18,6 +18,14 @@ const refreshLog = browse(log, {
   choose: (entry) => void send({ do: "seek", step: Number(entry.dataset.step) }).then(() => refreshLog(0)),
 });
 
+/**
+ * A text in parts, so that no line ends between the `-` and the `>` of an arrow.
+ * @param {string} text
+ */
+function withWholeArrows(text) {
+  return text.split(/(->)/).map((part) => (part === "->" ? make("span", { className: "arrow" }, part) : part));
+}
+
 /** @param {Problem[]} problems */
 export function showProblems(problems) {
   const numbered = problems.map((problem, at) => ({ ...problem, at }));
@@ -43,7 +51,7 @@ export function showPanels(view) {
   const rulesAndStates = view.rules.flatMap(({ state, rules }) => [state, ...rules]);
   fill(rules, rulesAndStates, (rule) => {
     if (typeof rule === "string") return make("h3", {}, rule);
-    const parts = [make("code", {}, rule.text), make("p", {}, rule.why)];
+    const parts = [make("code", {}, ...withWholeArrows(rule.text)), make("p", {}, ...withWholeArrows(rule.why))];
     const option = make("div", { className: `rule ${rule.status}`, role: "option" }, ...parts);
     option.dataset.id = rule.id;
     return option;
@@ -52,7 +60,7 @@ export function showPanels(view) {
 
   fill(log, view.log, ({ step, seconds, lines }) => {
     const rows = lines.map(({ kind, text, remark }) =>
-      make("div", { className: kind }, make("span", {}, text), " ", make("small", {}, remark)),
+      make("div", { className: kind }, make("span", {}, ...withWholeArrows(text)), " ", make("small", {}, remark)),
     );
     const time = make("time", {}, `${seconds.toFixed(2)}s`);
     const option = make("div", { className: "entry", role: "option" }, time, make("div", {}, ...rows));
