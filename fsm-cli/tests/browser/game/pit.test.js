@@ -10,7 +10,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { fsm, launch, root } from "../studio.js";
+import { fsm, launch, PATIENCE_MS, root } from "../studio.js";
 
 /** @param {...string} words */
 const xdotool = (...words) => execFileSync("xdotool", words);
@@ -42,7 +42,7 @@ function startPit(port) {
 
 /**
  * @param {Page} page
- * @param {string} state
+ * @param {string | RegExp} state
  */
 const isIn = (page, state) => page.locator("#diagram .active", { hasText: state }).first().waitFor();
 
@@ -73,7 +73,7 @@ await test("the studio follows the pit, which outlives it", { timeout: 600_000 }
   });
   const address = new URL(String((await once(studio.stdout, "data"))[0]));
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
@@ -96,10 +96,14 @@ await test("the studio follows the pit, which outlives it", { timeout: 600_000 }
   await page.locator("#log", { hasText: "Pursue" }).waitFor();
   if (process.env.PICTURE) await page.screenshot({ path: process.env.PICTURE });
 
+  const present = await clock(page);
   await page.locator("#tracks").click({ position: { x: 12, y: 10 } });
   await page.getByRole("button", { name: "Back to live" }).waitFor();
-  await isIn(page, "Walk");
+  // Her history begins when the game finds the studio, which may be after her first rest.
+  await isIn(page, /Idle|Walk/);
+  assert.doesNotMatch(await page.innerText("#rules"), /^(Pursue|Attack)$/m);
   const held = await clock(page);
+  assert(held.step < present.step, `it shows step ${String(held.step)} of ${String(held.steps)}`);
   await grows(page, held.steps);
   assert.equal((await clock(page)).step, held.step);
 
