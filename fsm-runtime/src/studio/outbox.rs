@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::vec::Vec;
 
@@ -24,16 +24,16 @@ const BEGINNING_BYTES: usize = 16 << 10;
 
 /// The enemy whose steps are written down. There is none while there is no studio.
 static RECORDED: AtomicU64 = AtomicU64::new(NOBODY);
-/// [`UNLISTED`] once the game has turned the studio on.
-static TO_LIST: AtomicU64 = AtomicU64::new(NOBODY);
+/// Whether the game has turned the studio on.
+static IS_ON: AtomicBool = AtomicBool::new(false);
 
 static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox::new());
 
 /// Tells by an enemy's id whether its step has more to do than the machine's.
 #[inline(always)]
 pub(super) fn wanted() -> impl Fn(u64) -> bool + Copy {
-    let (recorded, to_list) = (RECORDED.load(Relaxed), TO_LIST.load(Relaxed));
-    move |enemy| (enemy == recorded) | (enemy == to_list)
+    let recorded = RECORDED.load(Relaxed);
+    move |enemy| enemy == recorded || (enemy == UNLISTED && IS_ON.load(Relaxed))
 }
 
 /// The story that an enemy is to tell, if any, and why that began.
@@ -44,7 +44,7 @@ pub(super) fn story_for(enemy: u64) -> Option<(u64, Beginning)> {
 
 /// From now on, each enemy lists itself at its next step.
 pub(super) fn turn_on() {
-    TO_LIST.store(UNLISTED, Relaxed);
+    IS_ON.store(true, Relaxed);
 }
 
 pub(super) fn open() -> MutexGuard<'static, Outbox> {

@@ -1,6 +1,7 @@
 //! The steps of an offered machine: the machine's own, unless it is new or is being watched.
 
 use core::time::Duration;
+use std::vec;
 use std::vec::Vec;
 
 use super::{Inner, Offerable, Offered, outbox};
@@ -72,25 +73,38 @@ impl<M: Plain> Offered<M> {
             return tick_each(machines, dt, inputs, act);
         }
         check_lengths(machines.len(), inputs.len());
-        let (mut batch, mut wanted) = (Vec::with_capacity(BATCH), Vec::new());
+        let mut batch = vec![machines[0].0.machine.clone(); machines.len().min(BATCH)];
+        let mut wanted = Vec::new();
         let chunks = machines.chunks_mut(BATCH).zip(inputs.chunks(BATCH));
         for (first, (enemies, inputs)) in (0..).step_by(BATCH).zip(chunks) {
-            let (wants, mut is_any_wanted) = (outbox::wanted(), false);
-            batch.extend(enemies.iter().map(|Offered(enemy)| {
-                is_any_wanted |= wants(enemy.ticket.id);
-                enemy.machine.clone()
-            }));
-            if is_any_wanted {
-                wanted.extend((0..enemies.len()).filter(|&it| wants(enemies[it].0.ticket.id)));
-                wanted.iter().for_each(|&it| enemies[it].0.before_step());
-            }
-            M::tick_all(&mut batch, dt, inputs, |it, action| act(first + it, action));
-            for (enemy, machine) in enemies.iter_mut().zip(batch.drain(..)) {
-                enemy.0.machine = machine;
-            }
+            let batch = &mut batch[..enemies.len()];
+            Self::gather(enemies, batch, &mut wanted);
+            M::tick_all(batch, dt, inputs, |it, action| act(first + it, action));
+            Self::scatter(batch, enemies);
             for it in wanted.drain(..) {
                 enemies[it].0.after_step(Step::Tick(dt), &inputs[it]);
             }
+        }
+    }
+
+    /// Copies the machines out, and notes which of them have more to do after their step.
+    #[inline(never)]
+    fn gather(enemies: &mut [Self], batch: &mut [M], wanted: &mut Vec<usize>) {
+        let (wants, mut is_any_wanted) = (outbox::wanted(), false);
+        for (Offered(enemy), copy) in enemies.iter().zip(batch) {
+            is_any_wanted |= wants(enemy.ticket.id);
+            copy.clone_from(&enemy.machine);
+        }
+        if is_any_wanted {
+            wanted.extend((0..enemies.len()).filter(|&it| wants(enemies[it].0.ticket.id)));
+            wanted.iter().for_each(|&it| enemies[it].0.before_step());
+        }
+    }
+
+    #[inline(never)]
+    fn scatter(batch: &[M], enemies: &mut [Self]) {
+        for (copy, Offered(enemy)) in batch.iter().zip(enemies) {
+            enemy.machine.clone_from(copy);
         }
     }
 
