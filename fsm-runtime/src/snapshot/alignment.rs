@@ -77,14 +77,14 @@ mod tests {
     fn equal_items_are_told_apart_by_their_neighbours() {
         assert_eq!(places("awbwc", 3, "xwawbwc"), [5]);
         assert_eq!(places("awbwc", 3, "abwc"), [2]);
-        assert_eq!(places("awbwc", 1, "abwc"), []);
+        assert!(places("awbwc", 1, "abwc").is_empty());
         assert_eq!(places("awb", 1, "awxwb"), [1, 3]);
     }
 
     #[test]
     fn a_changed_item_does_not_pass_for_its_neighbour() {
-        assert_eq!(places("awwb", 1, "avwb"), []);
+        assert!(places("awwb", 1, "avwb").is_empty());
         assert_eq!(places("awwb", 2, "avwb"), [2]);
-        assert_eq!(places("avbw", 3, "awbx"), []);
+        assert!(places("avbw", 3, "awbx").is_empty());
     }
 }
