@@ -44,6 +44,7 @@ pub fn run(args: &Args) -> Outcome {
         serde: has(Feature::Serde),
         trace: has(Feature::Trace) || has(Feature::Live),
         live: has(Feature::Live).then(Whereabouts::default),
+        engine: false,
     };
     for compilation in &project.compilations {
         let text = formatted(&rust::text(compilation, &features)).map_err(|error| {

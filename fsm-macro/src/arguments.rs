@@ -9,6 +9,8 @@ pub struct Arguments {
     pub runtime: TokenTree,
     /// The features of `fsm-runtime` that are on.
     pub features: Vec<String>,
+    /// The path of the macro of an engine's crate; empty if there is none.
+    pub engine: TokenStream,
     /// What goes on the machine types.
     pub attributes: TokenStream,
     pub source: Source,
@@ -61,13 +63,17 @@ impl Arguments {
         } else {
             Source::Paths(paths(rest)?)
         };
+        let (mut names, mut engine) = (Vec::new(), TokenStream::new());
+        for feature in features.stream() {
+            match feature {
+                TokenTree::Group(path) => engine = path.stream(),
+                name => names.push(name.to_string()),
+            }
+        }
         Ok(Self {
             runtime: runtime.clone(),
-            features: features
-                .stream()
-                .into_iter()
-                .map(|name| name.to_string())
-                .collect(),
+            features: names,
+            engine,
             attributes,
             source,
         })

@@ -10,6 +10,7 @@ use crate::tokens::{braced, error, lex, placed};
 
 pub struct Holes<'a> {
     pub runtime: TokenTree,
+    pub engine: TokenStream,
     pub attributes: TokenStream,
     pub errors: TokenStream,
     pub compilation: &'a Compilation,
@@ -26,6 +27,7 @@ impl Holes<'_> {
             Piece::Text(text) => lex(text),
             Piece::Braces(inner) => braced(self.fill(inner)),
             Piece::Runtime => self.runtime.clone().into(),
+            Piece::Engine => self.engine.clone(),
             Piece::Attributes => self.attributes.clone(),
             Piece::Host(id) => self.host(*id),
             Piece::Errors => self.errors.clone(),

@@ -20,7 +20,8 @@ use arguments::Arguments;
 use files::Files;
 use holes::Holes;
 
-/// Takes the path of `fsm-runtime`, its features in `[]`, and in `()` what `fsm!` was given.
+/// Takes the path of `fsm-runtime`, its features in `[]`, and in `()` what `fsm!` was given. Among
+/// the features may be the path of an engine's macro, in `{}`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand(input: TokenStream) -> TokenStream {
@@ -50,11 +51,13 @@ fn compile(arguments: Arguments) -> TokenStream {
             trace: is_on("trace"),
             serde: is_on("serde"),
             live: is_on("live").then(|| files.whereabouts()),
+            engine: !arguments.engine.is_empty(),
         };
         rust::pieces(&compilation, &features)
     };
     let holes = Holes {
         runtime: arguments.runtime,
+        engine: arguments.engine,
         attributes: arguments.attributes,
         errors,
         compilation: &compilation,

@@ -10,7 +10,7 @@ macro_rules! pass_on {
         #[doc(hidden)]
         #[macro_export]
         macro_rules! $macro {
-            ($d runtime:tt [$d ($d on:ident)*] $d given:tt) => {
+            ($d runtime:tt [$d ($d on:tt)*] $d given:tt) => {
                 $d runtime::$next! { $d runtime [$d ($d on)* $name] $d given }
             };
         }

@@ -92,6 +92,13 @@ macro_rules! fsm {
     ($($arguments:tt)*) => { $crate::__with_crowd! { $crate [] ($($arguments)*) } };
 }
 
+/// [`fsm!`] for an engine's crate. The macro whose path is in the braces is called in each module.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! fsm_for_engine {
+    ($engine:tt $($arguments:tt)*) => { $crate::__with_crowd! { $crate [$engine] ($($arguments)*) } };
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -6,6 +6,7 @@
 
 pub use alloc::string::String;
 pub use alloc::vec::Vec;
+use core::any::Any;
 use core::fmt::Debug;
 use core::time::Duration;
 
@@ -115,6 +116,26 @@ pub trait Host: Copy + Debug + PartialEq + 'static {
 
     /// Whether it is one of those defaults.
     fn is_default(&self) -> bool;
+
+    /// The value inside.
+    fn value_mut(&mut self) -> &mut dyn Any;
+}
+
+/// A machine, compiled or not, whose values of host types an engine can edit, as to remap entities.
+#[cfg(feature = "serde")]
+pub trait Hosting {
+    /// Gives `edit` each that its vars hold.
+    fn edit_hosts(&mut self, edit: &mut dyn FnMut(&mut dyn Any));
+}
+
+#[cfg(feature = "serde")]
+impl<M: Described> Hosting for M {
+    fn edit_hosts(&mut self, edit: &mut dyn FnMut(&mut dyn Any)) {
+        let mut hosts = Vec::new();
+        let words = self.words(&mut hosts);
+        hosts.iter_mut().for_each(|it| edit(it.value_mut()));
+        *self = Self::from_words(self.kind(), &words, &hosts);
+    }
 }
 
 /// For the machines that have no host type.
@@ -128,6 +149,10 @@ impl Host for NoHost {
 
     fn is_default(&self) -> bool {
         false
+    }
+
+    fn value_mut(&mut self) -> &mut dyn Any {
+        match *self {}
     }
 }
 

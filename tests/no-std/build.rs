@@ -35,6 +35,7 @@ fn expand(folder: &Path) -> String {
         trace: everything,
         serde: everything,
         live: everything.then(Whereabouts::default),
+        engine: false,
     };
     text(&compilation, &features)
 }

@@ -13,6 +13,8 @@ pub struct Features {
     pub serde: bool,
     /// `live`.
     pub live: Option<Whereabouts>,
+    /// Whether the macro of an engine's crate is called in each module.
+    pub engine: bool,
 }
 
 impl Features {
@@ -23,6 +25,7 @@ impl Features {
             trace: true,
             serde: true,
             live: Some(Whereabouts::default()),
+            engine: false,
         }
     }
 }

@@ -135,7 +135,13 @@ impl Getter<'_> {
         }
     }
 
-    fn value(&self, program: &Program) -> Expr {
+    /// Whether it says if a state is active.
+    pub fn is_of_state(&self) -> bool {
+        matches!(self.reads, Reads::State(_))
+    }
+
+    /// What it gives.
+    pub fn value(&self, program: &Program) -> Expr {
         match self.reads {
             Reads::State(node) => Expr::In(node),
             Reads::Param(id) => Expr::Function(program.params[id]),

@@ -25,6 +25,7 @@ mod allow;
 mod api;
 mod arms;
 mod clash;
+mod engine;
 mod expr;
 mod family;
 mod features;

@@ -1,5 +1,6 @@
 //! The frame of one generated module.
 
+use super::engine;
 use super::family::Family;
 use super::features::Features;
 use super::getters::method_names;
@@ -64,6 +65,9 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     if let ModuleKind::Family(members) = module.kind {
         let family = Family::new(compilation, module, members);
         data(out, module, &family.definition());
+        if features.engine {
+            engine::family(out, &family);
+        }
         return logic(&mut out.text, module, |out| {
             family.api(out);
             #[cfg(feature = "reflect")]
@@ -127,6 +131,10 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
     #[cfg(feature = "crowd")]
     if has_crowd {
         printer.crowd(&mut out.text, fast.as_ref());
+    }
+
+    if features.engine && module.kind == ModuleKind::Machine {
+        engine::machine(out, &printer);
     }
 
     let needs_copy = module.has_hosts() || compilation.loadable.contains_key(&module.id);

@@ -13,6 +13,8 @@ pub enum Piece {
     Braces(Vec<Piece>),
     /// The path of the `fsm-runtime` crate.
     Runtime,
+    /// The path of the macro of an engine's crate.
+    Engine,
     /// The attributes written before the paths in `fsm!`.
     Attributes,
     /// The Rust type of a `type` declaration.
@@ -65,7 +67,7 @@ pub(super) fn join(text: &mut String, pieces: &[Piece], types: &Types) {
             }
             Piece::Runtime => text.push_str("::fsm_runtime "),
             Piece::Host(id) => put!(text, "{}", types.hosts[*id].rust),
-            Piece::Attributes | Piece::Errors => {}
+            Piece::Attributes | Piece::Engine | Piece::Errors => {}
         }
     }
 }

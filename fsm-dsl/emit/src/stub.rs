@@ -61,10 +61,14 @@ pub fn stubs(compilation: &Compiled) -> Vec<Piece> {
             if !seen.insert(module.clone()) || !seen.insert(ty.clone()) {
                 continue;
             }
-            let fixed =
-                names::TYPES
-                    .iter()
-                    .chain(&["Clip", "Layer", "State", "Game", "IndexedGame"]);
+            let fixed = names::TYPES.iter().chain(&[
+                "Clip",
+                "Layer",
+                "State",
+                "Game",
+                "IndexedGame",
+                "Queries",
+            ]);
             let mut types: BTreeSet<_> = fixed.map(|name| (*name).to_owned()).collect();
             types.extend::<Vec<_>>(declared);
             put!(

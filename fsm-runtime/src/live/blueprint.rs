@@ -60,6 +60,19 @@ impl<M: Linked> Blueprint<M> {
         self.0.replace(text)
     }
 
+    /// The files that `M` was compiled from, imports too, by their paths from its `Cargo.toml`.
+    pub fn files() -> impl Iterator<Item = &'static Path> {
+        M::Interface::ORIGIN.files.iter().map(|it| Path::new(it.0))
+    }
+
+    /// Gives the contents of one of those [files](Self::files), for an engine that loads them itself.
+    ///
+    /// The [shared](Self::shared) blueprints of `M` take it on as they do an edit, and no longer read
+    /// that file from the disk.
+    pub fn supply(path: &Path, bytes: &[u8]) {
+        (0..M::KINDS.len()).for_each(|kind| Self::of_kind(kind).0.supply(path, bytes));
+    }
+
     /// An enemy that has not started.
     #[must_use]
     pub fn spawn(&self, seed: u64) -> Live<M> {

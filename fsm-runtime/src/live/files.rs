@@ -1,6 +1,7 @@
 //! Where a blueprint's text comes from: the disk, or the copy that `fsm!` left in the program.
 
 use std::borrow::ToOwned;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::string::String;
@@ -23,6 +24,8 @@ pub(super) struct Files {
     inline: Option<(&'static str, &'static str)>,
     /// What came of each path that was asked for.
     seen: Vec<(PathBuf, Result<String, String>)>,
+    /// The files that the game has read itself.
+    pub supplied: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Files {
@@ -33,6 +36,7 @@ impl Files {
             root: path.to_owned(),
             inline: None,
             seen: Vec::new(),
+            supplied: BTreeMap::new(),
         }
     }
 
@@ -45,6 +49,7 @@ impl Files {
             root: origin.inline.unwrap_or(file).into(),
             inline: (origin.inline).and_then(|path| Some((origin.file(path.as_ref())?.1, file))),
             seen: Vec::new(),
+            supplied: BTreeMap::new(),
         };
         let mut copies = Copies {
             origin,
@@ -85,9 +90,11 @@ impl Files {
         if let Some((text, _)) = self.inline.filter(|_| path == self.root) {
             return Ok(text.to_owned());
         }
-        let path = self.folder.join(path);
         watcher::start()?;
-        let text = read_text(File::open(&path))?;
+        let text = match self.supplied.get(&tidy_path(path)) {
+            Some(bytes) => read_text(Ok(&bytes[..]))?,
+            None => read_text(File::open(self.folder.join(path)))?,
+        };
         Ok(SourceFile::new(path, &text).text)
     }
 }

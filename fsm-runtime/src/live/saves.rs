@@ -1,10 +1,12 @@
 //! A live machine's saves, which are the compiled machine's.
 
+use core::any::Any;
 use std::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Blueprint, Linked, Live};
+use crate::reflect::{Host, Hosting};
 use crate::save::support::{self, HostText};
 use crate::save::{Change, Error, Save, Saved};
 
@@ -73,5 +75,12 @@ impl<M: Linked + HostText> Serialize for Live<M> {
 impl<'de, M: Linked + HostText> Deserialize<'de> for Live<M> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         support::deserialize(deserializer)
+    }
+}
+
+impl<M: Linked> Hosting for Live<M> {
+    fn edit_hosts(&mut self, edit: &mut dyn FnMut(&mut dyn Any)) {
+        let hosts = &mut M::running_mut(&mut self.0).hosts;
+        hosts.iter_mut().for_each(|it| edit(it.value_mut()));
     }
 }

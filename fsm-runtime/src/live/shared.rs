@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use fsm_dsl::Compilation;
+use fsm_dsl::source::tidy_path;
 
 use super::error::Error;
 use super::files::Files;
@@ -82,6 +83,12 @@ impl Shared {
     pub fn replace(&self, text: &str) -> Result<(), Error> {
         let _turn = lock(&self.files);
         self.take_on(&self.compiled.compile_mod(text))
+    }
+
+    pub fn supply(&self, path: &Path, bytes: &[u8]) {
+        if let Some(files) = &mut *lock(&self.files) {
+            files.supplied.insert(tidy_path(path), bytes.into());
+        }
     }
 
     fn take_on(&self, compilation: &Compilation) -> Result<(), Error> {

@@ -143,12 +143,20 @@ impl<M: Offerable> DerefMut for Inner<M> {
 
 #[cfg(feature = "serde")]
 mod saves {
+    use core::any::Any;
     use std::vec::Vec;
 
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Offerable, Offered};
+    use crate::reflect::Hosting;
     use crate::save::{Change, Error, Save, Saved};
+
+    impl<M: Offerable + Hosting> Hosting for Offered<M> {
+        fn edit_hosts(&mut self, edit: &mut dyn FnMut(&mut dyn Any)) {
+            self.machine_mut().edit_hosts(edit);
+        }
+    }
 
     impl<M: Offerable + Saved> Saved for Offered<M> {
         fn save(&self) -> Result<Save, Error> {

@@ -109,7 +109,13 @@ impl Glue<'_> {
         if hosted.is_empty() {
             return put!(out, "type Host = rt::reflect::NoHost;");
         }
-        let [mut variants, mut getters, mut defaults, mut tests] = [const { String::new() }; 4];
+        let [
+            mut variants,
+            mut getters,
+            mut defaults,
+            mut tests,
+            mut values,
+        ] = [const { String::new() }; 5];
         for Hosted {
             variant,
             path,
@@ -126,6 +132,7 @@ impl Glue<'_> {
                 }}",
                 variant.to_lowercase()
             );
+            put!(values, "Self::{variant}(value) => value,");
             if *has_default {
                 put!(
                     tests,
@@ -145,6 +152,7 @@ impl Glue<'_> {
             impl rt::reflect::Host for Host {{
                 fn default(rust: &str) -> Option<Self> {{ match rust {{ {defaults} _ => None }} }}
                 fn is_default(&self) -> bool {{ match self {{ {tests} _ => false }} }}
+                fn value_mut(&mut self) -> &mut dyn ::core::any::Any {{ match self {{ {values} }} }}
             }}"
         );
     }
