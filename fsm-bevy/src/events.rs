@@ -1,0 +1,59 @@
+//! Events in and actions out, each as an entity event and as a message.
+
+use std::mem;
+
+use bevy_ecs::prelude::*;
+
+use crate::Fsm;
+
+/// An event for one enemy. Trigger it or write it; either way it waits for the next step.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+pub struct Tell<M: Fsm> {
+    /// The enemy. If it has no `Brain<M>` by then, the event is dropped.
+    pub entity: Entity,
+    /// What has happened to it.
+    pub event: M::Event,
+}
+
+impl<M: Fsm> Tell<M> {
+    /// An event for this enemy.
+    pub fn new(entity: Entity, event: M::Event) -> Self {
+        Self { entity, event }
+    }
+}
+
+/// What one enemy wants done. Observe it, or read it in [`FsmSystems::Act`](crate::FsmSystems::Act).
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+pub struct Act<M: Fsm> {
+    /// The enemy. It is gone if the action comes from its despawn.
+    pub entity: Entity,
+    /// What it wants.
+    pub action: M::Action,
+}
+
+/// The actions of the step that is under way.
+#[derive(Resource)]
+pub(crate) struct Outbox<M: Fsm>(pub Vec<Act<M>>);
+
+pub(crate) fn keep_tell<M: Fsm>(tell: On<Tell<M>>, mut tells: MessageWriter<Tell<M>>) {
+    tells.write(*tell.event());
+}
+
+pub(crate) fn empty_outbox<M: Fsm>(world: &mut World) {
+    let mut acts = mem::take(&mut world.resource_mut::<Outbox<M>>().0);
+    deliver(world, &acts);
+    acts.clear();
+    world.resource_mut::<Outbox<M>>().0 = acts;
+}
+
+pub(crate) fn deliver<M: Fsm>(world: &mut World, acts: &[Act<M>]) {
+    world.write_message_batch(acts.iter().copied());
+    let key = world.event_key::<Act<M>>();
+    if key.is_some_and(|key| world.observers().try_get_observers(key).is_some()) {
+        for &act in acts {
+            world.trigger(act);
+            // What an observer commands is done before the next hears anything.
+            world.flush();
+        }
+    }
+}
