@@ -1,5 +1,6 @@
 //! Ticks Bevy's tables through `tick_all`.
 
+use std::slice;
 use std::time::Duration;
 
 use bevy_ecs::change_detection::{ContiguousComponentTicksMut, ContiguousMut, Tick};
@@ -12,7 +13,7 @@ use crate::{Act, Answered, Brain, Fsm};
 /// How many machines are put side by side for `tick_all`. They fit the fastest cache.
 const BATCH: usize = 1024;
 /// Fewer enemies are done before another thread would wake.
-const FEWEST_FOR_A_TASK: usize = 4096;
+const FEWEST_FOR_A_TASK: usize = 16_384;
 
 /// Some rows of a table.
 pub struct Batch<'a, M: Fsm> {
@@ -72,45 +73,40 @@ impl<M: Fsm> Batch<'_, M> {
     ) where
         M: Answered<P>,
     {
-        let mut is_viewed = false;
-        copies.extend(self.brains.iter_mut().map(|brain| {
-            is_viewed |= brain.has_view();
-            brain.mind.clone()
-        }));
-        if is_viewed {
-            for ((brain, changed), copy) in self
-                .brains
-                .iter_mut()
-                .zip(&mut *self.changed)
-                .zip(&mut *copies)
-            {
-                if brain.step(|mind| copy.clone_from(mind)) {
-                    *changed = self.now;
-                }
-            }
+        let Self {
+            entities,
+            brains,
+            inputs,
+            changed,
+            now,
+        } = self;
+        if let Some(first) = brains.first() {
+            copies.resize(brains.len(), first.mind.clone());
         }
-        let entities = self.entities;
-        M::tick_all(
-            copies,
-            dt,
-            self.inputs,
-            &mut Asker {
-                param,
-                entities,
-                acts,
-            },
-        );
-        let now = self.now;
-        for ((brain, changed), copy) in self
-            .brains
-            .iter_mut()
-            .zip(&mut *self.changed)
-            .zip(copies.drain(..))
-        {
-            if !M::shows_the_same(&brain.mind, &copy) {
-                *changed = now;
+        for (row, (brain, copy)) in brains.iter_mut().zip(&mut *copies).enumerate() {
+            if brain.has_view() && take_view(brain) {
+                changed[row] = *now;
             }
-            brain.mind = copy;
+            *copy = brain.mind.clone();
+        }
+        let asker = &mut Asker {
+            param,
+            entities,
+            acts,
+        };
+        M::tick_all(copies, dt, inputs, asker);
+        // Listed without a branch, since who has changed cannot be predicted.
+        let (mut suspects, mut count) = ([0_u16; BATCH], 0);
+        for (row, (brain, copy)) in brains.iter_mut().zip(&mut *copies).enumerate() {
+            suspects[count % BATCH] = row as u16;
+            count += usize::from(!M::holds_the_same(&brain.mind, copy));
+            // A swap of slices goes word by word, and an assignment field by field.
+            slice::from_mut(&mut brain.mind).swap_with_slice(slice::from_mut(copy));
+        }
+        for row in suspects[..count].iter().map(|&row| usize::from(row)) {
+            if !M::shows_the_same(&copies[row], &brains[row].mind) {
+                changed[row] = *now;
+            }
         }
     }
 
@@ -127,11 +123,18 @@ impl<M: Fsm> Batch<'_, M> {
                 entities,
                 acts,
             };
-            if brain.step(|mind| M::tick_all(std::slice::from_mut(mind), dt, inputs, asker)) {
+            if brain.step(|mind| M::tick_all(slice::from_mut(mind), dt, inputs, asker)) {
                 self.changed[row] = self.now;
             }
         }
     }
+}
+
+/// Takes on what was written through reflection. True if a getter then shows something else.
+#[cfg(not(feature = "dev"))]
+#[cold]
+fn take_view<M: Fsm>(brain: &mut Brain<M>) -> bool {
+    brain.step(|_| {})
 }
 
 /// Ticks the batches on this thread, since answers may depend on what was asked before.

@@ -60,6 +60,11 @@ pub trait Fsm: Compiled + Send + Sync {
     /// Whether every getter gives the same for both.
     #[doc(hidden)]
     fn shows_the_same(left: &Self::Mind, right: &Self::Mind) -> bool;
+    /// A test without branches. If it is true, so is `shows_the_same`.
+    #[doc(hidden)]
+    fn holds_the_same(_left: &Self::Mind, _right: &Self::Mind) -> bool {
+        false
+    }
     /// Makes `Inputs` a required component, if it has a default.
     #[doc(hidden)]
     fn require_inputs(required: &mut RequiredComponentsRegistrator);

@@ -302,8 +302,13 @@ macro_rules! __clips {
 macro_rules! __shows_the_same {
     (machine { fields [$($field:ident),*] timed [$($timed:ident),*] states [$($state:ident),*] } [$($getter:ident,)*]) => {
         #[inline]
+        fn holds_the_same(left: &Self, right: &Self) -> bool {
+            $((left.$field == right.$field))&* $(& (left.$timed() == right.$timed()))*
+        }
+
+        #[inline]
         fn shows_the_same(left: &Self, right: &Self) -> bool {
-            ($((left.$field == right.$field))&* $(& (left.$timed() == right.$timed()))*)
+            <Self as $crate::Fsm>::holds_the_same(left, right)
                 || ($(left.$state() == right.$state() &&)*
                     $(__fsm::is_same(left.$getter(), right.$getter()) &&)*
                     left.is_done() == right.is_done())

@@ -45,9 +45,9 @@ fn think_in_turn(
 ) {
     hear(&mut enemies, tells, &mut acts);
     let dt = micros(time.delta());
-    enemies.iter_mut().for_each(|(entity, mut mind, inputs)| {
+    for (entity, mut mind, inputs) in &mut enemies {
         mind.tick(dt, inputs, |action| _ = acts.write(Act { entity, action }));
-    });
+    }
 }
 
 fn think_in_parallel(

@@ -78,9 +78,9 @@ pub fn with_messages() -> App {
 
 fn sense(level: Res<Level>, mut enemies: Query<(&Number, &mut Inputs)>) {
     let sensed = level.frame.inputs.as_slice();
-    enemies
-        .iter_mut()
-        .for_each(|(number, mut inputs)| *inputs = sensed[number.0 as usize]);
+    for (number, mut inputs) in &mut enemies {
+        *inputs = sensed[number.0 as usize];
+    }
 }
 
 fn tell(level: Res<Level>, mut tells: MessageWriter<Tell>) {

@@ -29,7 +29,7 @@ impl Perception {
 }
 
 pub fn perceive(mut enemies: Query<(&Inputs, &mut Perception)>, mut tells: MessageReader<Tell>) {
-    enemies.iter_mut().for_each(|(inputs, mut perception)| {
+    for (inputs, mut perception) in &mut enemies {
         let close = is_close(perception.close, inputs.distance);
         let sight = [Sight::Unseen, Sight::Far, Sight::Close]
             [usize::from(inputs.sees) + usize::from(inputs.sees & close)];
@@ -38,7 +38,7 @@ pub fn perceive(mut enemies: Query<(&Inputs, &mut Perception)>, mut tells: Messa
             sight,
             event: None,
         };
-    });
+    }
     for tell in tells.read() {
         if let Ok((_, mut perception)) = enemies.get_mut(tell.entity) {
             perception.event = Some(tell.event);
