@@ -31,7 +31,7 @@ pub struct Act<M: Fsm> {
     pub action: M::Action,
 }
 
-/// The actions of the step that is under way.
+/// The actions of the latest step.
 #[derive(Resource)]
 pub(crate) struct Outbox<M: Fsm>(pub Vec<Act<M>>);
 
@@ -39,21 +39,27 @@ pub(crate) fn keep_tell<M: Fsm>(tell: On<Tell<M>>, mut tells: MessageWriter<Tell
     tells.write(*tell.event());
 }
 
-pub(crate) fn empty_outbox<M: Fsm>(world: &mut World) {
-    let mut acts = mem::take(&mut world.resource_mut::<Outbox<M>>().0);
-    deliver(world, &acts);
-    acts.clear();
+/// A system that has the world to itself runs on the main thread, and getting there takes time.
+pub(crate) fn is_observed<M: Fsm>(world: &World) -> bool {
+    let key = world.event_key::<Act<M>>();
+    key.is_some_and(|key| world.observers().try_get_observers(key).is_some())
+}
+
+pub(crate) fn trigger_outbox<M: Fsm>(world: &mut World) {
+    let acts = mem::take(&mut world.resource_mut::<Outbox<M>>().0);
+    trigger(world, &acts);
     world.resource_mut::<Outbox<M>>().0 = acts;
 }
 
 pub(crate) fn deliver<M: Fsm>(world: &mut World, acts: &[Act<M>]) {
     world.write_message_batch(acts.iter().copied());
-    let key = world.event_key::<Act<M>>();
-    if key.is_some_and(|key| world.observers().try_get_observers(key).is_some()) {
-        for &act in acts {
-            world.trigger(act);
-            // What an observer commands is done before the next hears anything.
-            world.flush();
-        }
+    trigger(world, acts);
+}
+
+fn trigger<M: Fsm>(world: &mut World, acts: &[Act<M>]) {
+    for &act in acts {
+        world.trigger(act);
+        // What an observer commands is done before the next hears anything.
+        world.flush();
     }
 }

@@ -150,7 +150,8 @@ where
             .add_systems(schedule, think.in_set(step).in_set(Phase::Step))
             .add_systems(
                 schedule,
-                events::empty_outbox::<M>
+                events::trigger_outbox::<M>
+                    .run_if(events::is_observed::<M>)
                     .in_set(deliver)
                     .in_set(Phase::Deliver),
             );

@@ -20,6 +20,7 @@ pub(crate) fn think<M, Q>(
     mut ends: ResMut<Ends<M>>,
     mut tells: ResMut<Messages<Tell<M>>>,
     mut outbox: ResMut<Outbox<M>>,
+    mut messages: MessageWriter<Act<M>>,
     mut param: StaticSystemParam<Q>,
 ) -> Result
 where
@@ -27,6 +28,7 @@ where
     Q: SystemParam + 'static,
 {
     let (param, acts) = (&mut *param, &mut outbox.0);
+    acts.clear();
     // Ends go first, or one could cut short a clip that an event has just played again.
     for ends in ends.0.chunk_by(|left, right| left.0 == right.0) {
         let first = acts.len();
@@ -50,6 +52,7 @@ where
     let mut tables = Vec::from_iter(enemies.contiguous_iter_mut()?.map(Table::new));
     let mut batches = Vec::from_iter(tables.iter_mut().flat_map(Table::batches));
     M::tick_horde(&mut batches, time.delta(), param, acts);
+    messages.write_batch(acts.iter().copied());
     Ok(())
 }
 
