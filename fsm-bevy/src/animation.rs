@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bevy_animation::graph::AnimationNodeIndex;
 use bevy_animation::{AnimationPlayer, RepeatAnimation};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 
@@ -172,6 +173,21 @@ pub(crate) fn end_by_player<M: Fsm>(
                 cue.will_end = false;
                 ends.0.push((entity, cue.clip));
             }
+        }
+    }
+}
+
+/// Stops the nodes of an `Animated` that is about to go, or they would blend with whatever is next.
+pub(crate) fn release<M: Fsm>(
+    discard: On<Discard, Animated<M>>,
+    enemies: Query<&Animated<M>, Allow<Disabled>>,
+    mut players: Query<&mut AnimationPlayer, Allow<Disabled>>,
+) {
+    if let Ok(animated) = enemies.get(discard.entity)
+        && let Some(mut player) = animated.player.and_then(|it| players.get_mut(it).ok())
+    {
+        for track in &animated.tracks {
+            player.stop(track.node);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use smallvec::SmallVec;
@@ -63,28 +64,34 @@ impl<M: Fsm> Cue<M> {
     }
 }
 
-type ChangedBrains<'w, 's, M> =
-    Query<'w, 's, (&'static Brain<M>, &'static mut Playing<M>), Changed<Brain<M>>>;
+impl<M: Fsm> Playing<M> {
+    /// Makes each layer's clip the brain's current one.
+    fn follow(&mut self, brain: &Brain<M>) {
+        for (layer, current) in M::current_clips(brain) {
+            if self.0[layer].as_ref().map(|cue| cue.clip) != current {
+                self.0[layer] = current.map(Cue::new);
+            }
+        }
+    }
+}
+
+type Enemies<'w, 's, M, F = ()> = Query<'w, 's, (&'static Brain<M>, &'static mut Playing<M>), F>;
+type AllAndChanged<'w, 's, M> = (Enemies<'w, 's, M>, Enemies<'w, 's, M, Changed<Brain<M>>>);
 
 /// Follows what the step played, and then the brains, which a load or a rollback changes in silence.
-pub(crate) fn cue<M: Fsm>(
-    outbox: Res<Outbox<M>>,
-    mut enemies: ParamSet<(Query<&mut Playing<M>>, ChangedBrains<M>)>,
-) {
+pub(crate) fn cue<M: Fsm>(outbox: Res<Outbox<M>>, mut enemies: ParamSet<AllAndChanged<M>>) {
     let mut all = enemies.p0();
     for act in &outbox.0 {
         if let Some(clip) = M::clip_played_by(act.action)
-            && let Ok(mut playing) = all.get_mut(act.entity)
+            && let Ok((brain, mut playing)) = all.get_mut(act.entity)
         {
             playing.0[M::clip_info(clip).layer] = Some(Cue::new(clip));
+            // The step may have gone on, back to a state that has no clip.
+            playing.follow(brain);
         }
     }
     for (brain, mut playing) in &mut enemies.p1() {
-        for (layer, current) in M::current_clips(brain) {
-            if playing.0[layer].as_ref().map(|cue| cue.clip) != current {
-                playing.0[layer] = current.map(Cue::new);
-            }
-        }
+        playing.follow(brain);
     }
 }
 
@@ -107,7 +114,10 @@ pub(crate) fn end_by_length<M: Fsm>(
 }
 
 /// A new brain's clips start from their beginnings, even if the old one's were the same.
-pub(crate) fn forget<M: Fsm>(discard: On<Discard, Brain<M>>, mut enemies: Query<&mut Playing<M>>) {
+pub(crate) fn forget<M: Fsm>(
+    discard: On<Discard, Brain<M>>,
+    mut enemies: Query<&mut Playing<M>, Allow<Disabled>>,
+) {
     if let Ok(mut playing) = enemies.get_mut(discard.entity) {
         *playing = Playing::default();
     }

@@ -49,7 +49,7 @@ pub mod __private {
 
     pub use crate::entities::map_entities;
     pub use crate::horde::{Batch, tick_in_parallel, tick_in_turn};
-    pub use crate::machine::{Asker, ClipInfo, Mind, NoClip, Step, into_mind, is_same};
+    pub use crate::machine::{Asker, ClipInfo, Mind, NoClip, Step, getters, into_mind, is_same};
 }
 
 #[cfg(doctest)]

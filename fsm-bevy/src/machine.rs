@@ -32,6 +32,19 @@ pub fn into_mind<M: Compiled>(machine: M) -> Mind<M> {
     <Mind<M>>::from(machine)
 }
 
+/// The getters of a mind.
+#[cfg(not(feature = "dev"))]
+#[inline]
+pub fn getters<M>(mind: &Mind<M>) -> &M {
+    mind
+}
+
+/// The getters of a mind, past the methods of its wrappers, which may have the same names.
+#[cfg(feature = "dev")]
+pub fn getters<M: Compiled>(mind: &Mind<M>) -> &M::Getters {
+    mind
+}
+
 /// A machine, or the enum of a family, that [`fsm!`](crate::fsm) has compiled.
 #[diagnostic::on_unimplemented(note = "compile it with `fsm_bevy::fsm!`, not `fsm_runtime::fsm!`")]
 pub trait Fsm: Compiled + Send + Sync {

@@ -79,7 +79,7 @@ macro_rules! __engine {
                     let mut view = __reflect::structs::DynamicStruct::default();
                     let active = mind.active().map(::std::string::String::from);
                     view.insert("active", active.collect::<::std::vec::Vec<_>>());
-                    $(view.insert($crate::__name!($getter), mind.$getter());)*
+                    $(view.insert($crate::__name!($getter), __fsm::getters::<Self>(mind).$getter());)*
                     view
                 }
 
@@ -124,6 +124,18 @@ macro_rules! __reflect {
 
             fn short_type_path() -> &'static str {
                 ::core::stringify!($name)
+            }
+
+            fn type_ident() -> ::core::option::Option<&'static str> {
+                ::core::option::Option::Some(::core::stringify!($name))
+            }
+
+            fn crate_name() -> ::core::option::Option<&'static str> {
+                ::core::module_path!().split("::").next()
+            }
+
+            fn module_path() -> ::core::option::Option<&'static str> {
+                ::core::option::Option::Some(::core::module_path!())
             }
         }
     };
@@ -290,7 +302,7 @@ macro_rules! __clips {
 
         #[inline]
         fn current_clips(mind: &Self::Mind) -> impl ::core::iter::Iterator<Item = (usize, __Option<Clip>)> {
-            [$(($position, mind.$getter())),*].into_iter()
+            [$(($position, __fsm::getters::<Self>(mind).$getter())),*].into_iter()
         }
     };
 }
@@ -334,7 +346,7 @@ macro_rules! __shows_the_same {
     ($kind:ident $storage:tt [$($getter:ident,)*]) => {
         fn shows_the_same(left: &Self::Mind, right: &Self::Mind) -> bool {
             left.active().eq(right.active())
-                $(&& __fsm::is_same(left.$getter(), right.$getter()))*
+                $(&& __fsm::is_same(__fsm::getters::<Self>(left).$getter(), __fsm::getters::<Self>(right).$getter()))*
                 && left.is_done() == right.is_done()
         }
     };

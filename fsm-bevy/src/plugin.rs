@@ -33,6 +33,8 @@ pub(crate) enum Phase {
     Deliver,
 }
 
+const PHASES: [Phase; 3] = [Phase::Step, Phase::Show, Phase::Deliver];
+
 /// One plugin's share of a phase. They go in the order of adding, so that a run repeats.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Turn(Phase, usize);
@@ -75,7 +77,7 @@ impl<M: Fsm, Q> FsmPlugin<M, Q> {
         self
     }
 
-    fn add_clips(&self, app: &mut App, turn: Turn) {
+    fn add_clips(&self, app: &mut App, number: usize) {
         let has_lengths = resource_exists::<ClipLengths<M>>;
         #[cfg(not(feature = "animation"))]
         let (end, show) = (
@@ -93,11 +95,13 @@ impl<M: Fsm, Q> FsmPlugin<M, Q> {
                 .chain()
                 .run_if(has_lengths.or_else(any_with_component::<Animated<M>>)),
         );
+        #[cfg(feature = "animation")]
+        app.add_observer(animation::release::<M>);
         app.add_observer(clips::forget::<M>).add_systems(
             self.schedule,
             (
-                end.before(turn).in_set(Phase::Step),
-                show.in_set(Phase::Show),
+                end.before(Turn(Phase::Step, number)).in_set(Phase::Step),
+                show.in_set(Turn(Phase::Show, number)),
             ),
         );
     }
@@ -118,15 +122,12 @@ where
         let mut plugins = app.world_mut().get_resource_or_init::<Plugins>();
         plugins.0 += 1;
         let (number, schedule) = (plugins.0, self.schedule);
-        let [step, deliver] = [Phase::Step, Phase::Deliver].map(|phase| Turn(phase, number));
-        for earlier in 1..number {
-            app.configure_sets(
-                schedule,
-                (
-                    step.after(Turn(Phase::Step, earlier)),
-                    deliver.after(Turn(Phase::Deliver, earlier)),
-                ),
-            );
+        for phase in PHASES {
+            let turn = Turn(phase, number);
+            app.configure_sets(schedule, turn.in_set(phase));
+            for earlier in 1..number {
+                app.configure_sets(schedule, turn.after(Turn(phase, earlier)));
+            }
         }
         let think = (think::think::<M, Q>, think::report_missing_inputs::<M>);
         app.insert_resource(Outbox::<M>(Vec::new()))
@@ -147,16 +148,15 @@ where
                     .chain()
                     .in_set(FsmSystems::Think),
             )
-            .add_systems(schedule, think.in_set(step).in_set(Phase::Step))
+            .add_systems(schedule, think.in_set(Turn(Phase::Step, number)))
             .add_systems(
                 schedule,
                 events::trigger_outbox::<M>
                     .run_if(events::is_observed::<M>)
-                    .in_set(deliver)
-                    .in_set(Phase::Deliver),
+                    .in_set(Turn(Phase::Deliver, number)),
             );
         if !M::CLIPS.is_empty() {
-            self.add_clips(app, step);
+            self.add_clips(app, number);
         }
         self.markers.iter().for_each(|add| add(app, schedule));
         #[cfg(feature = "dev")]

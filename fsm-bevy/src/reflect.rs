@@ -25,6 +25,18 @@ impl<M: Fsm> TypePath for Brain<M> {
         static PATHS: GenericTypePathCell = GenericTypePathCell::new();
         PATHS.get_or_insert::<Self, _>(|| format!("Brain<{}>", M::NAME))
     }
+
+    fn type_ident() -> Option<&'static str> {
+        Some("Brain")
+    }
+
+    fn crate_name() -> Option<&'static str> {
+        Some("fsm_bevy")
+    }
+
+    fn module_path() -> Option<&'static str> {
+        Some("fsm_bevy")
+    }
 }
 
 impl<M: Fsm> Typed for Brain<M> {

@@ -1,6 +1,8 @@
 //! The systems that step machines.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryFilter;
 use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bevy_time::Time;
 
@@ -10,8 +12,8 @@ use crate::horde::Table;
 use crate::machine::{Asker, Step};
 use crate::{Act, Answered, Brain, Fsm, Tell};
 
-type Enemies<'w, 's, M> =
-    Query<'w, 's, (Entity, &'static mut Brain<M>, &'static <M as Fsm>::Inputs)>;
+type Enemies<'w, 's, M, F = ()> =
+    Query<'w, 's, (Entity, &'static mut Brain<M>, &'static <M as Fsm>::Inputs), F>;
 
 /// Sends the ends of clips and then the events, and ticks.
 pub(crate) fn think<M, Q>(
@@ -59,7 +61,7 @@ where
 /// Runs the `exit` blocks of a brain that is about to go, while its queries can still find it.
 pub(crate) fn stop<M, Q>(
     discard: On<Discard, Brain<M>>,
-    mut enemies: Enemies<M>,
+    mut enemies: Enemies<M, Allow<Disabled>>,
     mut param: StaticSystemParam<Q>,
     mut commands: Commands,
 ) where
@@ -80,7 +82,7 @@ pub(crate) fn stop<M, Q>(
 }
 
 fn step<M: Answered<P>, P>(
-    enemies: &mut Enemies<M>,
+    enemies: &mut Enemies<M, impl QueryFilter>,
     entity: Entity,
     step: Step<M::Event>,
     param: &mut P,

@@ -13,6 +13,7 @@ fn a_name_that_rust_would_resolve_to_something_else_is_refused() {
         "#[allow(dead_end, unreachable)] machine M { state Slash { state Cut {} } state Thrust { state Cut {} } state SlashCut {} }",
         "machine M { enum Layer { A } var at: Layer  region L { state A { loop a } } region R { state B { loop b } } }",
         "machine M { loop all  region Base { state A { loop a } } region R { state B { loop b } } }",
+        "machine Queries { query sees: bool  action f()  when sees { f() } }",
         "machine Game { query sees: bool  action f()  when sees { f() } }",
     ] {
         let found = compile_text("a.fsm", text).compiled.diagnostics;

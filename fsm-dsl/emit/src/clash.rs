@@ -51,7 +51,7 @@ fn check_module(found: &mut Vec<Diagnostic>, module: &Module) {
         types.push("Layer");
     }
     if module.interface.asks() {
-        types.extend(["Game", "IndexedGame"]);
+        types.extend(["Game", "IndexedGame", "Queries"]);
     }
     let mut declared_types = vec![(module.type_name(), &machine.decl)];
     let mut declared_methods: Vec<_> = (getters(machine).into_iter())
