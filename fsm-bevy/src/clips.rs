@@ -81,7 +81,12 @@ type AllAndChanged<'w, 's, M> = (Enemies<'w, 's, M>, Enemies<'w, 's, M, Changed<
 /// Follows what the step played, and then the brains, which a load or a rollback changes in silence.
 pub(crate) fn cue<M: Fsm>(outbox: Res<Outbox<M>>, mut enemies: ParamSet<AllAndChanged<M>>) {
     let mut all = enemies.p0();
-    for act in &outbox.0 {
+    let acts = if outbox.is_changed() {
+        &outbox.0[..]
+    } else {
+        &[]
+    };
+    for act in acts {
         if let Some(clip) = M::clip_played_by(act.action)
             && let Ok((brain, mut playing)) = all.get_mut(act.entity)
         {

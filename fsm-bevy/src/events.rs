@@ -31,7 +31,7 @@ pub struct Act<M: Fsm> {
     pub action: M::Action,
 }
 
-/// The actions of the latest step.
+/// The actions of the latest step. It is unchanged if Bevy has skipped a step, as for an empty `Single`.
 #[derive(Resource)]
 pub(crate) struct Outbox<M: Fsm>(pub Vec<Act<M>>);
 
@@ -46,9 +46,17 @@ pub(crate) fn is_observed<M: Fsm>(world: &World) -> bool {
 }
 
 pub(crate) fn trigger_outbox<M: Fsm>(world: &mut World) {
-    let acts = mem::take(&mut world.resource_mut::<Outbox<M>>().0);
+    let acts = mem::take(
+        &mut world
+            .resource_mut::<Outbox<M>>()
+            .bypass_change_detection()
+            .0,
+    );
     trigger(world, &acts);
-    world.resource_mut::<Outbox<M>>().0 = acts;
+    world
+        .resource_mut::<Outbox<M>>()
+        .bypass_change_detection()
+        .0 = acts;
 }
 
 pub(crate) fn deliver<M: Fsm>(world: &mut World, acts: &[Act<M>]) {

@@ -152,6 +152,7 @@ where
             .add_systems(
                 schedule,
                 events::trigger_outbox::<M>
+                    .run_if(resource_changed::<Outbox<M>>)
                     .run_if(events::is_observed::<M>)
                     .in_set(Turn(Phase::Deliver, number)),
             );

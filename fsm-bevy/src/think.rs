@@ -102,9 +102,11 @@ fn step<M: Answered<P>, P>(
     }
 }
 
+type Senseless<M> = (With<Brain<M>>, Without<<M as Fsm>::Inputs>);
+
 /// Says, once, that a brain cannot think for want of inputs.
 pub(crate) fn report_missing_inputs<M: Fsm>(
-    senseless: Query<Entity, (With<Brain<M>>, Without<M::Inputs>)>,
+    senseless: Query<Entity, Senseless<M>>,
     mut has_reported: Local<bool>,
 ) {
     if let Some(entity) = senseless.iter().next().filter(|_| !*has_reported) {

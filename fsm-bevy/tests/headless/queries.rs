@@ -99,3 +99,35 @@ fn the_guard_of_an_event_can_ask() {
     acts.sort_by_key(|act| act.0.index_u32());
     assert_eq!(acts, given_back);
 }
+
+#[test]
+fn a_step_that_bevy_skips_does_not_repeat_the_actions_of_the_last() {
+    #[derive(SystemParam)]
+    struct Duel<'w, 's>(Single<'w, 's, &'static Transform>);
+
+    impl soldier::Queries for Duel<'_, '_> {
+        fn gap(&mut self, _: Entity, _: Option<Entity>) -> f32 {
+            self.0.translation.length()
+        }
+
+        fn take_slot(&mut self, _: Entity) -> bool {
+            true
+        }
+    }
+
+    let mut game = Game::new((FsmPlugin::<Soldier, Duel>::new(), notes::<Entity>));
+    game.add_observer(|act: On<Act<Soldier>>, mut notes: ResMut<Notes<Entity>>| {
+        notes.push(act.entity)
+    });
+    let foe = game.spawn(Transform::default());
+    let inputs = soldier::Inputs {
+        foe: Some(foe),
+        alert: true,
+    };
+    let soldier = game.spawn((Brain::new(Soldier::new()), inputs));
+    game.steps(11);
+    assert_eq!(game.notes::<Entity>(), [soldier]);
+    game.entity(foe).despawn();
+    game.steps(3);
+    assert_eq!(game.notes::<Entity>(), []);
+}
