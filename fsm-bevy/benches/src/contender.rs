@@ -14,7 +14,7 @@ pub trait Contender {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
-    /// The game with enemies that do not think: what every contender pays.
+    /// What every contender on that version of Bevy pays.
     Floor,
     ByHand,
     Crate,
@@ -34,8 +34,9 @@ const fn entry(name: &'static str, side: Side, make: Make) -> Entry {
     Entry { name, side, make }
 }
 
-pub const ENTRIES: [Entry; 8] = [
-    entry("floor", Side::Floor, floor),
+pub const ENTRIES: [Entry; 9] = [
+    entry("floor", Side::Floor, game::floor),
+    entry("old_floor", Side::Floor, with_seldom_state::game::floor),
     entry("match", Side::ByHand, by_hand::in_turn),
     entry("par_iter", Side::ByHand, by_hand::in_parallel),
     entry("seldom_state", Side::Crate, with_seldom_state::contender),
@@ -44,11 +45,6 @@ pub const ENTRIES: [Entry; 8] = [
     entry("observers", Side::Fsm, with_fsm::by_observers),
     entry("clips", Side::Fsm, with_fsm::with_clip_lengths),
 ];
-
-fn floor(count: usize, executor: Executor) -> Box<dyn Contender> {
-    let state = |_: &_, _| crate::grunt::State::Idle;
-    game::start(game::with_messages(), count, executor, |_| {}, state)
-}
 
 /// How every schedule of an app runs its systems.
 #[derive(Clone, Copy, PartialEq)]

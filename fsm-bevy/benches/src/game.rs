@@ -94,6 +94,11 @@ pub fn act(mut acts: MessageReader<Act>, mut bodies: Query<&mut Body>) -> Result
     Ok(())
 }
 
+/// The game with enemies that do not think.
+pub fn floor(count: usize, executor: Executor) -> Box<dyn Contender> {
+    start(with_messages(), count, executor, |_| {}, |_, _| State::Idle)
+}
+
 /// Spawns the horde. `equip` gives an enemy its logic, and `state` reads that.
 pub fn start(
     mut app: App,

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use fastrand::Rng;
+
 use crate::contender::{Entry, Executor, Side};
-use crate::script::{Regime, Script};
+use crate::script::{Frame, Regime, Script};
 
 const FRAMES_IN_A_ROUND: usize = 16;
+/// These are not timed, since the contender before has had the caches.
+const LEAD_IN: usize = 2;
 /// Long enough for the first of the dead to have risen.
 const WARM_UP_ROUNDS: usize = 5;
 
@@ -46,6 +50,7 @@ pub fn measure(case: Case, entries: &[Entry], rounds: usize) -> Result<Row, Stri
     let mut script = Script::new(case.regime, case.count);
     let make = |entry: &Entry| (entry.make)(case.count, case.executor);
     let mut contenders = Vec::from_iter(entries.iter().map(make));
+    let (mut order, mut rng) = (Vec::from_iter(0..entries.len()), Rng::with_seed(1));
     let mut row = Row {
         moved: 0.0,
         rounds: Vec::new(),
@@ -53,13 +58,15 @@ pub fn measure(case: Case, entries: &[Entry], rounds: usize) -> Result<Row, Stri
     for number in 0..WARM_UP_ROUNDS + rounds {
         let frames = [(); FRAMES_IN_A_ROUND].map(|()| Arc::new(script.frame()));
         let mut micros = vec![0.0; entries.len()];
-        for turn in 0..entries.len() {
-            let index = (turn + number) % entries.len();
+        // Or one would always follow a crate that empties the caches.
+        rng.shuffle(&mut order);
+        for &index in &order {
+            let mut update = |frame: &Arc<Frame>| contenders[index].update(frame.clone());
+            let (lead_in, timed) = frames.split_at(LEAD_IN);
+            lead_in.iter().for_each(&mut update);
             let start = Instant::now();
-            for frame in &frames {
-                contenders[index].update(frame.clone());
-            }
-            micros[index] = start.elapsed().as_secs_f64() * 1e6 / frames.len() as f64;
+            timed.iter().for_each(update);
+            micros[index] = start.elapsed().as_secs_f64() * 1e6 / timed.len() as f64;
         }
         let mut checksums = (entries.iter().zip(&contenders))
             .filter(|(entry, _)| entry.side != Side::Floor)
@@ -103,7 +110,7 @@ mod tests {
 
     #[test]
     fn a_contender_that_does_not_think_is_caught() {
-        let [floor, by_hand, ..] = ENTRIES;
+        let [floor, _, by_hand, ..] = ENTRIES;
         let side = Side::Fsm;
         let entries = [by_hand, Entry { side, ..floor }];
         let result = measure(case(Executor::Single, Regime::Calm), &entries, 1);

@@ -4,7 +4,7 @@
 
 mod engine;
 #[path = "../game.rs"]
-mod game;
+pub mod game;
 #[path = "../perception.rs"]
 mod perception;
 
