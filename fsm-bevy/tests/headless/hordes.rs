@@ -22,7 +22,8 @@ fsm! {
     }
 }
 
-const RATS: usize = 21_003;
+/// Enough for two tasks.
+const RATS: usize = 33_003;
 
 /// Puts a part of the horde in a table of its own.
 #[derive(Component)]
