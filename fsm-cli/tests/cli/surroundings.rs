@@ -150,7 +150,10 @@ fn help_has_examples_and_wrong_usage_is_status_2() {
         let help = sandbox.fsm(&[command, "--help"]).success();
         let examples = help.split_once("Examples:").unwrap().1;
         assert!(examples.contains(&format!("fsm {command} ")), "{help}");
-        sandbox.fsm(&[command]).assert_refused(2, "Usage:");
+        // With no file, the studio waits for a game.
+        let wrong = [command, "--no-such-option"];
+        let length = if command == "studio" { 2 } else { 1 };
+        sandbox.fsm(&wrong[..length]).assert_refused(2, "Usage:");
     }
 }
 
