@@ -1,4 +1,4 @@
-//! The reference Dragon, a check on the tuning: two latches, and `update` blocks.
+//! The reference Dragon: two latches, and `update` blocks.
 
 use fastrand::Rng;
 use fsm_runtime::Chance;
@@ -36,7 +36,6 @@ impl Coded for Action {
 
 impl Workload for Dragon {
     const NAME: &str = "dragon";
-    const IS_UNTUNED: bool = true;
 
     fn spawn(seed: u64) -> Self {
         Dragon::seeded(seed)

@@ -1,54 +1,59 @@
 //! Measures fsm beside its peers. `docs/performance.md` has the method.
 //!
 //! `cargo run --release -p fsm-benches -- [WORD..]` prints the table of steps, or only the rows
-//! that the words name, as in `lecture calm 100000 inlined`. `build` measures build times instead,
-//! `checks` the design checks, `lsp` the language server, and `cli` the commands and the studio.
+//! that the words name, as in `lecture calm 100000`. `1000000` and `called` run only when named.
+//! `build` measures build times instead, `checks` the design checks, `lsp` the language server, and
+//! `cli` the commands and the studio.
 
+#![cfg_attr(
+    not(feature = "default"),
+    allow(unused, reason = "each workload uses a part of the harness")
+)]
+
+#[cfg(feature = "boss")]
 mod boss;
+#[cfg(feature = "brawler")]
 mod brawler;
-mod build_time;
-mod checks;
-mod commands;
+mod catalog;
 mod contender;
+#[cfg(feature = "dragon")]
 mod dragon;
-mod keystroke;
+mod filter;
+#[cfg(feature = "lecture")]
 mod lecture;
 mod measure;
 mod periodic;
-#[expect(dead_code, reason = "the build script uses the other notations")]
-mod synthetic;
+mod summary;
 mod table;
 mod tally;
+#[cfg(feature = "tools")]
+mod tools;
+#[cfg(feature = "turret")]
 mod turret;
+#[cfg(feature = "wide")]
 mod wide;
 mod workload;
 mod world;
 
 use std::process::ExitCode;
 
+use filter::Filter;
+
 fn main() -> ExitCode {
-    let words: Vec<String> = std::env::args().skip(1).collect();
-    let workloads = [
-        table::workload::<lecture::Grunt>(),
-        table::workload::<brawler::Brawler>(),
-        table::workload::<boss::Boss>(),
-        table::workload::<wide::Wide>(),
-        table::workload::<dragon::Dragon>(),
-        table::workload::<turret::Turret>(),
-    ];
-    let result = if words == ["build"] {
-        build_time::print().map_err(|error| error.to_string())
-    } else if words == ["cli"] {
-        commands::print().map_err(|error| error.to_string())
-    } else if words == ["checks"] {
-        checks::print().map_err(|error| error.to_string())
-    } else if words == ["lsp"] {
-        keystroke::print().map_err(|error| error.to_string())
-    } else {
-        table::print(&workloads, words)
-    };
+    let result = run(std::env::args().skip(1).collect());
     if let Err(reason) = &result {
         eprintln!("error: {reason}");
     }
     ExitCode::from(u8::from(result.is_err()))
+}
+
+fn run(words: Vec<String>) -> Result<(), String> {
+    #[cfg(feature = "tools")]
+    if let [word] = &words[..]
+        && let Some(result) = tools::print(word)
+    {
+        return result;
+    }
+    summary::print(&table::print(&Filter::new(words)?)?);
+    Ok(())
 }

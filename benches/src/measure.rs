@@ -17,21 +17,29 @@ pub struct Row {
     pub times: Vec<(&'static str, f64)>,
 }
 
-/// Fails if a contender's actions or states ever differ from the hand-written `match`'s.
-pub fn measure<W: Workload, const INLINE: bool>(
-    regime: Regime,
-    count: usize,
-) -> Result<Row, String> {
-    let rounds = (4_000_000 / count).clamp(15, 400);
-    measure_rounds::<W, INLINE>(regime, count, W::dt(regime), rounds)
+impl Row {
+    pub fn time(&self, name: &str) -> Option<f64> {
+        Some(self.times.iter().find(|entry| entry.0 == name)?.1)
+    }
 }
 
-fn measure_rounds<W: Workload, const INLINE: bool>(
-    regime: Regime,
-    count: usize,
-    dt: Duration,
-    rounds: usize,
-) -> Result<Row, String> {
+/// What one row is measured on.
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub regime: Regime,
+    pub count: usize,
+    pub dt: Duration,
+    pub rounds: usize,
+}
+
+/// Fails if a contender's actions or states ever differ from the hand-written `match`'s.
+pub fn measure<W: Workload, const INLINE: bool>(trial: Trial) -> Result<Row, String> {
+    let Trial {
+        regime,
+        count,
+        dt,
+        rounds,
+    } = trial;
     let mut world = World::<W>::new(regime, count, dt);
     let mut entries = W::peers::<INLINE>(count);
     entries.extend(ours::<W, INLINE>(count));
@@ -96,29 +104,32 @@ fn clock_cost() -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{boss, brawler, dragon, lecture, turret, wide};
+    use crate::catalog::{Listed, WORKLOADS};
 
-    fn disagreements<W: Workload>() -> Vec<String> {
+    fn disagreements(workload: &Listed) -> Vec<String> {
         // Most waits are whole frames. A tick that divides none shows a remainder that is dropped.
         let uneven = (Regime::Churn, Duration::from_millis(71));
-        let runs = Regime::ALL.map(|regime| (regime, W::dt(regime)));
+        let runs = Regime::ALL.map(|regime| (regime, (workload.dt)(regime)));
         let found = runs.into_iter().chain([uneven]).filter_map(|(regime, dt)| {
-            let reason = measure_rounds::<W, true>(regime, 100, dt, 30).err()?;
-            Some(format!("{}, {}, {dt:?}: {reason}", W::NAME, regime.name()))
+            let reason = (workload.inlined)(Trial {
+                regime,
+                count: 100,
+                dt,
+                rounds: 30,
+            })
+            .err()?;
+            Some(format!(
+                "{}, {}, {dt:?}: {reason}",
+                workload.name,
+                regime.name()
+            ))
         });
         found.collect()
     }
 
     #[test]
     fn every_contender_behaves_alike_in_every_regime() {
-        let found = [
-            disagreements::<lecture::Grunt>(),
-            disagreements::<brawler::Brawler>(),
-            disagreements::<boss::Boss>(),
-            disagreements::<wide::Wide>(),
-            disagreements::<dragon::Dragon>(),
-            disagreements::<turret::Turret>(),
-        ];
-        assert_eq!(found.concat(), [""; 0]);
+        let found: Vec<_> = WORKLOADS.iter().flat_map(disagreements).collect();
+        assert_eq!(found, [""; 0]);
     }
 }

@@ -1,4 +1,4 @@
-//! The reference Turret without its ray, a check on the tuning: a priority list and a cooldown.
+//! The reference Turret without its ray: a priority list and a cooldown.
 
 use fastrand::Rng;
 
@@ -44,7 +44,6 @@ impl Coded for Action {
 
 impl Workload for Turret {
     const NAME: &str = "turret";
-    const IS_UNTUNED: bool = true;
 
     fn spawn(_: u64) -> Self {
         Turret::new()

@@ -21,8 +21,6 @@ pub const FRAME: Duration = Duration::from_micros(16_667);
 pub trait Workload: Stored + Machine<Action: Coded> {
     const NAME: &str;
     const HAS_EVENTS: bool = false;
-    /// Whether it is only a check on the others, and gets just the rows of the headline figures.
-    const IS_UNTUNED: bool = false;
 
     fn spawn(seed: u64) -> Self;
     /// The same number for the same state in every contender.

@@ -8,8 +8,8 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
+use super::synthetic::Graph;
 use crate::measure::{median, timed};
-use crate::synthetic::Graph;
 
 const ROUNDS: usize = 5;
 const FRAMES: usize = 51;
@@ -56,7 +56,7 @@ pub fn print() -> io::Result<()> {
 }
 
 fn subjects() -> [Subject; 3] {
-    let boss = include_str!("../../examples/enemies/boss.fsm").to_owned();
+    let boss = include_str!("../../../examples/enemies/boss.fsm").to_owned();
     // With these inputs most rules are true, so the machine moves on every tick.
     let inputs = (0..10).map(|n| format!("set flag{n} = true, level{n} = 0.0\n"));
     let set = String::from_iter(inputs);

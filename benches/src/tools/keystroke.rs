@@ -9,8 +9,8 @@ use std::{fs, thread};
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
+use super::synthetic::Graph;
 use crate::measure::{median, timed};
-use crate::synthetic::Graph;
 
 const KEYSTROKES: usize = 15;
 

@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
+use super::synthetic::Graph;
 use crate::measure::{median, timed};
-use crate::synthetic::Graph;
 
 const ROUNDS: usize = 3;
 
@@ -121,11 +121,15 @@ impl Game {
 }
 
 fn grunts() -> [Game; 2] {
-    let ours = include_str!("../../examples/enemies/grunt.fsm");
-    let theirs = include_str!("../games/statig_grunt.rs");
+    let ours = include_str!("../../../examples/enemies/grunt.fsm");
+    let theirs = include_str!("../../games/statig_grunt.rs");
     let edit = ["> 2.5", "> 2.6"];
     [
-        Game::new(include_str!("../games/fsm_grunt.rs"), ours.to_owned(), edit),
+        Game::new(
+            include_str!("../../games/fsm_grunt.rs"),
+            ours.to_owned(),
+            edit,
+        ),
         Game::new("include!(\"enemy.rs\");", theirs.to_owned(), edit),
     ]
 }

@@ -1,0 +1,44 @@
+//! The workloads that this build has.
+
+use std::time::Duration;
+
+use crate::measure::{Row, Trial, measure};
+use crate::workload::Workload;
+use crate::world::Regime;
+
+pub const WORKLOADS: &[Listed] = &[
+    #[cfg(feature = "lecture")]
+    Listed::of::<crate::lecture::Grunt>(),
+    #[cfg(feature = "brawler")]
+    Listed::of::<crate::brawler::Brawler>(),
+    #[cfg(feature = "boss")]
+    Listed::of::<crate::boss::Boss>(),
+    #[cfg(feature = "wide")]
+    Listed::of::<crate::wide::Wide>(),
+    #[cfg(feature = "dragon")]
+    Listed::of::<crate::dragon::Dragon>(),
+    #[cfg(feature = "turret")]
+    Listed::of::<crate::turret::Turret>(),
+];
+
+/// A [`Workload`] without its type.
+#[derive(Clone, Copy)]
+pub struct Listed {
+    pub name: &'static str,
+    pub has_events: bool,
+    pub dt: fn(Regime) -> Duration,
+    pub inlined: fn(Trial) -> Result<Row, String>,
+    pub called: fn(Trial) -> Result<Row, String>,
+}
+
+impl Listed {
+    const fn of<W: Workload>() -> Self {
+        Self {
+            name: W::NAME,
+            has_events: W::HAS_EVENTS,
+            dt: W::dt,
+            inlined: measure::<W, true>,
+            called: measure::<W, false>,
+        }
+    }
+}
