@@ -9,10 +9,12 @@ pub use crate::crowd::{
 };
 pub use crate::machine::tick_each;
 
+pub use core::hint::select_unpredictable as select;
+
 /// Sets `place` to `value` if `condition` is true, without a branch.
 #[inline(always)]
 pub fn set_if<T: Copy>(condition: bool, place: &mut T, value: T) {
-    *place = core::hint::select_unpredictable(condition, value, *place);
+    *place = select(condition, value, *place);
 }
 
 /// `==`, from which the type of a `Default::default()` can be inferred.

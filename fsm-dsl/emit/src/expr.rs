@@ -27,6 +27,8 @@ pub(super) struct Scope<'a> {
     pub agenda: Option<&'a str>,
     /// Whether `&&` and `||` are printed as `&` and `|`, which do not branch.
     pub eager: bool,
+    /// Whether both values of an `if` are computed, and one is taken without a branch.
+    pub selects: bool,
     /// Gives other text for an expression, which must need no brackets around it.
     pub replace: Option<Replace<'a>>,
 }
@@ -48,6 +50,7 @@ impl<'a> Scope<'a> {
             step: None,
             agenda: None,
             eager: false,
+            selects: false,
             replace: None,
         }
     }
@@ -129,6 +132,16 @@ impl Printer<'_> {
                     routes.start.index()..routes.end.index(),
                     true,
                 );
+            }
+            (Expr::If(_, parts), _) if scope.selects => {
+                select(parts.each_ref().map(|it| self.expr(it, scope)))
+            }
+            (Expr::ByState(nodes, values), _) if scope.selects => {
+                let last = self.expr(&values[nodes.len()], scope);
+                (nodes.iter().zip(values)).rfold(last, |otherwise, (node, value)| {
+                    let is_active = self.is_active(*node, true, scope).0;
+                    select([is_active, self.expr(value, scope), otherwise])
+                })
             }
             (Expr::ByState(nodes, values), _) => {
                 return (self.by_state(nodes, values, scope), Binding::Branch);
@@ -350,6 +363,11 @@ impl Printer<'_> {
 }
 
 const LONGEST_CHAIN: usize = 32;
+
+/// One of two values by a condition, without a branch.
+pub(super) fn select([condition, then, otherwise]: [String; 3]) -> String {
+    format!("rt::fast::select({condition}, {then}, {otherwise})")
+}
 
 fn has_default(sides: &[Expr; 2]) -> bool {
     sides.contains(&Expr::Const(Value::Host(0)))

@@ -30,6 +30,7 @@ mod expr;
 mod family;
 mod features;
 mod fold;
+mod footprint;
 mod game;
 mod getters;
 #[cfg(feature = "reflect")]
@@ -58,8 +59,8 @@ mod storage;
 mod stub;
 #[cfg(feature = "crowd")]
 pub mod tables;
-
 mod types;
+mod updates;
 
 pub use arms::COMMENT;
 pub use clash::find_name_clashes;

@@ -1,23 +1,24 @@
-//! The sensing phase with its branches turned into selects.
+//! Sensing and meters, with their branches turned into selects.
 
 use index_vec::Idx;
 
 use crate::expr::Scope;
 use crate::fold::{Folder, Known, reads_temp};
+use crate::literal::InRust;
 use crate::printer::Printer;
 use crate::storage::Field;
-use fsm_dsl_ir::model::Type;
+use fsm_dsl_ir::model::{NodeId, Type};
 use fsm_dsl_ir::program::{Expr, Place, Program, Stmt, Subject, TempId, TempRole, TimerId};
 
 /// Every enemy pays for every operation, whatever its state.
 const FUEL: usize = 400;
 
-/// One operation of sensing. They run in order, and each of them always.
+/// One operation. They run in order, and each of them always.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SenseOp {
     /// [`Stmt::AdvanceTimers`].
     Advance,
-    /// Assigns a bool. A temp may be one beyond [`Program::temps`], and is assigned before it is read.
+    /// Assigns. A temp may be one beyond [`Program::temps`], and is assigned before it is read.
     Set(Place, Expr),
     /// [`Stmt::Restart`], if the condition is true.
     RestartIf(TimerId, Expr),
@@ -36,16 +37,7 @@ struct Converter<'a> {
 /// Beside them comes the condition that it would ask the game or find a state paused. Then they are
 /// no use, so they and all that follows can take it that nothing is paused.
 pub(super) fn without_branches(program: &Program) -> Option<(Vec<SenseOp>, Expr)> {
-    let mut converter = Converter {
-        folder: Folder {
-            program,
-            fuel: FUEL,
-        },
-        known: Known::default(),
-        sensing: Vec::new(),
-        next_temp: program.temps.len(),
-        gives_up: Vec::new(),
-    };
+    let mut converter = Converter::new(program);
     converter.block(&program.procs[program.phases.sense].body, &Expr::TRUE)?;
     let gives_up = match Expr::any(std::mem::take(&mut converter.gives_up)) {
         Expr::Const(always) => (!always.is_true()).then_some(Expr::FALSE)?,
@@ -54,7 +46,54 @@ pub(super) fn without_branches(program: &Program) -> Option<(Vec<SenseOp>, Expr)
     Some((converter.sensing, gives_up))
 }
 
-impl Converter<'_> {
+/// Statements that only assign vars and locals, each for when its node is active.
+pub(super) fn arithmetic<'a>(
+    program: &Program,
+    statements: impl Iterator<Item = (NodeId, &'a Stmt)>,
+) -> Option<Vec<SenseOp>> {
+    let mut converter = Converter::new(program);
+    converter.known = Known::after_sensing(program, &[]);
+    for (node, stmt) in statements {
+        let is_active = match node {
+            NodeId::ROOT => Expr::TRUE,
+            _ => Expr::In(node),
+        };
+        converter.block(std::slice::from_ref(stmt), &is_active)?;
+    }
+    Some(converter.sensing)
+}
+
+impl Known {
+    /// What is known of the temps once these operations have run.
+    pub fn after_sensing(program: &Program, sensing: &[SenseOp]) -> Self {
+        let mut known = Self::default();
+        for op in sensing {
+            if let SenseOp::Set(Place::Temp(temp), _) = op {
+                known.forget(*temp);
+            }
+        }
+        let dt = program.temps.position(|temp| temp.role == TempRole::Dt);
+        if let Some(dt) = dt {
+            known.temps.insert(dt, Expr::TickDt);
+        }
+        known
+    }
+}
+
+impl<'a> Converter<'a> {
+    fn new(program: &'a Program) -> Self {
+        Self {
+            folder: Folder {
+                program,
+                fuel: FUEL,
+            },
+            known: Known::default(),
+            sensing: Vec::new(),
+            next_temp: program.temps.len(),
+            gives_up: Vec::new(),
+        }
+    }
+
     /// Adds operations that have the block's effect where `enabled` is true, and otherwise none.
     fn block(&mut self, block: &[Stmt], enabled: &Expr) -> Option<()> {
         let program = self.folder.program;
@@ -98,6 +137,16 @@ impl Converter<'_> {
                 Stmt::Restart(timer) => self
                     .sensing
                     .push(SenseOp::RestartIf(*timer, enabled.clone())),
+                Stmt::Set(place @ Place::Temp(temp), value) if is_local(program, *temp) => {
+                    let value = self.value(value)?;
+                    self.sensing.push(SenseOp::Set(*place, value));
+                    self.known.forget(*temp);
+                }
+                Stmt::Set(place @ Place::Var(var), value) if !is_bool(program, *place) => {
+                    let (ty, new) = (program.machine.vars[*var].ty, self.value(value)?);
+                    let value = Expr::choose(ty, enabled.clone(), new, Expr::Get(*place));
+                    self.sensing.push(SenseOp::Set(*place, value));
+                }
                 Stmt::Set(place, value) if is_bool(program, *place) => {
                     let old = self.value(&Expr::Get(*place))?;
                     let kept = Expr::all([!enabled.clone(), old]);
@@ -150,6 +199,10 @@ pub(super) fn is_pause(program: &Program, temp: TempId) -> bool {
     matches!(program.temps[temp].role, TempRole::Paused(_))
 }
 
+fn is_local(program: &Program, temp: TempId) -> bool {
+    matches!(program.temps[temp].role, TempRole::Local(_))
+}
+
 fn is_bool(program: &Program, place: Place) -> bool {
     match place {
         Place::Latch(_) | Place::Flag(_) => true,
@@ -161,8 +214,8 @@ fn is_bool(program: &Program, place: Place) -> bool {
 /// Whether a statement does more than assign temps that nothing after them reads.
 fn matters(program: &Program, stmt: &Stmt) -> bool {
     match stmt {
-        Stmt::Set(place @ Place::Temp(_), value) => {
-            is_bool(program, *place) || *value == Expr::TickDt
+        Stmt::Set(place @ Place::Temp(temp), value) => {
+            is_bool(program, *place) || is_local(program, *temp) || *value == Expr::TickDt
         }
         Stmt::Run(proc) => program.procs[*proc]
             .body
@@ -181,6 +234,7 @@ pub(super) fn scope(machine: &'static str) -> Scope<'static> {
     Scope {
         step: Some(""),
         eager: true,
+        selects: true,
         replace: Some(&|expr| match expr {
             Expr::Get(Place::Temp(temp)) => Some(local(*temp)),
             _ => None,
@@ -194,7 +248,14 @@ impl Printer<'_> {
         match op {
             SenseOp::Advance => self.block(out, &[Stmt::AdvanceTimers], scope),
             SenseOp::Set(Place::Temp(temp), value) => {
-                put!(out, "let {} = {};", local(*temp), self.expr(value, scope));
+                let ty = self
+                    .program
+                    .temps
+                    .get(*temp)
+                    .filter(|it| it.ty != Type::Bool);
+                let ty = ty.map(|it| format!(": {}", self.machine.types.rust_type(it.ty)));
+                let (name, ty) = (local(*temp), ty.unwrap_or_default());
+                put!(out, "let {name}{ty} = {};", self.expr(value, scope));
             }
             SenseOp::Set(place, value) => self.assign(out, *place, value, scope),
             SenseOp::RestartIf(timer, condition) => {
@@ -235,6 +296,6 @@ impl Printer<'_> {
     }
 }
 
-fn local(temp: TempId) -> String {
-    format!("bit{}", temp.index())
+pub(super) fn local(temp: TempId) -> String {
+    format!("temp{}", temp.index())
 }

@@ -1,4 +1,4 @@
-//! The test that nothing can happen in a tick but the passing of time.
+//! The test that nothing can happen in a tick but the passing of time, and meters.
 //!
 //! A horde's states are mixed, so a `match` on one is mispredicted for most enemies. This is a
 //! series of comparisons with limits that are looked up by the state. Each nearly always passes,
@@ -10,7 +10,7 @@ mod routine;
 mod wakes;
 
 use fsm_dsl_ir::model::NodeId;
-use fsm_dsl_ir::program::{Expr, FlagId, Place, Program, RegionId, TempRole, Timer};
+use fsm_dsl_ir::program::{Expr, FlagId, Program, RegionId, Timer};
 use index_vec::{Idx, IndexVec};
 
 use self::limits::Limit;
@@ -18,6 +18,7 @@ pub use self::routine::Routine;
 use self::wakes::Wakes;
 use crate::fold::{Known, can_rest_on};
 use crate::sensing::{self, SenseOp};
+use crate::updates::Updates;
 
 /// Beyond this many operations for a region, its `match` is quicker even though it is mispredicted.
 const MOST_COST: usize = 64;
@@ -31,6 +32,7 @@ pub struct IdleTest {
     /// Whether sensing has a query to ask or finds a pause.
     gives_up: Expr,
     regions: IndexVec<RegionId, Limits>,
+    meters: Vec<SenseOp>,
 }
 
 /// The limits of one region.
@@ -51,15 +53,19 @@ impl IdleTest {
     /// `None` if the test would cost more than it saves.
     pub fn derive(program: &Program) -> Option<Self> {
         let (sensing, gives_up) = sensing::without_branches(program)?;
-        let known = after_sensing(program, &sensing);
+        let (known, updates) = (
+            Known::after_sensing(program, &sensing),
+            Updates::of(program),
+        );
         let regions = program
             .regions
             .indices()
-            .map(|id| Limits::of(program, id, &known));
+            .map(|id| Limits::of(program, &updates, id, &known));
         Some(Self {
             sensing,
             gives_up,
             regions: regions.collect::<Option<_>>()?,
+            meters: updates.meters,
         })
     }
 }
@@ -70,23 +76,8 @@ fn resting_states(program: &Program, nodes: &[NodeId]) -> impl Iterator<Item = N
     nodes.filter(|&node| can_rest_on(program, node))
 }
 
-/// What is known of the temps once these operations have run.
-fn after_sensing(program: &Program, sensing: &[SenseOp]) -> Known {
-    let mut known = Known::default();
-    for op in sensing {
-        if let SenseOp::Set(Place::Temp(temp), _) = op {
-            known.forget(*temp);
-        }
-    }
-    let dt = program.temps.position(|temp| temp.role == TempRole::Dt);
-    if let Some(dt) = dt {
-        known.temps.insert(dt, Expr::TickDt);
-    }
-    known
-}
-
 impl Limits {
-    fn of(program: &Program, region: RegionId, known: &Known) -> Option<Self> {
+    fn of(program: &Program, updates: &Updates, region: RegionId, known: &Known) -> Option<Self> {
         let (machine, nodes) = (&*program.machine, &program.regions[region].nodes);
         let resting = Vec::from_iter(resting_states(program, nodes));
         (resting.len() <= MOST_STATES).then_some(())?;
@@ -116,7 +107,7 @@ impl Limits {
                     flag,
                     ..known.clone()
                 };
-                rows.push(row(program, known, region, cursor));
+                rows.push(row(program, updates, known, region, cursor));
             }
             for limit in rows.iter().flatten().flatten() {
                 if !limits.columns.iter().any(|column| column.is_like(limit)) {
@@ -129,7 +120,7 @@ impl Limits {
                 limits.rows.push((Some(cursor), rows));
             } else if machine
                 .lineage(cursor)
-                .any(|it| !program.own[it].update.is_empty())
+                .any(|it| !updates.rest[it].is_empty())
             {
                 restless += 1;
             }
@@ -139,18 +130,25 @@ impl Limits {
     }
 }
 
-fn row(program: &Program, known: Known, region: RegionId, cursor: NodeId) -> Row {
+fn row(
+    program: &Program,
+    updates: &Updates,
+    known: Known,
+    region: RegionId,
+    cursor: NodeId,
+) -> Row {
     let mut wakes = Wakes::new(program, known);
     let is_first = region.index() == 0;
     for node in program.machine.lineage(cursor) {
         // A machine that holds regions has no cursor, so the first region answers for it.
         if program.region_of[node].map_or(is_first, |its| its == region) {
             wakes.code(&program.own[node].poll)?;
-            wakes.code(&program.own[node].update)?;
+            wakes.code(&updates.rest[node])?;
         }
     }
     let may_run = |timer: &Timer| wakes.known.is_active(program, timer.owner) != Some(false);
-    if is_first && (!program.machine.latches.is_empty() || program.timers.iter().any(may_run)) {
+    let always_runs = !program.machine.latches.is_empty() || !updates.meters.is_empty();
+    if is_first && (always_runs || program.timers.iter().any(may_run)) {
         wakes.when_done()?;
     }
     limits::against(program, &wakes.causes)

@@ -49,7 +49,10 @@ impl Printer<'_> {
     fn idle_body(&self, out: &mut String, idle: &IdleTest) {
         self.allow("unused_variables", true);
         self.allow("clippy::inline_always", true);
-        self.allow("clippy::similar_names", idle.sensing.len() > 2);
+        self.allow(
+            "clippy::similar_names",
+            idle.sensing.len() + idle.meters.len() > 2,
+        );
         let scope = sensing::scope("next");
         let tables = idle
             .regions
@@ -91,12 +94,15 @@ impl Printer<'_> {
             }
         }
         let is_idle = tests.join(" && ");
-        if written.is_empty() {
+        if written.is_empty() && idle.meters.is_empty() {
             return put!(out, "{is_idle}");
         }
         put!(out, "let is_idle = {is_idle}; if is_idle {{");
         for Field { name, .. } in written {
             put!(out, "self.{name} = next.{name};");
+        }
+        for op in &idle.meters {
+            self.sense_op(out, op, &sensing::scope("self"));
         }
         out.push_str("} is_idle\n");
     }

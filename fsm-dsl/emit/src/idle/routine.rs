@@ -8,7 +8,7 @@ use fsm_dsl_ir::program::{
 use index_vec::Idx;
 
 use super::wakes::Wakes;
-use super::{MOST_COST, after_sensing, cost, resting_states};
+use super::{MOST_COST, cost, resting_states};
 use crate::arms::Arm;
 use crate::expr::Scope;
 use crate::fold::Known;
@@ -36,7 +36,7 @@ impl Routine {
         };
         (region.nodes[0] == NodeId::ROOT).then_some(())?;
         let (sensing, gives_up) = sensing::without_branches(program)?;
-        let known = after_sensing(program, &sensing);
+        let known = Known::after_sensing(program, &sensing);
         let (mut states, mut size) = (Vec::new(), 0);
         for state in resting_states(program, &region.nodes) {
             let known = Known {
@@ -119,6 +119,7 @@ impl Printer<'_> {
         }
         let sensed = Scope {
             eager: false,
+            selects: false,
             ..sensed
         };
         let is_ordinary = Expr::any([
