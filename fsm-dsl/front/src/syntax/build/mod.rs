@@ -171,11 +171,14 @@ impl<'a> Builder<'a> {
             doc: self.doc(written.first().copied().unwrap_or(entry), entry),
             ..Attributes::default()
         };
+        // What could not be read has its own error, and may be meant as what the attribute needs.
+        let is_unread =
+            entry.part().is_debris || matches!(entry.rule(), Rule::junk | Rule::modifiers);
         for &attribute in written {
             let range = self.span(attribute).range();
+            let is_reported = is_unread || attribute.has_trouble();
             if attribute.child(Rule::thorough).is_some() {
                 attributes.is_thorough = true;
-                let is_reported = attribute.has_trouble() || entry.part().is_debris;
                 if entry.rule() != Rule::assert && !is_reported {
                     let help = "put it before an `assert`; `fsm check --thorough` covers all else";
                     (self.report).advise(
@@ -191,7 +194,7 @@ impl<'a> Builder<'a> {
             let names = self.names(names);
             if attribute.child(Rule::was).is_none() {
                 attributes.allowed.extend(names);
-            } else if attribute.has_trouble() || entry.part().is_debris {
+            } else if is_reported {
                 // That mistake has been reported.
             } else if !self.is_saved_by_name(entry) {
                 let help = "it is for a machine, state, region, var, latch, cooldown or variant";

@@ -61,7 +61,7 @@ fn errors_stop_at_their_limit() {
 
 #[test]
 fn a_file_cut_off_anywhere_has_at_most_two_errors() {
-    for (end, _) in EVERYTHING.char_indices().step_by(3) {
+    for (end, _) in EVERYTHING.char_indices() {
         let (_, errors, _) = parse(&EVERYTHING[..end]);
         assert!(errors.len() <= 2, "{}\n{errors:#?}", &EVERYTHING[..end]);
     }
