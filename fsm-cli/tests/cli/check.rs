@@ -66,7 +66,7 @@ fn warnings_fail_only_when_denied() {
 #[test]
 fn a_thorough_check_decides_what_a_build_leaves() {
     let counters = ["a", "b", "c", "d"]
-        .map(|it| format!("var {it}: i32  event e{it}  on e{it} if {it} < 9 {{ {it} += 1 }}\n"));
+        .map(|it| format!("var {it}: i32  event e{it}  on e{it} if {it} < 15 {{ {it} += 1 }}\n"));
     let text = |claim| format!("machine Tally {{\n{}{claim}\n}}", counters.concat());
     let sandbox = Sandbox::with(&[
         ("plain.fsm", &text("assert never a + b + c + d < 0")),
