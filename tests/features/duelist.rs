@@ -78,6 +78,30 @@ fn a_save_from_any_moment_goes_on_exactly() {
     );
 }
 
+/// The machines that the fixture holds, a save to a line.
+fn stored_moments() -> Vec<Duelist> {
+    let mut enemy = Duelist::seeded(1);
+    let moments = steps(1).map(|(step, inputs)| {
+        take(&mut enemy, step, &inputs);
+        enemy
+    });
+    moments.step_by(12).collect()
+}
+
+#[test]
+fn stored_saves_of_version_2_load_unchanged() {
+    let stored = include_str!("fixtures/duelist.v2.jsonl");
+    for kind in "sequence history leftover streak missed namesakes".split(' ') {
+        assert!(stored.contains(&format!(r#""kind":"{kind}""#)), "{kind}");
+    }
+    let load = |line| Duelist::load_reporting(&serde_json::from_str(line).unwrap()).unwrap();
+    let unchanged = stored_moments().into_iter().map(|it| (it, vec![]));
+    assert_eq!(
+        Vec::from_iter(stored.lines().map(load)),
+        Vec::from_iter(unchanged)
+    );
+}
+
 #[test]
 fn the_current_clip_of_a_layer_is_the_last_that_was_played_in_it() {
     for seed in 0..8 {
