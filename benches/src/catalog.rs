@@ -19,6 +19,18 @@ pub const WORKLOADS: &[Listed] = &[
     Listed::of::<crate::dragon::Dragon>(),
     #[cfg(feature = "turret")]
     Listed::of::<crate::turret::Turret>(),
+    #[cfg(feature = "warlord")]
+    Listed::of::<crate::warlord::Warlord>(),
+    #[cfg(feature = "ghoul")]
+    Listed::of::<crate::monsters::Ghoul>(),
+    #[cfg(feature = "shaman")]
+    Listed::of::<crate::monsters::Shaman>(),
+    #[cfg(feature = "soldier")]
+    Listed::of::<crate::soldier::Soldier>(),
+    #[cfg(feature = "duelist")]
+    Listed::of::<crate::duelist::Duelist>(),
+    #[cfg(feature = "hero")]
+    Listed::of::<crate::hero::Hero>(),
 ];
 
 /// A [`Workload`] without its type.

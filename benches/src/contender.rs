@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::tally::Tally;
 use crate::workload::{Dt, Enemy, Event, Inputs, Workload};
-use crate::world::{Round, seed_of, started};
+use crate::world::{Round, age, aged, seed_of, started};
 
 /// A column of the table, and the horde that is measured for it.
 pub type Entry<W> = (&'static str, Box<dyn Contender<W>>);
@@ -15,14 +15,35 @@ pub trait Contender<W: Workload> {
     fn ticks(&mut self, round: &Round<W>) -> u64;
     /// Sends the events that follow the frames. Gives the tally's sum.
     fn sends(&mut self, round: &Round<W>) -> u64;
-    /// Reads every enemy and input, as a game's senses just have. Gives a sum of the states, if any.
+    /// Reads every enemy, input and answer, as a game's senses just have. Gives a sum of the states, if any.
     fn look(&self, round: &Round<W>) -> Option<u64>;
+}
+
+/// What the horde senses in one frame.
+struct Frame<'a, W: Workload> {
+    dt: Dt,
+    inputs: &'a [Inputs<W>],
+    answers: &'a [W::Answers],
+    columns: (&'a W::Store, Range<usize>),
+}
+
+impl<'a, W: Workload> Frame<'a, W> {
+    #[inline]
+    fn of(round: &'a Round<W>, number: usize) -> Self {
+        let rows = number * round.count..(number + 1) * round.count;
+        Self {
+            dt: round.dt,
+            inputs: &round.inputs[rows.clone()],
+            answers: &round.answers[rows.clone()],
+            columns: (&round.columns, rows),
+        }
+    }
 }
 
 trait Horde<W: Workload> {
     const READS_COLUMNS: bool = false;
-    fn tick(&mut self, round: &Round<W>, rows: Range<usize>, tally: &mut Tally);
-    fn send(&mut self, enemy: usize, event: Event<W>, inputs: &Inputs<W>, tally: &mut Tally);
+    fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally);
+    fn send(&mut self, enemy: usize, event: Event<W>, frame: &Frame<W>, tally: &mut Tally);
     fn state_code(&self, enemy: usize) -> Option<u64>;
 }
 
@@ -32,14 +53,13 @@ impl<W: Workload, H: Horde<W>> Contender<W> for Timed<H> {
     fn ticks(&mut self, round: &Round<W>) -> u64 {
         let mut tally = Tally::default();
         let mut events = &round.between[..];
-        for frame in 0..round.frames {
-            let first = frame * round.count;
-            self.0.tick(round, first..first + round.count, &mut tally);
+        for number in 0..round.frames {
+            let frame = Frame::of(round, number);
+            self.0.tick(&frame, &mut tally);
             while let [(after, enemy, event), later @ ..] = events
-                && *after == frame
+                && *after == number
             {
-                self.0
-                    .send(*enemy, *event, &round.inputs[first + enemy], &mut tally);
+                self.0.send(*enemy, *event, &frame, &mut tally);
                 events = later;
             }
         }
@@ -48,19 +68,23 @@ impl<W: Workload, H: Horde<W>> Contender<W> for Timed<H> {
 
     fn sends(&mut self, round: &Round<W>) -> u64 {
         let mut tally = Tally::default();
-        let inputs = &round.inputs[round.inputs.len() - round.count..];
+        let frame = Frame::of(round, round.frames - 1);
         for &(enemy, event) in &round.after {
-            self.0.send(enemy, event, &inputs[enemy], &mut tally);
+            self.0.send(enemy, event, &frame, &mut tally);
         }
         tally.sum
     }
 
     fn look(&self, round: &Round<W>) -> Option<u64> {
         black_box(if H::READS_COLUMNS {
-            W::read_columns(W::columns(&round.columns, 0..round.inputs.len()))
+            W::read_columns(&round.columns, 0..round.inputs.len())
         } else {
             W::read_structs(&round.inputs)
         });
+        round
+            .answers
+            .iter()
+            .for_each(|&answers| _ = black_box(answers));
         (0..round.count).try_fold(0_u64, |sum, enemy| {
             Some(sum.wrapping_add(self.0.state_code(enemy)?.wrapping_mul(enemy as u64 + 1)))
         })
@@ -69,13 +93,19 @@ impl<W: Workload, H: Horde<W>> Contender<W> for Timed<H> {
 
 /// A `Vec` of some library's machines, ticked in a loop.
 pub fn one_by_one<W: Workload, E: Enemy<W>>(name: &'static str, count: usize) -> Entry<W> {
-    let enemies = (0..count).map(|enemy| E::spawn(seed_of(enemy)));
+    let enemies = (0..count).map(|enemy| {
+        let mut new = E::spawn(seed_of(enemy));
+        age::<W>(seed_of(enemy), |dt, inputs, answers| {
+            new.tick(dt, inputs, answers, &mut Tally::default())
+        });
+        new
+    });
     (name, Box::new(Timed(OneByOne(enemies.collect()))))
 }
 
 /// The cost of reading the inputs, and then our three interfaces.
 pub fn ours<W: Workload, const INLINE: bool>(count: usize) -> [Entry<W>; 5] {
-    let machines = || (0..count).map(|enemy| started::<W>(seed_of(enemy)));
+    let machines = || (0..count).map(aged::<W>);
     [
         ("read structs", Box::new(Timed(Reading::<false>))),
         ("read columns", Box::new(Timed(Reading::<true>))),
@@ -95,17 +125,18 @@ struct OneByOne<E>(Vec<E>);
 
 impl<W: Workload, E: Enemy<W>> Horde<W> for OneByOne<E> {
     #[inline]
-    fn tick(&mut self, round: &Round<W>, rows: Range<usize>, tally: &mut Tally) {
-        for (index, (enemy, inputs)) in self.0.iter_mut().zip(&round.inputs[rows]).enumerate() {
+    fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
+        let sensed = frame.inputs.iter().zip(frame.answers);
+        for (index, (enemy, (inputs, answers))) in self.0.iter_mut().zip(sensed).enumerate() {
             tally.enemy = index;
-            enemy.tick(round.dt, inputs, tally);
+            enemy.tick(frame.dt, inputs, answers, tally);
         }
     }
 
     #[inline]
-    fn send(&mut self, enemy: usize, event: Event<W>, inputs: &Inputs<W>, tally: &mut Tally) {
+    fn send(&mut self, enemy: usize, event: Event<W>, frame: &Frame<W>, tally: &mut Tally) {
         tally.enemy = enemy;
-        self.0[enemy].send(event, inputs, tally);
+        self.0[enemy].send(event, &frame.inputs[enemy], &frame.answers[enemy], tally);
     }
 
     fn state_code(&self, enemy: usize) -> Option<u64> {
@@ -121,15 +152,22 @@ impl<W: Workload, const INLINE: bool> Enemy<W> for Generated<W, INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs<W>, tally: &mut Tally) {
-        self.0
-            .tick(dt.duration, inputs, |action| tally.act::<INLINE>(action));
+    fn tick(&mut self, dt: Dt, inputs: &Inputs<W>, answers: &W::Answers, tally: &mut Tally) {
+        self.0.tick(dt.duration, inputs, answers, |action| {
+            tally.act::<INLINE>(action)
+        });
     }
 
     #[inline]
-    fn send(&mut self, event: Event<W>, inputs: &Inputs<W>, tally: &mut Tally) {
+    fn send(
+        &mut self,
+        event: Event<W>,
+        inputs: &Inputs<W>,
+        answers: &W::Answers,
+        tally: &mut Tally,
+    ) {
         self.0
-            .send(event, inputs, |action| tally.act::<INLINE>(action));
+            .send(event, inputs, answers, |action| tally.act::<INLINE>(action));
     }
 
     fn state_code(&self) -> u64 {
@@ -141,17 +179,25 @@ struct Slice<W, const INLINE: bool>(Vec<W>);
 
 impl<W: Workload, const INLINE: bool> Horde<W> for Slice<W, INLINE> {
     #[inline]
-    fn tick(&mut self, round: &Round<W>, rows: Range<usize>, tally: &mut Tally) {
+    fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
         let act = |enemy, action| tally.act_for::<INLINE>(enemy, action);
-        let (dt, inputs) = (round.dt.duration, &round.inputs[rows]);
-        W::tick_all(&mut self.0, dt, inputs, act);
+        W::tick_all(
+            &mut self.0,
+            frame.dt.duration,
+            frame.inputs,
+            frame.answers,
+            act,
+        );
     }
 
     #[inline]
-    fn send(&mut self, enemy: usize, event: Event<W>, inputs: &Inputs<W>, tally: &mut Tally) {
-        self.0[enemy].send(event, inputs, |action| {
-            tally.act_for::<INLINE>(enemy, action)
-        });
+    fn send(&mut self, enemy: usize, event: Event<W>, frame: &Frame<W>, tally: &mut Tally) {
+        self.0[enemy].send(
+            event,
+            &frame.inputs[enemy],
+            &frame.answers[enemy],
+            |action| tally.act_for::<INLINE>(enemy, action),
+        );
     }
 
     fn state_code(&self, enemy: usize) -> Option<u64> {
@@ -159,26 +205,37 @@ impl<W: Workload, const INLINE: bool> Horde<W> for Slice<W, INLINE> {
     }
 }
 
-struct Crowd<W: Workload, const INLINE: bool>(fsm_runtime::Crowd<W>);
+struct Crowd<W: Workload, const INLINE: bool>(W::Crowd);
 
 impl<W: Workload, const INLINE: bool> Horde<W> for Crowd<W, INLINE> {
     const READS_COLUMNS: bool = true;
 
     #[inline]
-    fn tick(&mut self, round: &Round<W>, rows: Range<usize>, tally: &mut Tally) {
+    fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
         let act = |enemy, action| tally.act_for::<INLINE>(enemy, action);
-        self.0
-            .tick(round.dt.duration, W::columns(&round.columns, rows), act);
+        W::tick_crowd(
+            &mut self.0,
+            frame.dt.duration,
+            frame.columns.clone(),
+            frame.answers,
+            act,
+        );
     }
 
     #[inline]
-    fn send(&mut self, enemy: usize, event: Event<W>, inputs: &Inputs<W>, tally: &mut Tally) {
-        let act = |action| tally.act_for::<INLINE>(enemy, action);
-        self.0.send(enemy, event, inputs, act);
+    fn send(&mut self, enemy: usize, event: Event<W>, frame: &Frame<W>, tally: &mut Tally) {
+        let act = |enemy, action| tally.act_for::<INLINE>(enemy, action);
+        W::send_in_crowd(
+            &mut self.0,
+            (enemy, event),
+            &frame.inputs[enemy],
+            frame.answers,
+            act,
+        );
     }
 
     fn state_code(&self, enemy: usize) -> Option<u64> {
-        Some(black_box(self.0.get(enemy)).state_code())
+        Some(black_box(W::get(&self.0, enemy)).state_code())
     }
 }
 
@@ -188,16 +245,16 @@ impl<W: Workload, const COLUMNS: bool> Horde<W> for Reading<COLUMNS> {
     const READS_COLUMNS: bool = COLUMNS;
 
     #[inline]
-    fn tick(&mut self, round: &Round<W>, rows: Range<usize>, tally: &mut Tally) {
+    fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
         tally.sum += u64::from(if COLUMNS {
-            W::read_columns(W::columns(&round.columns, rows))
+            W::read_columns(frame.columns.0, frame.columns.1.clone())
         } else {
-            W::read_structs(&round.inputs[rows])
+            W::read_structs(frame.inputs)
         });
     }
 
     #[inline]
-    fn send(&mut self, _: usize, event: Event<W>, _: &Inputs<W>, _: &mut Tally) {
+    fn send(&mut self, _: usize, event: Event<W>, _: &Frame<W>, _: &mut Tally) {
         black_box(event);
     }
 

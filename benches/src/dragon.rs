@@ -4,13 +4,14 @@ use fastrand::Rng;
 use fsm_runtime::Chance;
 
 use crate::contender::{Entry, one_by_one};
+use crate::driven::driven;
 use crate::periodic::falls_due;
 use crate::tally::{Coded, Tally};
-use crate::workload::{Dt, Enemy, Workload, stored};
+use crate::workload::{Dt, Enemy, Workload};
 use dragon::{Action, Clip, Inputs, State};
 
 fsm_runtime::fsm!("../examples/enemies/dragon.fsm");
-stored!(dragon::Dragon {
+driven!(dragon::Dragon {
     distance: f32,
     angle: f32,
     has_path: bool
@@ -96,7 +97,7 @@ impl<const INLINE: bool> Enemy<Dragon> for ByHand<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         let (distance, angle) = (inputs.distance, inputs.angle.abs());
         let is_kept = self.sees & (distance <= 10.0) & (angle <= 80.0);
         self.sees = ((distance < 7.0) & (angle < 35.0)) | is_kept;
@@ -123,7 +124,7 @@ impl<const INLINE: bool> Enemy<Dragon> for ByHand<INLINE> {
         match self.state {
             State::Pursue => tally.act::<INLINE>(Action::FollowPlayer { gap: 1.5 }),
             State::Attack => {
-                let degrees = 90.0 * (f64::from(dt.micros) / 1e6) as f32;
+                let degrees = 90.0 * dt.secs;
                 tally.act::<INLINE>(Action::TurnToPlayer { degrees });
             }
             State::Idle | State::Walk | State::Die => {}

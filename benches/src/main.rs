@@ -18,18 +18,31 @@ mod catalog;
 mod contender;
 #[cfg(feature = "dragon")]
 mod dragon;
+mod driven;
+#[cfg(feature = "duelist")]
+mod duelist;
 mod filter;
+#[cfg(feature = "hero")]
+mod hero;
 #[cfg(feature = "lecture")]
 mod lecture;
 mod measure;
+#[cfg(any(feature = "ghoul", feature = "shaman"))]
+mod monsters;
 mod periodic;
+mod reading;
+#[cfg(feature = "soldier")]
+mod soldier;
 mod summary;
 mod table;
 mod tally;
+mod timer;
 #[cfg(feature = "tools")]
 mod tools;
 #[cfg(feature = "turret")]
 mod turret;
+#[cfg(feature = "warlord")]
+mod warlord;
 #[cfg(feature = "wide")]
 mod wide;
 mod workload;

@@ -5,6 +5,12 @@ pub trait Coded {
     fn code(self) -> u64;
 }
 
+/// The code of an action that carries a value.
+#[inline]
+pub fn with_value(action: u64, value: u32) -> u64 {
+    action + (u64::from(value) << 24)
+}
+
 /// A sum over actions that depends on who acted, but not on the order.
 #[derive(Default)]
 pub struct Tally {

@@ -3,8 +3,9 @@
 use fastrand::Rng;
 
 use crate::contender::{Entry, one_by_one};
+use crate::driven::driven;
 use crate::tally::{Coded, Tally};
-use crate::workload::{Dt, Enemy, Workload, stored};
+use crate::workload::{Dt, Enemy, Workload};
 use turret::{Action, Clip, Inputs, State};
 
 fsm_runtime::fsm! {
@@ -26,7 +27,7 @@ fsm_runtime::fsm! {
         }
     }
 }
-stored!(turret::Turret { distance: f32 });
+driven!(turret::Turret { distance: f32 });
 
 // The waits, in microseconds.
 const AIM: u32 = 400_000;
@@ -84,7 +85,7 @@ impl<const INLINE: bool> Enemy<Turret> for ByHand<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, &Inputs { distance }: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, &Inputs { distance }: &Inputs, _: &(), tally: &mut Tally) {
         self.in_range = (distance < 7.0) | (self.in_range & (distance <= 8.0));
         self.reload = self.reload.saturating_sub(dt.micros);
         match (self.state, self.in_range & (self.reload == 0)) {

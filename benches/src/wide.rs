@@ -4,15 +4,16 @@ use fastrand::Rng;
 use statig::blocking::{InitializedStateMachine, IntoStateMachineExt};
 
 use crate::contender::{Entry, one_by_one};
+use crate::driven::driven;
 use crate::tally::{Coded, Tally};
-use crate::workload::{Dt, Enemy, Workload, stored};
+use crate::workload::{Dt, Enemy, Workload};
 use wide::{Action, Inputs};
 
 include!(concat!(env!("OUT_DIR"), "/wide.rs"));
 
 macro_rules! senses {
     ($($flag:ident $level:ident)+) => {
-        stored!(wide::Wide { $($flag: bool, $level: f32),+ });
+        driven!(wide::Wide { $($flag: bool, $level: f32),+ });
 
         fn inputs(mut sense: impl FnMut() -> (bool, f32)) -> Inputs {
             $(let ($flag, $level) = sense();)+
@@ -70,7 +71,7 @@ impl<const INLINE: bool> Enemy<Wide> for ByHand<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, _: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, _: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.0.poll::<INLINE>(inputs, tally);
     }
 
@@ -85,7 +86,7 @@ impl<const INLINE: bool> Enemy<Wide> for InitializedStateMachine<with_statig::Wi
     }
 
     #[inline]
-    fn tick(&mut self, _: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, _: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.handle_with_context(inputs, tally);
     }
 
@@ -100,7 +101,7 @@ impl<const INLINE: bool> Enemy<Wide> for with_smlang::StateMachine<with_smlang::
     }
 
     #[inline]
-    fn tick(&mut self, _: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, _: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         // An error says only that no guard passed.
         let _ = self.process_event(tally, with_smlang::Events::Tick(inputs));
     }

@@ -1,26 +1,28 @@
 //! What a workload provides: a machine, its world, and the same machine in the peers.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use fsm_runtime::{Columnar, Machine};
-
 use crate::contender::Entry;
-use crate::tally::{Coded, Tally};
+use crate::driven::Driven;
+use crate::tally::Tally;
 use crate::world::Regime;
 
-pub type Inputs<W> = <W as Machine>::Inputs;
-pub type Event<W> = <W as Machine>::Event;
+pub type Inputs<W> = <W as Driven>::Inputs;
+pub type Event<W> = <W as Driven>::Event;
 
 /// One frame at 60 Hz.
 pub const FRAME: Duration = Duration::from_micros(16_667);
 
 /// Implemented by the generated machine.
-pub trait Workload: Stored + Machine<Action: Coded> {
+pub trait Workload: Driven {
     const NAME: &str;
     const HAS_EVENTS: bool = false;
+    /// Enemies begin at any age up to this, or those that look about at intervals would all look at once.
+    const OLDEST: Duration = Duration::ZERO;
+    /// Whether its waits are so long that the warm-up needs long ticks to spread a horde over its states.
+    const SPREADS_SLOWLY: bool = false;
 
     fn spawn(seed: u64) -> Self;
     /// The same number for the same state in every contender.
@@ -46,12 +48,12 @@ pub trait Workload: Stored + Machine<Action: Coded> {
     }
 }
 
-/// One enemy in some library. `dt` is given both ways, so that no peer pays to convert it.
+/// One enemy in some library. `dt` is given in every unit, so that no peer pays to convert it.
 pub trait Enemy<W: Workload>: 'static {
     /// One that has entered its first state.
     fn spawn(seed: u64) -> Self;
-    fn tick(&mut self, dt: Dt, inputs: &Inputs<W>, tally: &mut Tally);
-    fn send(&mut self, _: Event<W>, _: &Inputs<W>, _: &mut Tally) {}
+    fn tick(&mut self, dt: Dt, inputs: &Inputs<W>, answers: &W::Answers, tally: &mut Tally);
+    fn send(&mut self, _: Event<W>, _: &Inputs<W>, _: &W::Answers, _: &mut Tally) {}
     fn state_code(&self) -> u64;
 }
 
@@ -59,84 +61,19 @@ pub trait Enemy<W: Workload>: 'static {
 pub struct Dt {
     pub duration: Duration,
     pub micros: u32,
+    pub secs: f32,
 }
 
-/// A machine's inputs as columns, which [`stored!`] implements.
-pub trait Stored: Columnar + 'static {
-    /// A `Vec` for each input.
-    type Store;
-
-    fn store_inputs(inputs: &[Self::Inputs]) -> Self::Store;
-    fn columns(store: &Self::Store, rows: Range<usize>) -> Self::Columns<'_>;
-    /// Looks at every value once.
-    fn read_structs(inputs: &[Self::Inputs]) -> u32;
-    fn read_columns(columns: Self::Columns<'_>) -> u32;
-}
-
-/// An input's value as bits, for the cost of merely reading it.
-pub trait Bits: Copy {
-    type Folded: Default + Into<u32> + std::ops::BitXor<Output = Self::Folded>;
-    fn bits(self) -> Self::Folded;
-}
-
-impl Bits for bool {
-    type Folded = u8;
-    fn bits(self) -> u8 {
-        self.into()
-    }
-}
-
-impl Bits for i32 {
-    type Folded = u32;
-    fn bits(self) -> u32 {
-        self.cast_unsigned()
-    }
-}
-
-impl Bits for f32 {
-    type Folded = u32;
-    fn bits(self) -> u32 {
-        self.to_bits()
-    }
-}
-
-pub fn read<T: Bits>(column: &[T]) -> u32 {
-    (column
-        .iter()
-        .fold(T::Folded::default(), |all, value| all ^ value.bits()))
-    .into()
-}
-
-/// Implements [`Stored`] for a generated machine, given its module and inputs.
-macro_rules! stored {
-    ($module:ident::$machine:ident { $($input:ident: $ty:ty),+ $(,)? }) => {
-        pub struct Store { $($input: Vec<$ty>),+ }
-
-        impl $crate::workload::Stored for $machine {
-            type Store = Store;
-
-            fn store_inputs(inputs: &[Inputs]) -> Store {
-                Store { $($input: inputs.iter().map(|each| each.$input).collect()),+ }
-            }
-
-            #[inline]
-            fn columns(store: &Store, rows: std::ops::Range<usize>) -> $module::Columns<'_> {
-                $module::Columns { $($input: &store.$input[rows.clone()]),+ }
-            }
-
-            #[inline]
-            fn read_structs(inputs: &[Inputs]) -> u32 {
-                inputs.iter().fold(0, |all, each| all $(^ $crate::workload::read(&[each.$input]))+)
-            }
-
-            #[inline]
-            fn read_columns(columns: $module::Columns<'_>) -> u32 {
-                0 $(^ $crate::workload::read(columns.$input))+
-            }
+impl From<Duration> for Dt {
+    fn from(duration: Duration) -> Self {
+        let micros = u32::try_from(duration.as_micros()).expect("a tick is short");
+        Self {
+            duration,
+            micros,
+            secs: (f64::from(micros) / 1e6) as f32,
         }
-    };
+    }
 }
-pub(crate) use stored;
 
 /// The code of a peer's state, whose variants are named like those of the parent module's `State`.
 macro_rules! state_code {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use crate::driven::Answering;
 use crate::workload::{Dt, Event, Inputs, Workload};
 
 /// A larger horde repeats these enemies: far more than a branch predictor can remember.
@@ -14,6 +15,8 @@ const LEAST_STEPS: usize = 1_000;
 const AWAKE_WHEN_QUIET: f32 = 0.02;
 /// How often an enemy's inputs are drawn in search of the wanted effect.
 const TRIES: usize = 6;
+/// How many of the first rounds are long and lively, if a workload [spreads slowly](Workload::SPREADS_SLOWLY).
+const HASTY_ROUNDS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Regime {
@@ -45,6 +48,7 @@ pub struct Round<W: Workload> {
     /// Frame after frame, the inputs of every enemy.
     pub inputs: Vec<Inputs<W>>,
     pub columns: W::Store,
+    pub answers: Vec<W::Answers>,
     /// The events between frames, each after the frame whose number it has.
     pub between: Vec<(usize, usize, Event<W>)>,
     /// The events after the last frame.
@@ -61,11 +65,13 @@ pub struct World<W: Workload> {
     enemies: Vec<Actor<W>>,
     /// The odds that an enemy is urged to move, steered toward the regime's rate.
     urge: f32,
+    hasty_rounds: usize,
 }
 
 struct Actor<W: Workload> {
     machine: W,
     inputs: Inputs<W>,
+    answers: W::Answers,
     is_awake: bool,
 }
 
@@ -76,7 +82,26 @@ pub fn seed_of(enemy: usize) -> u64 {
 /// A machine in its first state, as the peers are made.
 pub fn started<W: Workload>(seed: u64) -> W {
     let mut machine = W::spawn(seed);
-    machine.start(&W::resting(&mut Rng::with_seed(seed)), |_| {});
+    machine.start(&W::resting(&mut Rng::with_seed(seed)), &Answering::RESTING);
+    machine
+}
+
+/// Has `tick` bring a new enemy to its [age](Workload::OLDEST), in two ticks so that neither is a stall.
+pub fn age<W: Workload>(seed: u64, mut tick: impl FnMut(Dt, &Inputs<W>, &W::Answers)) {
+    if !W::OLDEST.is_zero() {
+        let mut rng = Rng::with_seed(seed);
+        let half = Duration::from_micros(rng.u64(..W::OLDEST.as_micros() as u64 / 2));
+        let inputs = W::resting(&mut rng);
+        (0..2).for_each(|_| tick(half.into(), &inputs, &Answering::RESTING));
+    }
+}
+
+/// A machine as the first round finds it.
+pub fn aged<W: Workload>(enemy: usize) -> W {
+    let mut machine = started::<W>(seed_of(enemy));
+    age::<W>(seed_of(enemy), |dt, inputs, answers| {
+        machine.tick(dt.duration, inputs, answers, |_| {});
+    });
     machine
 }
 
@@ -84,8 +109,9 @@ impl<W: Workload> World<W> {
     pub fn new(regime: Regime, count: usize, dt: Duration) -> Self {
         let mut rng = Rng::with_seed(7);
         let actor = |enemy| Actor {
-            machine: started(seed_of(enemy)),
+            machine: aged(enemy),
             inputs: W::resting(&mut rng),
+            answers: Answering::RESTING,
             is_awake: regime != Regime::Quiet || (enemy > 0 && rng.f32() < AWAKE_WHEN_QUIET),
         };
         Self {
@@ -95,14 +121,20 @@ impl<W: Workload> World<W> {
             enemies: (0..count.min(MOST_DISTINCT)).map(actor).collect(),
             rng,
             urge: regime.rate(),
+            hasty_rounds: if W::SPREADS_SLOWLY { HASTY_ROUNDS } else { 0 },
         }
     }
 
     pub fn round(&mut self) -> Round<W> {
-        let duration = self.dt;
-        let dt = Dt {
-            duration,
-            micros: u32::try_from(duration.as_micros()).expect("a tick is short"),
+        let is_hasty = self.hasty_rounds > 0;
+        self.hasty_rounds -= usize::from(is_hasty);
+        let (dt, urge) = if is_hasty {
+            (
+                Duration::from_micros(self.rng.u64(100_000..250_000)).into(),
+                Regime::Churn.rate(),
+            )
+        } else {
+            (self.dt.into(), self.urge)
         };
         let is_timing_sends = self.regime == Regime::Send;
         let passes = LEAST_STEPS.div_ceil(self.count);
@@ -112,50 +144,64 @@ impl<W: Workload> World<W> {
             (passes, 1)
         };
         let (mut inputs, mut between, mut after) = (Vec::new(), Vec::new(), Vec::new());
-        let mut moves = 0;
+        let (mut answers, mut moves) = (Vec::new(), 0);
         for frame in 0..frames {
             between.extend(
                 after
                     .drain(..)
                     .map(|(enemy, event)| (frame - 1, enemy, event)),
             );
-            moves += self.tick(dt);
+            moves += self.tick(dt, urge);
             let sensed = self.enemies.iter().map(|actor| actor.inputs);
             inputs.extend(sensed.cycle().take(self.count));
+            let told = self.enemies.iter().map(|actor| actor.answers);
+            answers.extend(told.cycle().take(self.count));
             (0..sends).for_each(|_| self.send(&mut after));
         }
         let awake = self.enemies.iter().filter(|actor| actor.is_awake).count();
         let rate = moves as f32 / (frames * awake.max(1)) as f32;
-        self.urge = (self.urge + 0.3 * (self.regime.rate() - rate)).clamp(0.0, 1.0);
+        if !is_hasty {
+            self.steer(rate);
+        }
         Round {
             dt,
             count: self.count,
             frames,
             columns: W::store_inputs(&inputs),
             inputs,
+            answers,
             between,
             after,
             moved: moves as f32 / (frames * self.enemies.len()) as f32,
         }
     }
 
+    fn steer(&mut self, rate: f32) {
+        let wanted = self.regime.rate();
+        // An enemy that can seldom move needs a strong urge, and so larger corrections.
+        let gain = 0.3 * (self.urge / wanted).max(1.0);
+        self.urge = (self.urge + gain * (wanted - rate)).clamp(0.0, 1.0);
+    }
+
     /// Gives how many moved.
-    fn tick(&mut self, dt: Dt) -> usize {
+    fn tick(&mut self, dt: Dt, urge: f32) -> usize {
         let mut moves = 0;
         for Actor {
             machine,
             inputs,
+            answers,
             is_awake,
         } in &mut self.enemies
         {
-            let is_urged = self.rng.f32() < self.urge;
+            let is_urged = self.rng.f32() < urge;
             for _ in 0..if *is_awake { TRIES } else { 0 } {
-                if { *machine }.tick(dt.duration, inputs, |_| {}) == is_urged {
+                if { *machine }.tick(dt.duration, inputs, answers, |_| {}) == is_urged {
                     break;
                 }
                 W::stir(inputs, &mut self.rng);
+                *answers = Answering::draw(&mut self.rng);
             }
-            moves += usize::from(machine.tick(dt.duration, inputs, |_| {}));
+            moves += usize::from(machine.tick(dt.duration, inputs, answers, |_| {}));
         }
         moves
     }
@@ -169,7 +215,9 @@ impl<W: Workload> World<W> {
                 _ => None,
             };
             if let Some(event) = event {
-                actor.machine.send(event, &actor.inputs, |_| {});
+                actor
+                    .machine
+                    .send(event, &actor.inputs, &actor.answers, |_| {});
                 sent.push((enemy, event));
             }
         }

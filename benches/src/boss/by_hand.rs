@@ -94,7 +94,7 @@ impl<const INLINE: bool> Enemy<super::Boss> for Boss<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, &Inputs { distance, health }: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, &Inputs { distance, health }: &Inputs, _: &(), tally: &mut Tally) {
         if !self.is_alive {
             return;
         }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use crate::contender::{Entry, one_by_one};
+use crate::driven::driven;
 use crate::tally::Coded;
-use crate::workload::{FRAME, Workload, stored};
+use crate::workload::{FRAME, Workload};
 use crate::world::Regime;
 use boss::{Action, Behaviour, Clip, Inputs, Phase};
 
 fsm_runtime::fsm!("../examples/enemies/boss.fsm");
-stored!(boss::Boss {
+driven!(boss::Boss {
     distance: f32,
     health: f32
 });

@@ -57,7 +57,7 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Brawler<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, Dt { micros: dt, .. }: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, Dt { micros: dt, .. }: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.detected = is_detected(self.detected, inputs);
         let distance = inputs.distance;
         let next = match self.state {
@@ -95,7 +95,7 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Brawler<INLINE> {
     }
 
     #[inline]
-    fn send(&mut self, event: Event, inputs: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, inputs: &Inputs, _: &(), tally: &mut Tally) {
         match (event, self.state) {
             (_, State::Destroyed) => {}
             (Event::Damaged { hp: ..=0 }, _) => self.enter(State::Destroyed, tally),

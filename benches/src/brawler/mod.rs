@@ -11,13 +11,14 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use crate::contender::{Entry, one_by_one};
+use crate::driven::driven;
 use crate::tally::Coded;
-use crate::workload::{FRAME, Workload, stored};
+use crate::workload::{FRAME, Workload};
 use crate::world::Regime;
 use brawler::{Action, Clip, Event, Inputs, State};
 
 fsm_runtime::fsm!("src/brawler/brawler.fsm");
-stored!(brawler::Brawler {
+driven!(brawler::Brawler {
     distance: f32,
     at_edge: bool,
     min_range: f32,

@@ -124,7 +124,7 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Machine<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         let brawler = self.context_mut();
         brawler.detected = is_detected(brawler.detected, inputs);
         brawler.wait = brawler.wait.wrapping_sub_unsigned(dt.micros);
@@ -133,7 +133,7 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Machine<INLINE> {
     }
 
     #[inline]
-    fn send(&mut self, event: Event, inputs: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, inputs: &Inputs, _: &(), tally: &mut Tally) {
         let event = match event {
             Event::Damaged { hp: ..=0 } => Events::Killed(inputs),
             Event::Damaged { .. } if stuns(&mut self.context_mut().hits, inputs) => {

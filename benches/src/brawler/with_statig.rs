@@ -194,13 +194,13 @@ impl<const INLINE: bool> Enemy<super::Brawler> for Machine<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.detected = is_detected(self.detected, inputs);
         self.step(None, dt.micros, inputs, tally);
     }
 
     #[inline]
-    fn send(&mut self, event: Event, inputs: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.step(Some(event), 0, inputs, tally);
     }
 

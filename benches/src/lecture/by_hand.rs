@@ -33,7 +33,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Grunt<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.close = is_close(self.close, inputs.distance);
         match self.state {
             State::Idle if !inputs.sees => self.state = State::Patrol,
@@ -58,7 +58,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Grunt<INLINE> {
     }
 
     #[inline]
-    fn send(&mut self, event: Event, _: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, _: &Inputs, _: &(), tally: &mut Tally) {
         match (event, self.state) {
             (Event::Damaged { .. }, State::Dead | State::Respawn) => {}
             (Event::Damaged { hp: ..=0 }, _) => self.go(State::Dead, Clip::Die, tally),

@@ -8,12 +8,13 @@ mod with_statig;
 use fastrand::Rng;
 
 use crate::contender::{Entry, one_by_one};
+use crate::driven::driven;
 use crate::tally::Coded;
-use crate::workload::{Workload, stored};
+use crate::workload::Workload;
 use grunt::{Action, Clip, Event, Inputs, State};
 
 fsm_runtime::fsm!("../examples/enemies/grunt.fsm");
-stored!(grunt::Grunt {
+driven!(grunt::Grunt {
     sees: bool,
     distance: f32
 });

@@ -61,7 +61,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Grunt<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.close = is_close(self.close, inputs.distance);
         let is_attacking = matches!(self.states.state(), State::Attack);
         if is_attacking && falls_due(&mut self.reload, dt.micros, RELOAD) {
@@ -76,7 +76,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Grunt<INLINE> {
     }
 
     #[inline]
-    fn send(&mut self, event: Event, _: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, _: &Inputs, _: &(), tally: &mut Tally) {
         let input = match event {
             Event::AnimEnd(Clip::Hurt) => Input::HurtEnded,
             Event::AnimEnd(Clip::Die) => Input::DieEnded,

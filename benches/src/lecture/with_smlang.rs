@@ -69,7 +69,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Machine<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         let is_attacking = matches!(self.state(), States::Attack);
         let grunt = self.context_mut();
         grunt.sees = inputs.sees;
@@ -81,7 +81,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Machine<INLINE> {
     }
 
     #[inline]
-    fn send(&mut self, event: Event, _: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, _: &Inputs, _: &(), tally: &mut Tally) {
         let event = match event {
             Event::Damaged { hp: ..=0 } => Events::Killed,
             Event::Damaged { .. } => Events::Hurt,

@@ -122,7 +122,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Machine<INLINE> {
     }
 
     #[inline]
-    fn tick(&mut self, dt: Dt, inputs: &Inputs, tally: &mut Tally) {
+    fn tick(&mut self, dt: Dt, inputs: &Inputs, _: &(), tally: &mut Tally) {
         self.close = is_close(self.close, inputs.distance);
         let step = Step::Tick {
             dt: dt.micros,
@@ -133,7 +133,7 @@ impl<const INLINE: bool> Enemy<super::Grunt> for Machine<INLINE> {
     }
 
     #[inline]
-    fn send(&mut self, event: Event, _: &Inputs, tally: &mut Tally) {
+    fn send(&mut self, event: Event, _: &Inputs, _: &(), tally: &mut Tally) {
         self.states.handle_with_context(&Step::Sent(event), tally);
     }
 
