@@ -1,5 +1,7 @@
 //! The reference Dragon: two latches, and `update` blocks.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 use fsm_runtime::Chance;
 
@@ -7,7 +9,8 @@ use crate::contender::{Entry, one_by_one};
 use crate::driven::driven;
 use crate::periodic::falls_due;
 use crate::tally::{Coded, Tally};
-use crate::workload::{Dt, Enemy, Workload};
+use crate::workload::{Dt, Enemy, FRAME, Workload};
+use crate::world::Regime;
 use dragon::{Action, Clip, Inputs, State};
 
 fsm_runtime::fsm!("../examples/enemies/dragon.fsm");
@@ -48,6 +51,15 @@ impl Workload for Dragon {
 
     fn peers<const INLINE: bool>(count: usize) -> Vec<Entry<Self>> {
         vec![one_by_one::<_, ByHand<INLINE>>("match", count)]
+    }
+
+    /// A quiet horde is at rest only once its first waits, of up to 3 s, have ended in the warm-up.
+    fn dt(regime: Regime) -> Duration {
+        if regime == Regime::Quiet {
+            3 * FRAME
+        } else {
+            FRAME
+        }
     }
 
     fn resting(_: &mut Rng) -> Inputs {

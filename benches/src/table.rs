@@ -45,7 +45,7 @@ pub fn print(filter: &Filter) -> Result<Vec<Line>, String> {
                         regime,
                         count,
                         dt: (workload.dt)(regime),
-                        rounds: (3_000_000 / count).clamp(15, 400),
+                        rounds: (4_000_000 / count).clamp(15, 400),
                     };
                     let row = measure(trial).map_err(|reason| format!("{label}: {reason}"))?;
                     let line = Line {
