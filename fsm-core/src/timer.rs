@@ -68,6 +68,15 @@ timer! {
 impl Timer {
     /// What every [`clock`](Self::clock) has left when it reaches its horizon.
     pub const MARK: Micros = 1 << 31;
+    /// How much can be added to a timer whose horizon is shorter than this.
+    pub const MOST_OWED: Micros = 1 << 30;
+
+    /// This one when it had `owed` more left.
+    #[inline]
+    #[must_use]
+    pub const fn before(self, owed: u32) -> Self {
+        Self(self.0.saturating_add(owed))
+    }
 
     /// The start of a clock whose rules wait for no longer than `horizon`. All reach it at one
     /// mark, so that the waits of all the states that share a timer are one comparison.

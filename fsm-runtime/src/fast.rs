@@ -3,9 +3,8 @@
 pub use crate::asking::tick_each_asking;
 #[cfg(feature = "crowd")]
 pub use crate::crowd::{
-    Case, Decides, FastTick, LANES, Level, PLANE, Scratch, Sensing, ShapeTask, Sifted,
-    ask_crowd_in_turn, ask_crowd_in_vectors, fall_back, tick_all, tick_all_at, tick_crowd_at,
-    tick_crowd_in_turn, tick_crowd_in_vectors,
+    CHUNK, Driven, LANES, Level, Page, Plane, ShapeTask, Tables, tick_all, tick_all_at,
+    tick_part_at,
 };
 pub use crate::machine::tick_each;
 

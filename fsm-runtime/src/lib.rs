@@ -43,7 +43,7 @@ pub mod trace;
 
 pub use asking::{Asking, AskingAll, At};
 #[cfg(feature = "crowd")]
-pub use crowd::{AskingCrowd, Columnar, Crowd, Stored};
+pub use crowd::{AskingCrowd, AskingPart, Columnar, Crowd, Part, Stored};
 #[doc(hidden)]
 pub use fast::Wake;
 #[doc(hidden)]

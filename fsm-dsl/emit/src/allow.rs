@@ -112,7 +112,10 @@ impl Printer<'_> {
                 }
                 Expr::Input(id) => machine.inputs[id].ty,
                 Expr::Get(Place::Var(id)) => machine.vars[id].ty,
-                Expr::Get(Place::Temp(id)) => program.temps[id].ty,
+                Expr::Get(Place::Temp(id)) => match program.temps.get(id) {
+                    Some(temp) => temp.ty,
+                    None => return false,
+                },
                 Expr::Payload(event, field) => machine.events[event].fields[field].ty,
                 Expr::Function(id) => program.functions[id].ty,
                 Expr::Apply(op, _) => op.result(),

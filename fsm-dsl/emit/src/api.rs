@@ -95,11 +95,7 @@ impl Printer<'_> {
             .then(|| Routine::derive(self.program))
             .flatten();
         self.tick_method(out, idle, routine.as_ref());
-        tick_all(
-            out,
-            self.module,
-            if has_tables { "tick_all" } else { "tick_each" },
-        );
+        tick_all(out, self.module, has_tables);
         put!(
             out,
             "{} {{ {} step.fired }}",
@@ -243,15 +239,20 @@ pub(super) fn machine_trait(out: &mut String, module: &Module) {
     );
 }
 
-/// Prints the method `tick_all`, which calls this function of `rt::fast`.
-pub(super) fn tick_all(out: &mut String, module: &Module, function: &str) {
-    let (function, receiver, ty) = match module.interface.asks() {
+/// Prints the method `tick_all`.
+pub(super) fn tick_all(out: &mut String, module: &Module, has_tables: bool) {
+    let (receiver, ty, one_by_one) = match module.interface.asks() {
         true => (
-            "tick_each_asking",
             "game",
             "&mut (impl IndexedGame + ?Sized)",
+            "tick_each_asking",
         ),
-        false => (function, "act", "impl FnMut(usize, Action)"),
+        false => ("act", "impl FnMut(usize, Action)", "tick_each"),
+    };
+    let (function, given) = match (has_tables, module.interface.asks()) {
+        (true, false) => ("tick_all", "&mut { act }"),
+        (true, true) => ("tick_all", receiver),
+        (false, _) => (one_by_one, receiver),
     };
     put!(
         out,
@@ -263,7 +264,7 @@ pub(super) fn tick_all(out: &mut String, module: &Module, function: &str) {
         /// If the slices differ in length, before any machine is touched.
         #[inline] #[track_caller]
         pub fn tick_all(machines: &mut [Self], dt: Duration, inputs: &[Inputs], {receiver}: {ty}) {{
-            rt::fast::{function}(machines, dt, inputs, {receiver});
+            rt::fast::{function}(machines, dt, inputs, {given});
         }}"
     );
 }

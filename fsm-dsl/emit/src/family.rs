@@ -57,7 +57,7 @@ impl<'a> Family<'a> {
                 self.dispatch(&call)
             );
         }
-        super::api::tick_all(out, self.module, "tick_each");
+        super::api::tick_all(out, self.module, false);
         let stop = self.dispatch(&format!(
             "{}(member, inputs, {receiver})",
             stop_of_trait(self.module)

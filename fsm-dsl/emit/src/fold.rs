@@ -1,23 +1,18 @@
 //! What is known at build time of a step under way, and expressions simplified by it.
 
-use index_vec::IndexVec;
-
 use fsm_dsl_ir::model::{Comparison, NodeId, Op, RuleId, Step, Value};
 use fsm_dsl_ir::program::{
     Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId, TimingKind, Wait,
 };
 use fsm_dsl_ir::sorted::Map;
 
-/// The cursor of each region.
-pub(super) type Cursors = IndexVec<RegionId, Option<NodeId>>;
-
 /// The part of a step's state that needs no code.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Known {
-    /// `None` if the code must serve every state.
-    pub cursors: Option<Cursors>,
-    /// One cursor that is known, if the others are not.
+    /// One cursor as the step began; `None` if the code must serve every state.
     pub cursor: Option<NodeId>,
+    /// The cursors that have been set since.
+    pub cursors: Map<RegionId, Option<NodeId>>,
     /// One flag that is known.
     pub flag: Option<(FlagId, bool)>,
     /// What reading a temp gives, if not its zero: a value, or the temp itself.
@@ -39,15 +34,13 @@ impl Known {
     }
 
     pub fn is_active(&self, program: &Program, node: NodeId) -> Option<bool> {
-        let Some(cursors) = &self.cursors else {
-            let common = program.machine.common_ancestor(node, self.cursor?);
-            let is_parallel = common != node && program.machine.nodes[common].has_regions();
-            return (!is_parallel).then_some(common == node);
-        };
-        // Only a machine that holds regions has no region, and cursors are known once it has started.
-        Some(program.region_of[node].is_none_or(|region| {
-            cursors[region].is_some_and(|cursor| program.machine.contains(node, cursor))
-        }))
+        let machine = &program.machine;
+        if let Some(cursor) = program.region_of[node].and_then(|it| self.cursors.get(&it)) {
+            return Some(cursor.is_some_and(|cursor| machine.contains(node, cursor)));
+        }
+        let common = machine.common_ancestor(node, self.cursor?);
+        let is_parallel = common != node && machine.nodes[common].has_regions();
+        (!is_parallel).then_some(common == node)
     }
 }
 
@@ -85,13 +78,26 @@ impl Folder<'_> {
                 .is_active(program, *node)
                 .map_or(Expr::In(*node), truth),
             Expr::ByState(nodes, values) => {
-                let is_active = |node: &NodeId| known.is_active(program, *node);
-                match nodes.iter().position(|node| is_active(node) != Some(false)) {
-                    Some(at) if is_active(&nodes[at]).is_none() => {
-                        Expr::ByState(nodes.clone(), self.fold_each(values, known)?)
+                let (mut open, mut folded, mut last) = (Vec::new(), Vec::new(), nodes.len());
+                for (at, &node) in nodes.iter().enumerate() {
+                    match known.is_active(program, node) {
+                        Some(false) => {}
+                        Some(true) => {
+                            last = at;
+                            break;
+                        }
+                        None => {
+                            open.push(node);
+                            folded.push(self.fold(&values[at], known)?);
+                        }
                     }
-                    at => self.fold(&values[at.unwrap_or(nodes.len())], known)?,
                 }
+                let otherwise = self.fold(&values[last], known)?;
+                if open.is_empty() {
+                    return Some(otherwise);
+                }
+                folded.push(otherwise);
+                Expr::ByState(open, folded)
             }
             Expr::RouteIn(among) => {
                 let routes = known.routes.iter().rev();
@@ -141,12 +147,12 @@ impl Folder<'_> {
             Expr::Payload(..) | Expr::Ask(..) | Expr::Random(..) => return None,
             Expr::Const(_) | Expr::Input(_) | Expr::Get(_) | Expr::TickDt => expr.clone(),
         };
-        // Code that is equal is shared, and -0.0 equals 0.0 without behaving like it.
-        let is_negative_zero = matches!(
+        // Code that is equal is shared, but -0.0 equals 0.0 and NaN does not equal itself.
+        let defies_equality = matches!(
             folded,
-            Expr::Const(Value::Float(value)) if value == 0.0 && value.is_sign_negative()
+            Expr::Const(Value::Float(it)) if it.is_nan() || it == 0.0 && it.is_sign_negative()
         );
-        (!is_negative_zero).then_some(folded)
+        (!defies_equality).then_some(folded)
     }
 
     /// A condition, at the tick's end, without which a timed rule cannot fire in the tick. It takes
@@ -206,6 +212,9 @@ impl Folder<'_> {
         else {
             return None;
         };
+        if wait == 0 {
+            return Some(Expr::TRUE);
+        }
         let mark = Expr::Const(Value::Duration(self.program.span(clock).checked_sub(wait)?));
         Some(Expr::compare(
             Expr::Left(self.timer(clock)),

@@ -25,6 +25,12 @@ impl Footprint {
         !self.0.is_disjoint(&other.0)
     }
 
+    pub fn of(program: &Program, expr: &Expr) -> Self {
+        let mut reads = Self::default();
+        reads.add_reads(program, expr);
+        reads
+    }
+
     pub fn add_reads(&mut self, program: &Program, expr: &Expr) {
         let mut pending = vec![expr];
         while let Some(expr) = pending.pop() {

@@ -93,33 +93,22 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         is_watched,
     );
     let idle = IdleTest::derive(program);
+    let has_crowd = cfg!(feature = "crowd") && features.crowd && module.kind == ModuleKind::Machine;
     #[cfg(feature = "crowd")]
-    let has_crowd = features.crowd && module.kind == ModuleKind::Machine;
-    #[cfg(feature = "crowd")]
-    let fast = has_crowd
-        .then(|| match module.interface.asks() {
-            // Where `update` blocks keep most enemies busy, there is nothing to sift.
-            true => idle
-                .as_ref()
-                .and_then(|_| crate::tables::FastTick::without_shapes(program)),
-            false => crate::tables::FastTick::derive(program),
-        })
-        .flatten();
-    #[cfg(not(feature = "crowd"))]
-    let fast = None::<()>;
+    let fast = has_crowd.then(|| crate::tables::FastTick::derive(program).unwrap_or_default());
     data(
         out,
         module,
         &printer.storage.definition(&module.type_name()),
     );
     logic(&mut out.text, module, |out| {
-        printer.api(out, idle.as_ref(), fast.is_some());
+        printer.api(out, idle.as_ref(), has_crowd);
         printer.storage.define_cursors(out);
         printer.storage.define_clocks(out);
         printer.step(out);
         #[cfg(feature = "crowd")]
         if let Some(fast) = &fast {
-            printer.fast_tick(out, fast, idle.is_some());
+            printer.fast_tick(out, fast);
         }
         #[cfg(feature = "reflect")]
         if let Some(glue) = glue {
@@ -129,8 +118,8 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         printer.lints.take()
     });
     #[cfg(feature = "crowd")]
-    if has_crowd {
-        printer.crowd(&mut out.text, fast.as_ref());
+    if let Some(fast) = &fast {
+        printer.crowd(&mut out.text, fast);
     }
 
     if features.engine && module.kind == ModuleKind::Machine {

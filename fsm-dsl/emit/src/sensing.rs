@@ -37,7 +37,12 @@ struct Converter<'a> {
 /// Beside them comes the condition that it would ask the game or find a state paused. Then they are
 /// no use, so they and all that follows can take it that nothing is paused.
 pub(super) fn without_branches(program: &Program) -> Option<(Vec<SenseOp>, Expr)> {
-    let mut converter = Converter::new(program);
+    within(program, FUEL)
+}
+
+/// The same, with this much work allowed.
+pub(super) fn within(program: &Program, fuel: usize) -> Option<(Vec<SenseOp>, Expr)> {
+    let mut converter = Converter::new(program, fuel);
     converter.block(&program.procs[program.phases.sense].body, &Expr::TRUE)?;
     let gives_up = match Expr::any(std::mem::take(&mut converter.gives_up)) {
         Expr::Const(always) => (!always.is_true()).then_some(Expr::FALSE)?,
@@ -51,7 +56,7 @@ pub(super) fn arithmetic<'a>(
     program: &Program,
     statements: impl Iterator<Item = (NodeId, &'a Stmt)>,
 ) -> Option<Vec<SenseOp>> {
-    let mut converter = Converter::new(program);
+    let mut converter = Converter::new(program, FUEL);
     converter.known = Known::after_sensing(program, &[]);
     for (node, stmt) in statements {
         let is_active = match node {
@@ -81,12 +86,9 @@ impl Known {
 }
 
 impl<'a> Converter<'a> {
-    fn new(program: &'a Program) -> Self {
+    fn new(program: &'a Program, fuel: usize) -> Self {
         Self {
-            folder: Folder {
-                program,
-                fuel: FUEL,
-            },
+            folder: Folder { program, fuel },
             known: Known::default(),
             sensing: Vec::new(),
             next_temp: program.temps.len(),

@@ -252,17 +252,22 @@ impl Printer<'_> {
         put!(out, "{} = {value};", self.place(place, scope));
     }
 
-    fn pick(&self, out: &mut String, arms: &[(Expr, Block)], none: &Block, scope: &Scope) {
+    /// The position of the arm that chance takes, as an `Option`.
+    pub fn draw(&self, arms: &[(Expr, Block)], scope: &Scope) -> String {
         let weights = list(arms.iter().map(|(weight, _)| self.expr(weight, scope)));
         let method = if self.is_float(&arms[0].0) {
             "pick_by_floats"
         } else {
             "pick"
         };
-        let draw = format!(
+        format!(
             "{}.{}.{method}(&[{weights}])",
             scope.machine, self.storage.chance
-        );
+        )
+    }
+
+    fn pick(&self, out: &mut String, arms: &[(Expr, Block)], none: &Block, scope: &Scope) {
+        let draw = self.draw(arms, scope);
         let none = self.braced(none, scope);
         let arms = arms.iter().enumerate();
         let arms =

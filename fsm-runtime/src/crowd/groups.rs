@@ -1,219 +1,297 @@
-//! Finishes the ticks of a chunk's busy enemies, and gives their actions in the order of the enemies.
+//! Ticks a chunk of enemies in passes, and gives their actions in the order of the enemies.
 //!
-//! Most outcomes have constant actions. Those enemies are first finished in silence, grouped by the
-//! code that they need, and their actions are then read from a table. The rest wait their turn.
+//! All are observed and looked up. The busy ones are then finished in silence, grouped by the code
+//! that they need, and their actions are read from a table. Only the rest wait their turn.
 
-use super::tables::{FastTick, QUIET, ShapeTask};
-use crate::Machine;
+use core::time::Duration;
+
+use fearless_simd::Level;
+
+use super::tables::{
+    ByOutcome, Driven, FROZEN, MOST_SHAPES, MOST_TOKENS, NO_SHAPE, ORDINARY, ShapeTask, TURN,
+    Tables, is_in_turn,
+};
+use super::vectors::{Plane, look_up};
+use super::{ALL, Stored};
+use crate::arith::{Micros, micros};
 
 /// Enough enemies for the lists to be long, and few enough to stay in the cache.
-pub(crate) const CHUNK: usize = 1024;
+pub const CHUNK: usize = 1024;
+/// How many busy enemies have their actions lined up at a time.
+const BATCH: usize = 128;
 const END: u16 = u16::MAX;
 
-/// The outcomes of a chunk, and a list of enemies for each shape. Taken list by list, they need
-/// no jump that could be mispredicted.
-#[repr(C, align(64))]
-pub(crate) struct Groups {
-    pub outcomes: [u8; CHUNK],
-    /// The enemies that are not quiet, in order, and room to write a few beyond them.
-    pub busy: [u16; CHUNK + 8],
-    /// Once the lists are made, `busy` starts with this many that may act.
-    acting: usize,
-    next: [u16; CHUNK],
-    first: [u16; 256],
-}
+/// Up to [`CHUNK`] enemies and their inputs, however they are stored.
+pub(super) trait Chunk {
+    type Machine: Tables;
 
-/// Finishes the ticks of a chunk's enemies.
-pub(crate) trait Finisher {
-    type Machine: FastTick;
-    /// What the machines are stored in.
-    type Store: ?Sized;
-
-    /// How many enemies there are.
-    fn count(&self) -> usize;
-
-    fn finish<const SHAPE: u8>(
-        &self,
-        store: &mut Self::Store,
+    fn len(&self) -> usize;
+    /// Fills the planes by [`Tables::observe`], on copies.
+    fn observe(&self, level: Level, dt: Micros, planes: &mut <Self::Machine as Stored>::Planes);
+    /// Lets time pass for the enemies whose outcomes are passive.
+    fn pass_time(&mut self, level: Level, dt: Micros, outcomes: &Plane);
+    /// A machine as the tick began, and its inputs.
+    fn get(&self, enemy: usize) -> (Self::Machine, <Self::Machine as Stored>::Row);
+    /// Takes a machine through the tick, by work that changes only these fields.
+    fn update(
+        &mut self,
         enemy: usize,
-        outcome: u8,
-        act: impl FnMut(Action<Self>),
+        fields: u128,
+        work: impl FnOnce(&mut Self::Machine, &<Self::Machine as Stored>::Row),
     );
 }
 
-type Action<F> = <<F as Finisher>::Machine as Machine>::Action;
+/// What a tick works in.
+pub(super) struct Scratch<M: Stored> {
+    planes: M::Planes,
+    groups: Groups,
+}
 
-impl Groups {
+/// The outcomes of a chunk, and a list of enemies for each shape. Taken list by list, they need
+/// no jump that could be mispredicted.
+pub(super) struct Groups {
+    pub outcomes: Plane,
+    /// The enemies that are not quiet, in order, and room to write beyond them.
+    pub busy: [u16; CHUNK + 64],
+    pub busy_count: usize,
+    next: [u16; CHUNK],
+    first: [u16; MOST_SHAPES],
+    /// Tokens, each with its enemy above it.
+    lined_up: [u32; (BATCH + 1) * MOST_TOKENS],
+}
+
+impl<M: Stored> Scratch<M> {
     #[inline]
     pub fn new() -> Self {
         Self {
-            outcomes: [QUIET; CHUNK],
-            busy: [0; CHUNK + 8],
-            acting: 0,
-            next: [0; CHUNK],
-            first: [0; 256],
+            planes: M::BLANK_PLANES,
+            groups: Groups {
+                outcomes: Plane::BLANK,
+                busy: [0; _],
+                busy_count: 0,
+                next: [0; _],
+                first: [0; _],
+                lined_up: [0; _],
+            },
         }
     }
 
-    /// Makes the lists from the first `count` of [`busy`](Self::busy).
+    /// The game is given the enemies' indices from `start`.
     #[inline]
-    pub fn link<M: FastTick>(&mut self, count: usize) {
-        let shapes = const { &padded(M::SHAPES) };
-        self.first[..shape_count::<M>()].fill(END);
-        for &enemy in self.busy[..count].iter().rev() {
-            let index = usize::from(enemy) % CHUNK;
-            let shape = usize::from(shapes[usize::from(self.outcomes[index])]);
-            self.next[index] = core::mem::replace(&mut self.first[shape], enemy);
-        }
-        let may_act = const { &may_act::<M>() };
-        let mut acting = 0;
-        for position in 0..count.min(CHUNK) {
-            let enemy = self.busy[position];
-            self.busy[acting % CHUNK] = enemy;
-            acting += usize::from(may_act[usize::from(self.outcomes[usize::from(enemy) % CHUNK])]);
-        }
-        self.acting = acting;
-    }
-
-    /// Finishes every enemy on the lists. `act` is given their indices from `start`.
-    #[inline]
-    pub fn drain<F: Finisher>(
-        &self,
-        finisher: &F,
-        store: &mut F::Store,
+    pub fn tick<C: Chunk<Machine = M>, G: ?Sized>(
+        &mut self,
+        level: Level,
+        chunk: &mut C,
         start: usize,
-        act: &mut impl FnMut(usize, Action<F>),
-    ) {
-        self.finish_silently(finisher, store);
-        self.act_in_turn(finisher, store, start, act);
+        dt: Duration,
+        game: &mut G,
+    ) where
+        M: Driven<G>,
+    {
+        self.work_in_silence(level, chunk, micros(dt));
+        if self.groups.busy_count > 0 {
+            self.groups.speak(chunk, start, dt, game);
+        }
     }
 
-    #[inline]
-    fn finish_silently<F: Finisher>(&self, finisher: &F, store: &mut F::Store) {
-        // As bits, since which lists are empty cannot be predicted.
-        let mut filled = 0_u64;
-        for (shape, &first) in self.first[..shape_count::<F::Machine>()].iter().enumerate() {
-            filled |= u64::from(first != END) << shape;
+    #[inline(never)]
+    fn work_in_silence<C: Chunk<Machine = M>>(&mut self, level: Level, chunk: &mut C, dt: Micros)
+    where
+        M: Tables,
+    {
+        let groups = &mut self.groups;
+        chunk.observe(level, dt, &mut self.planes);
+        look_up(level, M::PAGES, self.planes.as_ref(), chunk.len(), groups);
+        groups.first[..const { shape_count::<M>() }].fill(END);
+        for position in 0..groups.busy_count.min(CHUNK) {
+            groups.link::<M>(usize::from(groups.busy[position]) % CHUNK);
         }
-        filled &= !F::Machine::IN_TURN;
+        groups.drain(chunk, dt, usize::from(M::FIRST_ROUTER)..shape_count::<M>());
+        chunk.pass_time(level, dt, &groups.outcomes);
+        groups.drain(chunk, dt, usize::from(FROZEN)..usize::from(M::FIRST_ROUTER));
+    }
+}
+
+impl Groups {
+    #[inline(always)]
+    fn link<M: Tables>(&mut self, enemy: usize) {
+        let shape = const { &ByOutcome::of::<M>().lists }[usize::from(self.outcomes.0[enemy])];
+        let first = &mut self.first[usize::from(shape) % MOST_SHAPES];
+        self.next[enemy] = core::mem::replace(first, enemy as u16);
+    }
+
+    #[inline(always)]
+    fn drain<C: Chunk>(&mut self, chunk: &mut C, dt: Micros, shapes: core::ops::Range<usize>) {
+        // As bits, since which lists are empty cannot be predicted.
+        let mut filled = 0_u128;
+        for shape in shapes {
+            filled |= u128::from(self.first[shape] != END) << shape;
+        }
         while filled != 0 {
-            let first = usize::from(self.first[filled.trailing_zeros() as usize]) % CHUNK;
+            let shape = filled.trailing_zeros() as u8;
             filled &= filled - 1;
             let list = List {
                 groups: self,
-                finisher,
-                store,
-                first,
+                chunk,
+                dt,
             };
-            F::Machine::by_shape(self.outcomes[first], list);
+            match shape {
+                FROZEN => list.run::<FROZEN>(),
+                _ => C::Machine::by_shape(shape, list),
+            }
         }
     }
 
     /// A function of its own, so that the compiler knows that no two of its arguments overlap.
     #[inline(never)]
-    fn finish_list<F: Finisher, const SHAPE: u8>(
-        &self,
-        finisher: &F,
-        store: &mut F::Store,
-        mut enemy: usize,
+    fn finish_list<M: Tables, const SHAPE: u8>(
+        &mut self,
+        chunk: &mut impl Chunk<Machine = M>,
+        dt: Micros,
     ) {
-        let count = finisher.count().min(CHUNK);
-        while enemy < count {
-            finisher.finish::<SHAPE>(store, enemy, self.outcomes[enemy], |_| {});
-            enemy = usize::from(self.next[enemy]);
+        let (mut enemy, len) = (
+            usize::from(self.first[usize::from(SHAPE)]),
+            chunk.len().min(CHUNK),
+        );
+        while enemy < len {
+            let (outcome, next) = (self.outcomes.0[enemy], self.next[enemy]);
+            if const { SHAPE >= M::FIRST_ROUTER } {
+                let (mut machine, inputs) = chunk.get(enemy);
+                self.outcomes.0[enemy] = machine.finish::<SHAPE>(outcome, dt, &inputs);
+                self.link::<M>(enemy);
+            } else {
+                chunk.update(
+                    enemy,
+                    M::WRITTEN[usize::from(SHAPE)],
+                    #[inline(always)]
+                    |machine, inputs| {
+                        if SHAPE != FROZEN {
+                            machine.finish::<SHAPE>(outcome, dt, inputs);
+                        }
+                    },
+                );
+            }
+            enemy = usize::from(next);
         }
     }
 
     #[inline(never)]
-    fn act_in_turn<F: Finisher>(
-        &self,
-        finisher: &F,
-        store: &mut F::Store,
+    fn speak<M: Driven<G>, G: ?Sized>(
+        &mut self,
+        chunk: &mut impl Chunk<Machine = M>,
         start: usize,
-        act: &mut impl FnMut(usize, Action<F>),
+        dt: Duration,
+        game: &mut G,
     ) {
-        for &enemy in &self.busy[..self.acting] {
-            let enemy = usize::from(enemy) % CHUNK;
-            let (outcome, act) = (self.outcomes[enemy], &mut *act);
-            let mut act = move |action| act(start + enemy, action);
-            match F::Machine::ACTIONS[usize::from(outcome)] {
-                [] => {
-                    _ = F::Machine::by_shape(
-                        outcome,
-                        Turn {
-                            finisher,
-                            store,
-                            enemy,
-                            outcome,
-                            act,
-                        },
-                    )
+        let table = const { &ByOutcome::of::<M>() };
+        let actions = M::common_actions(micros(dt));
+        for batch in self.busy[..self.busy_count].chunks(BATCH) {
+            // In one list, so that how many each enemy has need not be predicted.
+            let mut count = 0;
+            for &enemy in batch {
+                let outcome = usize::from(self.outcomes.0[usize::from(enemy) % CHUNK]);
+                let tokens = table.tokens[outcome].map(|it| u32::from(enemy) << 8 | u32::from(it));
+                self.lined_up[count % (BATCH * MOST_TOKENS)..][..MOST_TOKENS]
+                    .copy_from_slice(&tokens);
+                count += usize::from(table.token_counts[outcome]);
+            }
+            for &entry in &self.lined_up[..count] {
+                let (enemy, token) = ((entry >> 8) as usize % CHUNK, usize::from(entry as u8));
+                match actions
+                    .as_ref()
+                    .get(token.wrapping_sub(usize::from(TURN) + 1))
+                {
+                    Some(&action) => M::act(game, start + enemy, action),
+                    None => take_turn(
+                        chunk,
+                        enemy,
+                        self.outcomes.0[enemy],
+                        start + enemy,
+                        dt,
+                        game,
+                    ),
                 }
-                actions => actions.iter().for_each(|&action| act(action)),
             }
         }
     }
 }
 
-const fn is_in_turn<M: FastTick>(shape: u8) -> bool {
-    M::IN_TURN >> shape & 1 == 1
-}
-
-/// For each outcome, whether it can give an action.
-const fn may_act<M: FastTick>() -> [bool; 256] {
-    let mut table = [false; 256];
-    let mut outcome = 0;
-    while outcome < M::SHAPES.len() {
-        table[outcome] = is_in_turn::<M>(M::SHAPES[outcome]) || !M::ACTIONS[outcome].is_empty();
-        outcome += 1;
+#[inline(never)]
+fn take_turn<M: Driven<G>, G: ?Sized>(
+    chunk: &mut impl Chunk<Machine = M>,
+    enemy: usize,
+    outcome: u8,
+    index: usize,
+    dt: Duration,
+    game: &mut G,
+) {
+    if outcome == ORDINARY {
+        return chunk.update(enemy, ALL, |machine, inputs| {
+            machine.tick_for(dt, inputs, game, index)
+        });
     }
-    table
+    let turn = Turn {
+        chunk,
+        enemy,
+        outcome,
+        index,
+        dt: micros(dt),
+        game,
+    };
+    M::by_shape(M::SHAPES[usize::from(outcome)], turn);
 }
 
-const fn shape_count<M: FastTick>() -> usize {
-    M::SHAPES[M::SHAPES.len() - 1] as usize + 1
-}
-
-/// A table that no byte is out of bounds of.
-const fn padded(table: &[u8]) -> [u8; 256] {
-    let mut padded = [0; 256];
-    padded.split_at_mut(table.len()).0.copy_from_slice(table);
-    padded
+const fn shape_count<M: Tables>() -> usize {
+    match M::SHAPES {
+        [.., last] if *last != NO_SHAPE => *last as usize + 1,
+        _ => M::FIRST_ROUTER as usize,
+    }
 }
 
 /// The enemies of one shape.
-struct List<'a, F: Finisher> {
-    groups: &'a Groups,
-    finisher: &'a F,
-    store: &'a mut F::Store,
-    first: usize,
+struct List<'a, C> {
+    groups: &'a mut Groups,
+    chunk: &'a mut C,
+    dt: Micros,
 }
 
-impl<F: Finisher> ShapeTask for List<'_, F> {
+impl<C: Chunk> ShapeTask for List<'_, C> {
     #[inline]
-    fn run<const SHAPE: u8>(self) -> bool {
-        if const { !is_in_turn::<F::Machine>(SHAPE) } {
-            (self.groups).finish_list::<F, SHAPE>(self.finisher, self.store, self.first);
+    fn run<const SHAPE: u8>(self) {
+        if const { !is_in_turn::<C::Machine>(SHAPE) } {
+            self.groups.finish_list::<_, SHAPE>(self.chunk, self.dt);
         }
-        false
     }
 }
 
 /// One enemy that has waited its turn.
-struct Turn<'a, F: Finisher, A> {
-    finisher: &'a F,
-    store: &'a mut F::Store,
+struct Turn<'a, C, G: ?Sized> {
+    chunk: &'a mut C,
     enemy: usize,
     outcome: u8,
-    act: A,
+    index: usize,
+    dt: Micros,
+    game: &'a mut G,
 }
 
-impl<F: Finisher, A: FnMut(Action<F>)> ShapeTask for Turn<'_, F, A> {
+impl<C: Chunk<Machine: Driven<G>>, G: ?Sized> ShapeTask for Turn<'_, C, G> {
     #[inline(always)]
-    fn run<const SHAPE: u8>(self) -> bool {
-        if const { is_in_turn::<F::Machine>(SHAPE) } {
-            (self.finisher).finish::<SHAPE>(self.store, self.enemy, self.outcome, self.act);
+    fn run<const SHAPE: u8>(self) {
+        if const { is_in_turn::<C::Machine>(SHAPE) } {
+            self.chunk.update(
+                self.enemy,
+                C::Machine::WRITTEN[usize::from(SHAPE)],
+                #[inline(always)]
+                |machine, inputs| {
+                    machine.take_turn::<SHAPE>(
+                        self.outcome,
+                        self.dt,
+                        inputs,
+                        self.game,
+                        self.index,
+                    );
+                },
+            );
         }
-        false
     }
 }

@@ -1,9 +1,10 @@
 //! Many machines of one type, stored field by field.
 
 mod asking;
-mod columnar;
+mod blocks;
 mod groups;
-mod passes;
+mod part;
+mod stored;
 mod structs;
 mod tables;
 mod vectors;
@@ -13,28 +14,34 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-pub use asking::{AskingCrowd, Sifted, ask_crowd_in_turn, ask_crowd_in_vectors};
-pub use columnar::{Columnar, LANES, Stored};
+pub use asking::{AskingCrowd, AskingPart};
+use blocks::Block;
 pub use fearless_simd::Level;
-pub use passes::{Scratch, Sensing, tick_crowd_at, tick_crowd_in_vectors};
+pub use groups::CHUNK;
+use groups::Scratch;
+use part::Machines;
+pub use part::{Part, tick_part_at};
+pub use stored::{Columnar, LANES, Stored};
 pub use structs::{tick_all, tick_all_at};
-pub use tables::{Case, Decides, FastTick, ShapeTask, fall_back};
-pub use vectors::PLANE;
+pub use tables::{Driven, Page, ShapeTask, Tables};
+pub use vectors::Plane;
 
 /// Every field, for [`Stored::store`].
-const ALL: u64 = u64::MAX;
-/// A smaller crowd is ticked one by one.
-const FEWEST_FOR_VECTORS: usize = 32;
+const ALL: u128 = u128::MAX;
+/// A crowd goes into columns at this length, and back at half of it.
+const FEWEST_FOR_VECTORS: usize = 64;
 
 /// Many machines of one type, stored in columns and ticked with vector instructions.
 ///
 /// Each machine's module names its own as `Crowd`. A tick gives exactly what ticking each machine
 /// would. Only [`push`](Self::push) allocates.
 pub struct Crowd<M: Stored> {
-    /// The lanes of the last one beyond `len` are never read.
-    blocks: Vec<M::Block>,
-    /// There once the crowd has been large enough for vectors.
-    scratch: Option<Box<M::Scratch>>,
+    /// All the machines while there are no blocks, and otherwise none.
+    few: Vec<M>,
+    /// The lanes of the last one beyond `len` mean nothing.
+    blocks: Vec<Block<M>>,
+    /// There once the crowd has had blocks.
+    scratch: Option<Box<Scratch<M>>>,
     len: usize,
 }
 
@@ -43,6 +50,7 @@ impl<M: Stored> Crowd<M> {
     #[must_use]
     pub const fn new() -> Self {
         Self {
+            few: Vec::new(),
             blocks: Vec::new(),
             scratch: None,
             len: 0,
@@ -63,12 +71,17 @@ impl<M: Stored> Crowd<M> {
 
     /// Adds a machine, whose index is the length until now.
     pub fn push(&mut self, machine: M) {
-        if self.len.is_multiple_of(LANES) {
-            self.blocks.push(M::block_of(machine));
-        }
         self.len += 1;
-        if self.len == FEWEST_FOR_VECTORS {
-            self.scratch.get_or_insert_default();
+        let has_tables = size_of::<M::Planes>() > 0;
+        if self.blocks.is_empty() && (self.len < FEWEST_FOR_VECTORS || !has_tables) {
+            return self.few.push(machine);
+        }
+        if self.len > self.blocks.len() * LANES {
+            self.blocks.push(Block::of(machine));
+            self.scratch.get_or_insert_with(|| Box::new(Scratch::new()));
+        }
+        for (lane, earlier) in self.few.drain(..).enumerate() {
+            self.blocks[0].set(lane, earlier);
         }
         self.set(self.len - 1, machine);
     }
@@ -82,7 +95,13 @@ impl<M: Stored> Crowd<M> {
         let removed = self.get(index);
         self.set(index, self.get(self.len - 1));
         self.len -= 1;
+        self.few.pop();
         self.blocks.truncate(self.len.div_ceil(LANES));
+        if self.len < FEWEST_FOR_VECTORS / 2
+            && let Some(block) = self.blocks.pop()
+        {
+            self.few.extend((0..self.len).map(|lane| block.get(lane)));
+        }
         removed
     }
 
@@ -94,8 +113,11 @@ impl<M: Stored> Crowd<M> {
     #[must_use]
     #[track_caller]
     pub fn get(&self, index: usize) -> M {
+        if let Some(machine) = self.few.get(index) {
+            return *machine;
+        }
         self.check_index(index);
-        M::load(&self.blocks[index / LANES], index % LANES)
+        self.blocks[index / LANES].get(index % LANES)
     }
 
     /// Replaces a machine.
@@ -105,8 +127,7 @@ impl<M: Stored> Crowd<M> {
     #[inline]
     #[track_caller]
     pub fn set(&mut self, index: usize, machine: M) {
-        self.check_index(index);
-        machine.store(&mut self.blocks[index / LANES], index % LANES, ALL);
+        self.step(index, |old| *old = machine);
     }
 
     /// Copies of the machines, in order.
@@ -122,23 +143,58 @@ impl<M: Stored> Crowd<M> {
         }
     }
 
+    /// All of it as one part.
+    #[doc(hidden)]
     #[inline]
-    #[track_caller]
-    fn check_lengths(&self, columns: &M::Columns<'_>) {
-        for length in M::lengths(columns) {
-            crate::machine::check_lengths(self.len, length);
+    pub fn whole(&mut self) -> Part<'_, M> {
+        let machines = match self.blocks.is_empty() {
+            true => Machines::Few(&mut self.few),
+            false => Machines::Many(&mut self.blocks, self.scratch.as_deref_mut()),
+        };
+        Part {
+            machines,
+            range: 0..self.len,
+            crowd_len: self.len,
         }
+    }
+
+    /// Splits it into at most `count` parts of about equal length, in order, for threads to tick.
+    /// Each but the last holds a multiple of 256 machines.
+    ///
+    /// # Panics
+    /// If `count` is zero.
+    #[track_caller]
+    pub fn parts(&mut self, count: usize) -> impl Iterator<Item = Part<'_, M>> {
+        assert!(count > 0, "a crowd cannot be split into no parts");
+        let crowd_len = self.len;
+        let blocks = crowd_len.div_ceil(LANES).div_ceil(count).max(1);
+        let few = self.few.chunks_mut(blocks * LANES).map(Machines::Few);
+        let many = self
+            .blocks
+            .chunks_mut(blocks)
+            .map(|it| Machines::Many(it, None));
+        let starts = (0..).step_by(blocks * LANES);
+        few.chain(many)
+            .zip(starts)
+            .map(move |(machines, start)| Part {
+                machines,
+                range: start..crowd_len.min(start + blocks * LANES),
+                crowd_len,
+            })
     }
 
     /// Runs a step on one machine.
     #[inline]
     #[track_caller]
     fn step<T>(&mut self, index: usize, step: impl FnOnce(&mut M) -> T) -> T {
+        if let Some(machine) = self.few.get_mut(index) {
+            return step(machine);
+        }
         self.check_index(index);
         let block = &mut self.blocks[index / LANES];
-        let mut machine = M::load(block, index % LANES);
+        let mut machine = block.get(index % LANES);
         let result = step(&mut machine);
-        machine.store(block, index % LANES, ALL);
+        block.set(index % LANES, machine);
         result
     }
 }
@@ -171,10 +227,11 @@ impl<M: Columnar> Crowd<M> {
 
     /// Ticks every machine with the inputs at its index, which `act` is given too.
     ///
-    /// The actions come in the same order as from ticking the machines one by one.
+    /// A column of one value gives that to all. The actions come in the same order as from ticking
+    /// the machines one by one.
     ///
     /// # Panics
-    /// If a column's length is not the crowd's, before any machine is touched.
+    /// If a column's length is neither the crowd's nor one, before any machine is touched.
     #[inline]
     #[track_caller]
     pub fn tick(
@@ -183,8 +240,7 @@ impl<M: Columnar> Crowd<M> {
         columns: M::Columns<'_>,
         act: impl FnMut(usize, M::Action),
     ) {
-        self.check_lengths(&columns);
-        M::tick_crowd(self, dt, columns, act);
+        self.whole().tick(dt, columns, act);
     }
 }
 
@@ -192,20 +248,6 @@ impl<M: Columnar> Crowd<M> {
 #[track_caller]
 fn out_of_bounds(len: usize, index: usize) -> ! {
     panic!("there are {len} enemies, so none has the index {index}")
-}
-
-/// [`Crowd::tick`] for a machine that has no fast tick.
-#[inline]
-pub fn tick_crowd_in_turn<M: Columnar>(
-    crowd: &mut Crowd<M>,
-    dt: Duration,
-    columns: M::Columns<'_>,
-    mut act: impl FnMut(usize, M::Action),
-) {
-    ask_crowd_in_turn(crowd, dt, columns, |index, machine, inputs| {
-        let act = &mut act;
-        machine.tick(dt, inputs, move |action| act(index, action));
-    });
 }
 
 impl<M: Stored> Default for Crowd<M> {

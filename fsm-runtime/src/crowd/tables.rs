@@ -1,113 +1,138 @@
 //! The tables that `fsm!` prints for `tick_all` and `Crowd`.
+//!
+//! Each enemy's tick has an *outcome*, which is looked up. A *shape* is a piece of code that finishes
+//! the ticks of some outcomes, and a *router* is one that only finds a more exact outcome.
 
-use super::{Columnar, Stored};
+use core::time::Duration;
+
+use super::Stored;
 use crate::arith::Micros;
 
-/// The outcome of a tick in which nothing happens but sensing.
-pub(crate) const QUIET: u8 = 0;
+/// The outcome of a tick in which only time passes.
+pub(super) const QUIET: u8 = 0;
+/// That of a machine that has finished.
+const FINISHED: u8 = 254;
+/// That of a tick which is left to the machine's own `tick`.
+pub(super) const ORDINARY: u8 = 255;
 
-/// `(care, want, outcome)`: gives the outcome if `atoms & care == want`.
-pub type Case = (u32, u32, u8);
+/// The shape of the outcomes that need no code of their own.
+pub(super) const NO_SHAPE: u8 = 0;
+/// The shape of [`FINISHED`], for which not even time passes.
+pub(super) const FROZEN: u8 = 1;
+pub(super) const MOST_SHAPES: usize = u128::BITS as usize;
 
-/// The opening of a tick that does not jump on the state: it senses, and looks up an outcome.
-pub trait Decides: Stored + 'static {
-    /// How many conditions decide the outcome.
-    const ATOMS: u32;
-    /// How many cases each class has.
-    const WIDTH: usize;
-    /// The class of each row of active states. Empty if each row is a class.
-    const CLASSES: &'static [u8];
-    /// Class after class. The first case that matches decides, and the last matches anything.
-    const CASES: &'static [Case];
+/// The token for an enemy's own turn. Any other is one more than the position of a common action.
+pub(super) const TURN: u8 = 0;
+pub(super) const MOST_TOKENS: usize = 4;
 
-    /// Advances timers and latches, and gives the row of the active states and the atoms.
-    fn sense(&mut self, dt: Micros, inputs: &Self::Row) -> (u8, u32);
+/// The cases for up to 64 positions of one region's cursor, as steps that all rows take together.
+pub struct Page {
+    /// The plane that holds each enemy's row.
+    pub plane: u8,
+    /// Its rows start at 64 times this.
+    pub number: u8,
+    /// Whether the region has only 16 rows, which all processors can look up quickly.
+    pub is_short: bool,
+    /// A plane of atoms to test, or 255 to end a case. A later case that matches overrides an earlier.
+    pub steps: &'static [u8],
+    /// For each step a byte for each row: the atoms cared about and then their values, or the outcome.
+    pub bytes: &'static [u8],
 }
 
-/// The rest of such a tick, which goes by the outcome.
-pub trait FastTick: Decides + Columnar {
-    /// For each outcome, its shape: which of at most 64 pieces of code finishes it.
+/// A tick that does not jump on the state.
+pub trait Tables: Stored {
+    /// Its `Action`.
+    type Common: Copy;
+
+    /// Where two give an outcome that is not quiet, the tick is an ordinary one.
+    const PAGES: &'static [Page];
+    /// The outcomes below this one leave the machine to [`pass_time`](Self::pass_time).
+    const PASSIVE: u8;
+    /// For each outcome, its shape.
     const SHAPES: &'static [u8];
-    /// A bit for each shape whose actions are not known from the outcome alone.
-    const IN_TURN: u64;
-    /// For each outcome of any other shape, all its actions.
-    const ACTIONS: &'static [&'static [Self::Action]];
-    /// The shapes from this one on start from the machine as it was before sensing.
-    const FIRST_TO_REWIND: u8;
-    /// Whether [`idle`](Self::idle) can give true.
-    const HAS_IDLE_TEST: bool = false;
+    /// The shapes from this one on are routers.
+    const FIRST_ROUTER: u8;
+    /// A bit for each shape that speaks to the game.
+    const IN_TURN: u128;
+    /// For each outcome that is not routed, a count and then so many tokens: what the game is given.
+    const TOKENS: &'static [u8];
 
-    /// Does the whole tick and gives true, if a quick test shows that only time passes in it.
+    /// The actions that are the same for every enemy.
+    fn common_actions(dt: Micros) -> impl AsRef<[Self::Common]>;
+    /// Senses, and gives its byte of each plane: the rows, and then the atoms.
+    fn observe(&mut self, dt: Micros, inputs: &Self::Row, set: impl FnMut(usize, u8));
+    /// Senses, and runs the meters.
+    fn pass_time(&mut self, dt: Micros, inputs: &Self::Row);
+    /// The same if the outcome is passive, without a branch.
     #[inline(always)]
-    fn idle(&mut self, _dt: Micros, _inputs: &Self::Inputs) -> bool {
-        false
+    fn pass_time_if(&mut self, outcome: u8, dt: Micros, inputs: &Self::Row) {
+        let mut later = *self;
+        later.pass_time(dt, inputs);
+        self.set_if(outcome < Self::PASSIVE, later);
     }
+    /// Runs the task for one of its own shapes.
+    fn by_shape(shape: u8, task: impl ShapeTask);
+    /// The whole tick of an outcome whose shape is not in turn. A router gives the outcome that it finds.
+    fn finish<const SHAPE: u8>(&mut self, outcome: u8, dt: Micros, inputs: &Self::Row) -> u8;
+}
 
-    /// Runs the task for the shape of an outcome that is not quiet.
-    fn by_shape(outcome: u8, task: impl ShapeTask) -> bool;
-
-    /// The rest of a tick whose outcome has this shape. True if anything moved.
-    fn finish<const SHAPE: u8>(
+/// The part of such a tick that speaks to a game: a closure, or an `IndexedGame`.
+pub trait Driven<G: ?Sized>: Tables {
+    /// Gives the game an enemy's action.
+    fn act(game: &mut G, index: usize, action: Self::Common);
+    /// The machine's own `tick`.
+    fn tick_for(&mut self, dt: Duration, inputs: &Self::Row, game: &mut G, index: usize);
+    /// The whole tick of an outcome whose shape is in turn.
+    fn take_turn<const SHAPE: u8>(
         &mut self,
         outcome: u8,
         dt: Micros,
-        inputs: &Self::Inputs,
-        act: impl FnMut(Self::Action),
-    ) -> bool;
-
-    /// A whole tick, by `match`.
-    fn ordinary_tick(
-        &mut self,
-        dt: Micros,
-        inputs: &Self::Inputs,
-        act: &mut dyn FnMut(Self::Action),
-    ) -> bool;
+        inputs: &Self::Row,
+        game: &mut G,
+        index: usize,
+    );
 }
 
 /// Work that is compiled once for each shape.
 pub trait ShapeTask {
     /// Does it.
-    fn run<const SHAPE: u8>(self) -> bool;
+    fn run<const SHAPE: u8>(self);
 }
 
-/// [`FastTick::ordinary_tick`], kept out of the caller's loop. It works on copies, so that the
-/// caller's can stay in registers.
-#[inline(always)]
-pub fn fall_back<M: FastTick>(
-    machine: &mut M,
-    dt: Micros,
-    inputs: &M::Inputs,
-    mut act: impl FnMut(M::Action),
-) -> bool {
-    let mut copy = *machine;
-    let moved = out_of_line(&mut copy, dt, &{ *inputs }, &mut act);
-    *machine = copy;
-    moved
+/// A machine's tables by outcome, in a form that no byte is out of bounds of.
+pub(super) struct ByOutcome {
+    /// The shape whose list the enemy goes on.
+    pub lists: [u8; 256],
+    pub tokens: [[u8; MOST_TOKENS]; 256],
+    pub token_counts: [u8; 256],
 }
 
-#[cold]
-#[inline(never)]
-fn out_of_line<M: FastTick>(
-    machine: &mut M,
-    dt: Micros,
-    inputs: &M::Inputs,
-    act: &mut dyn FnMut(M::Action),
-) -> bool {
-    machine.ordinary_tick(dt, inputs, act)
-}
-
-#[inline(always)]
-pub(crate) fn look_up<M: Decides>(row: u8, atoms: u32) -> u8 {
-    let class = usize::from(if const { M::CLASSES.is_empty() } {
-        row
-    } else {
-        M::CLASSES[usize::from(row)]
-    });
-    let cases = &M::CASES[class * M::WIDTH..][..M::WIDTH];
-    // As bits, since the compiler turns a chain of selects back into branches.
-    let mut matches = 1_u32 << (M::WIDTH - 1);
-    for (position, &(care, want, _)) in cases[..M::WIDTH - 1].iter().enumerate() {
-        matches |= u32::from(atoms & care == want) << position;
+impl ByOutcome {
+    pub const fn of<M: Tables>() -> Self {
+        let mut all = Self {
+            lists: [NO_SHAPE; 256],
+            tokens: [[TURN; MOST_TOKENS]; 256],
+            token_counts: [0; 256],
+        };
+        let (mut outcome, mut tokens) = (0, M::TOKENS);
+        while outcome < M::SHAPES.len() {
+            if !is_in_turn::<M>(M::SHAPES[outcome]) {
+                all.lists[outcome] = M::SHAPES[outcome];
+            }
+            if let [count, rest @ ..] = tokens {
+                let own;
+                (own, tokens) = rest.split_at(*count as usize);
+                all.token_counts[outcome] = *count;
+                (all.tokens[outcome].split_at_mut(own.len()).0).copy_from_slice(own);
+            }
+            outcome += 1;
+        }
+        all.lists[FINISHED as usize] = FROZEN;
+        all.token_counts[ORDINARY as usize] = 1;
+        all
     }
-    cases[matches.trailing_zeros() as usize].2
+}
+
+pub(super) const fn is_in_turn<M: Tables>(shape: u8) -> bool {
+    M::IN_TURN >> shape & 1 == 1
 }

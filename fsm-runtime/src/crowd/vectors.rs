@@ -1,205 +1,147 @@
-//! Looks up the outcomes of 64 enemies at a time, by shuffling bytes.
+//! Looks up the outcomes of many enemies at a time, by shuffling bytes.
 //!
 //! Nothing here is generic in the machine, so it is compiled once for each instruction set.
 
+use core::array;
+
 use fearless_simd::prelude::{Select, SimdBase, SimdMask};
-use fearless_simd::{Level, Simd, dispatch, u8x64};
+use fearless_simd::{Level, Simd, dispatch, u8x16, u8x64};
 
 use super::groups::{CHUNK, Groups};
+use super::tables::{ORDINARY, Page, QUIET};
 
-use super::tables::{Decides, QUIET};
+const VECTOR: usize = 64;
+/// How many vectors take each step of a page together.
+const ABREAST: usize = 2;
+/// The step that ends a case.
+const DECIDE: u8 = u8::MAX;
 
-/// How many enemies are looked up at once.
-pub(super) const VECTOR: usize = 64;
-/// The bytes of a word of atoms.
-pub(super) const BYTES: usize = 4;
-/// With more cases to a class, each enemy is looked up by itself.
-const MOST_CASES: usize = 12;
-/// A table up to this long takes the shuffle that all processors do quickly.
-const SHORT: usize = 16;
-
-/// A byte for each enemy of a vector, or for each class. A short one is repeated to fill it.
-type Plane = [u8; VECTOR];
-
-/// The length of a scratch column: a chunk, and a vector to spare.
-pub const PLANE: usize = CHUNK + VECTOR;
-
-/// What sensing gives for each enemy: its row, and each byte of its atoms.
-#[repr(align(64))]
-pub(super) struct Situations {
-    pub rows: [u8; PLANE],
-    pub atoms: [[u8; PLANE]; BYTES],
-}
-
-impl Situations {
-    #[inline(always)]
-    pub fn set<M: Decides>(&mut self, enemy: usize, (row, atoms): (u8, u32)) {
-        self.rows[enemy] = row;
-        for byte in 0..M::ATOMS.div_ceil(8) as usize {
-            self.atoms[byte][enemy] = (atoms >> (8 * byte)) as u8;
-        }
-    }
-}
-
-/// A machine's classes and cases, laid out for shuffles.
-#[repr(C, align(64))]
-pub(super) struct Decider {
-    cases: [CasePlanes; MOST_CASES],
-    classes: [Plane; 4],
-    /// How many planes of `classes` are used.
-    class_planes: usize,
-    width: usize,
-    bytes: usize,
-    is_short: bool,
-}
-
-/// One position in every class's list of cases.
+/// A byte for each enemy of a chunk, and a vector to spare.
 #[derive(Clone, Copy)]
-struct CasePlanes {
-    care: [Plane; BYTES],
-    want: [Plane; BYTES],
-    outcome: Plane,
-}
+#[repr(align(64))]
+pub struct Plane(pub [u8; CHUNK + VECTOR]);
 
-impl Decider {
-    /// `None` if the machine has too many classes or cases.
-    pub const fn of<M: Decides>() -> Option<Self> {
-        let count = M::CASES.len() / M::WIDTH;
-        if count > VECTOR || M::WIDTH > MOST_CASES {
-            return None;
-        }
-        let blank = CasePlanes {
-            care: [[0; VECTOR]; BYTES],
-            want: [[0; VECTOR]; BYTES],
-            outcome: [QUIET; VECTOR],
-        };
-        let mut decider = Self {
-            cases: [blank; MOST_CASES],
-            classes: [[0; VECTOR]; 4],
-            class_planes: M::CLASSES.len().div_ceil(VECTOR),
-            width: M::WIDTH,
-            bytes: M::ATOMS.div_ceil(8) as usize,
-            is_short: count <= SHORT,
-        };
-        let classes = decider.classes.as_flattened_mut();
-        (classes.split_at_mut(M::CLASSES.len()).0).copy_from_slice(M::CLASSES);
-
-        let period = if decider.is_short { SHORT } else { VECTOR };
-        let mut next = 0;
-        while next < M::WIDTH * VECTOR {
-            let (position, lane) = (next / VECTOR, next % VECTOR);
-            let (care, want, outcome) = M::CASES[lane % period % count * M::WIDTH + position];
-            let planes = &mut decider.cases[position];
-            planes.outcome[lane] = outcome;
-            let mut byte = 0;
-            while byte < decider.bytes {
-                planes.care[byte][lane] = (care >> (8 * byte)) as u8;
-                planes.want[byte][lane] = (want >> (8 * byte)) as u8;
-                byte += 1;
-            }
-            next += 1;
-        }
-        Some(decider)
-    }
+impl Plane {
+    /// All zero.
+    pub const BLANK: Self = Self([0; CHUNK + VECTOR]);
 
     #[inline(always)]
-    fn decide<S: Simd, const IS_SHORT: bool, const USED: usize>(
-        &self,
-        simd: S,
-        situations: &Situations,
-        outcomes: &mut [Plane],
-    ) {
-        let Some((last, earlier)) = self.cases[..self.width].split_last() else {
-            return;
-        };
-        for (vector, outcomes) in outcomes.iter_mut().enumerate().take(CHUNK / VECTOR) {
-            let classes = self.classes(simd, load(simd, &situations.rows, vector));
-            let mut found = fetch::<S, IS_SHORT>(simd, &last.outcome, classes);
-            for case in earlier.iter().rev() {
-                let mut misses = u8x64::splat(simd, 0);
-                for byte in 0..USED {
-                    let care = fetch::<S, IS_SHORT>(simd, &case.care[byte], classes);
-                    let want = fetch::<S, IS_SHORT>(simd, &case.want[byte], classes);
-                    misses |= (load(simd, &situations.atoms[byte], vector) & care) ^ want;
-                }
-                let outcome = fetch::<S, IS_SHORT>(simd, &case.outcome, classes);
-                found = misses.simd_eq(0).select(outcome, found);
-            }
-            found.store_array(outcomes);
-        }
-    }
-
-    #[inline(always)]
-    fn classes<S: Simd>(&self, simd: S, rows: u8x64<S>) -> u8x64<S> {
-        let mut classes = rows;
-        for (number, plane) in (0..).zip(&self.classes[..self.class_planes]) {
-            let found = fetch::<S, false>(simd, plane, rows & 63);
-            classes = (rows & !63).simd_eq(number << 6).select(found, classes);
-        }
-        classes
+    fn load<S: Simd>(&self, simd: S, first: usize) -> [u8x64<S>; ABREAST] {
+        let bytes = &self.0[first..][..ABREAST * VECTOR];
+        array::from_fn(
+            #[inline(always)]
+            |it| u8x64::from_slice(simd, &bytes[it * VECTOR..][..VECTOR]),
+        )
     }
 }
 
-/// Sets the outcomes of the first `len` enemies if there is a decider, and lists the busy ones.
-/// Gives how many there are.
-pub(super) fn list_busy(
+/// Sets the outcomes of the first `len` enemies, and lists those that are not quiet.
+pub(super) fn look_up(
     level: Level,
-    decider: Option<&Decider>,
-    situations: &Situations,
+    pages: &[Page],
+    planes: &[Plane],
     len: usize,
     groups: &mut Groups,
-) -> usize {
+) {
     dispatch!(level, simd => {
-        let outcomes = &mut groups.outcomes.as_chunks_mut().0[..len.div_ceil(VECTOR)];
-        if let Some(it) = decider {
-            match (it.is_short, it.bytes) {
-                (true, ..=1) => it.decide::<_, true, 1>(simd, situations, outcomes),
-                (false, ..=1) => it.decide::<_, false, 1>(simd, situations, outcomes),
-                (true, 2) => it.decide::<_, true, 2>(simd, situations, outcomes),
-                (false, 2) => it.decide::<_, false, 2>(simd, situations, outcomes),
-                (true, _) => it.decide::<_, true, BYTES>(simd, situations, outcomes),
-                (false, _) => it.decide::<_, false, BYTES>(simd, situations, outcomes),
+        for first in (0..len.min(CHUNK)).step_by(ABREAST * VECTOR) {
+            let found = decide(simd, pages, planes, first);
+            for (vector, found) in found.into_iter().enumerate() {
+                found.store_slice(&mut groups.outcomes.0[first + vector * VECTOR..][..VECTOR]);
             }
         }
-        groups.outcomes[len..len.next_multiple_of(VECTOR)].fill(QUIET);
-        gather_busy(simd, len, groups)
-    })
+        groups.outcomes.0[len..][..VECTOR].fill(QUIET);
+        list_busy(simd, len, groups);
+    });
 }
 
 #[inline(always)]
-fn gather_busy<S: Simd>(simd: S, len: usize, groups: &mut Groups) -> usize {
+fn decide<S: Simd>(simd: S, pages: &[Page], planes: &[Plane], first: usize) -> [u8x64<S>; ABREAST] {
+    let mut outcomes = [u8x64::splat(simd, QUIET); ABREAST];
+    for page in pages {
+        let rows = planes[usize::from(page.plane)].load(simd, first);
+        let found = match page.is_short {
+            true => search::<S, 16>(simd, page, planes, first, rows),
+            false => search::<S, VECTOR>(simd, page, planes, first, rows),
+        };
+        for it in 0..ABREAST {
+            let is_busy = (rows[it] & !63).simd_eq(page.number << 6) & !found[it].simd_eq(QUIET);
+            let busy =
+                (outcomes[it].simd_eq(QUIET)).select(found[it], u8x64::splat(simd, ORDINARY));
+            outcomes[it] = is_busy.select(busy, outcomes[it]);
+        }
+    }
+    outcomes
+}
+
+#[inline(always)]
+fn search<S: Simd, const ROWS: usize>(
+    simd: S,
+    page: &Page,
+    planes: &[Plane],
+    first: usize,
+    rows: [u8x64<S>; ABREAST],
+) -> [u8x64<S>; ABREAST] {
+    let none = [u8x64::splat(simd, 0); ABREAST];
+    let (mut found, mut misses, mut tables) = (none, none, page.bytes.as_chunks::<ROWS>().0);
+    for &step in page.steps {
+        match (step, tables) {
+            (DECIDE, [outcomes, rest @ ..]) => {
+                for it in 0..ABREAST {
+                    let outcome = fetch(simd, outcomes, rows[it]);
+                    found[it] = misses[it].simd_eq(0).select(outcome, found[it]);
+                }
+                (misses, tables) = (none, rest);
+            }
+            (plane, [care, want, rest @ ..]) => {
+                let atoms = planes[usize::from(plane)].load(simd, first);
+                for it in 0..ABREAST {
+                    misses[it] |=
+                        (atoms[it] & fetch(simd, care, rows[it])) ^ fetch(simd, want, rows[it]);
+                }
+                tables = rest;
+            }
+            _ => unreachable!("each step has its bytes"),
+        }
+    }
+    found
+}
+
+#[inline(always)]
+fn fetch<S: Simd, const ROWS: usize>(simd: S, table: &[u8; ROWS], rows: u8x64<S>) -> u8x64<S> {
+    if ROWS == VECTOR {
+        u8x64::from_slice(simd, table).swizzle_dyn(rows & 63)
+    } else {
+        u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(rows)
+    }
+}
+
+#[inline(always)]
+fn list_busy<S: Simd>(simd: S, len: usize, groups: &mut Groups) {
+    let lanes = u8x64::from_slice(simd, &array::from_fn::<u8, VECTOR, _>(|lane| lane as u8));
     let mut count = 0;
-    for vector in 0..len.div_ceil(VECTOR) {
-        let outcomes = load(simd, &groups.outcomes, vector);
-        let mut busy = !outcomes.simd_eq(QUIET).to_bitmask();
-        let mut next = count;
+    for first in (0..len.min(CHUNK)).step_by(VECTOR) {
+        let is_busy =
+            !u8x64::from_slice(simd, &groups.outcomes.0[first..][..VECTOR]).simd_eq(QUIET);
+        let mut busy = is_busy.to_bitmask();
+        let slots = &mut groups.busy[count..][..VECTOR];
         count += busy.count_ones() as usize;
+        if size_of::<S::u8s>() >= VECTOR {
+            for (slot, lane) in slots.iter_mut().zip(lanes.compress(is_busy).as_slice()) {
+                *slot = first as u16 + u16::from(*lane);
+            }
+            continue;
+        }
         // Four at a time whether or not there are so many, so that the loop's end is predicted.
-        loop {
-            for slot in &mut groups.busy[next..][..4] {
-                *slot = (vector * VECTOR) as u16 + busy.trailing_zeros() as u16;
+        for slots in slots.as_chunks_mut::<4>().0 {
+            for slot in slots {
+                *slot = first as u16 + busy.trailing_zeros() as u16;
                 busy &= busy.wrapping_sub(1);
             }
-            next += 4;
-            if next >= count {
+            if busy == 0 {
                 break;
             }
         }
     }
-    count
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, column: &[u8], vector: usize) -> u8x64<S> {
-    u8x64::from_slice(simd, &column[vector * VECTOR..][..VECTOR])
-}
-
-#[inline(always)]
-fn fetch<S: Simd, const IS_SHORT: bool>(simd: S, plane: &Plane, at: u8x64<S>) -> u8x64<S> {
-    let plane = u8x64::from_slice(simd, plane);
-    if IS_SHORT {
-        plane.swizzle_dyn_within_blocks(at)
-    } else {
-        plane.swizzle_dyn(at)
-    }
+    groups.busy_count = count;
 }

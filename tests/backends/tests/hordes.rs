@@ -254,7 +254,8 @@ pub fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T], place: &st
 }
 
 mod instruction_sets {
-    use fsm_runtime::fast::{FastTick, Level, Sensing, tick_all_at, tick_crowd_at, tick_each};
+    use fsm_runtime::Columnar;
+    use fsm_runtime::fast::{Driven, Level, Tables, tick_all_at, tick_each, tick_part_at};
 
     use super::*;
 
@@ -292,7 +293,9 @@ mod instruction_sets {
         [Level::baseline(), Level::new()].into_iter().chain(avx2)
     }
 
-    fn compare<M: Sensing + FastTick + Default>(
+    type Game<'a, M> = dyn FnMut(usize, <M as fsm_runtime::Machine>::Action) + 'a;
+
+    fn compare<M: Columnar + for<'a> Driven<Game<'a, M>> + Default>(
         inputs: fn(bool, f32) -> M::Inputs,
         columns: impl for<'a> Fn(&'a [bool], &'a [f32]) -> M::Columns<'a>,
     ) {
@@ -324,13 +327,8 @@ mod instruction_sets {
                     tick_all_at(|| level, &mut all, dt, &inputs, act);
                 });
                 check(&format!("Crowd with {level:?}"), &|all, act| {
-                    tick_crowd_at(
-                        || level,
-                        &mut Crowd::from_iter(all),
-                        dt,
-                        columns(&near, &range),
-                        act,
-                    );
+                    let (mut crowd, columns) = (Crowd::from_iter(all), columns(&near, &range));
+                    tick_part_at(|| level, &mut crowd.whole(), dt, columns, act);
                 });
             }
         }
@@ -347,7 +345,7 @@ mod instruction_sets {
             |near, range| ogre::Inputs { near, range },
             |near, range| ogre::Columns { near, range },
         );
-        assert!(Imp::IN_TURN.count_ones() > 1 && Imp::ACTIONS.iter().any(|it| it.len() > 1));
+        assert!(Imp::IN_TURN > 0 && Imp::common_actions(0).as_ref().len() > 1);
     }
 }
 

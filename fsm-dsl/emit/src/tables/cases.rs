@@ -1,116 +1,107 @@
-//! A decision as a list of patterns over the bits of a word.
+//! The tests at the top of a decision, as a list of patterns over the atoms.
 
-use super::outcome::Outcomes;
-use super::specialise::Decision;
 use fsm_dsl_ir::model::Comparison;
 use fsm_dsl_ir::program::Expr;
 
-const MOST_ATOMS: usize = u32::BITS as usize;
-/// Every row is searched as long as the longest.
-const MOST_CASES: usize = 12;
-/// A condition with more alternatives than this becomes one atom.
-const MOST_ALTERNATIVES: usize = 4;
+use super::outcome::{Outcome, can_be_passive};
+use super::specialise::Decision;
 
-/// Gives its outcome if `atoms & care == want`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Case {
-    /// The atoms that it looks at.
-    pub care: u32,
-    /// Those of them that must be true.
-    pub want: u32,
-    /// The outcome.
-    pub outcome: u8,
+const MOST_ATOMS: usize = u128::BITS as usize;
+/// Every row of a region is searched as long as the longest.
+const MOST_CASES: usize = 14;
+
+/// How many leaves a decision may have and still be listed, though it is never passive, and how many
+/// alternatives a condition without being one atom. The first with which a row fits is taken.
+const ALLOWANCES: [(usize, usize); 2] = [(4, 4), (1, 1)];
+
+/// Matches if `atoms & care == want`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pattern {
+    pub care: u128,
+    pub want: u128,
 }
 
-impl Case {
-    const ANYTHING: Case = Case {
-        care: 0,
-        want: 0,
-        outcome: 0,
-    };
+/// The first case that matches decides, and the last matches anything.
+pub(super) type Cases = Vec<(Pattern, Outcome)>;
 
-    fn covers(self, other: Case) -> bool {
+impl Pattern {
+    fn covers(self, other: Self) -> bool {
         self.care & !other.care == 0 && other.want & self.care == self.want
     }
 }
 
-/// The distinct conditions met so far. The first is the lowest bit.
-#[derive(Default)]
-pub(super) struct Atoms(Vec<Expr>);
-
-impl Atoms {
-    pub fn into_exprs(self) -> Vec<Expr> {
-        self.0
+/// The cases of a decision. New atoms are added to `atoms`, of which the first is the lowest bit.
+/// What the atoms leave open is given to `outcome_of`.
+pub(super) fn of(
+    decision: &Decision,
+    atoms: &mut Vec<Expr>,
+    mut outcome_of: impl FnMut(&Decision) -> Outcome,
+) -> Cases {
+    let (known, anything) = (atoms.len(), Pattern::default());
+    let listed = ALLOWANCES.into_iter().find_map(|allowance| {
+        atoms.truncate(known);
+        let mut lister = Lister {
+            atoms,
+            allowance,
+            cases: Vec::new(),
+        };
+        lister.list(decision, &[anything]).map(|()| lister.cases)
+    });
+    let listed = listed.unwrap_or_else(|| {
+        atoms.truncate(known);
+        vec![(anything, decision)]
+    });
+    let mut cases = Vec::from_iter(listed.into_iter().map(|it| (it.0, outcome_of(it.1))));
+    while let [.., before, last] = cases[..]
+        && before.1 == last.1
+    {
+        cases.remove(cases.len() - 2);
     }
+    cases
+}
 
-    /// `None` if there are too many atoms.
-    pub fn cases(&mut self, decision: Decision, outcomes: &mut Outcomes) -> Option<Vec<Case>> {
-        let mut cases = Vec::new();
-        if self.list(decision, &[Case::ANYTHING], outcomes, &mut cases)? == Listed::Partly {
-            cases.truncate(MOST_CASES - 1);
-            let outcome = outcomes.add(None);
-            cases.push(Case {
-                outcome,
-                ..Case::ANYTHING
-            });
-        }
-        while let [.., before, last] = cases[..]
-            && before.outcome == last.outcome
-        {
-            cases.remove(cases.len() - 2);
-        }
-        Some(cases)
-    }
+struct Lister<'a, 'd> {
+    atoms: &'a mut Vec<Expr>,
+    allowance: (usize, usize),
+    cases: Vec<(Pattern, &'d Decision)>,
+}
 
+impl<'d> Lister<'_, 'd> {
     /// Lists the cases of a decision that is reached where one of `reached` matches. What follows
     /// a failed test need not say that it failed, since the first match decides.
-    fn list(
-        &mut self,
-        decision: Decision,
-        reached: &[Case],
-        outcomes: &mut Outcomes,
-        cases: &mut Vec<Case>,
-    ) -> Option<Listed> {
-        let is_open = |case: &&Case| !cases.iter().any(|earlier| earlier.covers(**case));
-        let reached: Vec<Case> = reached.iter().filter(is_open).copied().collect();
+    fn list(&mut self, decision: &'d Decision, reached: &[Pattern]) -> Option<()> {
+        let is_open = |new: &&Pattern| !self.cases.iter().any(|earlier| earlier.0.covers(**new));
+        let reached = Vec::from_iter(reached.iter().filter(is_open).copied());
         if reached.is_empty() {
-            return Some(Listed::Wholly);
+            return Some(());
         }
-        if cases.len() + reached.len() > MOST_CASES {
-            return Some(Listed::Partly);
-        }
-        let outcome = match decision {
-            Decision::Test(condition, arms) => {
-                let [then, otherwise] = *arms;
-                let passed = both(&reached, &self.alternatives(&condition, true)?);
-                return match self.list(then, &passed, outcomes, cases)? {
-                    Listed::Wholly => self.list(otherwise, &reached, outcomes, cases),
-                    Listed::Partly => Some(Listed::Partly),
-                };
-            }
-            Decision::Finish(rest) => outcomes.add(Some(rest)),
-            Decision::Ordinary => outcomes.add(None),
+        (self.cases.len() + reached.len() <= MOST_CASES).then_some(())?;
+        // Every enemy pays for an atom, and only the busy ones for a router.
+        let pays = can_be_passive(decision) || decision.leaves().len() <= self.allowance.0;
+        let Some((condition, then, otherwise)) = decision.as_test().filter(|_| pays) else {
+            self.cases
+                .extend(reached.into_iter().map(|it| (it, decision)));
+            return Some(());
         };
-        cases.extend(reached.iter().map(|&case| Case { outcome, ..case }));
-        Some(Listed::Wholly)
+        let passed = both(&reached, &self.alternatives(condition, true)?);
+        self.list(then, &passed)?;
+        self.list(otherwise, &reached)
     }
 
     /// Patterns of which one matches exactly when the condition has this truth.
-    fn alternatives(&mut self, condition: &Expr, truth: bool) -> Option<Vec<Case>> {
+    fn alternatives(&mut self, condition: &Expr, truth: bool) -> Option<Vec<Pattern>> {
         match condition {
             Expr::Not(operand) => self.alternatives(operand, !truth),
             Expr::Compare(Comparison::NotEqual, operands) => {
                 self.alternatives(&Expr::Compare(Comparison::Equal, operands.clone()), !truth)
             }
             Expr::All(operands) | Expr::Any(operands)
-                if count_alternatives(condition, truth) <= MOST_ALTERNATIVES =>
+                if count_alternatives(condition, truth) <= self.allowance.1 =>
             {
-                let parts = operands
-                    .iter()
-                    .map(|operand| self.alternatives(operand, truth));
+                let parts = operands.iter().map(|it| self.alternatives(it, truth));
                 let parts = parts.collect::<Option<Vec<_>>>()?;
                 Some(if needs_all(condition, truth) {
-                    (parts.iter()).fold(vec![Case::ANYTHING], |all, part| both(&all, part))
+                    (parts.iter()).fold(vec![Pattern::default()], |all, part| both(&all, part))
                 } else {
                     parts.concat()
                 })
@@ -118,29 +109,19 @@ impl Atoms {
             _ => {
                 let care = 1 << self.position(condition)?;
                 let want = if truth { care } else { 0 };
-                Some(vec![Case {
-                    care,
-                    want,
-                    outcome: 0,
-                }])
+                Some(vec![Pattern { care, want }])
             }
         }
     }
 
     fn position(&mut self, atom: &Expr) -> Option<usize> {
-        let position = self.0.iter().position(|other| other == atom);
+        let position = self.atoms.iter().position(|other| other == atom);
         let position = position.unwrap_or_else(|| {
-            self.0.push(atom.clone());
-            self.0.len() - 1
+            self.atoms.push(atom.clone());
+            self.atoms.len() - 1
         });
         (position < MOST_ATOMS).then_some(position)
     }
-}
-
-#[derive(PartialEq)]
-enum Listed {
-    Wholly,
-    Partly,
 }
 
 /// Whether an `All` or `Any` has this truth only if all its operands do.
@@ -166,14 +147,13 @@ fn count_alternatives(condition: &Expr, truth: bool) -> usize {
 }
 
 /// Patterns that match where one of `left` and one of `right` do.
-fn both(left: &[Case], right: &[Case]) -> Vec<Case> {
+fn both(left: &[Pattern], right: &[Pattern]) -> Vec<Pattern> {
     let pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
     pairs
         .filter(|(a, b)| (a.want ^ b.want) & a.care & b.care == 0)
-        .map(|(a, b)| Case {
+        .map(|(a, b)| Pattern {
             care: a.care | b.care,
             want: a.want | b.want,
-            outcome: 0,
         })
         .collect()
 }

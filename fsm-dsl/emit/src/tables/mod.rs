@@ -1,94 +1,126 @@
 //! A tick without a jump on the state, for `tick_all` and `Crowd`, derived from the step program.
 //!
 //! A horde's states are mixed, so a `match` on one is mispredicted for most enemies. But guards
-//! are pure, so all can be evaluated whatever the state, and a table can say what follows. The
-//! table comes from running the program's own `tick` at build time, once for each position of the
-//! cursors. Nothing here knows the language's rules, and whatever is hard is left to that `tick`.
+//! are pure, so all can be evaluated whatever the state, and a table can say what follows. Each
+//! region has its own, which comes from running the program's `tick` at build time for each position
+//! of its cursor. Whatever is hard is left to that `tick`, as is an enemy with two busy regions.
 
 mod cases;
+mod conflicts;
+mod moment;
 mod outcome;
+mod path;
 mod print;
-mod rows;
+mod shape;
 mod specialise;
+mod timed;
+mod tree;
 
-use fsm_dsl_ir::program::{Expr, Program};
+use fsm_dsl_ir::model::NodeId;
+use fsm_dsl_ir::program::{Expr, Program, RegionId};
+use index_vec::{Idx, IndexVec};
 
-use self::cases::{Atoms, Case};
-use self::outcome::{Ending, Outcomes, Shape, Store};
-use self::rows::Rows;
-use self::specialise::{Decision, Specialiser};
+use self::cases::{Cases, Pattern};
+use self::conflicts::Watcher;
+use self::outcome::{Outcome, Outcomes, QUIET};
+use self::specialise::Specialiser;
+use crate::fold::{Folder, Known, can_rest_on};
 use crate::sensing::{self, SenseOp};
+use crate::updates::Updates;
 
-/// A tick as: sense, look the row and the atoms up, and finish by the outcome.
+/// A row is a byte, and two are not a node's.
+const MOST_NODES: usize = 254;
+/// Each has a column on the stack.
+const MOST_REGIONS: usize = 32;
+/// The work allowed for the sensing, which runs as vectors.
+const FUEL: usize = 4_000;
+
+/// A tick as: sense, look each region's row and the atoms up, and finish by the outcome.
 ///
-/// Outcome 0 has nothing left to do. The endings of the shapes are numbered from 1, in order. The
-/// number after them stands for the ordinary tick, on the machine as it was before the sensing.
-#[derive(Clone, Debug)]
+/// The default has no tables.
+#[derive(Clone, Debug, Default)]
 pub struct FastTick {
     /// [`Phases::sense`](fsm_dsl_ir::program::Phases::sense) without branches.
     sensing: Vec<SenseOp>,
-    /// The conditions that decide the outcome, evaluated after the sensing. At most 32.
+    meters: Vec<SenseOp>,
+    /// Whether the sensing is no use, and whether the machine is done.
+    exceptions: Option<[Expr; 2]>,
+    /// The conditions that decide the outcome, evaluated after the sensing.
     atoms: Vec<Expr>,
-    /// How the cursors make a row.
-    rows: Rows,
-    /// For each row, its class. Rows that decide alike share one.
-    classes: Vec<u8>,
-    /// For each class, its cases. The first that matches decides, and the last matches anything.
-    cases: Vec<Vec<Case>>,
-    /// What the outcomes do. Those that [rewind](Shape::rewinds) come last.
-    shapes: Vec<Shape>,
+    /// A row for no cursor, and then one for each node. The first region takes that row when the
+    /// sensing is no use, and has one more for a machine that has finished.
+    rows: IndexVec<RegionId, Vec<Cases>>,
+    outcomes: Outcomes,
 }
 
-/// Every enemy pays for every cell, and `tick_all` keeps a column of each on the stack.
-const MOST_CELLS: usize = 12;
-/// With so few rows, telling their classes apart would save nothing.
-const FEW_ROWS: usize = 16;
-
 impl FastTick {
-    /// `None` if the machine is too large for a table to pay.
+    /// `None` if the machine is too large for tables, or asks the game at every tick.
     pub fn derive(program: &Program) -> Option<Self> {
-        Self::of_decisions(program, |decision| decision)
-    }
+        let fits = program.regions.len() <= MOST_REGIONS
+            && program
+                .regions
+                .iter()
+                .all(|it| it.nodes.len() <= MOST_NODES);
+        // The game would see how often such a wait is read.
+        let mut waits =
+            (program.rules.indices()).filter_map(|it| timed::wait_on_clock(program, it));
+        (fits && !waits.any(Expr::asks)).then_some(())?;
+        let (sensing, gives_up) = sensing::within(program, FUEL)?;
+        let mut folder = Folder {
+            program,
+            fuel: FUEL,
+        };
+        let is_done = folder.fold(&program.done[NodeId::ROOT], &Known::default())?;
 
-    /// One that only tells the quiet ticks from the ordinary ones, for steps that take a `Game`.
-    pub fn without_shapes(program: &Program) -> Option<Self> {
-        Self::of_decisions(program, Decision::quiet_or_ordinary)
-    }
-
-    fn of_decisions(program: &Program, simplify: fn(Decision) -> Decision) -> Option<Self> {
-        (program.cells.len() <= MOST_CELLS).then_some(())?;
-        let rows = Rows::of(program)?;
-        let (sensing, gives_up) = sensing::without_branches(program)?;
-        let mut specialiser = Specialiser::new(program);
-        let mut atoms = Atoms::default();
-        let mut outcomes = Outcomes::new(program);
-        let (mut cases, mut classes) = (Vec::new(), Vec::new());
-        for row in 0..rows.count {
-            let mut decision = simplify(specialiser.tick(rows.resting_cursors(program, row)));
-            if gives_up != Expr::FALSE && decision != Decision::Ordinary {
-                decision =
-                    Decision::Test(gives_up.clone(), Box::new([Decision::Ordinary, decision]));
+        let (updates, sensed) = (
+            Updates::of(program),
+            Known::after_sensing(program, &sensing),
+        );
+        let mut specialiser = Specialiser::new(program, &updates, sensed);
+        let (mut decisions, mut watchers) = (Vec::new(), Vec::new());
+        for (region, it) in program.regions.iter_enumerated() {
+            for &cursor in it.nodes.iter().filter(|&&node| can_rest_on(program, node)) {
+                let (decision, watched) = specialiser.tick(region, cursor);
+                decisions.push(decision);
+                watchers.push(Watcher {
+                    region,
+                    cursor,
+                    watched,
+                });
             }
-            let own = atoms.cases(decision, &mut outcomes)?;
-            let class = cases.iter().position(|other| *other == own);
-            let class = class.filter(|_| rows.count > FEW_ROWS).unwrap_or_else(|| {
-                cases.push(own);
-                cases.len() - 1
-            });
-            classes.push(u8::try_from(class).ok()?);
-        }
-        let (shapes, numbers) = outcomes.numbered();
-        for case in cases.iter_mut().flatten() {
-            case.outcome = numbers[usize::from(case.outcome)];
         }
 
-        Some(Self {
+        let always = |outcome| vec![(Pattern::default(), outcome)];
+        let mut fast = Self {
             sensing,
-            atoms: atoms.into_exprs(),
-            rows,
-            classes,
-            cases,
-            shapes,
-        })
+            meters: updates.meters.clone(),
+            exceptions: Some([gives_up, is_done]),
+            ..Self::default()
+        };
+        for (region, it) in program.regions.iter_enumerated() {
+            let mut rows = vec![always(Outcome::Ordinary); 1 + it.nodes.len()];
+            match region.index() {
+                0 => rows.push(always(Outcome::Finished)),
+                _ => rows[0] = always(QUIET),
+            }
+            fast.rows.push(rows);
+        }
+        for (decision, &Watcher { region, cursor, .. }) in decisions.iter().zip(&watchers) {
+            let here = Known {
+                cursor: Some(cursor),
+                ..Known::default()
+            };
+            let beside = watchers.iter().filter(|other| {
+                other.region != region && here.is_active(program, other.cursor) != Some(false)
+            });
+            let decision = conflicts::guard(decision, region, &Vec::from_iter(beside));
+            let row = 1 + program.regions[region]
+                .nodes
+                .partition_point(|&it| it < cursor);
+            fast.rows[region][row] = cases::of(&decision, &mut fast.atoms, |open| {
+                fast.outcomes.add(program, region, open)
+            });
+        }
+        Some(fast)
     }
 }

@@ -2,94 +2,86 @@
 
 mod crowd;
 mod finish;
+mod look_up;
 mod sense;
 
 use std::fmt::Write as _;
 
-use super::{Case, FastTick};
-use crate::literal::{grouped, list};
+use super::FastTick;
+use super::outcome::Outcomes;
+use crate::literal::list;
 use crate::printer::Printer;
 
-const LINTS: &str = "#[allow(
-            unused_mut, unused_variables, clippy::inline_always, clippy::match_single_binding,
-            clippy::single_match_else, clippy::similar_names, clippy::too_many_lines, clippy::collapsible_if,
-            clippy::if_not_else, clippy::if_same_then_else, clippy::needless_ifs, unknown_lints,
-        )]";
+/// The runtime has the shapes before it.
+const FIRST_SHAPE: usize = 2;
 
 impl Printer<'_> {
-    /// Prints `impl Decides`, and `impl FastTick` unless the steps take a `Game`.
-    pub fn fast_tick(&self, out: &mut String, fast: &FastTick, has_idle_test: bool) {
+    /// Prints `impl Tables` and `impl Driven`.
+    pub fn fast_tick(&self, out: &mut String, fast: &FastTick) {
         let ty = self.module.type_name();
-        put!(out, "{LINTS} impl rt::fast::Decides for super::{ty} {{");
-        cases(out, fast);
-        self.sense(out, fast);
-        out.push_str("}\n");
-        if self.module.interface.asks() {
-            return;
-        }
-        put!(out, "{LINTS} impl rt::fast::FastTick for super::{ty} {{");
-        shapes(out, fast);
-        self.constant_actions(out, fast);
-        if has_idle_test {
-            put!(
-                out,
-                "const HAS_IDLE_TEST: bool = true;
-            #[inline(always)] fn idle(&mut self, tick_dt: u64, inputs: &Inputs) -> bool {{
-                self.{}(tick_dt, inputs)
-            }}",
-                self.if_idle
-            );
-        }
-        self.finish(out, fast);
+        // No lint is wanted for this, nor need any be allowed in the code that people read.
+        let lints = self.lints.take();
         put!(
             out,
-            "#[inline] fn ordinary_tick(&mut self, tick_dt: u64, inputs: &Inputs, act: &mut dyn FnMut(Action)) -> bool {{ {} }} }}",
-            self.ordinary_tick("tick_dt")
+            "#[allow(unused, unused_comparisons, clippy::all, clippy::pedantic, clippy::nursery)]
+            const _: () = {{ type Machine = super::{ty};"
+        );
+        self.sense(out, fast);
+        put!(out, "impl rt::fast::Tables for Machine {{");
+        look_up::tables(out, fast);
+        self.outcomes(out, &fast.outcomes);
+        self.dense_passes(out, fast);
+        self.finish(out, fast);
+        out.push_str("}\n");
+        self.driven(out, fast);
+        out.push_str("};\n");
+        self.lints.replace(lints);
+    }
+
+    /// Prints the shape and the actions of each outcome.
+    fn outcomes(&self, out: &mut String, outcomes: &Outcomes) {
+        let shapes = (FIRST_SHAPE..).zip(&outcomes.shapes);
+        let endings = shapes.flat_map(|(at, shape)| shape.endings.iter().map(move |it| (at, it)));
+        let endings = (outcomes.passive.iter().map(|it| (0, it))).chain(endings);
+        let (mut shapes, mut tokens, mut in_turn) = (Vec::new(), Vec::new(), 0_u128);
+        for (shape, ending) in endings {
+            shapes.push(shape as u8);
+            in_turn |= u128::from(ending.is_in_turn()) << shape;
+            let token = |action| {
+                outcomes
+                    .actions
+                    .iter()
+                    .take_while(|it| *it != action)
+                    .count()
+                    + 1
+            };
+            let own = ending.is_in_turn().then_some(0).into_iter();
+            let own = Vec::from_iter(own.chain(ending.actions.iter().map(token)));
+            tokens.push(own.len() as u8);
+            tokens.extend(own.into_iter().map(|it| it as u8));
+        }
+        let first_router = FIRST_SHAPE + outcomes.shapes.len();
+        shapes.extend(
+            (first_router..)
+                .take(outcomes.routers.len())
+                .map(|it| it as u8),
+        );
+        let scope = crate::sensing::scope("");
+        put!(
+            out,
+            "const PASSIVE: u8 = {};
+            const SHAPES: &'static [u8] = {};
+            const FIRST_ROUTER: u8 = {first_router};
+            const IN_TURN: u128 = {in_turn:#x};
+            const TOKENS: &'static [u8] = {};
+            type Common = Action;
+            #[inline] fn common_actions(tick_dt: u64) -> impl AsRef<[Action]> {{ [{}] }}",
+            outcomes.passive.len(),
+            byte_string(&shapes),
+            byte_string(&tokens),
+            list(outcomes.actions.iter().map(|it| self.action(it, &scope))),
         );
     }
-}
-
-fn cases(out: &mut String, fast: &FastTick) {
-    let atoms = fast.atoms.len();
-    let width = fast.cases.iter().map(Vec::len).max().unwrap_or(1);
-    let padded = fast.cases.iter().flat_map(|row| {
-        let last = row.last().into_iter().cycle();
-        row.iter().chain(last).take(width)
-    });
-    let cases = list(padded.map(
-        |Case {
-             care,
-             want,
-             outcome,
-         }| {
-            let [care, want] = [care, want].map(|&bits| mask(bits));
-            format!("({care}, {want}, {outcome})")
-        },
-    ));
-    let is_classed = fast.cases.len() < fast.classes.len();
-    put!(
-        out,
-        "const ATOMS: u32 = {atoms};
-        const WIDTH: usize = {width};
-        const CLASSES: &'static [u8] = {};
-        const CASES: &'static [rt::fast::Case] = &[{cases}];",
-        byte_string(if is_classed { &fast.classes } else { &[] }),
-    );
-}
-
-fn shapes(out: &mut String, fast: &FastTick) {
-    let mut shapes = vec![0];
-    for (number, shape) in (1..).zip(&fast.shapes) {
-        shapes.extend(shape.endings.iter().map(|_| number));
-    }
-    shapes.push(fast.shapes.len() as u8 + 1);
-    let first_to_rewind = 1 + fast.shapes.iter().filter(|it| !it.rewinds).count();
-    put!(
-        out,
-        "const SHAPES: &'static [u8] = {};
-        const FIRST_TO_REWIND: u8 = {first_to_rewind};",
-        byte_string(&shapes),
-    );
 }
 
 /// One token, however long, which costs rustc far less than an array does.
@@ -98,6 +90,7 @@ fn byte_string(bytes: &[u8]) -> String {
         let mut text = String::with_capacity(line.len());
         for &byte in line {
             match byte {
+                0 => text.push_str("\\0"),
                 b'0'..=b'~' if byte != b'\\' => text.push(char::from(byte)),
                 _ => _ = write!(text, "\\x{byte:02x}"),
             }
@@ -108,12 +101,4 @@ fn byte_string(bytes: &[u8]) -> String {
         "b\"{}\"",
         lines.collect::<Vec<_>>().join("\\\n            ")
     )
-}
-
-/// Clippy asks for separators from six digits on.
-fn mask(bits: u32) -> String {
-    match bits {
-        ..100_000 => bits.to_string(),
-        _ => grouped(bits.into()),
-    }
 }
