@@ -10,7 +10,6 @@ use std::{env, fs};
 
 use fsm_dsl::compile::compile_text_without_checks;
 use fsm_dsl::model::{Field, Machine, NodeId, Type};
-use fsm_dsl::rust::tables::FastTick;
 use fsm_dsl::rust::{self, Features};
 use fsm_random::{RandomMachine, Shape, THOROUGH, sample_size};
 use heck::{ToSnakeCase, ToUpperCamelCase};
@@ -36,10 +35,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn random(out: &Path) -> Result<String, Box<dyn Error>> {
     let (mut rust, mut visits) = (String::new(), String::new());
     let machines: usize = sample_size(30, 200);
-    // The loops over many enemies take long to compile, so only some machines get them: this many
-    // without a fast tick, and this many with one.
-    let mut wanted: [usize; 2] = sample_size([1, 5], [4, 36]);
-    let (mut hordes, horde_count) = (String::new(), wanted[0] + wanted[1]);
+    // The loops over many enemies take long to compile, so only some machines get them.
+    let horde_count: usize = sample_size(8, 80);
+    let mut hordes = Vec::new();
     let compiled = (0..machines as u64 * 4).filter_map(|seed| {
         let mut random = RandomMachine::often_timed(seed, Shape::FULL);
         random.own.insert_str(0, NO_WARNINGS);
@@ -70,19 +68,15 @@ fn random(out: &Path) -> Result<String, Box<dyn Error>> {
             visits,
             "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
         )?;
-        let is_fast = FastTick::derive(&program).is_some();
         // The first waits for a machine with an `f32` input, so that some horde meets NaN.
         let has_float = program.machine.inputs.iter().any(|it| it.ty == Type::Float);
-        if let Some(fewer) = wanted[usize::from(is_fast)].checked_sub(1)
-            && (has_float || !hordes.is_empty())
-        {
-            wanted[usize::from(is_fast)] = fewer;
-            writeln!(
-                hordes,
-                "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));"
-            )?;
+        if hordes.len() < horde_count && (has_float || !hordes.is_empty()) {
+            hordes.push(format!(
+                "visitor.visit::<s{seed}::M{seed}>(&crate::Case::random({seed}));\n"
+            ));
         }
     }
+    let hordes = hordes.concat();
     Ok(format!(
         "{rust}/// How many machines there are.\npub const MACHINES: usize = {machines};\n\
          /// How many of them [`visit_hordes`] visits.\npub const HORDES: usize = {horde_count};\n\
