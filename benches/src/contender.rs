@@ -1,5 +1,6 @@
 //! The ways to run a horde, behind one interface.
 
+use std::borrow::Borrow;
 use std::hint::black_box;
 use std::ops::Range;
 
@@ -23,6 +24,7 @@ pub trait Contender<W: Workload> {
 struct Frame<'a, W: Workload> {
     dt: Dt,
     inputs: &'a [Inputs<W>],
+    own_inputs: &'a [W::Own],
     answers: &'a [W::Answers],
     columns: (&'a W::Store, Range<usize>),
 }
@@ -34,14 +36,21 @@ impl<'a, W: Workload> Frame<'a, W> {
         Self {
             dt: round.dt,
             inputs: &round.inputs[rows.clone()],
+            own_inputs: &round.own_inputs[rows.clone()],
             answers: &round.answers[rows.clone()],
             columns: (&round.columns, rows),
         }
     }
+
+    #[inline]
+    fn inputs_of(&self, enemy: usize) -> impl Borrow<Inputs<W>> {
+        W::joined(&self.own_inputs[enemy], &self.inputs[0])
+    }
 }
 
 trait Horde<W: Workload> {
-    const READS_COLUMNS: bool = false;
+    /// Reads every input, in the form in which it takes them.
+    fn read_inputs(round: &Round<W>);
     fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally);
     fn send(&mut self, enemy: usize, event: Event<W>, frame: &Frame<W>, tally: &mut Tally);
     fn state_code(&self, enemy: usize) -> Option<u64>;
@@ -76,19 +85,16 @@ impl<W: Workload, H: Horde<W>> Contender<W> for Timed<H> {
     }
 
     fn look(&self, round: &Round<W>) -> Option<u64> {
-        black_box(if H::READS_COLUMNS {
-            W::read_columns(&round.columns, 0..round.inputs.len())
-        } else {
-            W::read_structs(&round.inputs)
-        });
-        round
-            .answers
-            .iter()
-            .for_each(|&answers| _ = black_box(answers));
+        H::read_inputs(round);
+        read_each(&round.answers);
         (0..round.count).try_fold(0_u64, |sum, enemy| {
             Some(sum.wrapping_add(self.0.state_code(enemy)?.wrapping_mul(enemy as u64 + 1)))
         })
     }
+}
+
+fn read_each<T: Copy>(values: &[T]) {
+    values.iter().for_each(|&value| _ = black_box(value));
 }
 
 /// A `Vec` of some library's machines, ticked in a loop.
@@ -124,19 +130,25 @@ pub fn ours<W: Workload, const INLINE: bool>(count: usize) -> [Entry<W>; 5] {
 struct OneByOne<E>(Vec<E>);
 
 impl<W: Workload, E: Enemy<W>> Horde<W> for OneByOne<E> {
+    fn read_inputs(round: &Round<W>) {
+        read_each(&round.own_inputs);
+    }
+
     #[inline]
     fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
-        let sensed = frame.inputs.iter().zip(frame.answers);
-        for (index, (enemy, (inputs, answers))) in self.0.iter_mut().zip(sensed).enumerate() {
+        let anyone = frame.inputs[0];
+        let sensed = frame.own_inputs.iter().zip(frame.answers);
+        for (index, (enemy, (own, answers))) in self.0.iter_mut().zip(sensed).enumerate() {
             tally.enemy = index;
-            enemy.tick(frame.dt, inputs, answers, tally);
+            enemy.tick(frame.dt, W::joined(own, &anyone).borrow(), answers, tally);
         }
     }
 
     #[inline]
     fn send(&mut self, enemy: usize, event: Event<W>, frame: &Frame<W>, tally: &mut Tally) {
         tally.enemy = enemy;
-        self.0[enemy].send(event, &frame.inputs[enemy], &frame.answers[enemy], tally);
+        let inputs = frame.inputs_of(enemy);
+        self.0[enemy].send(event, inputs.borrow(), &frame.answers[enemy], tally);
     }
 
     fn state_code(&self, enemy: usize) -> Option<u64> {
@@ -178,6 +190,10 @@ impl<W: Workload, const INLINE: bool> Enemy<W> for Generated<W, INLINE> {
 struct Slice<W, const INLINE: bool>(Vec<W>);
 
 impl<W: Workload, const INLINE: bool> Horde<W> for Slice<W, INLINE> {
+    fn read_inputs(round: &Round<W>) {
+        read_each(&round.inputs);
+    }
+
     #[inline]
     fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
         let act = |enemy, action| tally.act_for::<INLINE>(enemy, action);
@@ -208,7 +224,9 @@ impl<W: Workload, const INLINE: bool> Horde<W> for Slice<W, INLINE> {
 struct Crowd<W: Workload, const INLINE: bool>(W::Crowd);
 
 impl<W: Workload, const INLINE: bool> Horde<W> for Crowd<W, INLINE> {
-    const READS_COLUMNS: bool = true;
+    fn read_inputs(round: &Round<W>) {
+        black_box(W::read_columns(&round.columns, 0..round.inputs.len()));
+    }
 
     #[inline]
     fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {
@@ -228,7 +246,7 @@ impl<W: Workload, const INLINE: bool> Horde<W> for Crowd<W, INLINE> {
         W::send_in_crowd(
             &mut self.0,
             (enemy, event),
-            &frame.inputs[enemy],
+            frame.inputs_of(enemy).borrow(),
             frame.answers,
             act,
         );
@@ -242,7 +260,13 @@ impl<W: Workload, const INLINE: bool> Horde<W> for Crowd<W, INLINE> {
 struct Reading<const COLUMNS: bool>;
 
 impl<W: Workload, const COLUMNS: bool> Horde<W> for Reading<COLUMNS> {
-    const READS_COLUMNS: bool = COLUMNS;
+    fn read_inputs(round: &Round<W>) {
+        if COLUMNS {
+            Crowd::<W, true>::read_inputs(round)
+        } else {
+            Slice::<W, true>::read_inputs(round)
+        }
+    }
 
     #[inline]
     fn tick(&mut self, frame: &Frame<W>, tally: &mut Tally) {

@@ -15,7 +15,7 @@ pub trait Driven: Copy + 'static {
     /// `()` for a machine without queries.
     type Answers: Answering;
     type Crowd: FromIterator<Self>;
-    /// A `Vec` for each input.
+    /// A `Vec` for each input, or one value if the horde shares it.
     type Store;
 
     fn store_inputs(inputs: &[Self::Inputs]) -> Self::Store;
@@ -110,7 +110,8 @@ macro_rules! answered {
 }
 pub(crate) use answered;
 
-/// Implements [`Driven`] for a generated machine, given its module, its inputs and any answers.
+/// Implements [`Driven`] for a generated machine, given its module, each enemy's own inputs, any that
+/// a horde shares, and any answers.
 macro_rules! driven {
     (@answers) => { () };
     (@answers $answers:ty) => { $answers };
@@ -123,7 +124,11 @@ macro_rules! driven {
         move |action| act($enemy, action)
     }};
     (@game_of $_:ident $($asking:tt)+) => { driven!(@game $($asking)+) };
-    ($module:ident::$machine:ident { $($input:ident: $ty:ty),+ $(,)? } $(asks $asks:ty)?) => {
+    (
+        $module:ident::$machine:ident { $($input:ident: $ty:ty),* $(,)? }
+        $(shares { $($shared:ident: $shared_ty:ty),+ $(,)? })?
+        $(asks $asks:ty)?
+    ) => {
         const _: () = {
             use std::ops::Range;
             use std::time::Duration;
@@ -131,12 +136,18 @@ macro_rules! driven {
             use $crate::driven::{Driven, driven};
             use $crate::reading::read;
 
-            pub struct Store { $($input: Vec<$ty>),+ }
+            $crate::sharing::sharing!($machine { $($input: $ty),* } { $($($shared)+)? });
+
+            pub struct Store { $($input: Vec<$ty>,)* $($($shared: [$shared_ty; 1],)+)? }
 
             impl Store {
                 #[inline]
+                #[allow(unused_variables, reason = "a horde may share all its inputs")]
                 fn columns(&self, rows: Range<usize>) -> $module::Columns<'_> {
-                    $module::Columns { $($input: &self.$input[rows.clone()]),+ }
+                    $module::Columns {
+                        $($input: &self.$input[rows.clone()],)*
+                        $($($shared: &self.$shared,)+)?
+                    }
                 }
             }
 
@@ -149,18 +160,23 @@ macro_rules! driven {
                 type Store = Store;
 
                 fn store_inputs(inputs: &[Inputs]) -> Store {
-                    Store { $($input: inputs.iter().map(|each| each.$input).collect()),+ }
+                    Store {
+                        $($input: inputs.iter().map(|each| each.$input).collect(),)*
+                        $($($shared: [inputs[0].$shared],)+)?
+                    }
                 }
 
                 #[inline]
                 fn read_structs(inputs: &[Inputs]) -> u32 {
-                    inputs.iter().fold(0, |all, each| all $(^ read(&[each.$input]))+)
+                    inputs.iter().fold(0, |all, each| {
+                        all $(^ read(&[each.$input]))* $($(^ read(&[each.$shared]))+)?
+                    })
                 }
 
                 #[inline]
                 fn read_columns(store: &Store, rows: Range<usize>) -> u32 {
                     let columns = store.columns(rows);
-                    0 $(^ read(columns.$input))+
+                    0 $(^ read(columns.$input))* $($(^ read(columns.$shared))+)?
                 }
 
                 fn start(&mut self, inputs: &Inputs, answers: &Self::Answers) {

@@ -31,6 +31,7 @@ mod measure;
 mod monsters;
 mod periodic;
 mod reading;
+mod sharing;
 #[cfg(feature = "soldier")]
 mod soldier;
 mod summary;

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use crate::contender::Entry;
 use crate::driven::Driven;
+use crate::sharing::Sharing;
 use crate::tally::Tally;
 use crate::world::Regime;
 
@@ -16,7 +17,7 @@ pub type Event<W> = <W as Driven>::Event;
 pub const FRAME: Duration = Duration::from_micros(16_667);
 
 /// Implemented by the generated machine.
-pub trait Workload: Driven {
+pub trait Workload: Driven + Sharing<Inputs<Self>> {
     const NAME: &str;
     const HAS_EVENTS: bool = false;
     /// Enemies begin at any age up to this, or those that look about at intervals would all look at once.

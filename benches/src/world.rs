@@ -47,6 +47,8 @@ pub struct Round<W: Workload> {
     pub frames: usize,
     /// Frame after frame, the inputs of every enemy.
     pub inputs: Vec<Inputs<W>>,
+    /// The same without those that the horde shares.
+    pub own_inputs: Vec<W::Own>,
     pub columns: W::Store,
     pub answers: Vec<W::Answers>,
     /// The events between frames, each after the frame whose number it has.
@@ -167,6 +169,7 @@ impl<W: Workload> World<W> {
             dt,
             count: self.count,
             frames,
+            own_inputs: inputs.iter().map(W::own).collect(),
             columns: W::store_inputs(&inputs),
             inputs,
             answers,

@@ -1,4 +1,4 @@
-//! The Brawler: timers, choices, a var, and ranges that differ per enemy.
+//! The Brawler: timers, choices, a var, and ranges that the horde shares.
 //!
 //! rust-fsm has no guards and no data, so it would hold next to none of this, and sits out.
 
@@ -21,6 +21,7 @@ fsm_runtime::fsm!("src/brawler/brawler.fsm");
 driven!(brawler::Brawler {
     distance: f32,
     at_edge: bool,
+} shares {
     min_range: f32,
     max_range: f32,
     stun_resistance: i32,
@@ -109,15 +110,14 @@ impl Workload for Brawler {
         }
     }
 
-    fn resting(rng: &mut Rng) -> Inputs {
-        let level = rng.f32();
+    fn resting(_: &mut Rng) -> Inputs {
         Inputs {
             distance: 20.0,
             at_edge: false,
-            min_range: 3.5 + level,
-            max_range: 7.5 + level,
-            stun_resistance: rng.i32(2..5),
-            charge_range: 5.5 + level,
+            min_range: 4.0,
+            max_range: 8.0,
+            stun_resistance: 3,
+            charge_range: 6.0,
         }
     }
 

@@ -17,8 +17,8 @@ fsm_runtime::fsm!(
     "../examples/enemies/ghoul.fsm",
     "../examples/enemies/shaman.fsm"
 );
-driven!(ghoul::Ghoul { player: Id } asks Answers);
-driven!(shaman::Shaman { player: Id } asks Answers);
+driven!(ghoul::Ghoul {} shares { player: Id } asks Answers);
+driven!(shaman::Shaman {} shares { player: Id } asks Answers);
 answered!(monster by Answers {
     alive(who: Id) -> bool,
     distance(to: Id) -> f32,
