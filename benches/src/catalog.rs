@@ -41,6 +41,8 @@ pub struct Listed {
     pub dt: fn(Regime) -> Duration,
     pub inlined: fn(Trial) -> Result<Row, String>,
     pub called: fn(Trial) -> Result<Row, String>,
+    #[cfg(feature = "threads")]
+    pub threaded: fn(Trial) -> Result<Row, String>,
 }
 
 impl Listed {
@@ -51,6 +53,17 @@ impl Listed {
             dt: W::dt,
             inlined: measure::<W, true>,
             called: measure::<W, false>,
+            #[cfg(feature = "threads")]
+            threaded: crate::threads::measure::<W>,
+        }
+    }
+
+    pub fn trial(&self, regime: Regime, count: usize) -> Trial {
+        Trial {
+            regime,
+            count,
+            dt: (self.dt)(regime),
+            rounds: (4_000_000 / count).clamp(15, 400),
         }
     }
 }

@@ -87,13 +87,20 @@ impl<W: Workload, H: Horde<W>> Contender<W> for Timed<H> {
     fn look(&self, round: &Round<W>) -> Option<u64> {
         H::read_inputs(round);
         read_each(&round.answers);
-        (0..round.count).try_fold(0_u64, |sum, enemy| {
-            Some(sum.wrapping_add(self.0.state_code(enemy)?.wrapping_mul(enemy as u64 + 1)))
-        })
+        sum_of_states(0..round.count, |enemy| self.0.state_code(enemy))
     }
 }
 
-fn read_each<T: Copy>(values: &[T]) {
+pub fn sum_of_states(
+    mut enemies: Range<usize>,
+    code: impl Fn(usize) -> Option<u64>,
+) -> Option<u64> {
+    enemies.try_fold(0_u64, |sum, enemy| {
+        Some(sum.wrapping_add(code(enemy)?.wrapping_mul(enemy as u64 + 1)))
+    })
+}
+
+pub fn read_each<T: Copy>(values: &[T]) {
     values.iter().for_each(|&value| _ = black_box(value));
 }
 
@@ -111,20 +118,25 @@ pub fn one_by_one<W: Workload, E: Enemy<W>>(name: &'static str, count: usize) ->
 
 /// The cost of reading the inputs, and then our three interfaces.
 pub fn ours<W: Workload, const INLINE: bool>(count: usize) -> [Entry<W>; 5] {
-    let machines = || (0..count).map(aged::<W>);
+    let machines = (0..count).map(aged::<W>);
     [
         ("read structs", Box::new(Timed(Reading::<false>))),
         ("read columns", Box::new(Timed(Reading::<true>))),
         one_by_one::<W, Generated<W, INLINE>>("tick", count),
         (
             "tick_all",
-            Box::new(Timed(Slice::<W, INLINE>(machines().collect()))),
+            Box::new(Timed(Slice::<W, INLINE>(machines.collect()))),
         ),
-        (
-            "Crowd",
-            Box::new(Timed(Crowd::<W, INLINE>(machines().collect()))),
-        ),
+        crowd::<W, INLINE>("Crowd", count),
     ]
+}
+
+pub fn crowd<W: Workload, const INLINE: bool>(name: &'static str, count: usize) -> Entry<W> {
+    let machines = (0..count).map(aged::<W>);
+    (
+        name,
+        Box::new(Timed(Crowd::<W, INLINE>(machines.collect()))),
+    )
 }
 
 struct OneByOne<E>(Vec<E>);

@@ -14,9 +14,9 @@ pub trait Driven: Copy + 'static {
     type Action: Coded;
     /// `()` for a machine without queries.
     type Answers: Answering;
-    type Crowd: FromIterator<Self>;
+    type Crowd: FromIterator<Self> + Sync;
     /// A `Vec` for each input, or one value if the horde shares it.
-    type Store;
+    type Store: Sync;
 
     fn store_inputs(inputs: &[Self::Inputs]) -> Self::Store;
     /// Looks at every value once.
@@ -52,6 +52,14 @@ pub trait Driven: Copy + 'static {
         answers: &[Self::Answers],
         act: impl FnMut(usize, Self::Action),
     );
+    /// Ticks a crowd's two parts at once, each with its own tally. Gives their sum.
+    #[cfg(feature = "threads")]
+    fn tick_in_two(
+        crowd: &mut Self::Crowd,
+        dt: Duration,
+        columns: (&Self::Store, Range<usize>),
+        answers: &[Self::Answers],
+    ) -> u64;
     fn send_in_crowd(
         crowd: &mut Self::Crowd,
         sent: (usize, Self::Event),
@@ -63,7 +71,7 @@ pub trait Driven: Copy + 'static {
 }
 
 /// What one enemy's queries are told in one frame. Like inputs, it is drawn before the clock starts.
-pub trait Answering: Copy {
+pub trait Answering: Copy + Sync {
     /// Those under which a new enemy settles and stays.
     const RESTING: Self;
     fn draw(rng: &mut Rng) -> Self;
@@ -226,6 +234,25 @@ macro_rules! driven {
                     act: impl FnMut(usize, Action),
                 ) {
                     crowd.tick(dt, store.columns(rows), driven!(@game answers act $($asks)?));
+                }
+
+                #[cfg(feature = "threads")]
+                fn tick_in_two(
+                    crowd: &mut Self::Crowd,
+                    dt: Duration,
+                    (store, rows): (&Store, Range<usize>),
+                    answers: &[Self::Answers],
+                ) -> u64 {
+                    let columns = store.columns(rows);
+                    let mut jobs = crowd.parts(2).map(|mut part| move || {
+                        let mut tally = $crate::tally::Tally::default();
+                        let act = |enemy: usize, action: Action| tally.act_for::<true>(enemy, action);
+                        part.tick(dt, columns, driven!(@game answers act $($asks)?));
+                        tally.sum
+                    });
+                    let (first, second) = jobs.next().zip(jobs.next()).expect("the crowd is large");
+                    let (first, second) = rayon::join(first, second);
+                    first.wrapping_add(second)
                 }
 
                 #[inline(always)]

@@ -39,6 +39,12 @@ impl Filter {
         self.choose(&COUNTS, &COUNTS[..4], |count| count)
     }
 
+    /// The counts at which threads are compared.
+    #[cfg(feature = "threads")]
+    pub fn large_counts(&self) -> Vec<usize> {
+        self.choose(&COUNTS[3..], &COUNTS[3..], |count| count)
+    }
+
     pub fn actions(&self) -> Vec<&'static str> {
         self.choose(&ACTIONS, &[INLINED], |actions| actions)
     }

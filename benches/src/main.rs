@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p fsm-benches -- [WORD..]` prints the table of steps, or only the rows
 //! that the words name, as in `lecture calm 100000`. `1000000` and `called` run only when named.
+//! `threads` before such words sets a `Crowd` on two threads against one.
 //! `build` measures build times instead, `checks` the design checks, `lsp` the language server, and
 //! `cli` the commands and the studio.
 
@@ -37,6 +38,8 @@ mod soldier;
 mod summary;
 mod table;
 mod tally;
+#[cfg(feature = "threads")]
+mod threads;
 mod timer;
 #[cfg(feature = "tools")]
 mod tools;
@@ -67,6 +70,12 @@ fn run(words: Vec<String>) -> Result<(), String> {
         && let Some(result) = tools::print(word)
     {
         return result;
+    }
+    #[cfg(feature = "threads")]
+    if let [first, rest @ ..] = &words[..]
+        && first == "threads"
+    {
+        return threads::print(&Filter::new(rest.to_vec())?);
     }
     summary::print(&table::print(&Filter::new(words)?)?);
     Ok(())

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use crate::contender::ours;
+use crate::contender::{Entry, ours};
 use crate::workload::Workload;
 use crate::world::{Regime, World};
 
@@ -34,6 +34,13 @@ pub struct Trial {
 
 /// Fails if a contender's actions or states ever differ from the hand-written `match`'s.
 pub fn measure<W: Workload, const INLINE: bool>(trial: Trial) -> Result<Row, String> {
+    let mut entries = W::peers::<INLINE>(trial.count);
+    entries.extend(ours::<W, INLINE>(trial.count));
+    race(trial, entries)
+}
+
+/// Fails if a contender's actions or states ever differ from the first's.
+pub fn race<W: Workload>(trial: Trial, mut entries: Vec<Entry<W>>) -> Result<Row, String> {
     let Trial {
         regime,
         count,
@@ -41,8 +48,6 @@ pub fn measure<W: Workload, const INLINE: bool>(trial: Trial) -> Result<Row, Str
         rounds,
     } = trial;
     let mut world = World::<W>::new(regime, count, dt);
-    let mut entries = W::peers::<INLINE>(count);
-    entries.extend(ours::<W, INLINE>(count));
     let clock = clock_cost();
     let mut samples = vec![Vec::new(); entries.len()];
     let mut moved = 0.0;
@@ -69,10 +74,8 @@ pub fn measure<W: Workload, const INLINE: bool>(trial: Trial) -> Result<Row, Str
         }
         let differs = |checksum: &Option<_>| checksum.is_some() && *checksum != checksums[0];
         if let Some(index) = checksums.iter().position(differs) {
-            let name = entries[index].0;
-            return Err(format!(
-                "{name} and the hand-written match disagree in round {number}"
-            ));
+            let (name, first) = (entries[index].0, entries[0].0);
+            return Err(format!("`{name}` and `{first}` disagree in round {number}"));
         }
         if number >= WARM_UP_ROUNDS {
             moved += round.moved / rounds as f32;
@@ -131,5 +134,17 @@ mod tests {
     fn every_contender_behaves_alike_in_every_regime() {
         let found: Vec<_> = WORKLOADS.iter().flat_map(disagreements).collect();
         assert_eq!(found, [""; 0]);
+    }
+
+    #[cfg(feature = "threads")]
+    #[test]
+    fn two_threads_behave_as_one() {
+        for workload in WORKLOADS {
+            let trial = Trial {
+                rounds: 5,
+                ..workload.trial(Regime::Churn, 1_000)
+            };
+            assert_eq!((workload.threaded)(trial).err(), None, "{}", workload.name);
+        }
     }
 }

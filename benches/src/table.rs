@@ -1,7 +1,7 @@
 //! The table of ticks and sends, in Markdown.
 
 use crate::filter::{Filter, INLINED};
-use crate::measure::{Row, Trial};
+use crate::measure::Row;
 use crate::world::Regime;
 
 pub const BY_HAND: &str = "match";
@@ -41,13 +41,8 @@ pub fn print(filter: &Filter) -> Result<Vec<Line>, String> {
                     } else {
                         workload.called
                     };
-                    let trial = Trial {
-                        regime,
-                        count,
-                        dt: (workload.dt)(regime),
-                        rounds: (4_000_000 / count).clamp(15, 400),
-                    };
-                    let row = measure(trial).map_err(|reason| format!("{label}: {reason}"))?;
+                    let row = measure(workload.trial(regime, count))
+                        .map_err(|reason| format!("{label}: {reason}"))?;
                     let line = Line {
                         workload: workload.name,
                         regime,
