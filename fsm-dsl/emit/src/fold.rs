@@ -1,6 +1,6 @@
 //! What is known at build time of a step under way, and expressions simplified by it.
 
-use fsm_dsl_ir::model::{Comparison, NodeId, Op, RuleId, Step, Value};
+use fsm_dsl_ir::model::{Comparison, NodeId, Op, RuleId, Step, Value, VarId};
 use fsm_dsl_ir::program::{
     Expr, FlagId, Place, Program, RegionId, RouteId, TempId, TimerId, TimingKind, Wait,
 };
@@ -15,6 +15,8 @@ pub(super) struct Known {
     pub cursors: Map<RegionId, Option<NodeId>>,
     /// One flag that is known.
     pub flag: Option<(FlagId, bool)>,
+    /// The vars that have been given constants.
+    pub vars: Map<VarId, Value>,
     /// What reading a temp gives, if not its zero: a value, or the temp itself.
     pub temps: Map<TempId, Expr>,
     /// The route is that of the first of these whose condition is true.
@@ -67,6 +69,10 @@ impl Folder<'_> {
                 Some(value) => value.clone(),
                 None => Expr::Const(program.temps[*temp].ty.zero()),
             },
+            Expr::Get(Place::Var(var)) => known
+                .vars
+                .get(var)
+                .map_or(expr.clone(), |it| Expr::Const(*it)),
             // A machine that has been stopped takes no fast path.
             Expr::Get(Place::Flag(FlagId::STOPPED)) => Expr::FALSE,
             Expr::Get(Place::Flag(flag)) => match known.flag {

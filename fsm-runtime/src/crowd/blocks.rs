@@ -121,7 +121,7 @@ impl<M: Tables> Chunk for Blocks<'_, '_, M> {
     }
 
     #[inline]
-    fn observe(&self, level: Level, _: Micros, planes: &mut M::Planes) {
+    fn observe(&mut self, level: Level, _: Micros, planes: &mut M::Planes) {
         for (block, first) in self.blocks.iter().zip((0..self.len).step_by(LANES)) {
             observe_block(
                 level,
@@ -135,7 +135,7 @@ impl<M: Tables> Chunk for Blocks<'_, '_, M> {
     }
 
     #[inline]
-    fn pass_time(&mut self, level: Level, _: Micros, outcomes: &Plane) {
+    fn pass_time(&mut self, level: Level, _: Micros, outcomes: &mut Plane) {
         if const { M::WRITTEN[NO_SHAPE as usize] != 0 || M::HAS_UNLISTED_FIELDS } {
             for (block, first) in self.blocks.iter_mut().zip((0..self.len).step_by(LANES)) {
                 pass_block(

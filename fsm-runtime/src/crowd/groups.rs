@@ -27,9 +27,9 @@ pub(super) trait Chunk {
 
     fn len(&self) -> usize;
     /// Fills the planes by [`Tables::observe`], on copies.
-    fn observe(&self, level: Level, dt: Micros, planes: &mut <Self::Machine as Stored>::Planes);
+    fn observe(&mut self, level: Level, dt: Micros, planes: &mut <Self::Machine as Stored>::Planes);
     /// Lets time pass for the enemies whose outcomes are passive.
-    fn pass_time(&mut self, level: Level, dt: Micros, outcomes: &Plane);
+    fn pass_time(&mut self, level: Level, dt: Micros, outcomes: &mut Plane);
     /// A machine as the tick began, and its inputs.
     fn get(&self, enemy: usize) -> (Self::Machine, <Self::Machine as Stored>::Row);
     /// Takes a machine through the tick, by work that changes only these fields.
@@ -107,7 +107,7 @@ impl<M: Stored> Scratch<M> {
             groups.link::<M>(usize::from(groups.busy[position]) % CHUNK);
         }
         groups.drain(chunk, dt, usize::from(M::FIRST_ROUTER)..shape_count::<M>());
-        chunk.pass_time(level, dt, &groups.outcomes);
+        chunk.pass_time(level, dt, &mut groups.outcomes);
         groups.drain(chunk, dt, usize::from(FROZEN)..usize::from(M::FIRST_ROUTER));
     }
 }

@@ -49,9 +49,9 @@ pub trait Stored: Copy {
     /// Stores the fields that have a bit, and the unlisted. Adds `owed` to the lazy timers.
     #[doc(hidden)]
     fn store(self, lanes: &mut Self::Lanes, lane: usize, owed: u32, fields: u128);
-    /// Assigns without a branch.
+    /// Becomes, without a branch, a copy of itself for which `dt` has passed.
     #[doc(hidden)]
-    fn set_if(&mut self, condition: bool, other: Self);
+    fn set_if(&mut self, condition: bool, later: Self, dt: u64);
 
     #[doc(hidden)]
     fn lengths(columns: &Self::Columns<'_>) -> impl IntoIterator<Item = usize>;
@@ -143,8 +143,9 @@ macro_rules! crowd {
                 }
 
                 #[inline(always)]
-                fn set_if(&mut self, condition: bool, other: Self) {
-                    $($crate::fast::set_if(condition, &mut self.$field, other.$field);)*
+                fn set_if(&mut self, condition: bool, later: Self, dt: u64) {
+                    let dt = $crate::fast::select(condition, $crate::Timer::armed(dt), $crate::Timer::ZERO).left();
+                    $($crate::crowd!(@set_if $mode condition, self.$field, later.$field, dt);)*
                 }
 
                 #[inline(always)]
@@ -207,6 +208,10 @@ macro_rules! crowd {
     (@load lazy $timer:expr, $owed:expr) => { $timer.after($owed.into()) };
     (@store plain $value:expr, $owed:expr) => { $value };
     (@store lazy $timer:expr, $owed:expr) => { $timer.before($owed) };
+    (@set_if plain $condition:expr, $place:expr, $later:expr, $dt:expr) => {
+        $crate::fast::set_if($condition, &mut $place, $later)
+    };
+    (@set_if lazy $condition:expr, $timer:expr, $later:expr, $dt:expr) => { $timer.advance($dt) };
     (@acting $machine:ident) => {
         /// Many of these machines, stored in columns and ticked with vector instructions.
         pub type Crowd = $crate::Crowd<$machine>;

@@ -1,6 +1,6 @@
 //! `tick_all` with vector instructions: a crowd's passes, over slices of structs.
 
-use core::slice;
+use core::hint::black_box;
 use core::time::Duration;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -15,6 +15,9 @@ use crate::machine::check_lengths;
 const SAMPLE: usize = 16;
 /// With fewer enemies, clearing the scratch space costs more than the passes save.
 const FEWEST_FOR_PASSES: usize = 256;
+const WORD: usize = size_of::<u64>();
+/// LLVM vectorises a loop over structs well only if it moves them as whole words, and no more than these.
+const MOST_WORDS: usize = 8;
 
 /// Ticks every machine with the inputs at its index.
 ///
@@ -78,7 +81,7 @@ fn tick_chunks<M: Driven<G>, G: ?Sized>(
     for first in (0..machines.len()).step_by(CHUNK) {
         let (machines, inputs) = (&mut machines[first..], &inputs[first..]);
         let len = machines.len().min(CHUNK);
-        if const { !is_one_word::<M>() } && is_uniform(machines, &inputs[0]) {
+        if const { size_of::<M>() > WORD } && is_uniform(machines, &inputs[0]) {
             one_by_one(&mut machines[..len], first, dt, inputs, game);
         } else {
             let mut chunk = Slices { machines, inputs };
@@ -103,21 +106,6 @@ fn is_uniform<M: Tables>(machines: &[M], inputs: &M::Row) -> bool {
     pairs.filter(|pair| rows(pair[0]) != rows(pair[1])).count() <= SAMPLE / 4
 }
 
-const fn is_one_word<M>() -> bool {
-    matches!(size_of::<M>(), 1 | 2 | 4 | 8)
-}
-
-/// The instruction set for the loops over structs.
-#[inline]
-fn for_structs<M: Tables>(level: Level) -> Level {
-    // With AVX-512, the fields of a long struct are fetched by gathers, which are slower than loads.
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if size_of::<M>().max(size_of::<M::Row>()) > 32 {
-        return level.as_avx2().map_or(level, Level::Avx2);
-    }
-    level
-}
-
 /// The chunk at the start of these.
 struct Slices<'a, M: Tables> {
     machines: &'a mut [M],
@@ -133,15 +121,36 @@ impl<M: Tables> Chunk for Slices<'_, M> {
     }
 
     #[inline]
-    fn observe(&self, level: Level, dt: Micros, planes: &mut M::Planes) {
-        let (machines, inputs) = (&*self.machines, self.inputs);
-        dispatch!(for_structs::<M>(level), simd => observe(simd, machines, dt, inputs, planes));
+    fn observe(&mut self, level: Level, dt: Micros, planes: &mut M::Planes) {
+        // A vectorised loop over structs leaves at least one to scalar code, and so a whole
+        // vector's worth, unless there are some to spare.
+        self.each(
+            level,
+            CHUNK + 2,
+            planes,
+            #[inline(always)]
+            move |planes, enemy, machine, inputs| {
+                { *machine }.observe(
+                    dt,
+                    inputs,
+                    #[inline(always)]
+                    |plane, byte| planes.as_mut()[plane].0[enemy] = byte,
+                );
+            },
+        );
     }
 
     #[inline]
-    fn pass_time(&mut self, level: Level, dt: Micros, outcomes: &Plane) {
-        let (machines, inputs) = (&mut *self.machines, self.inputs);
-        dispatch!(for_structs::<M>(level), simd => pass_time(simd, machines, dt, inputs, outcomes));
+    fn pass_time(&mut self, level: Level, dt: Micros, outcomes: &mut Plane) {
+        self.each(
+            level,
+            CHUNK,
+            outcomes,
+            #[inline(always)]
+            move |outcomes, enemy, machine, inputs| {
+                machine.pass_time_if(outcomes.0[enemy], dt, inputs);
+            },
+        );
     }
 
     #[inline(always)]
@@ -155,45 +164,73 @@ impl<M: Tables> Chunk for Slices<'_, M> {
     }
 }
 
+impl<M: Tables> Slices<'_, M> {
+    /// Works on up to `most` enemies. `planes` is apart from the work, so that the compiler knows
+    /// that it overlaps nothing.
+    #[inline(always)]
+    fn each<P>(
+        &mut self,
+        level: Level,
+        most: usize,
+        planes: &mut P,
+        work: impl Fn(&mut P, usize, &mut M, &M::Row) + Copy,
+    ) {
+        let len = self.machines.len().min(self.inputs.len()).min(most);
+        let (machines, inputs) = (&mut self.machines[..len], &self.inputs[..len]);
+        if const { fills_words::<M>(1) } {
+            dispatch!(level, simd => in_words::<_, _, _, 1>(simd, machines, inputs, planes, work));
+        } else if const { fills_words::<M>(2) } {
+            dispatch!(level, simd => in_words::<_, _, _, 2>(simd, machines, inputs, planes, work));
+            if len % 2 == 1 {
+                work(planes, len - 1, &mut machines[len - 1], &inputs[len - 1]);
+            }
+        } else {
+            dispatch!(level, simd => singly(simd, machines, inputs, planes, work));
+        }
+    }
+}
+
+/// Whether so many machines are a few whole words, or a part of one that is loaded at once.
+const fn fills_words<M>(count: usize) -> bool {
+    let size = count * size_of::<M>();
+    (size.is_multiple_of(WORD) || size.is_power_of_two()) && size <= MOST_WORDS * WORD
+}
+
 #[inline]
-fn observe<S: Simd, M: Tables>(
+fn in_words<S: Simd, M: Tables, P, const COUNT: usize>(
     _: S,
-    machines: &[M],
-    dt: Micros,
+    machines: &mut [M],
     inputs: &[M::Row],
-    planes: &mut M::Planes,
+    planes: &mut P,
+    work: impl Fn(&mut P, usize, &mut M, &M::Row),
 ) {
-    let planes = planes.as_mut();
-    // A vectorised loop over structs leaves at least one to scalar code, and so a whole vector's
-    // worth, unless there is one to spare.
-    for enemy in 0..machines.len().min(inputs.len()).min(CHUNK + 1) {
-        { machines[enemy] }.observe(
-            dt,
-            &inputs[enemy],
-            #[inline(always)]
-            |plane, byte| planes[plane].0[enemy] = byte,
-        );
+    let spare = machines[0];
+    let (machines, inputs) = (
+        machines.as_chunks_mut::<COUNT>().0,
+        inputs.as_chunks::<COUNT>().0,
+    );
+    for at in 0..machines.len().min(inputs.len()).min((CHUNK + 2) / COUNT) {
+        // An assignment is compiled field by field, but a swap of slices word by word.
+        let (mut group, place) = ([spare; COUNT], &mut machines[at]);
+        group.swap_with_slice(place);
+        for it in 0..COUNT {
+            work(planes, at * COUNT + it, &mut group[it], &inputs[at][it]);
+        }
+        group.swap_with_slice(place);
     }
 }
 
 #[inline]
-fn pass_time<S: Simd, M: Tables>(
+fn singly<S: Simd, M: Tables, P>(
     _: S,
     machines: &mut [M],
-    dt: Micros,
     inputs: &[M::Row],
-    outcomes: &Plane,
+    planes: &mut P,
+    work: impl Fn(&mut P, usize, &mut M, &M::Row),
 ) {
-    let spare = machines[0];
-    for enemy in 0..machines.len().min(inputs.len()).min(CHUNK) {
-        if const { is_one_word::<M>() } {
-            // An assignment is compiled field by field, but a swap of slices word by word.
-            let (mut machine, place) = ([spare], slice::from_mut(&mut machines[enemy]));
-            machine.swap_with_slice(place);
-            machine[0].pass_time_if(outcomes.0[enemy], dt, &inputs[enemy]);
-            machine.swap_with_slice(place);
-        } else {
-            machines[enemy].pass_time_if(outcomes.0[enemy], dt, &inputs[enemy]);
-        }
+    for enemy in 0..machines.len().min(inputs.len()).min(CHUNK + 2) {
+        // Keeps LLVM from building vectors out of single fields, which is slower.
+        black_box(());
+        work(planes, enemy, &mut machines[enemy], &inputs[enemy]);
     }
 }

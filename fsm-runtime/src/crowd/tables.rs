@@ -66,9 +66,9 @@ pub trait Tables: Stored {
     /// The same if the outcome is passive, without a branch.
     #[inline(always)]
     fn pass_time_if(&mut self, outcome: u8, dt: Micros, inputs: &Self::Row) {
-        let mut later = *self;
+        let (mut later, is_passive) = (*self, outcome < Self::PASSIVE);
         later.pass_time(dt, inputs);
-        self.set_if(outcome < Self::PASSIVE, later);
+        self.set_if(is_passive, later, dt);
     }
     /// Runs the task for one of its own shapes.
     fn by_shape(shape: u8, task: impl ShapeTask);

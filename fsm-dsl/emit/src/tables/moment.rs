@@ -56,6 +56,7 @@ pub(super) fn minus(time: Expr, less: Expr) -> Expr {
         (Expr::Const(Value::Duration(time)), Expr::Const(Value::Duration(less))) => {
             self::time(time.saturating_sub(*less))
         }
+        _ if time == Expr::NO_TIME => time,
         _ => Expr::Apply(Op::SubTime, vec![time, less]),
     }
 }

@@ -24,6 +24,7 @@ pub(super) struct Path<'a> {
     /// What the searches wrote, once they are over.
     pub searches_wrote: Option<Footprint>,
     pub has_updated: bool,
+    pub has_offered: bool,
     /// The timed rules whose turn has not come.
     pub untried: Vec<RuleId>,
     /// Whether it is the moment of a timed rule.
@@ -37,6 +38,8 @@ pub(super) struct Path<'a> {
 #[derive(Clone)]
 pub(super) enum Work<'a> {
     Run(&'a [Stmt]),
+    /// Does a statement that leads nowhere else.
+    Effect(&'a Stmt),
     /// Where a `Return` goes on.
     Caller,
     /// Leaves the tick to the ordinary code if this is true.

@@ -2,9 +2,10 @@
 //! costs less than a jump that cannot be predicted.
 
 use fsm_core::arith::Micros;
-use fsm_dsl_ir::model::{NodeId, Op, Value};
+use fsm_dsl_ir::model::{NodeId, Op, Value, VariantId};
 use fsm_dsl_ir::program::{Block, CellId, Expr, FlagId, Place, Program, RegionId, Stmt, Wait};
 use fsm_dsl_ir::sorted::Map;
+use index_vec::Idx;
 
 use super::moment::LATE;
 use super::tree::{Tree, edit_terms, exprs_mut};
@@ -120,6 +121,7 @@ impl Ending {
                 Expr::Const(Value::Int(it)) => *it = 0,
                 Expr::Const(Value::Float(it)) => *it = 0.0,
                 Expr::Const(Value::Duration(it)) => *it = 0,
+                Expr::Const(Value::Enum(_, it)) => *it = VariantId::from_usize(0),
                 _ => {}
             });
         }

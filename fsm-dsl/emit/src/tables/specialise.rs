@@ -4,13 +4,15 @@
 
 use std::mem;
 
-use fsm_dsl_ir::model::{NodeId, RuleId};
-use fsm_dsl_ir::program::{Block, Expr, Place, Plan, Program, RegionId, Stmt, Subject, Turn};
+use fsm_dsl_ir::model::{NodeId, RuleId, Value};
+use fsm_dsl_ir::program::{
+    Block, Expr, Place, Plan, Program, RegionId, RouteId, Stmt, Subject, Turn,
+};
 use index_vec::Idx;
 
 use super::path::{Path, Work};
 use super::tree::{self, Tree};
-use crate::fold::{Folder, Known};
+use crate::fold::{Folder, Known, constant};
 use crate::footprint::{Footprint, Part};
 use crate::updates::Updates;
 
@@ -28,6 +30,8 @@ pub(super) struct End {
     pub code: Block,
     /// What the whole way here writes, in its searches and in all.
     pub writes: Phased,
+    /// Whether it offers a raised event.
+    pub has_offered: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -92,6 +96,7 @@ impl<'a> Specialiser<'a> {
             ..Path::default()
         };
         path.known.cursor = Some(cursor);
+        path.known.routes = vec![(Expr::TRUE, RouteId::from_usize(0))];
         path.known.cursors.insert(self.region, Some(cursor));
         self.lineage = self.active(&path.known);
         let rules = (self.lineage.iter()).flat_map(|&node| &program.machine.nodes[node].rules);
@@ -167,6 +172,7 @@ impl<'a> Specialiser<'a> {
         Some(End {
             code: path.code,
             writes,
+            has_offered: path.has_offered,
         })
     }
 
@@ -200,6 +206,7 @@ impl<'a> Specialiser<'a> {
                 let arms = [vec![Work::GiveUpIf(Expr::TRUE)], Vec::new()];
                 return self.test(doubt, arms, path);
             }
+            Work::Effect(stmt) => self.effect(stmt, path)?,
             Work::Moment(rule) => self.begin_moment(rule, path)?,
             Work::Searched => self.end_searches(path)?,
             Work::Offer(_) if path.queue.is_empty() => {}
@@ -212,6 +219,7 @@ impl<'a> Specialiser<'a> {
                 self.folder.spend()?;
                 let search;
                 (search, path.is_late) = path.queue.pop_front()?;
+                path.has_offered = true;
                 path.pending.push(Work::Offer(is_over));
                 path.call(search.map_or(&[], |it| &program.procs[it].body));
             }
@@ -279,9 +287,19 @@ impl<'a> Specialiser<'a> {
                 let weights = arms
                     .iter()
                     .map(|it| Some((self.fold(&it.0, path)?, Block::new())));
-                let fork = Stmt::Pick(weights.collect::<Option<_>>()?, Block::new());
-                let arms = stmt.blocks().into_iter().map(run);
-                return Some(Some(Stop::Fork(fork, arms.collect())));
+                let weights = weights.collect::<Option<Vec<_>>>()?;
+                let is_sure = |it: &(Expr, _)| matches!(it.0, Expr::Const(Value::Int(1..)));
+                let count = weights.len() + usize::from(!weights.iter().any(is_sure));
+                let arms = stmt.blocks().into_iter().take(count).map(run).collect();
+                return Some(Some(Stop::Fork(Stmt::Pick(weights, Block::new()), arms)));
+            }
+            // A rule that keeps a var true need not keep the enemy busy.
+            Stmt::Set(place @ Place::Var(_), Expr::Const(Value::Bool(value)))
+                if path.code.is_empty() && !path.has_forked =>
+            {
+                let is_set = Expr::Get(*place);
+                let changes = if *value { !is_set } else { is_set };
+                return self.test(changes, [vec![Work::Effect(stmt)], Vec::new()], path);
             }
             Stmt::EachMoment(_, search) => path.begin([Work::Run(search), Work::Searched]),
             Stmt::Turn(Turn::Polled, rules) => {
@@ -361,6 +379,12 @@ impl<'a> Specialiser<'a> {
                 if let Stmt::Set(Place::Temp(it), _) | Stmt::Draw(_, it) | Stmt::Ask(.., it) = stmt
                 {
                     path.known.forget(it);
+                }
+                if let Stmt::Set(Place::Var(var), ref value) = stmt {
+                    _ = match constant(value) {
+                        Some(value) => path.known.vars.insert(var, value),
+                        None => path.known.vars.remove(&var),
+                    };
                 }
                 path.emit(program, stmt);
             }

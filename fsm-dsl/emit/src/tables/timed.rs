@@ -149,7 +149,9 @@ impl<'a> Specialiser<'a> {
             path.begin([Work::GiveUpIf(doubt)]);
         }
         let left = late.into_iter().fold(wait, minus);
-        path.emit(program, Stmt::Arm(cell, Wait::Exactly(left)));
+        if left != Expr::Left(cell) {
+            path.emit(program, Stmt::Arm(cell, Wait::Exactly(left)));
+        }
         Some(())
     }
 

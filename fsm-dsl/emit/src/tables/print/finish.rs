@@ -1,6 +1,6 @@
 //! The code of the shapes and the routers.
 
-use fsm_dsl_ir::model::Value;
+use fsm_dsl_ir::model::{Type, Value};
 use fsm_dsl_ir::program::{Expr, Place, Stmt};
 
 use super::FIRST_SHAPE;
@@ -42,10 +42,13 @@ impl Printer<'_> {
         };
         for (shape, router) in (first_router..).zip(&outcomes.routers) {
             put!(out, "{shape} => return {{");
-            self.tree(out, router, &scope, &|out, leaf| {
-                put!(out, "{}", outcomes.number(*leaf))
-            });
-            out.push_str("},\n");
+            let numbered = router.try_map(&|it| Some(Expr::int(outcomes.number(*it).into())));
+            if let Some(router) = numbered.map(without_jumps) {
+                self.tree(out, &router, &scope, &|out, it| {
+                    put!(out, "{}", self.expr(it, &scope))
+                });
+            }
+            out.push_str("} as u8,\n");
         }
         out.push_str("_ => {} } run_meters(self, tick_dt, inputs); outcome }\n");
     }
@@ -230,4 +233,19 @@ fn of_ending(values: impl Iterator<Item = String>) -> String {
         return values.swap_remove(0);
     }
     format!("(const {{ &[{}] }})[at]", list(values))
+}
+
+/// Makes each test whose arms do nothing a choice of values, which cannot be mispredicted.
+fn without_jumps(router: Tree<Expr>) -> Tree<Expr> {
+    let Tree::Fork(code, fork, arms) = router else {
+        return router;
+    };
+    let arms = Vec::from_iter(arms.into_iter().map(without_jumps));
+    match (&code[..], &fork, &arms[..]) {
+        ([], Stmt::If(condition, ..), [Tree::Leaf(then), Tree::Leaf(otherwise)]) => {
+            let parts = [condition, then, otherwise].map(Expr::clone);
+            Tree::Leaf(Expr::If(Type::Int, Box::new(parts)))
+        }
+        _ => Tree::Fork(code, fork, arms),
+    }
 }
