@@ -6,6 +6,7 @@
 use core::ops::{DerefMut, Range};
 
 use crate::arith::Micros;
+use crate::rarely;
 use crate::timer::millis;
 
 /// The longest tick that loses no time. A longer one is a stall.
@@ -24,9 +25,21 @@ const HELD: u64 = 2;
 /// It falls due at the tick's end. More than this is earlier by the difference.
 const AT_END: u64 = 3;
 
-/// When something happens: the lateness of the timed rule that set it off, if one did.
+/// When something happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment(Option<u32>);
+pub struct Moment {
+    late: u32,
+    /// Whether a timed rule set it off on time, so that what it starts can fall due in this tick.
+    is_timed: bool,
+}
+
+impl Moment {
+    /// The tick's end, at which all else happens.
+    const END: Self = Self {
+        late: 0,
+        is_timed: false,
+    };
+}
 
 /// The timed rules and cooldowns of one step, each with a slot that starts as zero.
 ///
@@ -37,11 +50,12 @@ pub struct Agenda<R, C> {
     rules: R,
     /// What each rule's clock shows at the tick's end. The timer itself may stop in a long stall.
     clocks: R,
-    /// One more than the lateness of each that has run out in this tick.
+    /// One more than the time from the tick's start at which each runs out. Zero is for one
+    /// that does not in this tick.
     cooldowns: C,
     dt: Micros,
     is_stall: bool,
-    /// The slot value of the rules that this search tries; zero before the first.
+    /// This search tries the rules whose slots are no less. At the tick's end it is [`HELD`].
     level: u64,
     is_first_search: bool,
     has_tried: bool,
@@ -94,7 +108,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
             is_first_search: false,
             has_tried: false,
             moments: 0,
-            now: Moment(None),
+            now: Moment::END,
             paused: 0,
         }
     }
@@ -130,38 +144,55 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     #[inline]
     pub fn foresee_cooldown(&mut self, cooldown: usize, left: Micros) {
         // The machine may have started in this step, and started the cooldown then.
-        self.cooldowns[cooldown] = if left > 0 {
-            runs_out_after(left, self.dt)
-        } else {
-            0
-        };
+        self.cooldowns[cooldown] = left.wrapping_add(u64::from(left > 0));
+    }
+
+    /// Begins the search that every tick has, at the earliest moment at which a rule is due.
+    #[inline]
+    pub fn first_search(&mut self) {
+        (self.now, self.is_first_search) = (Moment::END, true);
+        self.level = level_of(self.earliest());
+    }
+
+    /// Ends the first search, and is false if no rule is left for [another](Self::next_search).
+    #[inline]
+    pub fn has_more(&mut self) -> bool {
+        if self.earliest() >= HELD {
+            rarely();
+            return true;
+        }
+        self.now = Moment::END;
+        false
     }
 
     /// Goes on to the earliest moment at which a rule is still to be tried, and is false if there
-    /// is none. A tick always has a first search.
+    /// is none.
     #[inline]
     pub fn next_search(&mut self) -> bool {
-        self.now = Moment(None);
-        self.is_first_search = self.level == 0;
-        if core::mem::take(&mut self.has_tried) {
-            self.moments += 1;
-            self.is_stall |= self.moments >= MOST_MOMENTS;
-        } else if !self.is_first_search {
+        (self.now, self.is_first_search) = (Moment::END, false);
+        let has_tried = core::mem::take(&mut self.has_tried);
+        self.moments += u32::from(has_tried);
+        self.is_stall |= self.moments >= MOST_MOMENTS;
+        if !has_tried {
             // No search can reach these: their states have been exited.
-            let level = self.level;
-            for slot in self.rules.iter_mut().filter(|slot| is_at(**slot, level)) {
-                *slot = CLOSED;
+            for slot in self.rules.iter_mut() {
+                *slot = if *slot < self.level { *slot } else { CLOSED };
             }
         }
-        let earliest = self.rules.iter().fold(CLOSED, |most, slot| most.max(*slot));
-        self.level = earliest.max(AT_END);
-        self.is_first_search || earliest >= HELD
+        let earliest = self.earliest();
+        self.level = level_of(earliest);
+        earliest >= HELD
+    }
+
+    #[inline]
+    fn earliest(&self) -> u64 {
+        self.rules.iter().fold(CLOSED, |most, slot| most.max(*slot))
     }
 
     /// Whether this search tries the polled rules. They happen at the tick's end.
     #[inline]
     pub fn polls(&mut self) -> bool {
-        self.now = Moment(None);
+        self.now = Moment::END;
         self.is_first_search
     }
 
@@ -169,13 +200,48 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     #[inline]
     pub fn tries(&mut self, rule: usize) -> bool {
         let slot = self.rules[rule];
-        if !is_at(slot, self.level) {
+        if slot < self.level {
             return false;
         }
         (self.rules[rule], self.has_tried) = (CLOSED, true);
-        let late = slot.checked_sub(AT_END).filter(|_| !self.is_stall);
-        self.now = Moment(late.and_then(|late| late.try_into().ok()));
+        let is_timed = (slot >= AT_END) & !self.is_stall;
+        // It fits, since the tick is an ordinary one.
+        let late = if is_timed { (slot - AT_END) as u32 } else { 0 };
+        self.now = Moment { late, is_timed };
         true
+    }
+
+    /// [`tries`](Self::tries), for a rule that is never active beside another timed one. Its turn
+    /// needs no comparing, so it is [foreseen](Self::foresee) only when the first search reaches it.
+    /// The caller says whether this is that, since it knows at compile time.
+    #[inline]
+    pub fn tries_lone(
+        &mut self,
+        is_first_search: bool,
+        rule: usize,
+        elapsed: Micros,
+        wait: Micros,
+    ) -> bool {
+        if is_first_search {
+            self.foresee(rule, elapsed, wait);
+            self.level = level_of(self.rules[rule]);
+        }
+        self.tries(rule)
+    }
+
+    /// The same from its countdown.
+    #[inline]
+    pub fn tries_lone_countdown(
+        &mut self,
+        is_first_search: bool,
+        rule: usize,
+        left: Micros,
+    ) -> bool {
+        if is_first_search {
+            self.foresee_countdown(rule, left);
+            self.level = level_of(self.rules[rule]);
+        }
+        self.tries(rule)
     }
 
     /// Whether this search has tried a timed rule.
@@ -205,7 +271,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
         self.rules[rule] = match (self.rules[rule], due_after(wait, self.clocks[rule])) {
             (CLOSED, _) => CLOSED,
             (HELD, AT_END..) => HELD,
-            (_, due) => due.min(self.level),
+            (_, due) => due.min(self.level.max(AT_END)),
         };
     }
 
@@ -213,9 +279,13 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     #[inline]
     pub fn start(&mut self, rule: usize, wait: Micros) -> Micros {
         self.clocks[rule] = self.late();
-        self.rules[rule] = match self.now {
-            Moment(Some(late)) => due_after(wait, late.into()),
-            Moment(None) => CLOSED,
+        self.rules[rule] = match self.now.is_timed {
+            false => CLOSED,
+            true if wait > self.late() => RUNNING,
+            true => {
+                rarely();
+                due_after(wait, self.late())
+            }
         };
         wait.saturating_sub(self.late())
     }
@@ -274,20 +344,29 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     /// Starts a cooldown, and gives what is left of it at the tick's end.
     #[inline]
     pub fn start_cooldown(&mut self, cooldown: usize, wait: Micros) -> Micros {
-        let late = match self.now {
-            Moment(Some(late)) => late.into(),
-            Moment(None) if self.is_stall => 0,
-            Moment(None) => self.cooldowns[cooldown].saturating_sub(1),
+        let late = match self.now.is_timed | self.is_stall {
+            true => self.late(),
+            false => self.ran_out(cooldown).unwrap_or(0),
         };
-        self.cooldowns[cooldown] = runs_out_after(wait, late);
+        self.cooldowns[cooldown] = match late.checked_sub(wait) {
+            Some(over) => (self.dt - over).wrapping_add(1),
+            None => 0,
+        };
         wait.saturating_sub(late)
+    }
+
+    /// The lateness of a cooldown that has run out in this tick.
+    #[inline]
+    fn ran_out(&self, cooldown: usize) -> Option<Micros> {
+        self.dt
+            .checked_sub(self.cooldowns[cooldown].checked_sub(1)?)
     }
 
     /// How long before the tick's end it is now.
     #[inline]
     #[must_use]
     pub fn late(&self) -> Micros {
-        self.now.0.map_or(0, Micros::from)
+        self.now.late.into()
     }
 
     /// The time on a clock now, from that at the tick's end.
@@ -301,7 +380,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     #[inline]
     #[must_use]
     pub fn left(&self, cooldown: usize, at_end: Micros) -> Micros {
-        match self.cooldowns[cooldown].checked_sub(1) {
+        match self.ran_out(cooldown) {
             Some(ran_out) => self.late().saturating_sub(ran_out),
             None if at_end == 0 => 0,
             None => at_end.saturating_add(self.late()),
@@ -330,17 +409,10 @@ fn due_after(wait: Micros, to_end: Micros) -> u64 {
         .map_or(RUNNING, |late| late.saturating_add(AT_END))
 }
 
-/// The same of a cooldown.
+/// The level of a search for the moment of this slot.
 #[inline]
-fn runs_out_after(wait: Micros, to_end: Micros) -> u64 {
-    to_end
-        .checked_sub(wait)
-        .map_or(0, |late| late.saturating_add(1))
-}
-
-#[inline]
-fn is_at(slot: u64, level: u64) -> bool {
-    slot == level || (slot == HELD && level == AT_END)
+fn level_of(slot: u64) -> u64 {
+    if slot > AT_END { slot } else { HELD }
 }
 
 #[cfg(test)]
@@ -353,12 +425,15 @@ mod tests {
         agenda.begin(dt);
         agenda.foresee_countdown(0, wait);
         let (mut fired, mut left) = (0, wait.saturating_sub(dt));
-        while agenda.next_search() {
+        agenda.first_search();
+        loop {
             if agenda.tries(0) {
                 (fired, left) = (fired + 1, agenda.repeat(0, wait));
             }
+            if !agenda.next_search() {
+                return (fired, left);
+            }
         }
-        (fired, left)
     }
 
     #[test]
@@ -376,7 +451,8 @@ mod tests {
         agenda.begin(10);
         agenda.foresee(0, 0, 5);
         agenda.foresee_countdown(1, 0);
-        assert!(agenda.next_search() && agenda.polls());
+        agenda.first_search();
+        assert!(agenda.polls());
         assert!(agenda.next_search() && !agenda.polls());
         assert!(!agenda.next_search());
     }

@@ -60,7 +60,8 @@ impl Chance {
     }
 
     /// The index of a weight, in proportion to it. With none above zero, nothing is drawn.
-    #[inline]
+    // Most weights are constants, which leave little of it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn pick(&mut self, weights: &[i32]) -> Option<usize> {
         let shares = weights
             .iter()

@@ -23,3 +23,8 @@ pub use answers::{Answers, remember};
 pub use chance::Chance;
 pub use queue::Queue;
 pub use timer::{Timer, WideTimer, millis, secs};
+
+/// Tells the optimiser that the branch which calls this is seldom taken.
+#[cold]
+#[inline]
+pub const fn rarely() {}

@@ -8,6 +8,8 @@ pub use crate::crowd::{
 };
 pub use crate::machine::tick_each;
 
+pub use fsm_core::rarely;
+
 pub use core::hint::select_unpredictable as select;
 
 /// Sets `place` to `value` if `condition` is true, without a branch.

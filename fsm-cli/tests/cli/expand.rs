@@ -58,10 +58,30 @@ fn states_whose_rules_are_alike_share_an_arm_that_names_both() {
         }",
         &[],
     );
-    let arm = "Cursor::Left | Cursor::Right if self.agenda.polls() && self.inputs.alarm => { \
+    let arm = "Cursor::Left | Cursor::Right if self.agenda.polls() && IS_FIRST && self.inputs.alarm => { \
         // it.fsm:4: when alarm -> Alert // it.fsm:5: when alarm -> Alert \
         self.machine.cursor = Cursor::Alert; self.machine.alert_clock = ALERT_CLOCK";
     assert!(rust.contains(arm), "{rust}");
+}
+
+#[test]
+fn a_rule_that_assigns_what_is_there_already_leaves_its_state_idle() {
+    let rust = expanded(
+        "machine Hero {
+            input grounded: bool
+            var has_dash: bool
+            event dash
+            state Run {
+                when grounded { has_dash = true }
+                on dash if has_dash { has_dash = false }
+            }
+        }",
+        &[],
+    );
+    assert!(
+        rust.contains(".ignores(inputs.grounded & !next.has_dash)"),
+        "{rust}"
+    );
 }
 
 #[test]
@@ -69,7 +89,9 @@ fn a_lint_is_allowed_only_on_the_method_that_needs_it() {
     let exact = DOOR
         .replace("near: bool", "gap: f32")
         .replace("when near", "when gap == 1.0");
-    assert!(expanded(&exact, &[]).contains("#[allow(clippy::float_cmp)] #[inline] fn poll("));
+    let poll =
+        "#[allow(clippy::float_cmp)] #[cfg_attr(not(debug_assertions), inline(always))] fn poll<";
+    assert!(expanded(&exact, &[]).contains(poll));
     assert!(!expanded(DOOR, &[]).contains("float_cmp"));
 }
 

@@ -79,6 +79,7 @@ impl Printer<'_> {
     pub fn api(&self, out: &mut String, idle: Option<&IdleTest>, has_tables: bool) {
         let ty = self.module.type_name();
         let inputs = self.module.interface.inputs.iter().map(|input| input.ty);
+        self.allow("clippy::inline_always", true);
         let is_small = lints::is_small(inputs) || self.storage.is_small();
         self.allow("clippy::trivially_copy_pass_by_ref", is_small);
         put!(out, "impl super::{ty} {{");
@@ -90,11 +91,7 @@ impl Printer<'_> {
             START.head(self.module),
             self.run_step(entries.start, "0")
         );
-        let routine = idle
-            .is_none()
-            .then(|| Routine::derive(self.program))
-            .flatten();
-        self.tick_method(out, idle, routine.as_ref());
+        self.tick_method(out, idle);
         tick_all(out, self.module, has_tables);
         put!(
             out,
@@ -126,42 +123,40 @@ impl Printer<'_> {
         machine_trait(out, self.module);
     }
 
-    fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>, routine: Option<&Routine>) {
+    fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>) {
         let (if_idle, by_match) = (&self.if_idle, &self.by_match);
         let (receiver, ty) = self.module.interface.receiver();
-        let mut head = TICK.head(self.module);
-        let (opening, act) = match (idle, routine, self.module.interface.asks()) {
-            (None, None, _) => {
-                return put!(
-                    out,
-                    "{head} {{ let dt = rt::arith::micros(dt); {} }}",
-                    self.ordinary_tick("dt")
-                );
-            }
-            (Some(_), ..) => ("", ""),
-            (None, _, true) => ("", ", |action| Game::act(game, action)"),
-            (None, _, false) => ("let mut act = act;", ", &mut act"),
+        let (mut head, tick) = (TICK.head(self.module), self.ordinary_tick("dt"));
+        let routine = idle
+            .is_none()
+            .then(|| Routine::derive(self.program, self.is_flat))
+            .flatten();
+        let has_test = idle.is_some() || routine.is_some();
+        // A call would cost as much as the test, or as a short `match`.
+        if has_test || self.is_flat {
+            head = head.replace("#[inline]", "#[inline(always)]");
+        }
+        put!(out, "{head} {{ let dt = rt::arith::micros(dt);");
+        let (opening, act) = match (&routine, self.module.interface.asks()) {
+            _ if !has_test => return put!(out, "{tick} }}"),
+            (None, _) => ("", ""),
+            (Some(_), true) => ("", ", |action| Game::act(game, action)"),
+            (Some(_), false) => ("let mut act = act;", ", &mut act"),
         };
-        // It is little more than the test, which is worth nothing behind a call.
-        head = head.replace(
-            "#[inline]",
-            "#[allow(clippy::inline_always)] #[inline(always)]",
-        );
+        let placement = match self.is_flat && self.module.interface.asks() {
+            // Otherwise the caller has to store its `Game` for every enemy, idle or not.
+            true => "#[inline]",
+            // So that the caller's loop keeps its registers for the idle enemies.
+            false => "#[inline(never)]",
+        };
         put!(
             out,
-            "{head} {{
-                let dt = rt::arith::micros(dt); {opening}
-                !self.{if_idle}(dt, inputs{act}) && self.{by_match}(dt, inputs, {receiver})
-            }}
-            /// Out of line, so that the caller's loop keeps its registers for the idle enemies.
-            #[cold] #[inline(never)]
-            fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{ {} }}",
-            self.ordinary_tick("dt")
+            "{opening} !self.{if_idle}(dt, inputs{act}) && self.{by_match}(dt, inputs, {receiver}) }}
+            {placement}
+            fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{ {tick} }}"
         );
-        match (idle, routine) {
-            (Some(idle), _) => self.idle_test(out, idle),
-            (None, routine) => routine.into_iter().for_each(|it| self.routine(out, it)),
-        }
+        idle.into_iter().for_each(|it| self.idle_test(out, it));
+        routine.iter().for_each(|it| self.routine(out, it));
     }
 
     /// The body of a tick by `match`.

@@ -133,7 +133,8 @@ impl Printer<'_> {
         );
         put!(
             out,
-            "#[inline] fn act(&mut self, action: Action) {{ {forget} Game::act(&mut self.game, action); }}"
+            "{} fn act(&mut self, action: Action) {{ {forget} Game::act(&mut self.game, action); }}",
+            self.inline()
         );
         for query in self.machine.queries.indices() {
             self.asker(out, query);
@@ -152,10 +153,11 @@ impl Printer<'_> {
             self.allow("clippy::fn_params_excessive_bools", fields().count() > 3);
             put!(
                 out,
-                "#[inline] fn {}(&mut self, {parameters}) -> {} {{
+                "{} fn {}(&mut self, {parameters}) -> {} {{
                     let game = &mut self.game;
                     rt::remember(&mut self.{}, {}, || {})
                 }}",
+                self.inline(),
                 asker(query),
                 types.rust_type(query.ty),
                 memory(query),

@@ -36,6 +36,7 @@ mod getters;
 #[cfg(feature = "reflect")]
 mod glue;
 mod idle;
+mod inlining;
 mod interface;
 mod layers;
 #[cfg(feature = "reflect")]

@@ -12,7 +12,7 @@ use super::plan::Module;
 use super::simplify;
 use super::storage::Storage;
 
-use fsm_dsl_ir::model::{Destination, History, Machine};
+use fsm_dsl_ir::model::{Destination, History, Machine, RuleId};
 use fsm_dsl_ir::program::{
     Block, Expr, FunctionId, FunctionRole, Place, ProcId, Program, Stmt, TempId, TempRole,
     walk_block,
@@ -34,6 +34,9 @@ pub(super) struct Printer<'a> {
     pub procs: IndexVec<ProcId, Proc>,
     /// Fields of `Step`.
     pub temps: IndexVec<TempId, String>,
+    /// Whether every step is [one function](super::inlining).
+    pub is_flat: bool,
+    pub lone_rules: BTreeSet<RuleId>,
     pub routes: Ordinal,
     pub raised: Ordinal,
     /// What the item being printed has to allow.
@@ -68,6 +71,8 @@ pub(super) struct Proc {
     pub body: Block,
     /// Whether it takes what the game sent, as `event`.
     pub takes_event: bool,
+    /// Whether it is part of a tick's search, and so is compiled for the first and for the later ones.
+    pub takes_turns: bool,
     /// The names that its callers have bound and that it reads, sorted.
     pub takes_locals: Vec<TempId>,
     /// The fields of the payload that it takes, sorted.
@@ -89,6 +94,8 @@ impl<'a> Printer<'a> {
             .routes
             .iter()
             .map(|route| route_name(machine, *route));
+        let lone_rules = super::agenda::lone_rules(program);
+        let procs = procs(program, &lone_rules, is_watched);
         Self {
             module,
             sources,
@@ -97,7 +104,9 @@ impl<'a> Printer<'a> {
             storage: Storage::new(program),
             shown: methods.claim("as_shown".to_owned()),
             functions: functions(program, &mut methods),
-            procs: procs(program, is_watched),
+            is_flat: super::inlining::is_flat(program, &procs),
+            procs,
+            lone_rules,
             lints: RefCell::default(),
             temps: temps(program, sources),
             is_watched,
@@ -225,10 +234,14 @@ fn functions(program: &Program, methods: &mut Namespace) -> IndexVec<FunctionId,
     all
 }
 
-fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
+fn procs(
+    program: &Program,
+    lone_rules: &BTreeSet<RuleId>,
+    is_watched: bool,
+) -> IndexVec<ProcId, Proc> {
     let askers = program.machine.queries.iter().map(super::game::asker);
     let mut names = Namespace::with(
-        ["new", "watched", "offer", "offer_raised", "act"]
+        ["new", "watched", "offer", "offer_raised", "search", "act"]
             .map(String::from)
             .into_iter()
             .chain(askers),
@@ -237,7 +250,7 @@ fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
     for (proc, body) in program
         .procs
         .iter()
-        .zip(simplify::bodies(program, is_watched))
+        .zip(simplify::bodies(program, lone_rules, is_watched))
     {
         let (mut takes_event, mut takes_fields) = (false, Vec::new());
         walk_block(&body, &mut |stmt| match stmt {
@@ -257,6 +270,12 @@ fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
             }
             _ => {}
         });
+        let mut takes_turns = false;
+        walk_block(&body, &mut |stmt| match stmt {
+            Stmt::Turn(..) => takes_turns = true,
+            Stmt::Run(callee) => takes_turns |= all[*callee].takes_turns,
+            _ => {}
+        });
         takes_fields.sort_unstable();
         takes_fields.dedup();
         all.push(Proc {
@@ -264,6 +283,7 @@ fn procs(program: &Program, is_watched: bool) -> IndexVec<ProcId, Proc> {
             name: names.claim(snake(&proc.name)),
             body,
             takes_event,
+            takes_turns: takes_turns && all.next_idx() != program.entries.tick,
             takes_fields,
         });
     }

@@ -1,6 +1,6 @@
 //! What a step's queue holds: raised events, and the nodes that have become `done`.
 
-use fsm_dsl_ir::model::{NodeId, StmtKind};
+use fsm_dsl_ir::model::{Machine, NodeId, StmtKind};
 
 use super::names::camel;
 use super::ordinal::Ordinal;
@@ -46,7 +46,7 @@ impl Printer<'_> {
     /// Prints the enum `Raised`, if there is one.
     pub fn define_raised(&self, out: &mut String) {
         if !self.program.on_done.is_empty() {
-            let event = if self.raises_events() {
+            let event = if raises_events(self.machine) {
                 "Event(Event),"
             } else {
                 ""
@@ -70,11 +70,14 @@ impl Printer<'_> {
         }
         self.method(
             out,
-            "#[inline] fn offer_raised(&mut self, raised: Raised)",
+            &format!(
+                "{} fn offer_raised(&mut self, raised: Raised)",
+                self.inline()
+            ),
             |out| {
                 self.allow("clippy::match_same_arms", true);
                 put!(out, "match raised {{");
-                if self.raises_events() {
+                if raises_events(self.machine) {
                     put!(
                         out,
                         "Raised::Event(event) => {{ {} }}",
@@ -96,13 +99,13 @@ impl Printer<'_> {
             },
         );
     }
+}
 
-    fn raises_events(&self) -> bool {
-        let mut raises = false;
-        self.machine
-            .walk_stmts(&mut |stmt| raises |= matches!(stmt.kind, StmtKind::Raise(..)));
-        raises
-    }
+/// Whether it raises any event but `done`.
+pub(super) fn raises_events(machine: &Machine) -> bool {
+    let mut raises = false;
+    machine.walk_stmts(&mut |stmt| raises |= matches!(stmt.kind, StmtKind::Raise(..)));
+    raises
 }
 
 /// The variants of `Raised` for the nodes that have rules for their `done`.

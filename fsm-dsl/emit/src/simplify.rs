@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use fsm_dsl_ir::model::{Comparison, NodeId, RuleId, TargetKind};
 use fsm_dsl_ir::program::{
     Block, CellId, Expr, Note, Occasion, Plan, ProcId, Program, RegionId, Stmt, Subject, TimerId,
-    Turn, walk_block,
+    TimerRole, Turn, walk_block,
 };
 use index_vec::{Idx, IndexVec, index_vec};
 
@@ -24,27 +24,37 @@ type Dead = BTreeSet<Location>;
 
 struct Simplifier<'a> {
     program: &'a Program,
+    /// The search foresees these.
+    lone_rules: &'a BTreeSet<RuleId>,
     /// Whether a watch looks at the machine at each note.
     is_watched: bool,
     /// Whether a tick can run the procedure at hand.
     is_in_tick: bool,
     bodies: IndexVec<ProcId, Block>,
     dead_on_entry: IndexVec<ProcId, Dead>,
+    can_raise: IndexVec<ProcId, bool>,
 }
 
 /// The body of each procedure. None runs one that is empty.
-pub(super) fn bodies(program: &Program, is_watched: bool) -> IndexVec<ProcId, Block> {
+pub(super) fn bodies(
+    program: &Program,
+    lone_rules: &BTreeSet<RuleId>,
+    is_watched: bool,
+) -> IndexVec<ProcId, Block> {
     let mut simplifier = Simplifier {
         program,
+        lone_rules,
         is_watched,
         is_in_tick: false,
         bodies: IndexVec::new(),
         dead_on_entry: IndexVec::new(),
+        can_raise: IndexVec::new(),
     };
     for (proc, is_in_tick) in program.procs.iter().zip(run_by_tick(program)) {
         simplifier.is_in_tick = is_in_tick;
         let mut dead = Dead::new();
         let body = simplifier.block(&proc.body, &mut dead, true);
+        simplifier.can_raise.push(simplifier.can_raise(&body));
         simplifier.bodies.push(body);
         simplifier.dead_on_entry.push(dead);
     }
@@ -98,7 +108,11 @@ impl Simplifier<'_> {
     /// Goes backwards, turning what is `dead` after the block into what is dead before it.
     fn block(&self, block: &[Stmt], dead: &mut Dead, ends_proc: bool) -> Block {
         let mut reversed = Block::new();
-        for stmt in block.iter().rev() {
+        for (at, stmt) in block.iter().enumerate().rev() {
+            // The queue is empty at the start of a block that goes on to drain it.
+            if matches!(stmt, Stmt::OfferRaised(_)) && !self.can_raise(&block[..at]) {
+                continue;
+            }
             // A last rule that has nothing to do needs no comment.
             if !stmt.blocks().is_empty() && reversed.iter().all(|it| self.is_only_comment(it)) {
                 reversed.clear();
@@ -114,6 +128,17 @@ impl Simplifier<'_> {
         }
         reversed.reverse();
         reversed
+    }
+
+    fn can_raise(&self, block: &[Stmt]) -> bool {
+        let mut can_raise = false;
+        walk_block(block, &mut |stmt| {
+            can_raise |= match stmt {
+                Stmt::Run(proc) => self.can_raise[*proc],
+                _ => matches!(stmt, Stmt::Raise(..) | Stmt::RaiseDone(_) | Stmt::OfferSent),
+            };
+        });
+        can_raise
     }
 
     fn is_only_comment(&self, stmt: &Stmt) -> bool {
@@ -161,6 +186,11 @@ impl Simplifier<'_> {
                 dead.clear();
                 !ends_proc
             }
+            Stmt::Plan(Plan::Foresee(rule, _)) => !self.lone_rules.contains(&rule),
+            Stmt::Plan(Plan::ForeseeCountdown(timer)) => !matches!(
+                self.program.timers[timer].role,
+                TimerRole::Wait(rule) if self.lone_rules.contains(&rule)
+            ),
             Stmt::AdvanceTimers => !self.program.cells.is_empty(),
             Stmt::Note(Note::Arrived(_)) => self.is_in_tick || self.is_watched,
             // A comment would keep apart the arms of a pick that do the same.
@@ -224,7 +254,9 @@ impl Simplifier<'_> {
             Stmt::Remember(id) => {
                 _ = dead.remove(&Location::Cursor(self.program.memories[id].region))
             }
-            Stmt::Plan(Plan::Foresee(..) | Plan::ForeseeCountdown(_) | Plan::Revise(..))
+            Stmt::Plan(
+                Plan::Begin | Plan::Foresee(..) | Plan::ForeseeCountdown(_) | Plan::Revise(..),
+            )
             | Stmt::AdvanceTimers
             | Stmt::Advance(_)
             | Stmt::OfferSent

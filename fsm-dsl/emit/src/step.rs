@@ -68,11 +68,20 @@ impl Printer<'_> {
         }
         self.offer(out);
         self.offer_raised(out);
+        self.search(out);
         let procs = self.procs.iter_enumerated();
         for (id, proc) in procs.filter(|(_, proc)| !proc.body.is_empty()) {
             let parameters = self.parameters(id).into_iter();
             let parameters = list(parameters.map(|(name, ty)| format!("{name}: {ty}")));
-            let head = format!("#[inline] fn {}(&mut self, {parameters})", proc.name);
+            let generics = match proc.takes_turns {
+                true => "<const IS_FIRST: bool>",
+                false => "",
+            };
+            let name = &proc.name;
+            let head = format!(
+                "{} fn {name}{generics}(&mut self, {parameters})",
+                self.inline_for(id)
+            );
             self.method(out, &head, |out| self.block(out, &proc.body, &Scope::STEP));
         }
         out.push_str("}\n");
@@ -112,7 +121,11 @@ impl Printer<'_> {
         let memories = self
             .memories()
             .map(|(name, ty)| (name, ty, "None".to_owned()));
-        fields.chain(memories).collect()
+        let cells = self.kept_cells().into_iter().map(|cell| {
+            let ty = self.storage.cell_type(cell);
+            (self.before(cell), ty.to_owned(), format!("{ty}::ZERO"))
+        });
+        fields.chain(cells).chain(memories).collect()
     }
 
     /// The searches that do something, each after the position of its event or clip.
@@ -180,7 +193,8 @@ impl Printer<'_> {
         let rest = rest
             .first()
             .map(|only| (if rest.len() == 1 { only } else { "_" }, NOTHING));
-        self.method(out, "#[inline] fn offer(&mut self, event: Event)", |out| {
+        let head = format!("{} fn offer(&mut self, event: Event)", self.inline());
+        self.method(out, &head, |out| {
             put!(out, "{}", arms::matching("event", arms, rest));
         });
     }
@@ -205,9 +219,10 @@ impl Printer<'_> {
                 .takes_agenda
                 .then(|| format!("agenda: &{}", self.agenda_type()));
             let agenda = agenda.unwrap_or_default();
+            let inline = self.inline();
             let (name, ty) = (&method.name, self.machine.types.rust_type(function.ty));
             let head =
-                format!("#[inline] pub(super) fn {name}(&self, {inputs} {dt} {agenda}) -> {ty}");
+                format!("{inline} pub(super) fn {name}(&self, {inputs} {dt} {agenda}) -> {ty}");
             self.method(out, &head, |out| {
                 out.push_str(&self.expr(&function.body, &scope))
             });

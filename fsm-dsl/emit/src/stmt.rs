@@ -6,6 +6,7 @@ use index_vec::Idx;
 
 use super::arms::{self, Arm, NOTHING};
 use super::expr::Scope;
+use super::fold::reads_temp;
 use super::literal::{InRust, list, to_public};
 use super::names::camel;
 use super::printer::{Printer, is_variable};
@@ -13,7 +14,8 @@ use super::simplify::{sets_fired, watched};
 use super::types::construct;
 use fsm_dsl_ir::model::{Message, NodeId, Type};
 use fsm_dsl_ir::program::{
-    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TimerId, Turn, Wait, walk_block,
+    Block, Expr, Note, Place, ProcId, RegionId, Stmt, Subject, TempId, TempRole, TimerId, Turn,
+    Wait, walk_block,
 };
 
 /// The text of a [`Stmt::If`].
@@ -154,18 +156,7 @@ impl Printer<'_> {
                     put!(out, "{machine}.{cell}.advance({dt});");
                 }
             }
-            Stmt::EachMoment(is_over, search) => {
-                let mut go_on = Vec::from_iter(
-                    (*is_over != Expr::FALSE).then(|| self.conjunct(&!is_over.clone(), scope)),
-                );
-                go_on.push("self.agenda.next_search()".to_owned());
-                put!(
-                    out,
-                    "while {} {}",
-                    go_on.join(" && "),
-                    self.braced(search, scope)
-                );
-            }
+            Stmt::EachMoment(is_over, search) => self.each_moment(out, is_over, search, scope),
             Stmt::Turn(turn, block) => {
                 let (test, block) = self.turn(*turn, block, scope);
                 put!(out, "if {test} {}", self.braced(block, scope));
@@ -237,14 +228,14 @@ impl Printer<'_> {
         }
         let is_update = matches!(value, Expr::All(_) | Expr::Any(_) | Expr::Apply(..))
             && value.operands().contains(&Expr::Get(place));
-        // A stored condition, such as a latch, is cheaper computed than branched on.
-        let value = self.expr(
-            value,
-            &Scope {
-                eager: true,
-                ..*scope
-            },
-        );
+        // A stored condition, such as a latch, is cheaper computed than branched on, unless the
+        // asking of a query has just taken the same branches.
+        let is_verdict = |temp: TempId| {
+            let temp = self.program.temps.get(temp);
+            temp.is_some_and(|it| matches!(it.role, TempRole::Verdict(..)))
+        };
+        let eager = scope.eager || !reads_temp(value, &is_verdict);
+        let value = self.expr(value, &Scope { eager, ..*scope });
         self.allow(
             "clippy::assign_op_pattern",
             is_update && !value.starts_with("rt::"),
@@ -417,11 +408,10 @@ impl Printer<'_> {
     /// A call of a procedure's method, whose arguments are in variables of their own names.
     pub fn run(&self, id: ProcId) -> String {
         let parameters = self.parameters(id).into_iter();
-        format!(
-            "{}({})",
-            self.procs[id].name,
-            list(parameters.map(|(name, _)| name))
-        )
+        let proc = &self.procs[id];
+        let generics = if proc.takes_turns { "::<IS_FIRST>" } else { "" };
+        let arguments = list(parameters.map(|(name, _)| name));
+        format!("{}{generics}({arguments})", proc.name)
     }
 
     /// The name and type of each parameter of a procedure's method.

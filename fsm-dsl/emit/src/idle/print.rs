@@ -10,7 +10,7 @@ use crate::lints::Lints;
 use crate::literal::{duration, list};
 use crate::names::{Namespace, constant, snake};
 use crate::printer::Printer;
-use crate::sensing;
+use crate::sensing::{self, SenseOp};
 use crate::storage::Field;
 
 /// A field that is named for a longer expression than this is only a `value`.
@@ -25,14 +25,8 @@ struct Table<'a> {
     /// The row that asks nothing.
     any: String,
     fields: Vec<String>,
-}
-
-impl Table<'_> {
-    /// No number keeps a limit of NaN, so a row that is never idle then needs no test of its own.
-    fn first_float(&self) -> Option<&String> {
-        let is_float = |column: &Limit| matches!(column.limit, Value::Float(_));
-        Some(&self.fields[self.limits.columns.iter().position(is_float)?])
-    }
+    /// A field with a limit that nothing keeps. A row that is never idle then needs no test of its own.
+    impossible: Option<String>,
 }
 
 impl Printer<'_> {
@@ -43,12 +37,17 @@ impl Printer<'_> {
             "#[inline(always)] fn {}(&mut self, tick_dt: u64, inputs: &Inputs) -> bool",
             self.if_idle
         );
-        self.method(out, &head, |out| self.idle_body(out, idle));
+        self.method(out, &head, |out| {
+            self.idle_body(out, idle);
+            let binds = |op: &SenseOp| matches!(op, SenseOp::Set(Place::Temp(_), _));
+            let may_leave_unused = idle.sensing.iter().chain(&idle.meters).any(binds)
+                || idle.regions.iter().any(|it| it.columns.is_empty())
+                || !(out.contains("inputs.") && out.contains("(tick_dt)"));
+            self.allow("unused_variables", may_leave_unused);
+        });
     }
 
     fn idle_body(&self, out: &mut String, idle: &IdleTest) {
-        self.allow("unused_variables", true);
-        self.allow("clippy::inline_always", true);
         self.allow(
             "clippy::similar_names",
             idle.sensing.len() + idle.meters.len() > 2,
@@ -76,14 +75,26 @@ impl Printer<'_> {
             (idle.gives_up != Expr::FALSE).then(|| self.expr(&!idle.gives_up.clone(), &scope)),
         );
         for table in &tables {
-            let (row, cursor) = (snake(&table.ty), self.cursor(table.region, &scope));
-            let mut found = format!("&{}[{cursor} as usize]", constant(&table.ty));
-            if let Some(flag) = table.limits.switch {
-                found += &format!("[usize::from({})]", self.place(Place::Flag(flag), &scope));
-            }
-            match table.first_float() {
+            let row = match tables.len() {
+                1 => "limits".to_owned(),
+                _ => snake(&table.ty),
+            };
+            let cursor = self.cursor(table.region, &scope);
+            let rows = constant(&table.ty);
+            let found = match table.limits.switch.map(Place::Flag) {
+                // One sum takes fewer instructions than two indices.
+                Some(flag) => format!(
+                    "&{rows}.as_flattened()[2 * {cursor} as usize + usize::from({})]",
+                    self.place(flag, &scope)
+                ),
+                None => format!("&{rows}[{cursor} as usize]"),
+            };
+            match table.impossible {
                 Some(_) => put!(out, "let {row} = {found};"),
-                None => put!(out, "let Some({row}) = {found} else {{ return false }};"),
+                None => put!(
+                    out,
+                    "let Some({row}) = {found} else {{ rt::fast::rarely(); return false }};"
+                ),
             }
             for (column, field) in table.limits.columns.iter().zip(&table.fields) {
                 let (value, limit) = (self.subject(column, &scope), format!("{row}.{field}"));
@@ -93,18 +104,14 @@ impl Printer<'_> {
                 });
             }
         }
-        let is_idle = tests.join(" && ");
-        if written.is_empty() && idle.meters.is_empty() {
-            return put!(out, "{is_idle}");
-        }
-        put!(out, "let is_idle = {is_idle}; if is_idle {{");
+        put!(out, "if {} {{", tests.join(" && "));
         for Field { name, .. } in written {
             put!(out, "self.{name} = next.{name};");
         }
         for op in &idle.meters {
             self.sense_op(out, op, &sensing::scope("self"));
         }
-        out.push_str("} is_idle\n");
+        out.push_str("return true; } rt::fast::rarely(); false\n");
     }
 
     fn table<'a>(&self, region: RegionId, limits: &'a Limits, scope: &Scope) -> Table<'a> {
@@ -113,7 +120,8 @@ impl Printer<'_> {
             let subject = self
                 .subject(column, scope)
                 .replace("inputs.", "")
-                .replace("next.", "");
+                .replace("next.", "")
+                .replace(".left()", "");
             let words =
                 Some(subject.replace(" - ", " minus ")).filter(|it| it.len() <= LONGEST_NAME);
             let bound = match column.idle_if {
@@ -126,13 +134,18 @@ impl Printer<'_> {
                 words.as_deref().unwrap_or("value")
             )))
         });
+        let fields = Vec::from_iter(fields);
+        let mut columns = limits.columns.iter().zip(&fields);
+        let impossible =
+            columns.find_map(|(it, field)| Some(format!("{field}: {}", self.impossible(it)?)));
         let ty = self.storage.cursors[region].ty.name.clone() + "Limits";
         Table {
             limits,
             region,
             any: constant(&format!("no {ty}")),
             ty,
-            fields: fields.collect(),
+            fields,
+            impossible,
         }
     }
 
@@ -145,16 +158,16 @@ impl Printer<'_> {
             ty,
             &Vec::from_iter(table.fields.iter().map(|it| (&**it, false))),
         );
-        let declared =
-            list(columns().map(|(it, field)| format!("{field}: {}", self.lenient(it).0)));
-        let lenient = list(columns().map(|(it, field)| format!("{field}: {}", self.lenient(it).1)));
+        let declared = list(columns().map(|(it, field)| format!("{field}: {}", lenient(it).0)));
+        let loosest = list(columns().map(|(it, field)| format!("{field}: {}", lenient(it).1)));
         put!(
             out,
-            "{lints} #[derive(Clone, Copy)] struct {ty} {{ {declared} }} const {any}: {ty} = {ty} {{ {lenient} }};"
+            "{lints} #[derive(Clone, Copy)] struct {ty} {{ {declared} }} const {any}: {ty} = {ty} {{ {loosest} }};"
         );
 
         let mut row_type = table
-            .first_float()
+            .impossible
+            .as_ref()
             .map_or(format!("Option<{ty}>"), |_| ty.clone());
         let mut busy = self.row(table, &None);
         if limits.switch.is_some() {
@@ -184,9 +197,9 @@ impl Printer<'_> {
 
     fn row(&self, table: &Table, row: &Row) -> String {
         let mut fields = Vec::new();
-        match (row, table.first_float()) {
+        match (row, &table.impossible) {
             (None, None) => return "None".to_owned(),
-            (None, Some(float)) => fields.push(format!("{float}: f32::NAN")),
+            (None, Some(impossible)) => fields.push(impossible.clone()),
             (Some(row), _) => {
                 for (column, field) in table.limits.columns.iter().zip(&table.fields) {
                     let own = row.iter().find(|it| it.is_like(column));
@@ -201,14 +214,14 @@ impl Printer<'_> {
             _ => format!("{ty} {{ {}, ..{any} }}", list(fields)),
         };
         table
-            .first_float()
+            .impossible
+            .as_ref()
             .map_or(format!("Some({text})"), |_| text)
     }
 
-    /// What is compared with a limit. A timer is compared whole, which spares widening it.
+    /// What is compared with a limit.
     fn subject(&self, column: &Limit, scope: &Scope) -> String {
         match column.value {
-            Expr::Left(timer) => self.timer(timer, scope),
             Expr::ByState(..) | Expr::If(..) if column.idle_if != Comparison::NotEqual => {
                 format!("({})", self.expr(&column.value, scope))
             }
@@ -218,31 +231,38 @@ impl Printer<'_> {
 
     fn limit(&self, limit: &Limit) -> String {
         match (&limit.value, limit.limit) {
-            (Expr::Left(_), Value::Duration(left)) => match self.lenient(limit).0 {
-                ty @ "rt::Timer" if left >= Timer::MARK => {
-                    format!("{ty}::clock({})", duration(left - Timer::MARK))
-                }
-                ty => format!("{ty}::armed({})", duration(left)),
-            },
+            (Expr::Left(_), Value::Duration(left))
+                if (Timer::MARK..=Timer::SPAN).contains(&left) =>
+            {
+                format!("rt::Timer::clock({}).left()", duration(left - Timer::MARK))
+            }
             (_, Value::Bool(true)) => "rt::Wake::IfTrue".to_owned(),
             (_, Value::Bool(false)) => "rt::Wake::IfFalse".to_owned(),
             (_, number) => self.expr(&Expr::Const(number), &Scope::STEP),
         }
     }
 
-    /// The type of a column, and the limit that all but NaN keeps.
-    fn lenient(&self, column: &Limit) -> (&'static str, String) {
-        let (ty, [least, most]) = match (&column.value, column.limit) {
-            (Expr::Left(timer), _) => (
-                self.storage.cell_type(self.program.timers[*timer].cell),
-                ["ZERO", "RESTARTED"],
-            ),
-            (_, Value::Bool(_)) => ("rt::Wake", ["Never"; 2]),
-            (_, Value::Float(_)) => ("f32", ["NEG_INFINITY", "INFINITY"]),
-            (_, Value::Int(_)) => ("i32", ["MIN", "MAX"]),
-            _ => ("u64", ["MIN", "MAX"]),
-        };
-        let is_floor = column.idle_if == Comparison::GreaterOrEqual;
-        (ty, format!("{ty}::{}", if is_floor { least } else { most }))
+    /// A limit that no value of a column keeps.
+    fn impossible(&self, column: &Limit) -> Option<&'static str> {
+        let program = self.program;
+        match (&column.value, column.idle_if, column.limit) {
+            (.., Value::Float(_)) => Some("f32::NAN"),
+            (Expr::Left(timer), Comparison::GreaterOrEqual, _) => {
+                (!program.cells[program.timers[*timer].cell].is_wide).then_some("u64::MAX")
+            }
+            _ => None,
+        }
     }
+}
+
+/// The type of a column, and the limit that all but NaN keeps.
+fn lenient(column: &Limit) -> (&'static str, String) {
+    let (ty, [least, most]) = match column.limit {
+        Value::Bool(_) => ("rt::Wake", ["Never"; 2]),
+        Value::Float(_) => ("f32", ["NEG_INFINITY", "INFINITY"]),
+        Value::Int(_) => ("i32", ["MIN", "MAX"]),
+        _ => ("u64", ["MIN", "MAX"]),
+    };
+    let is_floor = column.idle_if == Comparison::GreaterOrEqual;
+    (ty, format!("{ty}::{}", if is_floor { least } else { most }))
 }

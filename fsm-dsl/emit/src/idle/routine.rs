@@ -30,12 +30,15 @@ pub struct Routine {
 
 impl Routine {
     /// `None` for a machine with regions or without `update`, and if there would be too much code.
-    pub fn derive(program: &Program) -> Option<Self> {
+    ///
+    /// A [flat](crate::inlining) tick is as short by itself, unless its sensing branches to ask.
+    pub fn derive(program: &Program, is_flat: bool) -> Option<Self> {
         let [region] = &program.regions.raw[..] else {
             return None;
         };
         (region.nodes[0] == NodeId::ROOT).then_some(())?;
         let (sensing, gives_up) = sensing::without_branches(program)?;
+        (!is_flat || gives_up != Expr::FALSE).then_some(())?;
         let known = Known::after_sensing(program, &sensing);
         let (mut states, mut size) = (Vec::new(), 0);
         for state in resting_states(program, &region.nodes) {
@@ -103,7 +106,6 @@ impl Printer<'_> {
         for lint in [
             "unused_mut",
             "unused_variables",
-            "clippy::inline_always",
             "clippy::similar_names",
             "clippy::collapsible_if",
             "clippy::if_same_then_else",
@@ -128,7 +130,7 @@ impl Printer<'_> {
         ]);
         put!(
             out,
-            "if {} {{ return false; }}",
+            "if {} {{ rt::fast::rarely(); return false; }}",
             self.expr(&is_ordinary, &sensed)
         );
 
@@ -153,6 +155,6 @@ impl Printer<'_> {
             &self.storage.cursors[region].ty,
             self.cursor(region, &sensed),
         );
-        out.push_str(&ty.matching(&cursor, arms.collect(), "false"));
+        out.push_str(&ty.matching(&cursor, arms.collect(), "{ rt::fast::rarely(); false }"));
     }
 }

@@ -1,6 +1,6 @@
 //! When a node's own code does something in a tick.
 
-use fsm_dsl_ir::model::{NodeId, Value};
+use fsm_dsl_ir::model::{Comparison, NodeId, Value};
 use fsm_dsl_ir::program::{Expr, Note, Place, Program, Stmt, TempRole, Turn};
 
 use super::cost;
@@ -87,6 +87,19 @@ impl<'a> Wakes<'a> {
                 }
                 // Before any effect, only a choice returns, and its first route is the one that counts.
                 Stmt::Return | Stmt::Plan(_) | Stmt::Note(Note::Held(_) | Note::Took(_)) => {}
+                Stmt::Note(Note::Fired(rule)) if program.machine.rules[*rule].target.is_none() => {}
+                // As in `when grounded { can_dash = true }`, which fires on most ticks.
+                Stmt::Set(place @ Place::Var(_), Expr::Const(value))
+                    if matches!(value, Value::Bool(_) | Value::Int(_)) =>
+                {
+                    let old = Expr::Get(*place);
+                    let differs = match value {
+                        Value::Bool(true) => !old,
+                        Value::Bool(false) => old,
+                        _ => Expr::compare(old, Comparison::NotEqual, Expr::Const(*value)),
+                    };
+                    self.causes.push(Expr::all([reached.clone(), differs]));
+                }
                 Stmt::Pick(..) => {
                     let chosen = self
                         .known

@@ -84,7 +84,10 @@ impl<'a> Step<'a> {
                 Stmt::Pick(arms, no_weight) => self.pick(arms).unwrap_or(no_weight),
                 Stmt::Turn(turn, block) if self.is_turn(*turn) => block,
                 Stmt::Turn(..) => continue,
+                Stmt::EachMoment(is_over, _) if self.holds(is_over) => continue,
                 Stmt::EachMoment(is_over, search) => {
+                    self.frame.agenda.first_search();
+                    self.block(search)?;
                     while !self.holds(is_over) && self.frame.agenda.next_search() {
                         self.block(search)?;
                     }
