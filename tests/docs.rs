@@ -104,7 +104,8 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.chain([PathBuf::from("../README.md")]).map(|page| {
+    let others = ["../README.md", "../CHANGELOG.md", "../fsm-bevy/README.md"];
+    pages.chain(others.map(PathBuf::from)).map(|page| {
         let text = fs::read_to_string(&page).unwrap();
         (page, text)
     })
