@@ -215,7 +215,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
     /// needs no comparing, so it is [foreseen](Self::foresee) only when the first search reaches it.
     /// The caller says whether this is that, since it knows at compile time.
     #[inline]
-    pub fn tries_lone(
+    pub fn tries_clock(
         &mut self,
         is_first_search: bool,
         rule: usize,
@@ -231,12 +231,7 @@ impl<R: DerefMut<Target = [u64]>, C: DerefMut<Target = [u64]>> Agenda<R, C> {
 
     /// The same from its countdown.
     #[inline]
-    pub fn tries_lone_countdown(
-        &mut self,
-        is_first_search: bool,
-        rule: usize,
-        left: Micros,
-    ) -> bool {
+    pub fn tries_countdown(&mut self, is_first_search: bool, rule: usize, left: Micros) -> bool {
         if is_first_search {
             self.foresee_countdown(rule, left);
             self.level = level_of(self.rules[rule]);

@@ -116,11 +116,11 @@ impl Printer<'_> {
         let before = self.before(timer.cell);
         let call = match &timing.wait {
             Wait::Exactly(wait) if !timer.role.is_countdown() => format!(
-                "tries_lone(IS_FIRST, {slot}, self.{before}.since({}), {})",
+                "tries_clock(IS_FIRST, {slot}, self.{before}.since({}), {})",
                 self.storage.clock(timing.timer),
                 self.expr(wait, &Scope::STEP)
             ),
-            _ => format!("tries_lone_countdown(IS_FIRST, {slot}, self.{before}.left())"),
+            _ => format!("tries_countdown(IS_FIRST, {slot}, self.{before}.left())"),
         };
         match timing.spent.map(Place::Flag) {
             Some(spent) => format!("!{} && self.agenda.{call}", self.place(spent, &Scope::STEP)),

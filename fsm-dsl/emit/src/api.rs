@@ -149,9 +149,10 @@ impl Printer<'_> {
             // So that the caller's loop keeps its registers for the idle enemies.
             false => "#[inline(never)]",
         };
+        // With a copy of the inputs, those that the caller makes on the spot can stay in registers.
         put!(
             out,
-            "{opening} !self.{if_idle}(dt, inputs{act}) && self.{by_match}(dt, inputs, {receiver}) }}
+            "{opening} !self.{if_idle}(dt, inputs{act}) && self.{by_match}(dt, &{{ *inputs }}, {receiver}) }}
             {placement}
             fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{ {tick} }}"
         );
