@@ -25,6 +25,7 @@ impl Footprint {
         !self.0.is_disjoint(&other.0)
     }
 
+    #[cfg(feature = "crowd")]
     pub fn of(program: &Program, expr: &Expr) -> Self {
         let mut reads = Self::default();
         reads.add_reads(program, expr);
