@@ -58,7 +58,7 @@ fn states_whose_rules_are_alike_share_an_arm_that_names_both() {
         }",
         &[],
     );
-    let arm = "Cursor::Left | Cursor::Right if self.agenda.polls() && IS_FIRST && self.inputs.alarm => { \
+    let arm = "Cursor::Left | Cursor::Right if self.agenda.polls() && FIRST && self.inputs.alarm => { \
         // it.fsm:4: when alarm -> Alert // it.fsm:5: when alarm -> Alert \
         self.machine.cursor = Cursor::Alert; self.machine.alert_clock = ALERT_CLOCK";
     assert!(rust.contains(arm), "{rust}");

@@ -91,10 +91,7 @@ impl Printer<'_> {
             if let Stmt::EachMoment(_, search) = stmt
                 && !matches!(search[..], [Stmt::Run(_)])
             {
-                let head = format!(
-                    "{} fn search<const IS_FIRST: bool>(&mut self)",
-                    self.inline()
-                );
+                let head = format!("{} fn search<const FIRST: bool>(&mut self)", self.inline());
                 self.method(out, &head, |out| self.block(out, search, &Scope::STEP));
             }
         }
@@ -103,7 +100,7 @@ impl Printer<'_> {
     /// The test of whether the search under way is for a turn.
     pub fn is_turn(&self, turn: Turn) -> String {
         match turn {
-            Turn::Polled => "self.agenda.polls() && IS_FIRST".to_owned(),
+            Turn::Polled => "self.agenda.polls() && FIRST".to_owned(),
             Turn::Timed(rule) if self.lone_rules.contains(&rule) => self.tries_lone(rule),
             Turn::Timed(rule) => format!("self.agenda.tries({})", self.program.slot(rule)),
             Turn::Review => "self.agenda.has_tried()".to_owned(),
@@ -116,11 +113,11 @@ impl Printer<'_> {
         let before = self.before(timer.cell);
         let call = match &timing.wait {
             Wait::Exactly(wait) if !timer.role.is_countdown() => format!(
-                "tries_clock(IS_FIRST, {slot}, self.{before}.since({}), {})",
+                "tries_clock(FIRST, {slot}, self.{before}.since({}), {})",
                 self.storage.clock(timing.timer),
                 self.expr(wait, &Scope::STEP)
             ),
-            _ => format!("tries_countdown(IS_FIRST, {slot}, self.{before}.left())"),
+            _ => format!("tries_countdown(FIRST, {slot}, self.{before}.left())"),
         };
         match timing.spent.map(Place::Flag) {
             Some(spent) => format!("!{} && self.agenda.{call}", self.place(spent, &Scope::STEP)),

@@ -74,7 +74,7 @@ impl Printer<'_> {
             let parameters = self.parameters(id).into_iter();
             let parameters = list(parameters.map(|(name, ty)| format!("{name}: {ty}")));
             let generics = match proc.takes_turns {
-                true => "<const IS_FIRST: bool>",
+                true => "<const FIRST: bool>",
                 false => "",
             };
             let name = &proc.name;

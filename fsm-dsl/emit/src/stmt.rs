@@ -409,7 +409,7 @@ impl Printer<'_> {
     pub fn run(&self, id: ProcId) -> String {
         let parameters = self.parameters(id).into_iter();
         let proc = &self.procs[id];
-        let generics = if proc.takes_turns { "::<IS_FIRST>" } else { "" };
+        let generics = if proc.takes_turns { "::<FIRST>" } else { "" };
         let arguments = list(parameters.map(|(name, _)| name));
         format!("{}{generics}({arguments})", proc.name)
     }
