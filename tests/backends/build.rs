@@ -158,11 +158,11 @@ fn scenarios() -> Result<(String, String), Box<dyn Error>> {
             let name = &program.machine.decl.name;
             rust += &glue(&program.machine, program.uses_chance).concat();
             let test = name.to_snake_case();
-            // The loops over many enemies take too long to compile for every scenario.
-            let follow = if path.ends_with("moments.fsm") {
-                "follow_everywhere"
-            } else if path.ends_with("queries.fsm") {
+            // The loops over many enemies take too long to compile for every scenario each time.
+            let follow = if path.ends_with("queries.fsm") {
                 "follow_asker"
+            } else if sample_size(path.ends_with("moments.fsm"), true) {
+                "follow_everywhere"
             } else {
                 "follow"
             };

@@ -131,7 +131,7 @@ fn contents(out: &mut Output, compilation: &Compiled, module: &Module, features:
         print(
             out,
             compilation,
-            &module.for_tests("opaque".to_owned()),
+            &module.for_tests(compilation, "opaque".to_owned()),
             features,
         );
     } else {

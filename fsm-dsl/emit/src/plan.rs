@@ -108,7 +108,7 @@ pub(super) fn plan(compilation: &Compiled) -> Vec<Module<'_>> {
             module = module.sharing(interface, Some(home));
         }
         if !is_root {
-            module = module.for_tests(format!("{}_tests", names::bare(&module.name)));
+            module = module.for_tests(compilation, format!("{}_tests", names::bare(&module.name)));
         }
         modules.push(module);
     }
@@ -145,10 +145,14 @@ impl<'a> Module<'a> {
     }
 
     /// A copy that shares nothing, for its tests to run in.
-    pub fn for_tests(&self, name: String) -> Self {
+    pub fn for_tests(&self, compilation: &Compiled, name: String) -> Self {
         let mut copy = self.clone().sharing(Interface::of(self.machine), None);
         (copy.name, copy.kind) = (name, ModuleKind::Tests);
-        copy.types = copy.used_types().into_iter().map(|ty| (ty, None)).collect();
+        copy.types = copy
+            .visible_types(compilation)
+            .into_iter()
+            .map(|ty| (ty, None))
+            .collect();
         copy
     }
 
@@ -170,11 +174,13 @@ impl<'a> Module<'a> {
     /// The enums and host types that its code names.
     fn used_types(&self) -> Vec<Type> {
         let machine = self.machine;
-        let mut seen = HashSet::new();
+        let (mut seen, mut of_exprs) = (HashSet::new(), Vec::new());
+        machine.walk_exprs(&mut |expr| expr.walk(&mut |it| of_exprs.push(it.ty)));
         (self.interface.types())
             .chain(machine.vars.iter().map(|var| var.ty))
             .chain(machine.params.iter().map(|param| param.ty))
             .chain(machine.lets.iter().map(|named| named.value.ty))
+            .chain(of_exprs)
             .filter(|ty| matches!(ty, Type::Enum(_) | Type::Host(_)) && seen.insert(*ty))
             .collect()
     }

@@ -161,3 +161,25 @@ fn any_situation_is_refused_or_runs() {
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/given.rs"));
 }
+
+/// A machine with a host type is tested in a copy, which has to define these enums for itself.
+mod enums_that_only_literals_name {
+    fsm_runtime::fsm! {
+        enum Hand { Left, Right }
+        enum Foot { Left, Right }
+
+        machine Juggler {
+            type Ball = Option<u8>
+            input high: bool
+            var ball: Ball
+            state Toss { when (if high { Hand::Left } else { Hand::Right }) == Hand::Left -> Catch }
+            state Catch { when !high -> Toss }
+        }
+
+        test "catches" for Juggler {
+            set high = true
+            tick
+            expect in(Catch) && Foot::Left != Foot::Right
+        }
+    }
+}
