@@ -237,18 +237,16 @@ pub(super) fn machine_trait(out: &mut String, module: &Module) {
 
 /// Prints the method `tick_all`.
 pub(super) fn tick_all(out: &mut String, module: &Module, has_tables: bool) {
-    let (receiver, ty, one_by_one) = match module.interface.asks() {
-        true => (
-            "game",
-            "&mut (impl IndexedGame + ?Sized)",
+    const OF_ACT: (&str, &str) = ("act", "impl FnMut(usize, Action)");
+    let ((receiver, ty), function, given) = match (module.interface.asks(), has_tables) {
+        // Those that ask wait their turn anyway, and over structs the passes cost what they save.
+        (true, _) => (
+            ("game", "&mut (impl IndexedGame + ?Sized)"),
             "tick_each_asking",
+            "game",
         ),
-        false => ("act", "impl FnMut(usize, Action)", "tick_each"),
-    };
-    let (function, given) = match (has_tables, module.interface.asks()) {
-        (true, false) => ("tick_all", "&mut { act }"),
-        (true, true) => ("tick_all", receiver),
-        (false, _) => (one_by_one, receiver),
+        (false, true) => (OF_ACT, "tick_all", "&mut { act }"),
+        (false, false) => (OF_ACT, "tick_each", "act"),
     };
     put!(
         out,

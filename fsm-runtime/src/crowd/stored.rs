@@ -134,9 +134,10 @@ macro_rules! crowd {
 
                 #[inline(always)]
                 fn store(self, lanes: &mut Lanes, lane: usize, owed: u32, mut fields: u128) {
+                    let is_unknown = fields == u128::MAX;
                     $(
                         if fields & 1 == 1 {
-                            lanes.$field[lane] = $crate::crowd!(@store $mode self.$field, owed);
+                            $crate::crowd!(@store $mode lanes.$field[lane], self.$field, owed, is_unknown);
                         }
                         fields = fields >> 1 | 1 << 127;
                     )*
@@ -206,8 +207,12 @@ macro_rules! crowd {
     };
     (@load plain $value:expr, $owed:expr) => { $value };
     (@load lazy $timer:expr, $owed:expr) => { $timer.after($owed.into()) };
-    (@store plain $value:expr, $owed:expr) => { $value };
-    (@store lazy $timer:expr, $owed:expr) => { $timer.before($owed) };
+    (@store plain $place:expr, $value:expr, $owed:expr, $is_unknown:expr) => { $place = $value };
+    // By the test, the compiler drops the timers that a step leaves alone, as it does other fields.
+    (@store lazy $place:expr, $timer:expr, $owed:expr, $is_unknown:expr) => {
+        let is_changed = !$is_unknown || $place.after($owed.into()) != $timer;
+        $crate::fast::set_if(is_changed, &mut $place, $timer.before($owed));
+    };
     (@set_if plain $condition:expr, $place:expr, $later:expr, $dt:expr) => {
         $crate::fast::set_if($condition, &mut $place, $later)
     };

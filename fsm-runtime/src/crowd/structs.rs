@@ -81,7 +81,9 @@ fn tick_chunks<M: Driven<G>, G: ?Sized>(
     for first in (0..machines.len()).step_by(CHUNK) {
         let (machines, inputs) = (&mut machines[first..], &inputs[first..]);
         let len = machines.len().min(CHUNK);
-        if const { size_of::<M>() > WORD } && is_uniform(machines, &inputs[0]) {
+        if const { size_of::<M>() + size_of::<M::Row>() > 2 * WORD }
+            && is_uniform(machines, &inputs[0])
+        {
             one_by_one(&mut machines[..len], first, dt, inputs, game);
         } else {
             let mut chunk = Slices { machines, inputs };
