@@ -1,7 +1,8 @@
 //! Answers to queries: those that a step remembers, and those that a script gives.
 
 /// The answer that a query last had, if that was for these arguments, and otherwise a new one.
-#[inline]
+// A call would keep the whole of the step in memory.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn remember<A: Copy + PartialEq, V: Copy>(
     last: &mut Option<(A, V)>,
     arguments: A,

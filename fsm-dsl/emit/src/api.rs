@@ -168,8 +168,10 @@ impl Printer<'_> {
     /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
     pub fn run_step(&self, entry: ProcId, dt: &str) -> String {
         let (receiver, _) = self.module.interface.receiver();
+        let is_copied = self.machine.rules.len() <= MOST_RULES_TO_COPY;
         let share = match self.module.interface.asks() {
-            _ if self.machine.rules.len() <= MOST_RULES_TO_COPY => "",
+            true if is_copied => "",
+            false if is_copied => "let act = &mut { act };",
             true => "let game: &mut dyn Game = &mut { game };",
             false => "let act: &mut dyn FnMut(Action) = &mut { act };",
         };

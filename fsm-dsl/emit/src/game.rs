@@ -133,7 +133,7 @@ impl Printer<'_> {
         );
         put!(
             out,
-            "{} fn act(&mut self, action: Action) {{ {forget} Game::act(&mut self.game, action); }}",
+            "{} fn act(&mut self, action: Action) {{ {forget} Game::act(self.game, action); }}",
             self.inline()
         );
         for query in self.machine.queries.indices() {
@@ -154,7 +154,7 @@ impl Printer<'_> {
             put!(
                 out,
                 "{} fn {}(&mut self, {parameters}) -> {} {{
-                    let game = &mut self.game;
+                    let game = &mut *self.game;
                     rt::remember(&mut self.{}, {}, || {})
                 }}",
                 self.inline(),

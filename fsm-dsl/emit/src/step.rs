@@ -38,28 +38,30 @@ impl Printer<'_> {
         let (act, _) = self.module.interface.receiver();
         let asks = self.module.interface.asks();
         let bound = if asks { "Game" } else { "FnMut(Action)" };
-        let given =
-            format!("machine: &'a mut super::{ty}, inputs: &'a Inputs, tick_dt: u64, {act}: F");
+        // By reference, so that a call of the game's code takes no address within `Step`.
+        let given = format!(
+            "machine: &'a mut super::{ty}, inputs: &'a Inputs, tick_dt: u64, {act}: &'a mut F"
+        );
         let fields = format!("machine, inputs, tick_dt, {act}, {initial}");
         out.push_str(&format!("/// What lives for one step.\n{lints}"));
         if self.is_watched {
             put!(
                 out,
-                "struct Step<'a, F, W = ()> {{ {given}, watch: W, {declared} }}
+                "struct Step<'a, F: ?Sized, W = ()> {{ {given}, watch: W, {declared} }}
 
-                impl<'a, F: {bound}> Step<'a, F> {{
+                impl<'a, F: {bound} + ?Sized> Step<'a, F> {{
                     #[inline] fn new({given}) -> Self {{ Self::watched(machine, inputs, tick_dt, {act}, ()) }}
                 }}
 
-                impl<'a, F: {bound}, W: rt::trace::Watch> Step<'a, F, W> {{
+                impl<'a, F: {bound} + ?Sized, W: rt::trace::Watch> Step<'a, F, W> {{
                     #[inline] fn watched({given}, watch: W) -> Self {{ Self {{ {fields} watch }} }}"
             );
         } else {
             put!(
                 out,
-                "struct Step<'a, F> {{ {given}, {declared} }}
+                "struct Step<'a, F: ?Sized> {{ {given}, {declared} }}
 
-                impl<'a, F: {bound}> Step<'a, F> {{
+                impl<'a, F: {bound} + ?Sized> Step<'a, F> {{
                     #[inline] fn new({given}) -> Self {{ Self {{ {fields} }} }}"
             );
         }

@@ -64,7 +64,7 @@ impl Printer<'_> {
             false => (
                 "FnMut(usize, Action)",
                 "game(",
-                "move |action| game(index, action)",
+                "&mut move |action| game(index, action)",
             ),
         };
         put!(
