@@ -1,7 +1,7 @@
 //! A machine's public methods and traits.
 
 use super::getters::method_names;
-use super::idle::{IdleTest, Routine};
+use super::idle::IdleTest;
 use super::lints;
 use super::literal::list;
 use super::names::Namespace;
@@ -123,50 +123,13 @@ impl Printer<'_> {
         machine_trait(out, self.module);
     }
 
-    fn tick_method(&self, out: &mut String, idle: Option<&IdleTest>) {
-        let (if_idle, by_match) = (&self.if_idle, &self.by_match);
-        let (receiver, ty) = self.module.interface.receiver();
-        let (mut head, tick) = (TICK.head(self.module), self.ordinary_tick("dt"));
-        let routine = idle
-            .is_none()
-            .then(|| Routine::derive(self.program, self.is_flat))
-            .flatten();
-        let has_test = idle.is_some() || routine.is_some();
-        // A call would cost as much as the test, or as a short `match`.
-        if has_test || self.is_flat {
-            head = head.replace("#[inline]", "#[inline(always)]");
-        }
-        put!(out, "{head} {{ let dt = rt::arith::micros(dt);");
-        let (opening, act) = match (&routine, self.module.interface.asks()) {
-            _ if !has_test => return put!(out, "{tick} }}"),
-            (None, _) => ("", ""),
-            (Some(_), true) => ("", ", |action| Game::act(game, action)"),
-            (Some(_), false) => ("let mut act = act;", ", &mut act"),
-        };
-        let placement = match self.is_flat && self.module.interface.asks() {
-            // Otherwise the caller has to store its `Game` for every enemy, idle or not.
-            true => "#[inline]",
-            // So that the caller's loop keeps its registers for the idle enemies.
-            false => "#[inline(never)]",
-        };
-        // With a copy of the inputs, those that the caller makes on the spot can stay in registers.
-        put!(
-            out,
-            "{opening} !self.{if_idle}(dt, inputs{act}) && self.{by_match}(dt, &{{ *inputs }}, {receiver}) }}
-            {placement}
-            fn {by_match}(&mut self, dt: u64, inputs: &Inputs, {receiver}: {ty}) -> bool {{ {tick} }}"
-        );
-        idle.into_iter().for_each(|it| self.idle_test(out, it));
-        routine.iter().for_each(|it| self.routine(out, it));
+    /// Statements that make `step` and run a procedure on it.
+    fn run_step(&self, entry: ProcId, dt: &str) -> String {
+        format!("{} step.{};", self.new_step(dt), self.run(entry))
     }
 
-    /// The body of a tick by `match`.
-    pub fn ordinary_tick(&self, dt: &str) -> String {
-        self.run_step(self.program.entries.tick, dt) + " step.moved"
-    }
-
-    /// Statements that make `step` from `self`, `inputs` and `act`, and run a procedure on it.
-    pub fn run_step(&self, entry: ProcId, dt: &str) -> String {
+    /// Statements that make `step` from `self`, `inputs` and `act`.
+    pub fn new_step(&self, dt: &str) -> String {
         let (receiver, _) = self.module.interface.receiver();
         let is_copied = self.machine.rules.len() <= MOST_RULES_TO_COPY;
         let share = match self.module.interface.asks() {
@@ -175,8 +138,7 @@ impl Printer<'_> {
             true => "let game: &mut dyn Game = &mut { game };",
             false => "let act: &mut dyn FnMut(Action) = &mut { act };",
         };
-        let run = self.run(entry);
-        format!("{share} let mut step = Step::new(self, inputs, {dt}, {receiver}); step.{run};")
+        format!("{share} let mut step = Step::new(self, inputs, {dt}, {receiver});")
     }
 
     fn constructor(&self, out: &mut String) {

@@ -108,21 +108,36 @@ pub(super) fn asker(query: &Query) -> String {
 }
 
 /// The field of `Step` that holds its last arguments and answer.
-fn memory(query: &Query) -> String {
+pub(super) fn memory(query: &Query) -> String {
     format!("last_{}", bare(&snake(&query.message.decl.name)))
+}
+
+/// The answer for the [`arguments`], from that memory or else from `game`.
+pub(super) fn recall(query: &Query, before_memory: &str) -> String {
+    let fields = arguments(query).zip(&query.message.fields);
+    let given = list(fields.map(|(name, field)| to_public(field.ty, name)));
+    let answer = format!("Game::{}(game, {given})", snake(&query.message.decl.name));
+    format!(
+        "rt::remember({before_memory}{}, {}, || {})",
+        memory(query),
+        tuple(arguments(query)),
+        from_public(query.ty, answer)
+    )
 }
 
 impl Printer<'_> {
     /// The name and type of each of those fields.
     pub fn memories(&self) -> impl Iterator<Item = (String, String)> {
-        let types = &self.machine.types;
-        self.machine.queries.iter().map(|query| {
-            let arguments = tuple(query.message.fields.iter().map(|it| types.rust_type(it.ty)));
-            (
-                memory(query),
-                format!("Option<({arguments}, {})>", types.rust_type(query.ty)),
-            )
-        })
+        self.machine.queries.indices().map(|it| self.memory_of(it))
+    }
+
+    pub fn memory_of(&self, query: QueryId) -> (String, String) {
+        let (query, types) = (&self.machine.queries[query], &self.machine.types);
+        let arguments = tuple(query.message.fields.iter().map(|it| types.rust_type(it.ty)));
+        (
+            memory(query),
+            format!("Option<({arguments}, {})>", types.rust_type(query.ty)),
+        )
     }
 
     /// Prints the methods of `Step` through which it speaks to a `Game`.
@@ -146,8 +161,6 @@ impl Printer<'_> {
         let fields = || arguments(query).zip(&query.message.fields);
         let parameters =
             list(fields().map(|(name, field)| format!("{name}: {}", types.rust_type(field.ty))));
-        let given = list(fields().map(|(name, field)| to_public(field.ty, name)));
-        let answer = format!("Game::{}(game, {given})", snake(&query.message.decl.name));
         self.item(out, |out| {
             self.allow("clippy::too_many_arguments", fields().count() > 6);
             self.allow("clippy::fn_params_excessive_bools", fields().count() > 3);
@@ -155,14 +168,12 @@ impl Printer<'_> {
                 out,
                 "{} fn {}(&mut self, {parameters}) -> {} {{
                     let game = &mut *self.game;
-                    rt::remember(&mut self.{}, {}, || {})
+                    {}
                 }}",
                 self.inline(),
                 asker(query),
                 types.rust_type(query.ty),
-                memory(query),
-                tuple(arguments(query)),
-                from_public(query.ty, answer),
+                recall(query, "&mut self."),
             );
         });
     }

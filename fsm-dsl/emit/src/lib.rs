@@ -60,6 +60,7 @@ mod storage;
 mod stub;
 #[cfg(feature = "crowd")]
 pub mod tables;
+mod tick;
 mod types;
 mod updates;
 

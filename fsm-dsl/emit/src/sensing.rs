@@ -4,10 +4,11 @@ use index_vec::Idx;
 
 use crate::expr::Scope;
 use crate::fold::{Folder, Known, reads_temp};
+use crate::game;
 use crate::literal::InRust;
 use crate::printer::Printer;
 use crate::storage::Field;
-use fsm_dsl_ir::model::{NodeId, Type};
+use fsm_dsl_ir::model::{NodeId, QueryId, Type};
 use fsm_dsl_ir::program::{Expr, Place, Program, Stmt, Subject, TempId, TempRole, TimerId};
 
 /// Every enemy pays for every operation, whatever its state.
@@ -22,6 +23,8 @@ pub enum SenseOp {
     Set(Place, Expr),
     /// [`Stmt::Restart`], if the condition is true.
     RestartIf(TimerId, Expr),
+    /// [`Stmt::Ask`], if the condition is true. Otherwise the temp is zero.
+    AskIf(QueryId, Vec<Expr>, TempId, Expr),
 }
 
 struct Converter<'a> {
@@ -31,6 +34,8 @@ struct Converter<'a> {
     next_temp: usize,
     /// Where each query is reached, and where each pause holds.
     gives_up: Vec<Expr>,
+    /// Whether it asks queries, and does not give up at them.
+    asks: bool,
 }
 
 /// Only the temps that are bools are computed, and all of those that the phase assigns.
@@ -49,6 +54,15 @@ pub(super) fn within(program: &Program, fuel: usize) -> Option<(Vec<SenseOp>, Ex
         sometimes => converter.held(sometimes),
     };
     Some((converter.sensing, gives_up))
+}
+
+/// Sensing with its queries, if it never gives up and each query has the same arguments throughout.
+/// The step's memory of the answers then lets sensing be done over without asking anything twice.
+pub(super) fn asking(program: &Program) -> Option<Vec<SenseOp>> {
+    let mut converter = Converter::new(program, FUEL);
+    converter.asks = true;
+    converter.block(&program.procs[program.phases.sense].body, &Expr::TRUE)?;
+    converter.gives_up.is_empty().then_some(converter.sensing)
 }
 
 /// Statements that only assign vars and locals, each for when its node is active.
@@ -93,6 +107,7 @@ impl<'a> Converter<'a> {
             sensing: Vec::new(),
             next_temp: program.temps.len(),
             gives_up: Vec::new(),
+            asks: false,
         }
     }
 
@@ -108,6 +123,9 @@ impl<'a> Converter<'a> {
                 }
                 Stmt::Set(Place::Temp(temp), Expr::TickDt) if *enabled == Expr::TRUE => {
                     self.known.temps.insert(*temp, Expr::TickDt);
+                }
+                Stmt::Ask(query, arguments, temp) if self.asks => {
+                    self.ask(*query, arguments, *temp, enabled)?;
                 }
                 Stmt::Ask(..) if *enabled != Expr::FALSE => {
                     self.gives_up.push(enabled.clone());
@@ -179,6 +197,22 @@ impl<'a> Converter<'a> {
         Some(())
     }
 
+    fn ask(
+        &mut self,
+        query: QueryId,
+        arguments: &[Expr],
+        temp: TempId,
+        enabled: &Expr,
+    ) -> Option<()> {
+        let arguments = self.folder.fold_each(arguments, &self.known)?;
+        let differs = |op: &SenseOp| matches!(op, SenseOp::AskIf(it, its, ..) if *it == query && *its != arguments);
+        (arguments.iter().all(is_steady) && !self.sensing.iter().any(differs)).then_some(())?;
+        self.sensing
+            .push(SenseOp::AskIf(query, arguments, temp, enabled.clone()));
+        self.known.forget(temp);
+        Some(())
+    }
+
     fn value(&mut self, expr: &Expr) -> Option<Expr> {
         let program = self.folder.program;
         // A temp that no operation computes would be taken for its zero.
@@ -195,6 +229,14 @@ impl<'a> Converter<'a> {
         self.sensing.push(SenseOp::Set(place, condition));
         Expr::Get(place)
     }
+}
+
+/// Whether it is a plain value that sensing does not change.
+fn is_steady(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::Const(_) | Expr::Input(_) | Expr::Get(Place::Var(_))
+    )
 }
 
 pub(super) fn is_pause(program: &Program, temp: TempId) -> bool {
@@ -260,6 +302,21 @@ impl Printer<'_> {
                 put!(out, "let {name}{ty} = {};", self.expr(value, scope));
             }
             SenseOp::Set(place, value) => self.assign(out, *place, value, scope),
+            SenseOp::AskIf(query, arguments, temp, condition) => {
+                let query = &self.machine.queries[*query];
+                let given = game::arguments(query).zip(arguments);
+                let given =
+                    given.map(|(name, it)| format!("let {name} = {};", self.expr(it, scope)));
+                put!(
+                    out,
+                    "let {} = if {} {{ {} {} }} else {{ {} }};",
+                    local(*temp),
+                    self.expr(condition, scope),
+                    String::from_iter(given),
+                    game::recall(query, ""),
+                    self.machine.types.rust_value(query.ty.zero())
+                );
+            }
             SenseOp::RestartIf(timer, condition) => {
                 let (cell, condition) = (self.timer(*timer, scope), self.expr(condition, scope));
                 let restarted = self.storage.clock(*timer);
@@ -291,6 +348,7 @@ impl Printer<'_> {
                     storage.cells[self.program.timers[timer].cell] == *name
                 }
                 SenseOp::Set(place, _) => self.place_field(place) == Some(name),
+                SenseOp::AskIf(..) => false,
             })
         };
         let fields = storage.fields.iter();

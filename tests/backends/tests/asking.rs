@@ -232,3 +232,58 @@ impl<M: Asker> Hordes<M> {
         assert_eq!(of_crowd.log[from..], of_each.log[from..]);
     }
 }
+
+/// The idle test asks for itself, and the `match` that may follow must not ask again.
+mod sensing {
+    use super::*;
+
+    fsm_runtime::fsm! {
+        machine Lookout {
+            input bearing: f32
+            query seen(at: f32): bool
+            action yawn()
+
+            latch alert = seen(bearing) for 20ms until !seen(bearing) for 20ms
+            enter { yawn() }
+            state Watch { when alert -> Fled }
+            final state Fled {}
+        }
+    }
+
+    /// How often it has been asked.
+    struct Counter(usize);
+
+    impl lookout::Game for Counter {
+        fn act(&mut self, _: lookout::Action) {}
+
+        fn seen(&mut self, _: f32) -> bool {
+            self.0 += 1;
+            true
+        }
+    }
+
+    fn questions(machine: &mut Lookout, bearing: f32) -> usize {
+        let mut game = Counter(0);
+        machine.tick(
+            Duration::from_millis(5),
+            &lookout::Inputs { bearing },
+            &mut game,
+        );
+        game.0
+    }
+
+    #[test]
+    fn asks_once_in_each_tick_until_the_machine_finishes() {
+        for bearing in [1.0, f32::NAN] {
+            let mut machine = Lookout::new();
+            assert_eq!(
+                [(); 6].map(|()| questions(&mut machine, bearing)),
+                [1, 1, 1, 1, 0, 0]
+            );
+        }
+        let mut machine = Lookout::new();
+        assert_eq!(questions(&mut machine, 1.0), 1);
+        machine.stop(&lookout::Inputs { bearing: 1.0 }, &mut Counter(0));
+        assert_eq!(questions(&mut machine, 1.0), 0);
+    }
+}

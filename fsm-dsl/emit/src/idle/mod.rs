@@ -9,7 +9,9 @@ mod print;
 mod routine;
 mod wakes;
 
-use fsm_dsl_ir::model::NodeId;
+use std::collections::BTreeSet;
+
+use fsm_dsl_ir::model::{NodeId, QueryId};
 use fsm_dsl_ir::program::{Expr, FlagId, Program, RegionId, Timer};
 use index_vec::{Idx, IndexVec};
 
@@ -52,7 +54,8 @@ type Row = Option<Vec<Limit>>;
 impl IdleTest {
     /// `None` if the test would cost more than it saves.
     pub fn derive(program: &Program) -> Option<Self> {
-        let (sensing, gives_up) = sensing::without_branches(program)?;
+        let asking = sensing::asking(program).map(|it| (it, Expr::FALSE));
+        let (sensing, gives_up) = asking.or_else(|| sensing::without_branches(program))?;
         let (known, updates) = (
             Known::after_sensing(program, &sensing),
             Updates::of(program),
@@ -66,6 +69,18 @@ impl IdleTest {
             gives_up,
             regions: regions.collect::<Option<_>>()?,
             meters: updates.meters,
+        })
+    }
+
+    /// The queries that it may ask. If it then fails, the `match` must be given their answers.
+    pub fn queries(&self) -> BTreeSet<QueryId> {
+        self.asked().map(|(query, _)| query).collect()
+    }
+
+    fn asked(&self) -> impl Iterator<Item = (QueryId, &Vec<Expr>)> {
+        self.sensing.iter().filter_map(|op| match op {
+            SenseOp::AskIf(query, arguments, ..) => Some((*query, arguments)),
+            _ => None,
         })
     }
 }

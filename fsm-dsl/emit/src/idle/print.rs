@@ -1,7 +1,7 @@
 //! The idle test as Rust.
 
 use fsm_core::Timer;
-use fsm_dsl_ir::model::{Comparison, Value};
+use fsm_dsl_ir::model::{Comparison, NodeId, Value};
 use fsm_dsl_ir::program::{Expr, FlagId, Place, RegionId};
 
 use super::{IdleTest, Limit, Limits, Row};
@@ -33,11 +33,17 @@ impl Printer<'_> {
     /// Prints the method that is the whole of an idle tick.
     pub fn idle_test(&self, out: &mut String, idle: &IdleTest) {
         out.push_str("/// Lets time pass and gives true, if the active states' limits show that nothing else can happen.\n");
+        let memories = idle.queries().into_iter().map(|it| self.memory_of(it));
+        let mut more = list(memories.map(|(name, ty)| format!("{name}: &mut {ty}")));
+        if !more.is_empty() {
+            more.insert_str(0, "game: &mut (impl Game + ?Sized), ");
+        }
         let head = format!(
-            "#[inline(always)] fn {}(&mut self, tick_dt: u64, inputs: &Inputs) -> bool",
+            "#[inline(always)] fn {}(&mut self, tick_dt: u64, inputs: &Inputs, {more}) -> bool",
             self.if_idle
         );
         self.method(out, &head, |out| {
+            self.allow("clippy::if_not_else", !more.is_empty());
             self.idle_body(out, idle);
             let binds = |op: &SenseOp| matches!(op, SenseOp::Set(Place::Temp(_), _));
             let may_leave_unused = idle.sensing.iter().chain(&idle.meters).any(binds)
@@ -67,10 +73,14 @@ impl Printer<'_> {
             "let {} next = *self;",
             if written.is_empty() { "" } else { "mut" }
         );
+        let mut tests = Vec::new();
+        match idle.queries().is_empty() {
+            true => tests.push(self.expr(&!Expr::Get(Place::Flag(FlagId::STOPPED)), &scope)),
+            false => self.give_up_unless_answers_last(out, idle, &scope),
+        }
         for op in &idle.sensing {
             self.sense_op(out, op, &scope);
         }
-        let mut tests = vec![self.expr(&!Expr::Get(Place::Flag(FlagId::STOPPED)), &scope)];
         tests.extend(
             (idle.gives_up != Expr::FALSE).then(|| self.expr(&!idle.gives_up.clone(), &scope)),
         );
@@ -104,14 +114,33 @@ impl Printer<'_> {
                 });
             }
         }
-        put!(out, "if {} {{", tests.join(" && "));
+        if !tests.is_empty() {
+            put!(out, "let is_idle = {};", tests.join(" && "));
+            put!(out, "if !is_idle {{ rt::fast::rarely(); return false; }}");
+        }
         for Field { name, .. } in written {
             put!(out, "self.{name} = next.{name};");
         }
         for op in &idle.meters {
             self.sense_op(out, op, &sensing::scope("self"));
         }
-        out.push_str("return true; } rt::fast::rarely(); false\n");
+        out.push_str("true\n");
+    }
+
+    /// Prints a way out for a tick that would not ask, or in which the `match` would ask again:
+    /// after the actions of a start, or for an argument that equals nothing, as NaN does.
+    fn give_up_unless_answers_last(&self, out: &mut String, idle: &IdleTest, scope: &Scope) {
+        let is_running = Expr::all([Expr::In(NodeId::ROOT), !self.program.is_finished()]);
+        let mut reasons = vec![self.expr(&!is_running, scope)];
+        for argument in idle.asked().flat_map(|(_, arguments)| arguments) {
+            let argument = self.expr(argument, scope);
+            let reason = format!("!rt::fast::equal({argument}, {argument})");
+            if !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
+        }
+        let reasons = reasons.join(" || ");
+        put!(out, "if {reasons} {{ rt::fast::rarely(); return false; }}");
     }
 
     fn table<'a>(&self, region: RegionId, limits: &'a Limits, scope: &Scope) -> Table<'a> {
