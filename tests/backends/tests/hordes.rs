@@ -58,7 +58,7 @@ pub fn assert_all_follow<M: Subject>(run: &Steps, name: &str) {
             Input::Send(signal) => {
                 (0..COUNT).for_each(|enemy| hordes.send(enemy, M::event(signal)))
             }
-            Input::Stop => panic!("a horde has no `stop`"),
+            Input::Stop => (0..COUNT).for_each(|enemy| hordes.stop(enemy)),
         }
     }
 }
@@ -218,18 +218,38 @@ impl<'a, M: Subject> Hordes<'a, M> {
     }
 
     fn send(&mut self, enemy: usize, event: M::Event) {
-        let (inputs, mut fired) = (&self.inputs[enemy], [false; 2]);
+        self.step(
+            enemy,
+            |machine, inputs, act| machine.send(event, inputs, act),
+            |crowd, inputs, act| crowd.send(enemy, event, inputs, act),
+        );
+    }
+
+    fn stop(&mut self, enemy: usize) {
+        self.step(
+            enemy,
+            |machine, inputs, act| machine.stop(inputs, act),
+            |crowd, inputs, act| crowd.stop(enemy, inputs, act),
+        );
+    }
+
+    /// Takes one enemy through the same step, alone and in the crowd.
+    fn step<T: PartialEq + Debug>(
+        &mut self,
+        enemy: usize,
+        alone: impl Fn(&mut M, &M::Inputs, &mut dyn FnMut(M::Action)) -> T,
+        in_crowd: impl Fn(&mut Crowd<M>, &M::Inputs, &mut dyn FnMut(M::Action)) -> T,
+    ) {
+        let (inputs, mut results) = (&self.inputs[enemy], [None, None]);
         let [each, others @ ..] = &mut self.slices;
         let expected = actions::<M>(&mut |act| {
-            let act: &mut dyn FnMut(_) = &mut |action| act(enemy, action);
-            fired[0] = each[enemy].send(event, inputs, act);
+            results[0] = Some(alone(&mut each[enemy], inputs, &mut |it| act(enemy, it)));
         });
         let found = actions::<M>(&mut |act| {
-            let act: &mut dyn FnMut(_) = &mut |action| act(enemy, action);
-            fired[1] = self.crowd.send(enemy, event, inputs, act);
+            results[1] = Some(in_crowd(&mut self.crowd, inputs, &mut |it| act(enemy, it)));
         });
         assert_same(&found, &expected, self.name);
-        assert_eq!(fired[1], fired[0], "{}", self.name);
+        assert_eq!(results[1], results[0], "{}", self.name);
         others.iter_mut().for_each(|all| all[enemy] = each[enemy]);
     }
 }

@@ -42,6 +42,8 @@ pub(super) enum Work<'a> {
     Effect(&'a Stmt),
     /// Where a `Return` goes on.
     Caller,
+    /// Where the search goes into regions that have tables of their own.
+    Regions,
     /// Leaves the tick to the ordinary code if this is true.
     GiveUpIf(Expr),
     /// The moment of this rule begins.

@@ -189,7 +189,7 @@ impl<'a> Specialiser<'a> {
     fn work(&mut self, work: Work<'a>, path: &mut Path<'a>) -> Stepped<'a> {
         let program = self.folder.program;
         match work {
-            Work::Run([]) | Work::Caller => {}
+            Work::Run([]) | Work::Caller | Work::Regions => {}
             Work::Run([stmt, rest @ ..]) => {
                 self.folder.spend()?;
                 path.pending.push(Work::Run(rest));
@@ -313,11 +313,14 @@ impl<'a> Specialiser<'a> {
             Stmt::Run(proc) if *proc == program.phases.sense => {}
             Stmt::Run(proc) if *proc == program.phases.poll => {
                 path.pending.push(Work::Caller);
-                path.begin(
-                    self.lineage
-                        .iter()
-                        .map(|&it| Work::Run(&program.own[it].poll)),
-                );
+                path.begin(self.lineage.iter().flat_map(|&node| {
+                    let regions = program.machine.nodes[node]
+                        .has_regions()
+                        .then_some(Work::Regions);
+                    [Work::Run(&program.own[node].poll)]
+                        .into_iter()
+                        .chain(regions)
+                }));
             }
             Stmt::Run(proc) if *proc == program.phases.update => {
                 (path.has_updated, path.searches_wrote) = (true, Some(path.writes.clone()));
@@ -330,7 +333,10 @@ impl<'a> Specialiser<'a> {
                     .pending
                     .iter()
                     .rposition(|it| matches!(it, Work::Caller))?;
-                path.pending.truncate(caller);
+                // A `stay` denies them their turn, and yet may leave this region looking quiet.
+                let mut skipped = path.pending.drain(caller..);
+                let has_moved = path.writes.0.iter().any(|it| matches!(it, Part::Node(_)));
+                (has_moved || !skipped.any(|it| matches!(it, Work::Regions))).then_some(())?;
             }
             Stmt::OfferRaised(is_over) => path.pending.push(Work::Offer(is_over)),
             // Meters would have to run before the event is offered.
