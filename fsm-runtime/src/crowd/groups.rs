@@ -56,8 +56,8 @@ pub(super) struct Groups {
     pub busy_count: usize,
     next: [u16; CHUNK],
     first: [u16; MOST_SHAPES],
-    /// Tokens, each with its enemy above it.
-    lined_up: [u32; (BATCH + 1) * MOST_TOKENS],
+    /// Tokens, each with its enemy's position in the batch.
+    lined_up: [[u8; 2]; (BATCH + 1) * MOST_TOKENS],
 }
 
 impl<M: Stored> Scratch<M> {
@@ -71,7 +71,7 @@ impl<M: Stored> Scratch<M> {
                 busy_count: 0,
                 next: [0; _],
                 first: [0; _],
-                lined_up: [0; _],
+                lined_up: [[0; 2]; _],
             },
         }
     }
@@ -188,15 +188,21 @@ impl Groups {
         for batch in self.busy[..self.busy_count].chunks(BATCH) {
             // In one list, so that how many each enemy has need not be predicted.
             let mut count = 0;
-            for &enemy in batch {
+            for (position, &enemy) in batch.iter().enumerate() {
                 let outcome = usize::from(self.outcomes.0[usize::from(enemy) % CHUNK]);
-                let tokens = table.tokens[outcome].map(|it| u32::from(enemy) << 8 | u32::from(it));
-                self.lined_up[count % (BATCH * MOST_TOKENS)..][..MOST_TOKENS]
-                    .copy_from_slice(&tokens);
+                // As one word, or the compiler makes each token by itself.
+                let tokens = table.tokens[outcome].as_flattened().try_into();
+                let tokens = u64::from_le_bytes(tokens.expect("they fill a word"));
+                let entries = tokens | (position as u64 * 0x0100_0100_0100_0100);
+                let slots = &mut self.lined_up[count % (BATCH * MOST_TOKENS)..][..MOST_TOKENS];
+                slots
+                    .as_flattened_mut()
+                    .copy_from_slice(&entries.to_le_bytes());
                 count += usize::from(table.token_counts[outcome]);
             }
-            for &entry in &self.lined_up[..count] {
-                let (enemy, token) = ((entry >> 8) as usize % CHUNK, usize::from(entry as u8));
+            for &[token, position] in &self.lined_up[..count] {
+                let enemy = usize::from(batch[usize::from(position)]) % CHUNK;
+                let token = usize::from(token);
                 match actions
                     .as_ref()
                     .get(token.wrapping_sub(usize::from(TURN) + 1))

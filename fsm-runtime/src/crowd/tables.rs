@@ -103,7 +103,8 @@ pub trait ShapeTask {
 pub(super) struct ByOutcome {
     /// The shape whose list the enemy goes on.
     pub lists: [u8; 256],
-    pub tokens: [[u8; MOST_TOKENS]; 256],
+    /// Each has a byte free above it, for its enemy.
+    pub tokens: [[[u8; 2]; MOST_TOKENS]; 256],
     pub token_counts: [u8; 256],
 }
 
@@ -111,7 +112,7 @@ impl ByOutcome {
     pub const fn of<M: Tables>() -> Self {
         let mut all = Self {
             lists: [NO_SHAPE; 256],
-            tokens: [[TURN; MOST_TOKENS]; 256],
+            tokens: [[[TURN, 0]; MOST_TOKENS]; 256],
             token_counts: [0; 256],
         };
         let (mut outcome, mut tokens) = (0, M::TOKENS);
@@ -123,7 +124,11 @@ impl ByOutcome {
                 let own;
                 (own, tokens) = rest.split_at(*count as usize);
                 all.token_counts[outcome] = *count;
-                (all.tokens[outcome].split_at_mut(own.len()).0).copy_from_slice(own);
+                let mut at = 0;
+                while at < own.len() {
+                    all.tokens[outcome][at][0] = own[at];
+                    at += 1;
+                }
             }
             outcome += 1;
         }
