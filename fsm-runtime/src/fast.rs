@@ -3,7 +3,7 @@
 pub use crate::asking::tick_each_asking;
 #[cfg(feature = "crowd")]
 pub use crate::crowd::{
-    CHUNK, Driven, LANES, Level, Page, Plane, ShapeTask, Tables, tick_all, tick_all_at,
+    CHUNK, Driven, LANES, Level, Page, Plane, ShapeTask, Tables, take_bit, tick_all, tick_all_at,
     tick_part_at,
 };
 pub use crate::machine::tick_each;

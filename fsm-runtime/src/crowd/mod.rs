@@ -21,7 +21,7 @@ pub use groups::CHUNK;
 use groups::Scratch;
 use part::Machines;
 pub use part::{Part, tick_part_at};
-pub use stored::{Columnar, LANES, Stored};
+pub use stored::{Columnar, LANES, Stored, take_bit};
 pub use structs::{tick_all, tick_all_at};
 pub use tables::{Driven, Page, ShapeTask, Tables};
 pub use vectors::Plane;

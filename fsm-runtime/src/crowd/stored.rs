@@ -25,7 +25,8 @@ pub trait Stored: Copy {
     type Row: Copy;
     /// A slice for each input.
     type Columns<'a>: Copy;
-    /// An array of [`LANES`] for each field.
+    /// An array of [`LANES`] for each *hot* field, which every tick reads. The *cold* ones of a
+    /// machine lie together, so that a busy enemy misses the cache once and not for each.
     #[doc(hidden)]
     type Lanes;
     /// A plane for each region, and for each eight atoms. A machine without tables has none.
@@ -74,18 +75,27 @@ pub trait Stored: Copy {
     fn inputs_at(columns: &Self::Columns<'_>, index: usize) -> Self::Row;
 }
 
+/// Whether the next field of a set is in it. Those beyond its bits all are.
+#[inline(always)]
+pub const fn take_bit(fields: &mut u128) -> bool {
+    let is_set = *fields & 1 == 1;
+    *fields = *fields >> 1 | 1 << 127;
+    is_set
+}
+
 /// Defines `Crowd` and `Columns` in a machine's module, from its fields and inputs.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! crowd {
-    ($kind:ident $machine:ident $fields:tt Inputs {} $($rest:tt)*) => {
-        $crate::crowd! { @define $kind $machine $fields [] {} $($rest)* }
+    ($kind:ident $machine:ident hot $hot:tt cold $cold:tt Inputs {} $($rest:tt)*) => {
+        $crate::crowd! { @define $kind $machine $hot $cold [] {} $($rest)* }
     };
-    ($kind:ident $machine:ident $fields:tt Inputs $inputs:tt $($rest:tt)*) => {
-        $crate::crowd! { @define $kind $machine $fields ['a] $inputs $($rest)* }
+    ($kind:ident $machine:ident hot $hot:tt cold $cold:tt Inputs $inputs:tt $($rest:tt)*) => {
+        $crate::crowd! { @define $kind $machine $hot $cold ['a] $inputs $($rest)* }
     };
     (
-        @define $kind:ident $machine:ident { $($field:ident: $mode:ident $field_type:ty),* }
+        @define $kind:ident $machine:ident
+        { $($hot:ident: $hot_mode:ident $hot_type:ty),* } { $($cold:ident: $cold_mode:ident $cold_type:ty),* }
         [$($life:lifetime)?] { $($input:ident: $input_type:ty),* }
         planes: $planes:literal, written: $written:expr
     ) => {
@@ -110,9 +120,16 @@ macro_rules! crowd {
             }
 
             #[repr(align(64))]
-            pub struct Lanes {
-                $($field: [$field_type; LANES],)*
+            pub struct Hot {
+                $($hot: [$hot_type; LANES],)*
             }
+
+            #[derive(Clone, Copy)]
+            pub struct Cold {
+                $($cold: $cold_type,)*
+            }
+
+            type Lanes = (Hot, [Cold; LANES]);
 
             impl $crate::Stored for super::$machine {
                 type Row = super::Inputs;
@@ -121,32 +138,36 @@ macro_rules! crowd {
                 type Planes = [Plane; $planes];
                 const BLANK_PLANES: Self::Planes = [Plane::BLANK; $planes];
                 const WRITTEN: &'static [u128] = &$written;
-                const HAS_UNLISTED_FIELDS: bool = [$(::core::stringify!($field)),*].len() > 128;
+                const HAS_UNLISTED_FIELDS: bool = [$(::core::stringify!($hot),)* $(::core::stringify!($cold),)*].len() > 128;
 
                 fn lanes_of(machine: Self) -> Lanes {
-                    Lanes { $($field: [machine.$field; LANES],)* }
+                    (Hot { $($hot: [machine.$hot; LANES],)* }, [Cold { $($cold: machine.$cold,)* }; LANES])
                 }
 
                 #[inline(always)]
                 fn load(lanes: &Lanes, lane: usize, owed: u32) -> Self {
-                    Self { $($field: $crate::crowd!(@load $mode lanes.$field[lane], owed),)* }
+                    Self {
+                        $($hot: $crate::crowd!(@load $hot_mode lanes.0.$hot[lane], owed),)*
+                        $($cold: $crate::crowd!(@load $cold_mode lanes.1[lane].$cold, owed),)*
+                    }
                 }
 
                 #[inline(always)]
                 fn store(self, lanes: &mut Lanes, lane: usize, owed: u32, mut fields: u128) {
                     let is_unknown = fields == u128::MAX;
-                    $(
-                        if fields & 1 == 1 {
-                            $crate::crowd!(@store $mode lanes.$field[lane], self.$field, owed, is_unknown);
-                        }
-                        fields = fields >> 1 | 1 << 127;
-                    )*
+                    $(if $crate::fast::take_bit(&mut fields) {
+                        $crate::crowd!(@store $hot_mode lanes.0.$hot[lane], self.$hot, owed, is_unknown);
+                    })*
+                    $(if $crate::fast::take_bit(&mut fields) {
+                        $crate::crowd!(@store $cold_mode lanes.1[lane].$cold, self.$cold, owed, is_unknown);
+                    })*
                 }
 
                 #[inline(always)]
                 fn set_if(&mut self, condition: bool, later: Self, dt: u64) {
                     let dt = $crate::fast::select(condition, $crate::Timer::armed(dt), $crate::Timer::ZERO).left();
-                    $($crate::crowd!(@set_if $mode condition, self.$field, later.$field, dt);)*
+                    $($crate::crowd!(@set_if $hot_mode condition, self.$hot, later.$hot, dt);)*
+                    $($crate::crowd!(@set_if $cold_mode condition, self.$cold, later.$cold, dt);)*
                 }
 
                 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The call that defines `Crowd`.
 
 use fsm_core::Timer;
-use fsm_dsl_ir::program::{CellId, Stmt, TimerId};
+use fsm_dsl_ir::program::{CellId, FlagId, Place, Stmt, TimerId};
 
 use super::finish::targets;
 use crate::footprint::{Footprint, Part};
@@ -9,7 +9,9 @@ use crate::literal::{InRust, list};
 use crate::names::snake;
 use crate::printer::Printer;
 use crate::sensing::SenseOp;
+use crate::storage::Field;
 use crate::tables::FastTick;
+use crate::tables::moment::Extra;
 use crate::tables::shape::Shape;
 
 /// A set of fields is a `u128`, and those beyond it are always stored.
@@ -19,43 +21,44 @@ impl Printer<'_> {
     /// Prints the call, for the machine's own module.
     pub fn crowd(&self, out: &mut String, fast: &FastTick) {
         let storage = &self.storage;
+        let dense = [&fast.sensing, &fast.meters].map(|ops| self.written_fields(ops));
         let cells = storage.cells.iter_enumerated();
         let lazy = Vec::from_iter(cells.filter(|it| self.is_lazy(it.0, fast)).map(|it| it.1));
-        let lazy = self.set_of(lazy);
-        let fields = storage.fields.iter().enumerate().map(|(position, field)| {
-            let is_lazy = position < MOST_IN_A_SET && lazy >> position & 1 == 1;
-            format!(
-                "{}: {} {}",
-                field.name,
-                if is_lazy { "lazy" } else { "plain" },
-                field.ty
-            )
-        });
+        let dense = dense.iter().flatten().map(|it| &it.name);
+        let dense = Vec::from_iter(dense.filter(|it| !lazy.contains(it)));
+        let read = self.read_by_every_tick(fast);
+        let is_hot = |it: &&Field| read.contains(&&it.name) || dense.contains(&&it.name);
+        let (hot, cold): (Vec<_>, Vec<_>) = storage.fields.iter().partition(is_hot);
+        let set_of = |names: &[&String]| {
+            let fields = hot.iter().chain(&cold).take(MOST_IN_A_SET).enumerate();
+            let named = fields.filter(|(_, field)| names.contains(&&field.name));
+            named.fold(0_u128, |bits, (position, _)| bits | 1 << position)
+        };
+        let declared = |fields: &[&Field]| {
+            list(fields.iter().map(|Field { name, ty, .. }| {
+                let is_lazy = lazy.contains(&name) && set_of(&[name]) != 0;
+                format!("{name}: {} {ty}", if is_lazy { "lazy" } else { "plain" })
+            }))
+        };
         let inputs = self.module.interface.inputs.iter().map(|input| {
             let ty = self.machine.types.public_type(input.ty);
             format!("{}: {ty}", snake(&input.decl.name))
         });
-        let dense = [&fast.sensing, &fast.meters].map(|ops| self.written_fields(ops));
-        let dense = self.set_of(dense.iter().flatten().map(|it| &it.name).collect()) & !lazy;
-        let shapes = fast
-            .outcomes
-            .shapes
-            .iter()
-            .map(|it| dense | self.set_of(self.assigned(it)));
-        let written = [dense, lazy]
-            .into_iter()
-            .chain(shapes)
-            .map(|it| format!("{it:#x}"));
+        let shapes = fast.outcomes.shapes.iter();
+        let shapes = shapes.map(|it| set_of(&dense) | set_of(&self.assigned(it)));
+        let written = [set_of(&dense), set_of(&lazy)].into_iter().chain(shapes);
+        let written = written.map(|it| format!("{it:#x}"));
         put!(
             out,
-            "rt::crowd! {{ {} {} {{ {} }} Inputs {{ {} }} planes: {}, written: [{}] }}",
+            "rt::crowd! {{ {} {} hot {{ {} }} cold {{ {} }} Inputs {{ {} }} planes: {}, written: [{}] }}",
             if self.module.interface.asks() {
                 "asking"
             } else {
                 "acting"
             },
             self.module.type_name(),
-            list(fields),
+            declared(&hot),
+            declared(&cold),
             list(inputs),
             fast.rows.len() + fast.atoms.len().div_ceil(8),
             list(written),
@@ -71,10 +74,24 @@ impl Printer<'_> {
         !fast.sensing.iter().any(is_restarted) && timers.all(|it| it.horizon < Timer::MOST_OWED)
     }
 
-    fn set_of(&self, names: Vec<&String>) -> u128 {
-        let fields = self.storage.fields.iter().take(MOST_IN_A_SET).enumerate();
-        let named = fields.filter(|(_, field)| names.contains(&&field.name));
-        named.fold(0, |bits, (position, _)| bits | 1 << position)
+    /// The fields that the passes over all enemies look at.
+    fn read_by_every_tick(&self, fast: &FastTick) -> Vec<&String> {
+        let ops = fast.sensing.iter().chain(&fast.meters);
+        let sensed = ops.filter_map(|op| match op {
+            SenseOp::Set(_, value) | SenseOp::RestartIf(_, value) => Some(value),
+            SenseOp::Advance | SenseOp::AskIf(..) => None,
+        });
+        let mut reads = Footprint::default();
+        for expr in sensed
+            .chain(&fast.atoms)
+            .chain(fast.exceptions.iter().flatten())
+        {
+            reads.add_reads(self.program, expr);
+        }
+        let mut names = Vec::from_iter(self.storage.cursors.iter().map(|it| &it.field));
+        names.push(&self.storage.flags[FlagId::STOPPED]);
+        names.extend(self.fields_of(reads));
+        names
     }
 
     fn assigned(&self, shape: &Shape) -> Vec<&String> {
@@ -88,12 +105,21 @@ impl Printer<'_> {
                 _ => {}
             }
         }
-        names.extend(writes.0.into_iter().filter_map(|part| match part {
+        names.extend(self.fields_of(writes));
+        names
+    }
+
+    fn fields_of(&self, footprint: Footprint) -> impl Iterator<Item = &String> {
+        let storage = &self.storage;
+        footprint.0.into_iter().filter_map(|part| match part {
+            Part::Place(Place::Temp(temp)) => match Extra::of(temp)? {
+                Extra::Before(cell) => Some(&storage.cells[cell]),
+                Extra::DueIn | Extra::Late => None,
+            },
             Part::Place(place) => self.place_field(place),
             Part::Cell(cell) => Some(&storage.cells[cell]),
             Part::Chance => Some(&storage.chance),
             Part::Node(_) | Part::Function(_) => None,
-        }));
-        names
+        })
     }
 }
