@@ -184,7 +184,8 @@ impl Groups {
         game: &mut G,
     ) {
         let table = const { &ByOutcome::of::<M>() };
-        let actions = M::common_actions(micros(dt));
+        let elapsed = micros(dt);
+        let actions = M::common_actions(elapsed);
         for batch in self.busy[..self.busy_count].chunks(BATCH) {
             // In one list, so that how many each enemy has need not be predicted.
             let mut count = 0;
@@ -213,7 +214,7 @@ impl Groups {
                         enemy,
                         self.outcomes.0[enemy],
                         start + enemy,
-                        dt,
+                        (dt, elapsed),
                         game,
                     ),
                 }
@@ -228,7 +229,7 @@ fn take_turn<M: Driven<G>, G: ?Sized>(
     enemy: usize,
     outcome: u8,
     index: usize,
-    dt: Duration,
+    (dt, elapsed): (Duration, Micros),
     game: &mut G,
 ) {
     if outcome == ORDINARY {
@@ -241,7 +242,7 @@ fn take_turn<M: Driven<G>, G: ?Sized>(
         enemy,
         outcome,
         index,
-        dt: micros(dt),
+        dt: elapsed,
         game,
     };
     M::by_shape(M::SHAPES[usize::from(outcome)], turn);
