@@ -89,17 +89,18 @@ impl Printer<'_> {
             out,
             "{} {{ {} }}",
             START.head(self.module),
-            self.run_step(entries.start, "0")
+            self.run_step(entries.start)
         );
         self.tick_method(out, idle);
         tick_all(out, self.module, has_tables);
         put!(
             out,
-            "{} {{ {} step.fired }}",
+            "{} {{ {} step.{}; step.fired }}",
             SEND.head(self.module),
-            self.run_step(entries.send, "0")
+            self.new_step("0"),
+            self.run(entries.send)
         );
-        let stop = self.run_step(entries.stop, "0");
+        let stop = self.run_step(entries.stop);
         put!(out, "{} {{ {stop} }}", stop_head(self.module));
         self.getters(out);
         self.function_methods(out);
@@ -123,22 +124,30 @@ impl Printer<'_> {
         machine_trait(out, self.module);
     }
 
-    /// Statements that make `step` and run a procedure on it.
-    fn run_step(&self, entry: ProcId, dt: &str) -> String {
-        format!("{} step.{};", self.new_step(dt), self.run(entry))
+    /// A statement that takes a step without a result.
+    fn run_step(&self, entry: ProcId) -> String {
+        let (receiver, run) = (self.lent_receiver(), self.run(entry));
+        format!("Step::new(self, inputs, 0, {receiver}).{run};")
     }
 
     /// Statements that make `step` from `self`, `inputs` and `act`.
     pub fn new_step(&self, dt: &str) -> String {
-        let (receiver, _) = self.module.interface.receiver();
+        let ((name, _), lent) = (self.module.interface.receiver(), self.lent_receiver());
+        let step = format!("let mut step = Step::new(self, inputs, {dt}, {name});");
+        match lent == name {
+            true => step,
+            false => format!("let {name} = {lent}; {step}"),
+        }
+    }
+
+    fn lent_receiver(&self) -> &'static str {
         let is_copied = self.machine.rules.len() <= MOST_RULES_TO_COPY;
-        let share = match self.module.interface.asks() {
-            true if is_copied => "",
-            false if is_copied => "let act = &mut { act };",
-            true => "let game: &mut dyn Game = &mut { game };",
-            false => "let act: &mut dyn FnMut(Action) = &mut { act };",
-        };
-        format!("{share} let mut step = Step::new(self, inputs, {dt}, {receiver});")
+        match (self.module.interface.asks(), is_copied) {
+            (true, true) => "game",
+            (false, true) => "&mut { act }",
+            (true, false) => "&mut { game } as &mut dyn Game",
+            (false, false) => "&mut { act } as &mut dyn FnMut(Action)",
+        }
     }
 
     fn constructor(&self, out: &mut String) {
