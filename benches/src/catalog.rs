@@ -31,6 +31,10 @@ pub const WORKLOADS: &[Listed] = &[
     Listed::of::<crate::duelist::Duelist>(),
     #[cfg(feature = "hero")]
     Listed::of::<crate::hero::Hero>(),
+    #[cfg(feature = "sentinel")]
+    Listed::of::<crate::sentinel::Sentinel>(),
+    #[cfg(feature = "stalker")]
+    Listed::of::<crate::stalker::Stalker>(),
 ];
 
 /// A [`Workload`] without its type.

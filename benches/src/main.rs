@@ -32,9 +32,13 @@ mod measure;
 mod monsters;
 mod periodic;
 mod reading;
+#[cfg(feature = "sentinel")]
+mod sentinel;
 mod sharing;
 #[cfg(feature = "soldier")]
 mod soldier;
+#[cfg(feature = "stalker")]
+mod stalker;
 mod summary;
 mod table;
 mod tally;
