@@ -108,7 +108,7 @@ pub(super) fn asker(query: &Query) -> String {
 }
 
 /// The field of `Step` that holds its last arguments and answer.
-pub(super) fn memory(query: &Query) -> String {
+fn memory(query: &Query) -> String {
     format!("last_{}", bare(&snake(&query.message.decl.name)))
 }
 

@@ -207,6 +207,9 @@ impl<'a> Converter<'a> {
         let arguments = self.folder.fold_each(arguments, &self.known)?;
         let differs = |op: &SenseOp| matches!(op, SenseOp::AskIf(it, its, ..) if *it == query && *its != arguments);
         (arguments.iter().all(is_steady) && !self.sensing.iter().any(differs)).then_some(())?;
+        // A Rust type may have no `Default` to stand for an answer that is not asked for.
+        let ty = self.folder.program.machine.queries[query].ty;
+        (!matches!(ty, Type::Host(_))).then_some(())?;
         self.sensing
             .push(SenseOp::AskIf(query, arguments, temp, enabled.clone()));
         self.known.forget(temp);

@@ -42,6 +42,7 @@ pub mod hostile {
     fsm_runtime::fsm!(
         "awkward/names.fsm",
         "awkward/queries.fsm",
+        "awkward/sensing.fsm",
         "awkward/shapes.fsm"
     );
 }
