@@ -1,6 +1,14 @@
 //! A wait or cooldown, for peers that have many.
 
+use fsm_runtime::Chance;
+
 use crate::workload::Dt;
+
+/// The length of a wait, as a machine draws it from a range.
+#[inline]
+pub fn draw(chance: &mut Chance, least: i32, most: i32) -> i32 {
+    chance.between(least as u64, most as u64) as i32
+}
 
 /// Microseconds to go. Below zero, it ran out that long before the end of the last tick.
 #[derive(Clone, Copy)]

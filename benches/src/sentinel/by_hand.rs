@@ -2,7 +2,7 @@ use fsm_runtime::Chance;
 
 use super::{Action, Clip, Duty, Event, Goal, Inputs, Line, Torch, state_code};
 use crate::tally::Tally;
-use crate::timer::Timer;
+use crate::timer::{Timer, draw};
 use crate::workload::{Dt, Enemy};
 
 const MS: i32 = 1_000;
@@ -74,11 +74,6 @@ pub struct Sentinel<const INLINE: bool> {
 }
 
 impl<const INLINE: bool> Sentinel<INLINE> {
-    #[inline]
-    fn draw(&mut self, least: i32, most: i32) -> i32 {
-        self.chance.between(least as u64, most as u64) as i32
-    }
-
     /// Its wait counts from `late` microseconds ago.
     fn enter(&mut self, state: State, late: i32, tally: &mut Tally) {
         let go = |to| Some(Action::Go { to });
@@ -86,11 +81,19 @@ impl<const INLINE: bool> Sentinel<INLINE> {
         let (action, clip, wait) = match state {
             State::Unconscious => (None, Clip::Collapse, 6_000 * MS),
             State::Patrol => (go(Goal::Waypoint), Clip::Walk, Timer::NEVER),
-            State::Stand => (None, Clip::Idle, self.draw(1_500 * MS, 3_000 * MS)),
+            State::Stand => (
+                None,
+                Clip::Idle,
+                draw(&mut self.chance, 1_500 * MS, 3_000 * MS),
+            ),
             State::Doze => (None, Clip::Doze, 5_000 * MS),
             State::Notice => (say(Line::WhoIsThere), Clip::Startle, 800 * MS),
             State::Investigate => (go(Goal::Clue), Clip::Creep, 5_000 * MS),
-            State::Peer => (None, Clip::Peer, self.draw(800 * MS, 1_600 * MS)),
+            State::Peer => (
+                None,
+                Clip::Peer,
+                draw(&mut self.chance, 800 * MS, 1_600 * MS),
+            ),
             State::Roam => (go(Goal::Nearby), Clip::Walk, Timer::NEVER),
             State::Shrug => (say(Line::JustRats), Clip::Shrug, 1_000 * MS),
             State::Challenge => (say(Line::Halt), Clip::Point, 600 * MS),

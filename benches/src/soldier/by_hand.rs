@@ -2,7 +2,7 @@ use fsm_runtime::Chance;
 
 use super::{Action, Answers, Clip, Event, Goal, Inputs, State};
 use crate::tally::{Tally, with_value};
-use crate::timer::Timer;
+use crate::timer::{Timer, draw};
 use crate::workload::{Dt, Enemy};
 
 const MS: i32 = 1_000;
@@ -39,11 +39,6 @@ fn notices(distance: f32, answers: &Answers) -> bool {
 }
 
 impl<const INLINE: bool> Soldier<INLINE> {
-    #[inline]
-    fn draw(&mut self, least: i32, most: i32) -> i32 {
-        self.chance.between(least as u64, most as u64) as i32
-    }
-
     #[inline]
     fn play(&mut self, clip: Clip, tally: &mut Tally) {
         self.clip = clip;
@@ -83,12 +78,12 @@ impl<const INLINE: bool> Soldier<INLINE> {
                 (Clip::Aim, 600 * MS)
             }
             State::Grenade => (Clip::Throw, 500 * MS),
-            State::Search => (Clip::Idle, self.draw(2_000 * MS, 3_000 * MS)),
+            State::Search => (Clip::Idle, draw(&mut self.chance, 2_000 * MS, 3_000 * MS)),
             State::Reload => (Clip::Reload, Timer::NEVER),
             State::Kick => (Clip::Melee, 500 * MS),
             State::Cower => (Clip::Crouch, 1_500 * MS),
             State::Flinch => (Clip::Hurt, Timer::NEVER),
-            State::Regroup => (Clip::Idle, self.draw(400 * MS, 900 * MS)),
+            State::Regroup => (Clip::Idle, draw(&mut self.chance, 400 * MS, 900 * MS)),
             State::Dead => (Clip::Die, Timer::NEVER),
         };
         // A loop goes on from one state into another.
@@ -238,7 +233,7 @@ impl<const INLINE: bool> Enemy<super::Soldier> for Soldier<INLINE> {
             (Event::Arrived, State::Search) if self.is_under_way => State::Watch,
             (Event::Arrived, State::Retire) => State::Reload,
             (Event::Arrived, State::TakeCover) if !self.is_under_way => {
-                self.wait = Timer::of(self.draw(1_000 * MS, 2_000 * MS), 0);
+                self.wait = Timer::of(draw(&mut self.chance, 1_000 * MS, 2_000 * MS), 0);
                 self.is_under_way = true;
                 return self.play(Clip::Crouch, tally);
             }

@@ -2,7 +2,7 @@ use fsm_runtime::Chance;
 
 use super::{Action, Answers, Blow, Clip, Event, Goal, Inputs, State};
 use crate::tally::{Tally, with_value};
-use crate::timer::Timer;
+use crate::timer::{Timer, draw};
 use crate::workload::{Dt, Enemy};
 
 const MS: i32 = 1_000;
@@ -55,11 +55,6 @@ pub struct Stalker<const INLINE: bool> {
 }
 
 impl<const INLINE: bool> Stalker<INLINE> {
-    #[inline]
-    fn draw(&mut self, least: i32, most: i32) -> i32 {
-        self.chance.between(least as u64, most as u64) as i32
-    }
-
     /// Its wait counts from `late` microseconds ago.
     fn enter(&mut self, state: State, late: i32, tally: &mut Tally) {
         if is_attacking(self.state) {
@@ -78,14 +73,18 @@ impl<const INLINE: bool> Stalker<INLINE> {
         let (clip, wait) = match state {
             State::Roam => go(Goal::Anywhere, Clip::Trot, Timer::NEVER),
             State::Track => go(Goal::LastSeen, Clip::NoseDown, Timer::NEVER),
-            State::Sniff => (Clip::Sniff, self.draw(1_000 * MS, 2_500 * MS)),
+            State::Sniff => (Clip::Sniff, draw(&mut self.chance, 1_000 * MS, 2_500 * MS)),
             State::Howl => {
                 self.howl = Timer::of(15_000 * MS, late);
                 (Clip::Howl, 500 * MS)
             }
             State::Stalk => go(Goal::Prey, Clip::Prowl, Timer::NEVER),
             State::Freeze => (Clip::Crouch, Timer::NEVER),
-            State::Circle => go(Goal::Ring, Clip::Sidle, self.draw(600 * MS, 1_400 * MS)),
+            State::Circle => go(
+                Goal::Ring,
+                Clip::Sidle,
+                draw(&mut self.chance, 600 * MS, 1_400 * MS),
+            ),
             State::Snarl => (Clip::Snarl, 700 * MS),
             State::Bite => go(Goal::Prey, Clip::Sprint, BITE),
             State::Swipe => {
